@@ -4,41 +4,15 @@ Seeded respondents aged 5 to 17 go through the real dialogue and each channel's 
 """
 
 import argparse
-from random import Random
 from statistics import median
 
-from bot.rehearsal.play import START, Rehearsal, converse
-from bot.rehearsal.week import Eaten, WeekRespondent, random_week, voice_at
-from bot.wordings import builtin_wordings
+from bot.config.wordings import builtin_wordings
+from bot.simulation.play import play
 from catalog.builtin import builtin_catalogue
 from catalog.matching.matcher import Matcher
 from dialogues.engine.context import Context, Options
-from dialogues.engine.messages import Channel
-from dialogues.engine.turn import begin
-from scoring.calcium.usda import USDA_TABLE
 
 MOST_MEDIAN_REPLIES = 30
-_DAYS_COUNTED = (0, 1, 2, 3.5, 3.5, 5.5, 5.5, 7)
-
-
-def true_mg(week: dict[str, Eaten]) -> float:
-    """Worked out apart from the scoring code."""
-    total = 0.0
-    for item, eaten in week.items():
-        food = USDA_TABLE.foods[item + "_added" * (eaten.added_calcium == "yes")]
-        total += _DAYS_COUNTED[eaten.days] * food.grams["abcd".index(eaten.portion)] * food.mg_per_100g / 700
-    return total
-
-
-def play(context: Context, channel: Channel, language: str, seed: int, slips: float = 0) -> tuple[Rehearsal, float]:
-    """The interview, and how many mg its result is from the truth."""
-    random = Random(seed)
-    week, age = random_week(random), random.randint(5, 17)
-    respondent = WeekRespondent(week, age, voice_at(age, context, language, channel), random, slips)
-    state = begin(str(seed), channel=channel, country=None, timezone="UTC", now=START, instrument="calcium")
-    played = converse(respondent, context, state)
-    calcium = played.record.calcium
-    return played, abs(calcium.mg_per_day - true_mg(week)) if calcium else float("inf")
 
 
 def main() -> None:

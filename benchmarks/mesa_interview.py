@@ -7,9 +7,9 @@ import sys
 from statistics import median, quantiles
 from typing import get_args
 
-from bot.context import load_context
-from bot.rehearsal.child_days import Manner, random_day
-from bot.rehearsal.play import play_child
+from bot.config.context import load_context
+from bot.simulation.child import Manner, random_day
+from bot.simulation.play import play_child
 from dialogues.engine.context import Context
 from dialogues.engine.messages import Channel
 

@@ -14,16 +14,16 @@ from pathlib import Path
 
 from sqlalchemy import func, select
 
-from bot.context import load_context
-from bot.service import Service
-from bot.settings import Settings
+from bot.config.context import load_context
+from bot.config.settings import Settings
+from bot.jobs.worker import Worker
 from bot.store.connect import open_store
 from study.database import open_database
 from study.roster.codes import new_code
 from study.roster.people import Respondent
 from study.roster.writing import add_people
 from study.tables import contacts
-from tests.support.twilio import FakeTwilio
+from testkit.twilio import FakeTwilio
 
 STUDY = """
 version = 1
@@ -53,17 +53,17 @@ async def measure(people: int) -> None:
             with database.begin() as connection:
                 add_people(connection, roster, now)
             async with open_store(settings) as store:
-                service = Service(settings, load_context(), store, database, lambda: now)
-                planning = await cpu_seconds(service.scheduler.run_due)
-                beat = await cpu_seconds(service.scheduler.run_in_turn, BEATS)
+                worker = Worker(settings, load_context(), store, database, lambda: now)
+                planning = await cpu_seconds(worker.scheduler.run_due)
+                beat = await cpu_seconds(worker.scheduler.run_in_turn, BEATS)
                 now += timedelta(days=9, hours=6)
 
                 async def invite() -> None:
-                    await service.scheduler.run_due()
-                    await service.sender.drain(600)
+                    await worker.scheduler.run_due()
+                    await worker.sender.drain(600)
 
                 inviting = await cpu_seconds(invite)
-                await service.stop()
+                await worker.stop()
             with database.connect() as connection:
                 planned = connection.scalar(select(func.count(contacts.c.due_on)))
     sent = twilio.calls.count("Messages")

@@ -2,7 +2,7 @@
 
 from collections import OrderedDict
 
-from bot.conversation import Conversation
+from bot.conversation.model import Conversation
 
 MOST_KEPT = 500
 # A usual one takes about 35 KB. The few that are many times larger must not fill the worker's memory.

@@ -11,7 +11,7 @@ from dialogues.engine.messages import Edit, Input, Late, Message, Tap, Text
 from dialogues.engine.state import State
 from dialogues.record import Record, record_of
 from study.enumerators.calls import Call
-from study.rounds.events import Invitation, Wish
+from study.rounds.events import Invitation, ParticipationEvent
 
 
 class Turn(BaseModel):
@@ -53,7 +53,9 @@ class Delivery(BaseModel):
     status: DeliveryStatus
 
 
-StudyEvent = Annotated[Turn | Undelivered | Delivery | Invitation | Wish | Call, Field(discriminator="event")]
+StudyEvent = Annotated[
+    Turn | Undelivered | Delivery | Invitation | ParticipationEvent | Call, Field(discriminator="event")
+]
 
 
 def turn_of(

@@ -2,8 +2,8 @@
 
 from sqlalchemy import Engine, select
 
+from study.database import add_missing
 from study.events import Turn
-from study.inserting import add_missing
 from study.saving import save_events
 from study.tables import interviews, practice, respondents, study_notes
 

@@ -8,11 +8,10 @@ from pydantic_core import to_json
 from sqlalchemy import Connection, Engine, case, tuple_
 
 from dialogues.record import Record
-from study.database import reaching_database
+from study.database import Row, add_missing, insert_into, reaching_database
 from study.enumerators.calls import Call, save_calls
 from study.events import Delivery, DeliveryStatus, StudyEvent, Turn, Undelivered
-from study.inserting import Row, add_missing, insert_into
-from study.privacy.barring import without_erased
+from study.privacy.erased_events import without_erased
 from study.rounds.tracking import track
 from study.tables import BLANK, addresses, deliveries, interviews, transcripts, undelivered
 

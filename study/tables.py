@@ -202,7 +202,7 @@ invitations = Table(
     Index("invitations_by_contact", "contact_id"),
 )
 
-# When she last opted out or in, or refused or gave consent. `kind` is a WishKind.
+# When she last opted out or in, or refused or gave consent. `kind` is a ParticipationKind.
 wishes = Table(
     "wishes",
     metadata,

@@ -3,7 +3,7 @@ import uuid
 
 import pytest
 
-from tests.support.servers import PostgresServer, RedisServer
+from testkit.servers import PostgresServer, RedisServer
 
 
 @pytest.hookimpl(wrapper=True)

@@ -11,11 +11,11 @@ from analysis.mesa.days import Days
 from analysis.mesa.differential import Comparison, compare_groups
 from analysis.mesa.dimension import LEAST_VARIANCE, Factor, first_factor
 from analysis.mesa.fitting import Fit, fit_model
-from analysis.mesa.grouping import LEAST_GROUP, MOST_GROUPS, split
 from analysis.mesa.scale import Item, Scale
 from analysis.mesa.scores import FEWEST_FOODS, reliability
 from scoring.mesa import ITEMS
 from spreadsheets.errors import TableError, quoted
+from spreadsheets.numbers import parse_number
 
 LEAST_A: Final = 0.7
 FARTHEST_B: Final = 2
@@ -157,3 +157,23 @@ def _compare(
     if stalled := [test.item for test in comparison.tests if not test.converged]:
         warnings.append(f"the test of {topic} has not converged for: {', '.join(stalled)}")
     return comparison
+
+
+LEAST_GROUP: Final = 100
+MOST_GROUPS: Final = 6
+
+
+def split(labels: Sequence[str]) -> dict[str, Bools]:
+    """A group a label, but numbers with over three values, such as ages, are halved. Empty labels are in no group."""
+    cells = np.array(labels, dtype=object)
+    distinct = sorted(set(labels) - {""})
+    try:
+        numbers = {label: parse_number(label, "," if "," in label else ".") for label in distinct}
+    except ValueError:
+        return {label: cells == label for label in distinct}
+    values = np.array([numbers.get(label, np.nan) for label in labels])
+    levels, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    if len(levels) <= 3:
+        return {f"{level:g}": values == level for level in levels}
+    middle = levels[np.abs(counts.cumsum()[:-1] - counts.sum() / 2).argmin()]
+    return {f"up to {middle:g}": values <= middle, f"over {middle:g}": values > middle}

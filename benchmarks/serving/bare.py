@@ -19,8 +19,8 @@ from twilio.http.async_http_client import AsyncTwilioHttpClient
 from twilio.request_validator import RequestValidator
 from twilio.rest import Client
 
-from bot.channels.telegram import Telegram
-from bot.settings import load_settings
+from bot.config.settings import load_settings
+from bot.providers.telegram.provider import Telegram
 
 REPLY = "Thank you. What did you eat next?"
 

@@ -13,13 +13,13 @@ from itertools import cycle, islice
 import uvloop
 from sqlalchemy import Text, cast, column, func, insert, literal, select, true
 
-from benchmarks.serving.people import crowd, play_flat_out, round_robin
-from benchmarks.serving.scripts import Script, mixed_scripts
-from benchmarks.serving.stack import Stack, running
-from benchmarks.serving.throughput import Meter, alternate, whole_turn
-from bot.conversation import Conversation
+from benchmarks.serving.throughput import Meter, alternate
+from bot.conversation.model import Conversation
 from bot.store.base import Commit
 from study.tables import addresses, interviews, transcripts
+from testkit.serving.people import crowd, play_flat_out, round_robin, whole_turn
+from testkit.serving.scripts import Script, mixed_scripts
+from testkit.serving.stack import Stack, running
 
 ORIGINALS, AT_ONCE, LONGEST_RUN = 100, 500, 3600
 

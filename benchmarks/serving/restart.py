@@ -10,9 +10,9 @@ from unittest.mock import patch
 
 import uvloop
 
-from benchmarks.serving.people import Person, crowd, deliver_once, play_flat_out
-from benchmarks.serving.scripts import mixed_scripts
-from benchmarks.serving.stack import running
+from testkit.serving.people import Person, crowd, deliver_once, play_flat_out
+from testkit.serving.scripts import mixed_scripts
+from testkit.serving.stack import running
 
 LONGEST_RUN = 300
 

@@ -15,9 +15,9 @@ from statistics import quantiles
 
 import uvloop
 
-from benchmarks.serving.people import Person, Webhook, crowd, deliver_once, play_flat_out, round_robin
-from benchmarks.serving.scripts import CHANNELS, Script, mixed_scripts, scripts_for
-from benchmarks.serving.stack import Stack, running
+from testkit.serving.people import Person, Webhook, crowd, deliver_once, play_flat_out, round_robin, whole_turn
+from testkit.serving.scripts import CHANNELS, Script, mixed_scripts, scripts_for
+from testkit.serving.stack import Stack, running
 
 RECEIPTS = {"sms": ("sent", "delivered"), "whatsapp": ("sent", "delivered", "read"), "telegram": ()}
 SCRIPTS, LONGEST_RUN = 30, 1800
@@ -48,10 +48,6 @@ class Meter:
     @property
     def milliseconds(self) -> float:
         return 1000 * self.processor_seconds / self.turns
-
-
-async def whole_turn(person: Person) -> None:
-    await person.take_turn(deliver_once)
 
 
 async def turn_with_receipts(person: Person) -> None:

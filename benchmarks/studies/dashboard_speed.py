@@ -16,17 +16,17 @@ from unittest.mock import AsyncMock, patch
 
 from sqlalchemy import Engine, func, select, update
 
-from benchmarks.studies.synthetic import ROUNDS, simulate_study
-from bot.logins import set_login
-from bot.rounds.scheduler import Scheduler
-from bot.settings import Settings
+from bot.config.settings import Settings
+from bot.invitations.scheduler import Scheduler
+from bot.operations.logins import set_login
 from study.database import open_database
 from study.review.decisions import decide
 from study.review.examining import catch_up, count_waiting
 from study.review.rulings import EVERYWHERE, as_group
 from study.tables import contacts, interviews
-from tests.support.dashboard import PASSWORD, Visitor, serving
-from tests.support.servers import PostgresServer
+from testkit.dashboard import PASSWORD, Visitor, serving
+from testkit.servers import PostgresServer
+from testkit.synthetic.study import ROUNDS, simulate_study
 
 TARGET_SECONDS, TRIES, LAST = 1, 5, 1_000_000
 NOW = datetime.combine(ROUNDS[-1].closes, datetime.min.time(), UTC).replace(hour=12)

@@ -17,11 +17,11 @@ from pathlib import Path
 
 from sqlalchemy import Engine, func, select, update
 
-from benchmarks.studies.synthetic import simulate_study
 from study.database import open_database
 from study.results import count_results
 from study.tables import contacts, interviews, respondents
-from tests.support.servers import PostgresServer
+from testkit.servers import PostgresServer
+from testkit.synthetic.study import simulate_study
 
 ROOT = Path(__file__).parents[2]
 MOST_MEGABYTES = 300

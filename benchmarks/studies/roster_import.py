@@ -17,7 +17,7 @@ from pathlib import Path
 from openpyxl import Workbook
 
 from study.roster.importing import MOST_PEOPLE
-from tests.support.servers import PostgresServer
+from testkit.servers import PostgresServer
 
 IMPORT_SECONDS, REFUSAL_SECONDS = 60, 10
 HEADER = ("ID", "Phone number", "Language", "Channel", "Age", "Site", "Stratum", "Cluster", "Weight", "Arm")

@@ -1,1 +1,1 @@
-"""The commands, one to a file."""
+"""The commands. Each reads its options, calls `operations` and prints."""

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.cli.asking import confirmed
-from bot.cli.errors import UserError
+from bot.errors import UserError
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-    from bot.backup.file import BackupFile
+    from bot.operations.backup.file import BackupFile
     from study.privacy.marks import Erasure
 
 _QUESTION = "Are you sure that nobody has been erased since, by you or at her own request?"
@@ -37,9 +37,9 @@ def backup(
 
     Example: dietchat backup monday.jsonl.gz
     """
-    from bot.backup.taking import take_backup
-    from bot.settings import load_settings
-    from bot.storage import require_data
+    from bot.config.settings import load_settings
+    from bot.operations.backup.taking import take_backup
+    from bot.operations.storage import require_data
 
     settings = load_settings()
     require_data(settings)
@@ -68,12 +68,12 @@ def restore(
 
     Example: dietchat restore monday.jsonl.gz
     """
-    from bot.backup.erasures import ErasuresUnknown
-    from bot.backup.file import reading
-    from bot.backup.restoring import restore_backup
-    from bot.context import load_context
-    from bot.privacy.list_file import read_list
-    from bot.settings import load_settings
+    from bot.config.context import load_context
+    from bot.config.settings import load_settings
+    from bot.erasure.lists import read_list
+    from bot.operations.backup.file import reading
+    from bot.operations.backup.later_changes import ErasuresUnknown
+    from bot.operations.backup.restoring import restore_backup
 
     settings, erased = load_settings(), read_list(erasures) if erasures else [] if yes else None
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.errors import UserError, check_output
+from bot.errors import UserError, check_output
 from scoring.calcium.usda import USDA_TABLE
 
 app = typer.Typer(
@@ -24,7 +24,7 @@ def export(
 
     Example: dietchat calcium export calcium.xlsx
     """
-    from bot.calcium_table import write_calcium_table
+    from bot.config.calcium_table import write_calcium_table
 
     if file.suffix.lower() not in (".xlsx", ".csv"):
         raise UserError(f"the file's name must end in .xlsx or .csv, and '{file}' does not")
@@ -42,7 +42,7 @@ def check(file: Annotated[Path, typer.Argument(help="Your table, as Excel or CSV
 
     Example: dietchat calcium check calcium.xlsx
     """
-    from bot.calcium_table import read_calcium_table
+    from bot.config.calcium_table import read_calcium_table
 
     table = read_calcium_table(file)
     changed = [

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.errors import UserError, check_output
+from bot.errors import UserError, check_output
 
 app = typer.Typer(
     help="See the foods, and change them in Excel.",
@@ -88,8 +88,8 @@ def search(
 
     Example: dietchat catalog search sukuma wiki --country KE
     """
-    from bot.context import load_catalogue
-    from bot.learned import learned_catalogue
+    from bot.config.context import load_catalogue
+    from bot.operations.storage import learned_catalogue
     from catalog.mention import TooMuchTextError
     from catalog.search import as_facts, as_text, find
 

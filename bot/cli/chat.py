@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.errors import UserError
 from bot.cli.instrument_option import InstrumentOption, with_instrument
 from bot.cli.options import AmountsOption, ChannelName, known_language, with_amounts
+from bot.errors import UserError
 
 
 def chat(
@@ -28,11 +28,10 @@ def chat(
     """
     import phonenumbers
 
-    from bot.chat_saving import keeping_turns
-    from bot.context import load_context
-    from bot.learned import learned_context
-    from bot.settings import load_settings
-    from bot.terminal import local_place, run_as_json, run_interview
+    from bot.cli.terminal import keeping_turns, local_place, run_as_json, run_interview
+    from bot.config.context import load_context
+    from bot.config.settings import load_settings
+    from bot.operations.storage import learned_context
     from dialogues.engine.messages import Channel
 
     if country and country.upper() not in phonenumbers.SUPPORTED_REGIONS:

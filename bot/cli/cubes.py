@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.errors import UserError
+from bot.errors import UserError
 
 
 def cubes(

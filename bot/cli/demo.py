@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.errors import UserError
 from bot.cli.instrument_option import InstrumentOption, with_instrument
+from bot.errors import UserError
 
 HOST = "127.0.0.1"
 USUAL_PORT = 8765
@@ -30,10 +30,10 @@ def demo(
 
     import uvicorn
 
-    from bot.context import load_context
-    from bot.demo.app import create_demo
-    from bot.settings import load_settings
-    from bot.terminal import local_place
+    from bot.cli.terminal import local_place
+    from bot.config.context import load_context
+    from bot.config.settings import load_settings
+    from bot.web.demo.app import create_demo
 
     settings, context = load_settings(), with_instrument(load_context(), instrument)
     with _listen(port) as listener, suppress(KeyboardInterrupt):

@@ -14,7 +14,7 @@ def doctor(as_json: Annotated[bool, typer.Option("--json", help="Print the findi
 
     Example: dietchat doctor
     """
-    from bot.doctor.examination import examine
+    from bot.operations.doctor.examination import examine
 
     findings = []
     for check, finding in examine():

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.errors import UserError
 from bot.cli.roster import BotName
+from bot.errors import UserError
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
@@ -41,7 +41,7 @@ def invite(
 
     Example: dietchat enumerator invite E1 --lang fr
     """
-    from bot.join_links import join_links
+    from bot.operations.roster import join_links
     from study.enumerators import staff
     from study.enumerators.assignments import assigned, spellings
     from study.roster.codes import new_code
@@ -126,8 +126,8 @@ def revoke(id: Id) -> None:
 
 @contextmanager
 def _connected() -> Iterator["Connection"]:
-    from bot.settings import load_settings
-    from bot.storage import database_of
+    from bot.config.settings import load_settings
+    from bot.operations.storage import database_of
     from study.database import reaching_database
 
     with database_of(load_settings()) as database, reaching_database(), database.begin() as connection:
@@ -136,7 +136,7 @@ def _connected() -> Iterator["Connection"]:
 
 def _language(asked: str | None) -> str:
     from bot.cli.options import known_language
-    from bot.context import load_context
+    from bot.config.context import load_context
 
     context = load_context()
     return known_language(context, asked) if asked else context.options.languages[0]

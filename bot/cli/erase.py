@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.errors import UserError
+from bot.errors import UserError
 
 if TYPE_CHECKING:
-    from bot.privacy.command import Erasing, Preview
-    from bot.settings import Settings
+    from bot.config.settings import Settings
+    from bot.operations.erasure import Erasing, Preview
 
 
 class Kind(StrEnum):
@@ -33,9 +33,9 @@ def erase(
 
     Example: dietchat erase "+254 712 345678"
     """
-    from bot.privacy.command import Erasing
-    from bot.settings import load_settings
-    from bot.storage import database_of, require_data
+    from bot.config.settings import load_settings
+    from bot.operations.erasure import Erasing
+    from bot.operations.storage import database_of, require_data
     from bot.store.base import StoreUnavailable
     from bot.store.connect import open_store
 
@@ -86,7 +86,7 @@ def _agrees() -> bool:
 
 
 def _countries(settings: "Settings", country: str | None) -> list[str]:
-    from bot.study_file import load_study
+    from bot.config.study_file import load_study
     from study.names import country_code
 
     if country:
@@ -106,11 +106,11 @@ def consent(
 
     Example: dietchat consent 3f2a9c1b7d40
     """
-    from bot.settings import load_settings
-    from bot.storage import database_of, require_data, save_waiting_events
+    from bot.config.settings import load_settings
+    from bot.operations.storage import database_of, require_data, save_waiting_events
     from bot.store.base import StoreUnavailable
+    from study.database import snapshot
     from study.privacy.consent import consent_texts
-    from study.snapshot import snapshot
 
     settings, wanted = load_settings(), version and version.strip().lower()
     require_data(settings)

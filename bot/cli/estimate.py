@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from bot.cli.errors import UserError
 from bot.cli.extras import blaming, needs_analysis, warn
 from bot.cli.figures import decimals_for, interval, number, print_table
+from bot.errors import UserError
 
 if TYPE_CHECKING:
     from analysis.survey.estimates import Difference, Estimate, Summary
@@ -68,7 +68,7 @@ def estimate(
     if file:
         source = file
     else:
-        from bot.own_requests import own_sample
+        from bot.operations.analysis_inputs import own_sample
 
         source, request = own_sample(request)
     if start and not request.round:

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 from typer import Option
 
-from bot.cli.errors import UserError, check_output
 from bot.cli.options import TableName
+from bot.errors import UserError, check_output
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine
 
-    from bot.cli.export_target import Target
+    from bot.operations.export import Target
     from study.export.table import Table
     from study.protocol import Study
     from study.results import Filters
@@ -65,11 +65,11 @@ def export(
 
     Example: dietchat export --all --format stata --round baseline --output baseline
     """
-    from bot.cli.export_target import target_of
-    from bot.settings import load_settings
-    from bot.storage import database_of, require_data, save_waiting_events
+    from bot.config.settings import load_settings
+    from bot.config.study_file import load_study
+    from bot.operations.export import target_of
+    from bot.operations.storage import database_of, require_data, save_waiting_events
     from bot.store.base import StoreUnavailable
-    from bot.study_file import load_study
     from study.results import Filters
 
     settings, study = load_settings(), load_study()
@@ -109,8 +109,8 @@ def _export(database: "Engine", study: "Study | None", filters: "Filters", targe
     from rich.console import Console
     from rich.progress import Progress
 
-    from bot.context import load_catalogue
-    from study.export.roster import held_back
+    from bot.config.context import load_catalogue
+    from study.export.programme_columns import held_back
     from study.export.tables import open_export
     from study.results import count_results
     from study.review.examining import catch_up

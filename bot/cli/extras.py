@@ -7,7 +7,7 @@ from pathlib import Path
 import typer
 
 from analysis.errors import AnalysisError
-from bot.cli.errors import UserError
+from bot.errors import UserError
 from spreadsheets.errors import TableError
 
 _ANALYSIS_LIBRARIES = frozenset(("matplotlib", "numpy", "pandas", "scipy", "statsmodels", "threadpoolctl"))

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.errors import UserError
+from bot.errors import UserError
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine
 
-    from bot.settings import Settings
+    from bot.config.settings import Settings
     from study.failures import Failure
 
 app = typer.Typer(
@@ -84,15 +84,15 @@ async def _resend(settings: "Settings", database: "Engine", failures: list["Fail
     from rich.console import Console
     from rich.progress import track
 
-    from bot.ledger import Ledger
-    from bot.resend import resend
+    from bot.conversation.repository import Conversations
+    from bot.operations.failed import resend
     from bot.store.connect import open_store
     from study.failures import mark_resent
 
     results: dict[str, str] = {}
     clock = partial(datetime.now, UTC)
     async with open_store(settings) as store:
-        ledger = Ledger(store, clock)
+        ledger = Conversations(store, clock)
         for failure in track(failures, "Queueing", console=Console(stderr=True), disable=not sys.stderr.isatty()):
             results[failure.id] = await resend(ledger, failure)
             if results[failure.id] == "queued":
@@ -102,8 +102,8 @@ async def _resend(settings: "Settings", database: "Engine", failures: list["Fail
 
 @contextmanager
 def _storage() -> Iterator[tuple["Settings", "Engine"]]:
-    from bot.settings import load_settings
-    from bot.storage import database_of, require_data, save_waiting_events
+    from bot.config.settings import load_settings
+    from bot.operations.storage import database_of, require_data, save_waiting_events
     from bot.store.base import StoreUnavailable
 
     settings = load_settings()

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.errors import UserError
+from bot.errors import UserError
 
 app = typer.Typer(
     help="Choose who may open the dashboard.", epilog="Example: dietchat login add supervisor", no_args_is_help=True
@@ -20,9 +20,9 @@ def add(name: Name, force: Annotated[bool, typer.Option("--force", help="Replace
 
     Example: dietchat login add supervisor
     """
-    from bot.logins import plain_name, read_secrets, set_login
-    from bot.settings import load_settings
-    from bot.storage import database_of
+    from bot.config.settings import load_settings
+    from bot.operations.logins import plain_name, read_secrets, set_login
+    from bot.operations.storage import database_of
 
     settings, name = load_settings(), plain_name(name)
     with database_of(settings) as database:
@@ -43,9 +43,9 @@ def remove(name: Name) -> None:
 
     Example: dietchat login remove supervisor
     """
-    from bot.logins import plain_name, remove_login
-    from bot.settings import load_settings
-    from bot.storage import database_of, require_data
+    from bot.config.settings import load_settings
+    from bot.operations.logins import plain_name, remove_login
+    from bot.operations.storage import database_of, require_data
 
     require_data(settings := load_settings())
     with database_of(settings) as database:
@@ -60,9 +60,9 @@ def list_logins(as_json: Annotated[bool, typer.Option("--json", help="A JSON lin
 
     Example: dietchat login list
     """
-    from bot.logins import read_secrets
-    from bot.settings import load_settings
-    from bot.storage import database_of, require_data
+    from bot.config.settings import load_settings
+    from bot.operations.logins import read_secrets
+    from bot.operations.storage import database_of, require_data
 
     require_data(settings := load_settings())
     with database_of(settings) as database:

@@ -14,7 +14,6 @@ from bot.cli.cubes import cubes
 from bot.cli.demo import demo
 from bot.cli.doctor import doctor
 from bot.cli.erase import consent, erase
-from bot.cli.errors import UserError
 from bot.cli.estimate import estimate
 from bot.cli.export import export
 from bot.cli.help import Commands
@@ -24,6 +23,7 @@ from bot.cli.score import score
 from bot.cli.serve import serve
 from bot.cli.simulate import simulate
 from bot.cli.validate import validate
+from bot.errors import UserError
 
 app = typer.Typer(
     cls=Commands,

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.errors import UserError
+from bot.errors import UserError
 
 if TYPE_CHECKING:
     from catalog.catalogue import Catalogue
@@ -34,10 +34,10 @@ def match(
 
     Example: echo "2 chapo n ndengu, tea no sugar" | dietchat match --country KE
     """
-    from bot.context import load_catalogue
-    from bot.interview_settings import interview_settings
-    from bot.learned import learned_catalogue
-    from bot.wordings import load_wordings
+    from bot.config.context import load_catalogue
+    from bot.config.settings import interview_settings
+    from bot.config.wordings import load_wordings
+    from bot.operations.storage import learned_catalogue
     from catalog.matching.matcher import Matcher
     from catalog.mention import TooMuchTextError
     from dialogues.reading.cues import Cues

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from bot.cli.errors import UserError, check_output
 from bot.cli.extras import blaming, needs_analysis, warn, writing
+from bot.errors import UserError, check_output
 from spreadsheets.private_file import private_file
 from spreadsheets.writer import CSV_ENCODING, write_csv
 
@@ -151,7 +151,7 @@ def _source(file: Path | None, instrument: str | None, columns: Sequence[str]) -
         raise UserError("--instrument chooses among the study's own interviews, so it cannot go with a file")
     if file:
         return file
-    from bot.own_requests import own_days
+    from bot.operations.analysis_inputs import own_days
 
     return own_days(instrument, columns)
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from bot.cli.errors import UserError
+from bot.errors import UserError
 
 if TYPE_CHECKING:
     from dialogues.engine.context import Context

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 from typer import Option
 
-from bot.cli.errors import UserError, check_output
 from bot.cli.extras import blaming, needs_analysis, warn, writing
 from bot.cli.mesa import CutoffsOption, ParametersOption, ScaleOption, chosen_cutoffs, chosen_scale
+from bot.errors import UserError, check_output
 
 if TYPE_CHECKING:
     from analysis.report.words import Words
@@ -72,7 +72,7 @@ def report(
         if file:
             sources = read_sources(file, sheet)
         else:
-            from bot.own_data import own_sources
+            from bot.operations.study_data import own_sources
 
             sources = own_sources((*choices.by, stratum, cluster, weight, person, round_column), choices.only_rounds)
         with Console(stderr=True).status("Estimating"):
@@ -88,8 +88,8 @@ def report(
 def _words(language: str) -> "Words":
     """Calcium items and foods have the names that the interview gives them."""
     from analysis.report.words import Words
-    from bot.context import load_catalogue
-    from bot.wordings import builtin_wordings
+    from bot.config.context import load_catalogue
+    from bot.config.wordings import builtin_wordings
     from scoring.calcium.items import ITEMS
 
     texts = builtin_wordings()[language].texts

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.cli.asking import confirmed
-from bot.cli.errors import UserError, check_output
+from bot.errors import UserError, check_output
 from spreadsheets.private_file import private_file
 from spreadsheets.writer import CSV_ENCODING, write_csv
 
@@ -47,7 +47,7 @@ def import_(
 
     Example: dietchat roster import women.xlsx --country KE --dry-run
     """
-    from bot.roster_import import import_file, summary
+    from bot.operations.roster import import_file, summary
     from study.roster.importing import Unconfirmed
 
     try:
@@ -68,9 +68,9 @@ def undo() -> None:
 
     Example: dietchat roster undo
     """
-    from bot.roster_undo import undo_last_import
-    from bot.settings import load_settings
-    from bot.storage import database_of, require_data
+    from bot.config.settings import load_settings
+    from bot.operations.roster import undo_last_import
+    from bot.operations.storage import database_of, require_data
     from bot.store.base import StoreUnavailable
     from bot.store.connect import open_store
 
@@ -112,7 +112,7 @@ def links(
 
     Example: dietchat roster links --output links.csv
     """
-    from bot.join_links import join_links
+    from bot.operations.roster import join_links
 
     if output:
         if output.suffix.lower() in (".xlsx", ".xls", ".ods"):
@@ -140,7 +140,7 @@ def renew(
 
     Example: dietchat roster renew 007
     """
-    from bot.join_links import join_links
+    from bot.operations.roster import join_links
     from study.roster.writing import renew_code
 
     with _roster() as connection:
@@ -168,8 +168,8 @@ def withdraw(
 
 @contextmanager
 def _roster() -> Iterator["Connection"]:
-    from bot.settings import load_settings
-    from bot.storage import database_of
+    from bot.config.settings import load_settings
+    from bot.operations.storage import database_of
     from study.database import reaching_database
 
     with database_of(load_settings()) as database, reaching_database(), database.begin() as connection:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 import typer
 
-from bot.cli.errors import UserError
+from bot.errors import UserError
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
@@ -43,9 +43,9 @@ def plan(
     """
     from rich.console import Console
 
-    from bot.context import load_context
-    from bot.rounds.outlook import outlook
-    from bot.settings import load_settings
+    from bot.config.context import load_context
+    from bot.config.settings import load_settings
+    from bot.operations.rounds import outlook
 
     study = _study()
     if not 0 <= response_rate <= 100 or 0 < response_rate < 1:
@@ -79,8 +79,8 @@ def status(as_json: AsJson = False) -> None:
 
     Example: dietchat rounds status
     """
+    from study.rounds.case import ContactStatus
     from study.rounds.notes import PAUSED, read_notes
-    from study.rounds.status import ContactStatus
     from study.rounds.summary import count_failures, count_statuses
 
     study = _study()
@@ -138,10 +138,10 @@ def templates(
 
     Example: dietchat rounds templates
     """
-    from bot.context import load_context
-    from bot.rounds.approvals import settle_templates
-    from bot.settings import load_settings
-    from bot.storage import database_of
+    from bot.config.context import load_context
+    from bot.config.settings import load_settings
+    from bot.invitations.templates import settle_templates
+    from bot.operations.storage import database_of
 
     study, settings = _study(), load_settings()
     if "whatsapp" not in settings.twilio_senders:
@@ -157,7 +157,7 @@ def templates(
 
 
 def _study() -> "Study":
-    from bot.study_file import load_study
+    from bot.config.study_file import load_study
 
     if (study := load_study()) is None:
         raise UserError("There is no study file. Write one with: dietchat study init")
@@ -169,8 +169,8 @@ def _study() -> "Study":
 @contextmanager
 def _connection(*, of_the_bot: bool = False) -> Iterator["Connection"]:
     """A pause that went into a new, empty database would stop nothing."""
-    from bot.settings import load_settings
-    from bot.storage import database_of, require_data
+    from bot.config.settings import load_settings
+    from bot.operations.storage import database_of, require_data
     from study.database import reaching_database
 
     settings = load_settings()

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from bot.cli.errors import UserError, check_output
+from bot.errors import UserError, check_output
 from scoring import Score, score_grams
 from scoring.tables import REPORTED_GROUPS
 from spreadsheets.errors import TableError
@@ -41,7 +41,7 @@ def score(
     from rich.console import Console
     from rich.progress import track
 
-    from bot.grams_table import GramsTable
+    from bot.operations.scoring import GramsTable
 
     if output:
         _check_output(output, file, force=force)

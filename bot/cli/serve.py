@@ -20,11 +20,11 @@ def serve(
     Example: DIETCHAT_TELEGRAM_TOKEN=123:abc dietchat serve --port 8000
     """
     from bot import logs
-    from bot.context import load_context
-    from bot.settings import load_settings
-    from bot.storage import check_storage
-    from bot.study_file import load_study
-    from bot.study_setup.summary import require_own_words
+    from bot.config.context import load_context
+    from bot.config.settings import load_settings
+    from bot.config.study_file import load_study
+    from bot.operations.storage import check_storage
+    from bot.operations.study_summary import require_own_words
     from bot.web.metrics import serving_metrics
 
     # Loaded here even for several workers, so that a mistake is reported once and plainly.
@@ -36,7 +36,6 @@ def serve(
     log.info("Channels: %s.", ", ".join(settings.channels) or "none. For Telegram, set DIETCHAT_TELEGRAM_TOKEN")
     with serving_metrics(settings.metrics_host, settings.metrics_port) if settings.metrics_port else nullcontext():
         # Only now, as it makes the metrics.
-        from bot.web.app import create_app
-        from bot.web.workers import run_workers
+        from bot.app import create_app, run_workers
 
         run_workers(lambda: create_app(settings, context), host, port, workers)

@@ -12,7 +12,7 @@ import typer
 from bot.cli.options import AmountsOption, ChannelName, known_language, with_amounts
 
 if TYPE_CHECKING:
-    from bot.rehearsal.play import Rehearsal
+    from bot.simulation.play import SimulatedInterview
 
 
 def simulate(
@@ -35,11 +35,11 @@ def simulate(
     from rich.console import Console
     from rich.progress import track
 
-    from bot.context import load_context
-    from bot.learned import learned_context
-    from bot.rehearsal.days import SAMPLE_DAYS, read_days
-    from bot.rehearsal.fallibility import EXACT, FALLIBLE
-    from bot.rehearsal.play import play
+    from bot.config.context import load_context
+    from bot.operations.storage import learned_context
+    from bot.simulation.days import SAMPLE_DAYS, read_days
+    from bot.simulation.fallibility import EXACT, FALLIBLE
+    from bot.simulation.play import play
 
     days = read_days(days_file or SAMPLE_DAYS)
     context = with_amounts(learned_context(load_context()), channel.value, amounts)
@@ -59,7 +59,7 @@ def simulate(
         _print_table(results, with_segments=channel is ChannelName.sms)
 
 
-def _figures(rehearsal: "Rehearsal") -> dict[str, object]:
+def _figures(rehearsal: "SimulatedInterview") -> dict[str, object]:
     score = rehearsal.record.score
     return {
         "id": rehearsal.record.id,
@@ -72,7 +72,7 @@ def _figures(rehearsal: "Rehearsal") -> dict[str, object]:
     }
 
 
-def _as_json(rehearsal: "Rehearsal", with_transcript: bool) -> dict[str, object]:
+def _as_json(rehearsal: "SimulatedInterview", with_transcript: bool) -> dict[str, object]:
     return (
         _figures(rehearsal)
         | {"said": rehearsal.said}

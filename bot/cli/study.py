@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.errors import UserError
+from bot.errors import UserError
 
 app = typer.Typer(
     help="Set up a study: its languages, consent, rounds and questions.",
@@ -42,9 +42,9 @@ def init(
 
     Example: dietchat study init --country KE --country SN
     """
-    from bot.settings import load_settings
-    from bot.study_file import DEFAULT_PATH, study_path
-    from bot.study_setup.templates import DESIGNS, study_text
+    from bot.config.settings import load_settings
+    from bot.config.study_file import DEFAULT_PATH, study_path
+    from bot.operations.study_templates import DESIGNS, study_text
     from study.names import country_code
 
     named = [name for each in country or filter(None, [load_settings().country]) for name in each.split(",")]
@@ -74,9 +74,9 @@ def check(
 
     Example: dietchat study check
     """
-    from bot.interview_settings import interview_settings
-    from bot.study_file import load_study
-    from bot.study_setup.summary import summary, warnings_on
+    from bot.config.settings import interview_settings
+    from bot.config.study_file import load_study
+    from bot.operations.study_summary import summary, warnings_on
 
     if (study := load_study(file)) is None:
         raise UserError("There is no study.toml here, and DIETCHAT_STUDY is not set. To write one: dietchat study init")

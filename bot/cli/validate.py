@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from bot.cli.errors import UserError, check_output
 from bot.cli.extras import blaming, needs_analysis, warn
+from bot.errors import UserError, check_output
 
 if TYPE_CHECKING:
     from analysis.arrays import Bools

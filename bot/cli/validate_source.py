@@ -5,8 +5,8 @@ from pathlib import Path
 
 from analysis.user_table import Source
 from analysis.validation.reference import read_reference
-from bot.cli.errors import UserError
 from bot.cli.extras import blaming
+from bot.errors import UserError
 
 
 def measured(
@@ -26,8 +26,8 @@ def measured(
             raise UserError("With a file, name two of its methods with --test and --reference")
         return file, test, reference, value or "value", []
 
-    from bot.own_data import as_sheet
-    from bot.own_requests import own_measurements
+    from bot.operations.analysis_inputs import own_measurements
+    from bot.operations.study_data import as_sheet
 
     if reference_table is None:
         test, reference = test or "chat", reference or "enumerator"

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.errors import UserError
+from bot.errors import UserError
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
@@ -66,8 +66,8 @@ def resend(
 
 @contextmanager
 def _records() -> Iterator["Connection"]:
-    from bot.settings import load_settings
-    from bot.storage import database_of, require_data
+    from bot.config.settings import load_settings
+    from bot.operations.storage import database_of, require_data
     from study.database import reaching_database
 
     settings = load_settings()

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.errors import UserError
 from bot.cli.instrument_option import InstrumentOption, with_instrument
 from bot.cli.options import ChannelName, known_language
+from bot.errors import UserError
 
 app = typer.Typer(
     help="Add or reword a language with a gettext PO file.",
@@ -27,8 +27,8 @@ def script(
 
     Example: dietchat script --lang fr --instrument mesa > script.md
     """
-    from bot.context import load_context
-    from bot.script import script_lines
+    from bot.config.context import load_context
+    from bot.operations.script import script_lines
 
     context = with_instrument(load_context(), instrument)
     typer.echo("\n".join(script_lines(context, known_language(context, lang), channel.value)))
@@ -42,7 +42,7 @@ def export(file: Annotated[Path, typer.Argument(help="Named after its language, 
     """
     import re
 
-    from bot.wordings import builtin_wordings, english_source
+    from bot.config.wordings import builtin_wordings, english_source
     from dialogues.wording.translation import write_translation
 
     language = file.stem.lower()
@@ -65,7 +65,7 @@ def check(file: Annotated[Path, typer.Argument(help="A PO file named after its l
 
     Example: dietchat wording check wording/ha.po
     """
-    from bot.wordings import read_translation
+    from bot.config.wordings import read_translation
 
     texts, findings = read_translation(file)
     for finding in findings:

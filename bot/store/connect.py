@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from bot.settings import Settings
+from bot.config.settings import Settings
 from bot.store.base import Store, StoreUnavailable
 from bot.store.cluster_nodes import remember_nodes, urls_to_try
 from bot.store.redis_store import RedisStore

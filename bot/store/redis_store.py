@@ -12,8 +12,7 @@ from redis.exceptions import RedisClusterException, RedisError
 
 from bot.store import redis_scripts as scripts
 from bot.store.base import Claim, Commit, Event, Stored, StoreUnavailable
-from bot.store.redis_calls import ClusterCalls, ServerCalls
-from bot.store.redis_rewrite import rewrite_logs
+from bot.store.redis_client import ClusterCalls, ServerCalls, rewrite_logs
 
 # Both are part of the stored format: a change would hide every conversation and opt-out.
 PREFIX = "dietchat:1"

@@ -4,6 +4,7 @@ import asyncio
 import sqlite3
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -83,3 +84,23 @@ class SqliteFile:
                 raise StoreUnavailable(f"{self.path} was written by a newer dietchat.")
             self._connection.executescript(SCHEMA)
         return self._connection
+
+
+PATIENCE_SECONDS = 2
+
+
+def rewrite(file: str) -> bool:
+    """False if a long reader, such as an export, or a full disk prevents it.
+
+    Even secure_delete leaves scraps where a page was rearranged, and the write-ahead log holds whole old pages.
+    """
+    with suppress(sqlite3.OperationalError), closing(sqlite3.connect(file, timeout=PATIENCE_SECONDS)) as connection:
+        if _empty_log(connection):
+            connection.execute("VACUUM")
+            return _empty_log(connection)
+    return False
+
+
+def _empty_log(connection: sqlite3.Connection) -> bool:
+    is_busy, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    return not is_busy

@@ -9,9 +9,8 @@ from sqlite3 import Connection
 from typing import Self
 
 from bot.store.base import Claim, Commit, Event, Stored, StoreUnavailable
-from bot.store.sqlite_file import SqliteFile
-from bot.store.sqlite_rewrite import rewrite
-from bot.threads import in_thread
+from bot.store.records import in_thread
+from bot.store.sqlite_file import SqliteFile, rewrite
 
 BATCH = 512
 

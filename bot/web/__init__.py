@@ -1,1 +1,1 @@
-"""The web app: webhooks, pictures and pages."""
+"""The routes: public pages, the dashboard, the API and the demo."""

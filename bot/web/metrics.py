@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bot.cli.errors import UserError
+from bot.errors import UserError
 
 
 @contextmanager

@@ -3,14 +3,14 @@
 from fastapi import HTTPException, Request
 from starlette.requests import ClientDisconnect
 
-from bot.service import Service
+from bot.jobs.worker import Worker
 
 LARGEST_BODY = 256 * 1024
 
 
-def service_of(request: Request) -> Service:
-    service: Service = request.app.state.service
-    return service
+def worker_of(request: Request) -> Worker:
+    worker: Worker = request.app.state.worker
+    return worker
 
 
 async def read_body(request: Request) -> bytes:

@@ -10,10 +10,11 @@ from fastapi.responses import JSONResponse
 from pydantic import ValidationError
 from twilio.request_validator import RequestValidator
 
-from bot.channels import telegram_updates, twilio_webhook
-from bot.channels.base import Incoming
-from bot.service import Service
-from bot.web.requests import read_body, service_of
+from bot.jobs.worker import Worker
+from bot.providers.messages import Incoming
+from bot.providers.telegram import updates as telegram_updates
+from bot.providers.twilio import webhook as twilio_webhook
+from bot.web.requests import read_body, worker_of
 from study.database import DatabaseUnavailable
 
 log = logging.getLogger(__name__)
@@ -25,9 +26,9 @@ NO_REPLY = '<?xml version="1.0" encoding="UTF-8"?><Response/>'
 
 @router.post("/telegram")
 async def telegram(request: Request) -> Response:
-    service = service_of(request)
-    secret = service.settings.telegram_webhook_secret
-    if service.telegram is None or secret is None:
+    worker = worker_of(request)
+    secret = worker.settings.telegram_webhook_secret
+    if worker.telegram is None or secret is None:
         raise HTTPException(404, "Telegram is not set up.")
     if not hmac.compare_digest(request.headers.get("X-Telegram-Bot-Api-Secret-Token", "").encode(), secret.encode()):
         raise HTTPException(403, "Wrong secret.")
@@ -38,7 +39,7 @@ async def telegram(request: Request) -> Response:
         log.warning("A Telegram update could not be read, and was ignored")
         return Response()
     if incoming := telegram_updates.incoming_of(update):
-        await _receive(service, incoming)
+        await _receive(worker, incoming)
     if tap := update.callback_query:
         # Telegram takes one call as the webhook's answer. This one stops the button's spinner.
         return JSONResponse({"method": "answerCallbackQuery", "callback_query_id": tap.id})
@@ -47,8 +48,8 @@ async def telegram(request: Request) -> Response:
 
 @router.post("/twilio")
 async def twilio(request: Request) -> Response:
-    service = service_of(request)
-    settings = service.settings
+    worker = worker_of(request)
+    settings = worker.settings
     if settings.twilio_auth_token is None:
         raise HTTPException(404, "Twilio is not set up.")
     form = await _read_form(request)
@@ -60,24 +61,24 @@ async def twilio(request: Request) -> Response:
     if incoming := twilio_webhook.incoming_of(form, base_url):
         if incoming.address.channel not in settings.twilio_senders:
             raise HTTPException(404, f"No sender is set up for {incoming.address.channel}.")
-        if service.catch_up:
-            await service.catch_up.note_webhook(incoming.address.channel)
+        if worker.catch_up:
+            await worker.catch_up.note_webhook(incoming.address.channel)
         user, sender = twilio_webhook.user_id_of(form), incoming.address
         if user and sender.channel == "whatsapp" and not sender.is_user_id:
-            await service.whatsapp_users.pair(sender, user)
-        await _receive(service, await service.whatsapp_users.placed(incoming))
+            await worker.whatsapp_users.pair(sender, user)
+        await _receive(worker, await worker.whatsapp_users.placed(incoming))
     elif receipt := twilio_webhook.receipt_of(form, request.query_params):
-        address, _ = await service.whatsapp_users.resolve(receipt.address)
-        await service.deliveries.receive(replace(receipt, address=address))
+        address, _ = await worker.whatsapp_users.resolve(receipt.address)
+        await worker.deliveries.receive(replace(receipt, address=address))
     return Response(NO_REPLY, media_type="text/xml")
 
 
-async def _receive(service: Service, incoming: Incoming) -> None:
+async def _receive(worker: Worker, incoming: Incoming) -> None:
     try:
-        is_taken = await service.turns.receive(incoming)
+        is_taken = await worker.turns.receive(incoming)
     except DatabaseUnavailable as error:
         log.warning("A message was not taken, as the roster cannot be read: %s", error)
-        service.jobs.note_outage("database")
+        worker.jobs.note_outage("database")
         raise HTTPException(503, "The database is unavailable.", {"Retry-After": "2"}) from None
     if not is_taken:
         raise HTTPException(429, "Over a limit.", {"Retry-After": "60"})

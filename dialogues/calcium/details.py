@@ -3,13 +3,13 @@
 import re
 from dataclasses import replace
 
-from dialogues.calcium import juices, lists, several
+from dialogues.calcium import lists, several
 from dialogues.calcium.habit import Habit, habit_in
 from dialogues.calcium.names import label_of, name_of
 from dialogues.calcium.week import is_told
 from dialogues.engine.question import NONE, Choice, Question, Turn, lines
 from scoring.calcium.intake import Answer
-from scoring.calcium.items import ITEMS, JUICES, MILLILITRES, PORTIONS, Portion, frequency_of
+from scoring.calcium.items import ITEMS, JUICES, MILLILITRES, PORTIONS, AddedCalcium, Portion, frequency_of
 
 _ENDS_AT = 0.95
 _PICTURES = {"glass": "glasses", "bowl": "bowls"}
@@ -32,7 +32,7 @@ def ask_details(turn: Turn) -> Question | None:
         item = next(untold, item)
     answer, done = week.answers[item], len(week.answers) - len(waiting)
     if answer.frequency:
-        question = juices.ask_added_calcium(turn) if answer.portion else _ask_portion(turn, item)
+        question = ask_added_calcium(turn) if answer.portion else _ask_portion(turn, item)
     else:
         question = _ask_days(turn, item) if answer.portion or turn.state.misses else _ask_both(turn, item, done)
     return replace(question, progress=lists.ENDS_AT + (_ENDS_AT - lists.ENDS_AT) * done / len(week.answers))
@@ -154,3 +154,29 @@ def _ask_portion(turn: Turn, item: str) -> Question:
         write=lambda text: _write(turn, item, text, portion_first=True),
         subject=turn.voice.template(f"words.calcium.{ITEMS[item]}"),
     )
+
+
+_FOR_ALL: dict[str, AddedCalcium] = {"yes": "yes", "no": "no", "unsure": "unsure"}
+
+
+def ask_added_calcium(turn: Turn) -> Question:
+    state = turn.state
+    juices = [item for item in state.week.unfinished if item in JUICES]
+
+    def pick(values: list[str]) -> None:
+        for juice in juices:
+            added = _FOR_ALL.get(values[0], "yes" if juice in values else "no")
+            state.week = state.week.answered(juice, replace(state.week.answers[juice], added_calcium=added))
+
+    if len(juices) == 1:
+        text = turn.say("week.ask_added", food=name_of(turn, juices[0]))
+        choices = [turn.choice(answer, f"common.{answer}", answer) for answer in _FOR_ALL]
+    else:
+        text = turn.say("week.ask_added_both")
+        choices = [
+            turn.choice("yes", "week.juices.both", "both"),
+            turn.choice("no", "week.juices.neither", "no", "nothing"),
+            *(turn.choice(juice, f"week.juices.{juice}") for juice in juices),
+            turn.choice("unsure", "common.unsure", "unsure"),
+        ]
+    return Question("week_added_calcium", about=juices, text=text, choices=choices, pick=pick)

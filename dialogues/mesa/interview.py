@@ -5,8 +5,8 @@ from dataclasses import replace
 from dialogues.engine.question import Question, Step, Turn, first_question
 from dialogues.engine.state import State
 from dialogues.mesa import doubts, questions
-from dialogues.mesa.additions import ask_additions
 from dialogues.mesa.food_list import ListTurn
+from dialogues.mesa.questions import ask_additions
 from dialogues.reading import menu
 from dialogues.recall import changes, dishes, occasions, probes
 from dialogues.recall.day import MAIN_MEALS, OCCASIONS

@@ -7,8 +7,8 @@ from typing import Literal
 from pydantic import BaseModel
 from sqlalchemy import Connection, select
 
-from study.inserting import insert_into
-from study.rounds.status import CLOSED
+from study.database import insert_into
+from study.rounds.case import CLOSED
 from study.tables import calls, contacts, interviews
 
 Outcome = Literal["answered", "not_reached", "refused"]

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from dialogues.engine.enrolment import Enrolment
+from study.enumerators.call_case import CallCase
 from study.enumerators.calls import Call
-from study.enumerators.dossier import Dossier
 from study.enumerators.staff import id_key
 from study.roster.people import Respondent
 from study.rounds.case import Visit
-from study.rounds.course import Course
 from study.rounds.plan import Plan
+from study.rounds.progress import RoundProgress
 from study.rounds.timing import NUDGE_AFTER
 
 CALL_AGAIN_AFTER = timedelta(hours=2)
@@ -20,9 +20,9 @@ CALL_AGAIN_AFTER = timedelta(hours=2)
 class Due:
     """Someone who may be interviewed by phone now. A parked interview needs no course, nor does one outside rounds."""
 
-    dossier: Dossier
+    dossier: CallCase
     enrolment: Enrolment
-    course: Course | None = None
+    course: RoundProgress | None = None
     parked: str | None = None
 
     @property
@@ -43,7 +43,7 @@ class Due:
         return not self.parked and any(now < call.at + CALL_AGAIN_AFTER for call in own)
 
 
-def due_of(dossier: Dossier, plan: Plan | None, enumerator_id: str | None, *, is_paused: bool) -> Due | None:
+def due_of(dossier: CallCase, plan: Plan | None, enumerator_id: str | None, *, is_paused: bool) -> Due | None:
     """The one rule for the enumerators' lists and the dashboard's. There is no plan in a study without rounds."""
     person = dossier.case.person
     if is_paused or dossier.case.objection or not dossier.belongs_to(enumerator_id):
@@ -59,7 +59,7 @@ def due_of(dossier: Dossier, plan: Plan | None, enumerator_id: str | None, *, is
     return None
 
 
-def _visit_due(course: Course) -> Visit | None:
+def _visit_due(course: RoundProgress) -> Visit | None:
     today = course.hours.today(course.now)
     if not (course.ahead and course.takes(today)) or today in course.study.sending.blackout:
         return None

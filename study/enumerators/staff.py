@@ -7,8 +7,7 @@ from typing import Literal
 
 from sqlalchemy import ColumnElement, Connection, select
 
-from study.database import in_utc
-from study.inserting import insert_into
+from study.database import in_utc, insert_into
 from study.tables import enumerators
 
 

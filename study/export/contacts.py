@@ -11,7 +11,7 @@ from study.export.interviews import CHANNELS, STATUSES
 from study.export.table import Column, column, labelled, within
 from study.results import RESPONDENT, ROWS_IN_MEMORY, Filters
 from study.roster.people import Respondent
-from study.rounds.status import ContactStatus
+from study.rounds.case import ContactStatus
 from study.tables import contacts, interviews, respondents
 
 

@@ -13,17 +13,22 @@ from dialogues.engine.context import InstrumentId
 from dialogues.record import Record
 from scoring.score import Score
 from spreadsheets.header import column_key
+from study.database import snapshot
 from study.export import details, interviews
-from study.export.codebook import codebook_of
 from study.export.contacts import CONTACTS, read_contacts
 from study.export.interviews import Interview
 from study.export.mesa import MESA
-from study.export.questions import other_answers, question_column
-from study.export.roster import CONTACT_DETAILS, SITE, exported_keys, roster_columns
-from study.export.table import Column, Table, within
+from study.export.programme_columns import (
+    CONTACT_DETAILS,
+    SITE,
+    exported_keys,
+    other_answers,
+    question_column,
+    roster_columns,
+)
+from study.export.table import Column, Table, codebook_of, within
 from study.protocol import Study
 from study.results import FINISHED, Filters, Result, results_in
-from study.snapshot import snapshot
 from study.tables import contacts
 from study.tables import interviews as stored
 

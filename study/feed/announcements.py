@@ -10,8 +10,7 @@ from typing import Final, Literal
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
-from study.database import in_utc
-from study.inserting import add_missing
+from study.database import add_missing, in_utc
 from study.tables import announcements, interviews, revisions
 
 Kind = Literal["interview.finished", "interview.changed", "interview.erased"]

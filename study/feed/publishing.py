@@ -7,8 +7,8 @@ from datetime import datetime
 
 from sqlalchemy import Connection, bindparam, select
 
+from study.database import add_missing
 from study.feed.announcements import announce
-from study.inserting import add_missing
 from study.rounds.notes import put_note
 from study.tables import interviews, study_notes
 

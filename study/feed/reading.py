@@ -11,15 +11,15 @@ from sqlalchemy import Connection, Engine, select
 from catalog.catalogue import Catalogue
 from dialogues.record import Record
 from spreadsheets.writer import as_text
+from study.database import snapshot
 from study.export.interviews import QUALITY, Interview, own_columns
-from study.export.roster import held_back
+from study.export.programme_columns import held_back
 from study.export.table import Column
 from study.export.tables import open_export
 from study.feed.publishing import has_unpublished
 from study.protocol import Study
 from study.results import FINISHED, Filters, Result, conditions, results_in
 from study.rounds.writing import roster_mark
-from study.snapshot import snapshot
 from study.tables import interviews
 
 log = logging.getLogger(__name__)

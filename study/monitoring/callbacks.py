@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 from sqlalchemy import Connection, or_, select
 
-from study.enumerators.dossier import read_dossiers
+from study.enumerators.call_case import read_call_cases
 from study.enumerators.due import Due, due_of
 from study.roster.people import Respondent
 from study.rounds.case import Case
@@ -33,7 +33,7 @@ class CallBack(NamedTuple):
 def read_callbacks(connection: Connection, plan: Planner | None, now: datetime) -> tuple[list[CallBack], int]:
     """Those who have waited longest first, and how many more were called too recently. Without rounds, no `plan`."""
     is_paused = PAUSED in read_notes(connection)
-    dossiers = read_dossiers(connection, _candidates(connection, now, has_rounds=plan is not None))
+    dossiers = read_call_cases(connection, _candidates(connection, now, has_rounds=plan is not None))
     found = (
         due_of(each, plan(each.case, now) if plan else None, each.case.person.enumerator_id, is_paused=is_paused)
         for each in dossiers

@@ -6,10 +6,9 @@ from datetime import datetime
 
 from sqlalchemy import ColumnElement, Connection, Engine, Table, func, or_, select
 
-from study.database import reaching_database
+from study.database import add_missing, reaching_database
 from study.feed.announcements import ERASED, announce_erasure
-from study.inserting import add_missing
-from study.privacy.barring import ERASURE_LOCK
+from study.privacy.erased_events import ERASURE_LOCK
 from study.privacy.marks import Erasure, Erasures, add_erasures, read_erasures
 from study.privacy.subject import Subject, find_subject, recognise
 from study.quality.copies import flag_copies

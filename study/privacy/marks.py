@@ -9,8 +9,7 @@ from typing import Literal
 from pydantic import AwareDatetime, BaseModel
 from sqlalchemy import Connection, func, select
 
-from study.database import in_utc
-from study.inserting import add_missing
+from study.database import add_missing, in_utc
 from study.tables import erasures
 
 # An "address" was hers alone, and has opted out. A "former" one was hers once, and may be anyone's now.

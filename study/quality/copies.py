@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import Connection, delete, func, select
 
 from dialogues.record import Record
-from study.inserting import add_missing
+from study.database import add_missing
 from study.quality.checks import answers_of
 from study.tables import fingerprints, flags
 

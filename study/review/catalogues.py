@@ -7,8 +7,7 @@ from dataclasses import asdict
 from sqlalchemy import Engine, select
 
 from catalog.catalogue import Catalogue, content_of
-from study.database import reaching_database
-from study.inserting import add_missing
+from study.database import add_missing, reaching_database
 from study.tables import catalogues, interviews
 
 FORMAT = 1

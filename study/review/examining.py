@@ -7,8 +7,7 @@ from datetime import UTC, datetime
 from sqlalchemy import Connection, Engine, Select, Table, delete, false, func, select, update
 
 from dialogues.record import Record
-from study.database import reaching_database
-from study.inserting import add_missing
+from study.database import add_missing, reaching_database
 from study.quality.copies import flag_copies
 from study.review.decisions import alone, count_decisions, read_decisions
 from study.review.findings import Findings, Rows, examine

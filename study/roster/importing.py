@@ -9,15 +9,15 @@ from typing import Final
 from sqlalchemy import Connection, false
 
 from study.enumerators.staff import id_key, read_enumerators
-from study.privacy.barring import barred_among
+from study.privacy.erased_events import barred_among
 from study.protocol import Study
 from study.roster.doubts import Doubt, doubts_about
 from study.roster.entries import Entries, Fault
 from study.roster.groups import spell_groups_alike
-from study.roster.history import differences, record_import
 from study.roster.nearby import neighbours, people_with
 from study.roster.notes import notes_on
 from study.roster.people import Respondent, read_roster
+from study.roster.undoing import differences, record_import
 from study.roster.writing import add_people, update_people
 from study.rounds.writing import roster_mark
 from study.tables import respondents

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Connection, select, union
 
-from study.inserting import add_missing
+from study.database import add_missing
 from study.roster.codes import code_in as code_in
 from study.roster.numbers import forms_of
 from study.roster.people import Respondent

@@ -1,8 +1,10 @@
 """Takes back an import: those whom it added go, and those whom it changed are as before."""
 
 import json
+import uuid
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from sqlalchemy import Connection, select, union
@@ -75,3 +77,27 @@ def _as_before(person: Respondent, change: dict[str, list[Any]]) -> Respondent:
     row |= {column: before for column, (before, after) in change.items() if row.get(column) == after}
     columns = {column: value for column, value in row.items() if column not in FIELDS and value is not None}
     return replace(person, **{name: row[column] for column, name in FIELDS.items()}, columns=columns)
+
+
+def differences(old: Respondent, new: Respondent) -> dict[str, tuple[object, object]]:
+    """Each changed column, with its value before and after."""
+    before, after = old.as_row(), new.as_row()
+    pairs = {column: (before.get(column), after.get(column)) for column in before | after}
+    return {column: pair for column, pair in pairs.items() if pair[0] != pair[1]}
+
+
+def record_import(
+    connection: Connection,
+    file: str,
+    added: Sequence[Respondent],
+    changed: Sequence[tuple[Respondent, Respondent]],
+    now: datetime,
+) -> None:
+    id = uuid.uuid4().hex
+    changes = {person.id: None for person in added} | {
+        new.id: json.dumps(differences(old, new), ensure_ascii=False) for old, new in changed
+    }
+    if changes:
+        connection.execute(roster_imports.insert().values(id=id, file=file, at=now.astimezone(UTC), undone=False))
+        rows = [{"import_id": id, "respondent_id": person, "change": change} for person, change in changes.items()]
+        connection.execute(roster_changes.insert(), rows)

@@ -11,12 +11,23 @@ from dialogues.engine.state import State
 from dialogues.instruments import INSTRUMENTS
 from dialogues.opening.consent import ADULT_FROM
 from study.roster.people import Respondent
-from study.rounds.status import CLOSED, ContactStatus
+
+# "not_reached" is an enumerator's call that nobody took, "failed" an invitation that could not be delivered,
+# "missed" a window that closed on her, and "ineligible" someone too young for the round's instrument.
+ContactStatus = Literal[
+    "planned", "invited", "started", "not_reached", "failed", "finished", "refused", "opted_out", "missed", "ineligible"
+]
+CLOSED: Final[tuple[ContactStatus, ...]] = ("finished", "refused", "opted_out", "missed", "ineligible")
+
 
 # "stop" and "start" are her opting out and in. A "return" takes back a "refusal" of consent, or her word that
 # she is "under_age".
-WishKind = Literal["stop", "start", "refusal", "under_age", "return"]
-WISH_IN_CONSENT: Final[dict[str, WishKind]] = {"given": "return", "refused": "refusal", "under_age": "under_age"}
+ParticipationKind = Literal["stop", "start", "refusal", "under_age", "return"]
+PARTICIPATION_BY_CONSENT: Final[dict[str, ParticipationKind]] = {
+    "given": "return",
+    "refused": "refusal",
+    "under_age": "under_age",
+}
 
 
 def is_too_young(person: Respondent, instrument: InstrumentId) -> bool:
@@ -62,7 +73,7 @@ class Attempt:
 
 
 @dataclass(frozen=True)
-class Sitting:
+class InterviewOutline:
     """An interview, without its answers."""
 
     id: str
@@ -91,21 +102,21 @@ class Visit:
 
     contact: Contact
     attempts: tuple[Attempt, ...] = ()
-    sittings: tuple[Sitting, ...] = ()
+    sittings: tuple[InterviewOutline, ...] = ()
 
     @property
     def invitations(self) -> list[Attempt]:
         return [attempt for attempt in self.attempts if attempt.kind != "nudge" and attempt.failure != "withdrawn"]
 
     @property
-    def finished(self) -> Sitting | None:
+    def finished(self) -> InterviewOutline | None:
         return next((sitting for sitting in self.sittings if sitting.status == "finished"), None)
 
     @property
     def is_touched(self) -> bool:
         return bool(self.invitations or self.sittings)
 
-    def including(self, sitting: Sitting) -> Self:
+    def including(self, sitting: InterviewOutline) -> Self:
         """A finished interview stays so while she corrects it."""
         if self.finished and self.finished.id == sitting.id:
             return self
@@ -158,7 +169,7 @@ class Case:
     visits: tuple[Visit, ...] = ()
     wishes: dict[str, datetime] = field(default_factory=dict)
 
-    def wishing(self, kind: WishKind, at: datetime) -> Self:
+    def wishing(self, kind: ParticipationKind, at: datetime) -> Self:
         return replace(self, wishes=self.wishes | {kind: max(at, self.wishes.get(kind, at))})
 
     def changing(self, contact_id: str | None, change: Callable[[Visit], Visit]) -> Self:
@@ -180,7 +191,7 @@ class Case:
             return "ineligible"
         return "refused" if self._holds("refusal", "return") else None
 
-    def _holds(self, wish: WishKind, opposite: WishKind) -> bool:
+    def _holds(self, wish: ParticipationKind, opposite: ParticipationKind) -> bool:
         return wish in self.wishes and (opposite not in self.wishes or self.wishes[wish] > self.wishes[opposite])
 
 

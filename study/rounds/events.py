@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from study.rounds.case import Attempt, WishKind
+from study.rounds.case import Attempt, ParticipationKind
 
 InvitationKind = Literal["invitation", "reminder", "nudge"]
 _PREFIX = "invite-"
@@ -31,12 +31,12 @@ class Invitation(BaseModel):
         return Attempt(self.number, self.kind, self.channel, self.at)
 
 
-class Wish(BaseModel):
+class ParticipationEvent(BaseModel):
     """One person's, or that of everyone at an address."""
 
     event: Literal["wish"] = "wish"
     version: Literal[1] = 1
-    kind: WishKind
+    kind: ParticipationKind
     at: datetime
     respondent_id: str | None = None
     address: str | None = None

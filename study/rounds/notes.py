@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Connection, select
 
-from study.inserting import add_missing, insert_into
+from study.database import add_missing, insert_into
 from study.tables import study_notes
 
 PAUSED = "paused"

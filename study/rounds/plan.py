@@ -7,8 +7,8 @@ from functools import cached_property
 
 from study.protocol import VISITS, Round, Study
 from study.rounds.case import Case, Contact, Visit, contact_id
-from study.rounds.course import Course, lapsed
 from study.rounds.hours import Hours
+from study.rounds.progress import RoundProgress, lapsed
 
 
 @dataclass(frozen=True)
@@ -26,16 +26,16 @@ class Plan:
         return Hours(self.study.sending, self.timezone)
 
     @cached_property
-    def courses(self) -> list[Course]:
+    def courses(self) -> list[RoundProgress]:
         """The round that closes first comes first."""
         return [
-            Course(self.study, round, self.case, visits, self.hours, self.lasts, self.now)
+            RoundProgress(self.study, round, self.case, visits, self.hours, self.lasts, self.now)
             for round in sorted(self.study.rounds, key=lambda round: round.closes)
             if (visits := tuple(self._visits(round)))
         ]
 
     @property
-    def due(self) -> Course | None:
+    def due(self) -> RoundProgress | None:
         """The first round in which a message should go now."""
         return next((course for course in self.courses if course.step and course.step.at <= self.now), None)
 

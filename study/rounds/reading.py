@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Executable, case, select
 from dialogues.record import Record
 from study.database import in_utc
 from study.roster.people import Respondent
-from study.rounds.case import Attempt, Case, Contact, Sitting, Visit
+from study.rounds.case import Attempt, Case, Contact, InterviewOutline, Visit
 from study.tables import addresses, contacts, deliveries, interviews, invitations, respondents, undelivered, wishes
 
 
@@ -36,9 +36,9 @@ def read_visits(connection: Connection, ids: Collection[str]) -> list[Visit]:
     attempts: defaultdict[str, list[Attempt]] = defaultdict(list)
     for attempt in _rows(connection, _attempts(ids)):
         attempts[attempt.pop("contact_id")].append(Attempt(**attempt))
-    sittings: defaultdict[str, list[Sitting]] = defaultdict(list)
+    sittings: defaultdict[str, list[InterviewOutline]] = defaultdict(list)
     for sitting in _rows(connection, _sittings(ids)):
-        sittings[sitting.pop("contact_id")].append(Sitting(**sitting))
+        sittings[sitting.pop("contact_id")].append(InterviewOutline(**sitting))
     return [Visit(Contact(**row), tuple(attempts[row["id"]]), tuple(sittings[row["id"]])) for row in rows]
 
 

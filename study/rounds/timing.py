@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from study.protocol import Sending
-from study.rounds.case import Attempt, Case, Sitting, Visit
+from study.rounds.case import Attempt, Case, InterviewOutline, Visit
 from study.rounds.hours import Hours
 
 WHATSAPP_WINDOW = timedelta(hours=24)
@@ -29,7 +29,9 @@ def _is_free(attempt: Attempt, visit: Visit, case: Case, sending: Sending, now: 
     return bool(falls_back) or attempt.at < case.changed_at <= now
 
 
-def nudge_time(visit: Visit, sitting: Sitting, hours: Hours, lasts: timedelta, now: datetime) -> datetime | None:
+def nudge_time(
+    visit: Visit, sitting: InterviewOutline, hours: Hours, lasts: timedelta, now: datetime
+) -> datetime | None:
     """One for each interview: after a long silence, or else at the last moment that her hours allow."""
     if any(a.kind == "nudge" and a.at >= sitting.started_at and a.failure != "withdrawn" for a in visit.attempts):
         return None

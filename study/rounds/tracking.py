@@ -6,11 +6,11 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Connection, bindparam, select
 
+from study.database import add_missing, insert_into
 from study.events import Delivery, StudyEvent, Turn, Undelivered
-from study.inserting import add_missing, insert_into
 from study.roster.lookup import people_at
-from study.rounds.case import WISH_IN_CONSENT
-from study.rounds.events import Invitation, Wish, is_invitation
+from study.rounds.case import PARTICIPATION_BY_CONSENT
+from study.rounds.events import Invitation, ParticipationEvent, is_invitation
 from study.rounds.reading import read_visits
 from study.tables import contacts, invitations, wishes
 
@@ -68,10 +68,10 @@ def _note_wishes(connection: Connection, events: Sequence[StudyEvent]) -> None:
         connection.execute(contacts.update().where(contacts.c.respondent_id == bindparam("person")), wakes)
 
 
-def _wishes_in(events: Sequence[StudyEvent]) -> Iterator[Wish]:
+def _wishes_in(events: Sequence[StudyEvent]) -> Iterator[ParticipationEvent]:
     for event in events:
-        if isinstance(event, Wish):
+        if isinstance(event, ParticipationEvent):
             yield event
         elif isinstance(event, Turn) and (record := event.record).enrolment and record.consent and record.consent_at:
-            kind = WISH_IN_CONSENT[record.consent]
-            yield Wish(kind=kind, at=record.consent_at, respondent_id=record.enrolment.respondent_id)
+            kind = PARTICIPATION_BY_CONSENT[record.consent]
+            yield ParticipationEvent(kind=kind, at=record.consent_at, respondent_id=record.enrolment.respondent_id)

@@ -5,8 +5,7 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Connection, bindparam, func, select
 
-from study.database import in_utc
-from study.inserting import Row, add_missing
+from study.database import Row, add_missing, in_utc
 from study.rounds.case import Contact
 from study.tables import contacts, respondents
 

@@ -3,11 +3,11 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.support.live import LiveBot
-from tests.support.servers import RedisServer, free_port, join_cluster
-from tests.support.telegram import FakeTelegram
-from tests.support.turns import default_context
-from tests.support.twilio import FakeTwilio
+from testkit.live import LiveBot
+from testkit.servers import RedisServer, free_port, join_cluster
+from testkit.telegram import FakeTelegram
+from testkit.turns import default_context
+from testkit.twilio import FakeTwilio
 
 
 @pytest.fixture

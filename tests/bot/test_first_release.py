@@ -11,14 +11,13 @@ import pytest
 from sqlalchemy import MetaData, select
 
 from analysis.mesa.scale import read_scale
-from bot.backup.file import reading
-from bot.backup.tables import load_rows
-from bot.calcium_table import read_calcium_table
-from bot.logins import secret_if_right
-from bot.rehearsal.child import Child
-from bot.rehearsal.child_days import ChildDay, ChildFood
-from bot.rehearsal.week import Eaten, WeekRespondent, voice_at
-from bot.storage import database_of
+from bot.config.calcium_table import read_calcium_table
+from bot.operations.backup.file import reading
+from bot.operations.backup.tables import load_rows
+from bot.operations.logins import secret_if_right
+from bot.operations.storage import database_of
+from bot.simulation.child import Child, ChildDay, ChildFood
+from bot.simulation.week import Eaten, WeekRespondent, voice_at
 from bot.store.base import Commit
 from bot.store.connect import open_store
 from catalog.workbook.reading import read_workbook
@@ -26,10 +25,10 @@ from study.database import connect_database, migrate, revision_of, revisions
 from study.results import read_results
 from study.roster.importing import import_people
 from study.tables import invitations, metadata
-from tests.support.backups import FILE, Stores
-from tests.support.live import ask
-from tests.support.records import read_records
-from tests.support.rounds import Field
+from testkit.backups import FILE, Stores
+from testkit.live import ask
+from testkit.records import read_records
+from testkit.rounds import Field
 
 STORED = Path(__file__).parent / "stored" / "release-1"
 PHONES = {
@@ -67,7 +66,7 @@ async def finish(field, name, respondent):
         field.bot.clock.advance(seconds=10)
         message = await ask(phone, reply.text)
     await field.bot.quiet()
-    (record,) = (r for r in read_records(field.bot.service.database, unfinished=True) if r.instrument == name)
+    (record,) = (r for r in read_records(field.bot.worker.database, unfinished=True) if r.instrument == name)
     assert record.status == "finished"
     return record
 
@@ -149,7 +148,7 @@ async def test_the_list_of_erasures_still_bars_her(live):
     shutil.copy(STORED / "erasures.json", ".")
     field = Field(live)
     async with live.running(data_dir="."):
-        await live.service.eraser.copy_list()
+        await live.worker.eraser.copy_list()
         assert await field.say(live.phone("whatsapp", PHONES["erased"]), "hi") is None
         people = [{"id": "ERASED", "phone": PHONES["invited"]}, {"id": "NEW", "phone": PHONES["erased"]}]
         assert set(field.sql(import_people, people, live.clock()).erased) == {"ERASED", "NEW"}

@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 from bot.logs import JsonLines
-from tests.support.live import ask
-from tests.support.telegram import SECRET, TOKEN, telegram_error
-from tests.support.twilio import AUTH_TOKEN, twilio_error
+from testkit.live import ask
+from testkit.telegram import SECRET, TOKEN, telegram_error
+from testkit.twilio import AUTH_TOKEN, twilio_error
 
 PRIVATE = ("254712345678", "987654321", "mandazi", "hunter2", TOKEN, SECRET, AUTH_TOKEN)
 

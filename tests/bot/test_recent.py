@@ -3,10 +3,10 @@ from datetime import UTC, datetime
 import pytest
 
 from bot import recent
-from bot.channels.base import Address
-from bot.conversation import Conversation
-from bot.ledger import Change, Ledger
-from bot.settings import Settings
+from bot.config.settings import Settings
+from bot.conversation.model import Conversation
+from bot.conversation.repository import Change, Conversations
+from bot.providers.messages import Address
 from bot.store.connect import open_store
 from dialogues.engine.turn import begin
 
@@ -20,7 +20,7 @@ async def store():
 
 
 def worker(store):
-    return Ledger(store, lambda: datetime.now(UTC))
+    return Conversations(store, lambda: datetime.now(UTC))
 
 
 async def hear(ledger, message, address=HER, commit=True):

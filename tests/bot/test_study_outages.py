@@ -6,14 +6,14 @@ from contextlib import asynccontextmanager
 import psutil
 import psycopg
 
-from bot.rounds.roster_check import NOTE
+from bot.store.roster_check import NOTE
 from study.tables import invitations, metadata, transcripts
-from tests.support.api import calling
-from tests.support.desk import joined, phoned
-from tests.support.live import PATIENCE, ask, eventually, reply_to
-from tests.support.rounds import TODAY, TOMORROW, Field, utc, write_study
-from tests.support.servers import RedisServer, free_port
-from tests.support.traces import AMINA, GRACE, HERS, let_finish, places_with, tell_breakfast
+from testkit.api import calling
+from testkit.desk import joined, phoned
+from testkit.live import PATIENCE, ask, eventually, reply_to
+from testkit.rounds import TODAY, TOMORROW, Field, utc, write_study
+from testkit.servers import RedisServer, free_port
+from testkit.traces import AMINA, GRACE, HERS, let_finish, places_with, tell_breakfast
 
 
 @asynccontextmanager
@@ -73,12 +73,12 @@ async def test_a_rostered_bot_takes_only_what_it_can_keep(live, redis_url, postg
 async def test_what_twilio_was_refused_is_fetched_as_soon_as_sql_is_back(
     live, postgres_server, postgres_url, monkeypatch
 ):
-    monkeypatch.setattr("bot.service.CATCH_UP_SECONDS", 3600)
+    monkeypatch.setattr("bot.jobs.worker.CATCH_UP_SECONDS", 3600)
     field, phone = Field(live), live.phone("sms")
     async with live.running(database_url=postgres_url, twilio_catch_up=True):
         field.enrol(AMINA, GRACE)
         await ask(live.phone("sms", GRACE["phone"]), "hi")
-        await live.service.catch_up.run()
+        await live.worker.catch_up.run()
         live.clock.advance(seconds=2)
         async with away(postgres_server):
             assert await live.twilio.post(phone.text("hi")) == 503
@@ -90,10 +90,10 @@ async def test_a_roster_is_not_forgotten_with_the_stores_note(live, postgres_ser
     async with live.running(database_url=postgres_url):
         field.enrol(AMINA)
         await field.say(live.phone("sms"), "hi")
-        await live.service.store.put_note(NOTE, "")
-        await live.service.roster_check.look()
-        assert await live.service.store.note(NOTE)
-        await live.service.store.put_note(NOTE, "")
+        await live.worker.store.put_note(NOTE, "")
+        await live.worker.roster_check.look()
+        assert await live.worker.store.note(NOTE)
+        await live.worker.store.put_note(NOTE, "")
         async with away(postgres_server):
             assert await live.twilio.post(stranger.text("hi")) == 503
 
@@ -124,7 +124,7 @@ async def test_nobody_is_nudged_through_the_api(live):
         for words in ("hi", "1", "banana"):
             await api.say(words, AMINA["id"])
         await field.run(utc("03-12"))
-        assert (await live.service.store.backlog())["outboxes"] == 0
+        assert (await live.worker.store.backlog())["outboxes"] == 0
         assert [row.kind for row in await live.rows(invitations)] == ["invitation"]
 
 
@@ -147,10 +147,10 @@ async def test_locked_tables_get_every_arrival_a_503_and_the_bot_is_not_ready(li
 
 
 async def test_a_frozen_database_gets_an_arrival_a_503(live, postgres_server, postgres_url, monkeypatch):
-    monkeypatch.setattr("bot.rounds.roll.SILENCE_SECONDS", 2)
+    monkeypatch.setattr("bot.conversation.cases.SILENCE_SECONDS", 2)
     async with live.running(database_url=postgres_url):
         Field(live).enrol(AMINA)
-        await live.service.roster_check.look()
+        await live.worker.roster_check.look()
         hello, server = live.phone("sms").text("hi"), psutil.Process(postgres_server.pid)
         server.suspend()
         backends = server.children()

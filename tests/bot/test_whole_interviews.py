@@ -6,16 +6,15 @@ from random import Random
 
 import pytest
 
-from benchmarks.calcium_length import true_mg
-from bot.rehearsal.child import Child
-from bot.rehearsal.child_days import random_day
-from bot.rehearsal.play import MOST_REPLIES, play
-from bot.rehearsal.respondent import Respondent
-from bot.rehearsal.week import WeekRespondent, random_week, voice_at
+from bot.simulation.child import Child, random_day
+from bot.simulation.play import MOST_REPLIES, play
+from bot.simulation.respondent import Respondent
+from bot.simulation.week import WeekRespondent, random_week, voice_at
 from study.tables import transcripts, undelivered
-from tests.support.live import ask, number_in, reply_to
-from tests.support.records import read_records
-from tests.support.turns import sample_day
+from testkit.calcium import true_mg
+from testkit.live import ask, number_in, reply_to
+from testkit.records import read_records
+from testkit.turns import sample_day
 
 
 def as_read(message):
@@ -52,7 +51,7 @@ async def test_the_stored_score_is_the_rehearsed_one(live, storage, channel, lan
     day = sample_day(language)
     async with live.running(country=day.country, **storage) as bot:
         _, received = await interview(bot, channel, day)
-        (record,) = read_records(bot.service.database, unfinished=False)
+        (record,) = read_records(bot.worker.database, unfinished=False)
         rehearsed = play(day, bot.context, channel).record
         assert (record.channel, record.language, record.country) == (channel, language, day.country)
         assert (record.score, record.foods, record.amounts) == (rehearsed.score, rehearsed.foods, rehearsed.amounts)
@@ -69,7 +68,7 @@ async def test_a_week_of_all_45_calcium_items_gets_through(live, channel, langua
     async with live.running() as bot:
         respondent = WeekRespondent(week, 6, voice_at(6, bot.context, language, channel), Random(1), slips=0.1)
         received = await answer_all(bot, bot.phone(channel), respondent)
-        (record,) = read_records(bot.service.database, unfinished=False)
+        (record,) = read_records(bot.worker.database, unfinished=False)
         assert await bot.rows(undelivered) == []
     assert record.calcium.mg_per_day == pytest.approx(true_mg(week), abs=0.1)
     assert {message.picture for message in received} == ({None} if channel == "sms" else {None, "glasses", "bowls"})
@@ -81,7 +80,7 @@ async def test_a_mesa_day_gets_through(live, channel, language):
     day = random_day(1, language)
     async with live.running() as bot:
         await answer_all(bot, bot.phone(channel), Child(day, bot.context, channel))
-        (record,) = read_records(bot.service.database, unfinished=False)
+        (record,) = read_records(bot.worker.database, unfinished=False)
         assert await bot.rows(undelivered) == []
     assert record.mesa.items == day.items
 
@@ -93,7 +92,7 @@ async def test_on_redis_cluster_the_url_of_one_node_is_all_it_takes(live, cluste
         phone = bot.phone("sms", "+254700000001")
         await ask(phone, "hi")
         await asyncio.gather(*(interview(bot, channel, day, address) for channel, address in people))
-        records = list(read_records(bot.service.database, unfinished=False))
+        records = list(read_records(bot.worker.database, unfinished=False))
         assert len(records) == len(people)
         for record in records:
             assert record.score.categories == play(day, bot.context, record.channel).record.score.categories
@@ -116,7 +115,7 @@ async def test_whatsapp_has_pictures_with_no_public_url(live):
 
 async def test_a_correction_that_she_begins_and_drops_leaves_the_finished_record(bot):
     phone, _ = await interview(bot, "sms", sample_day("en"))
-    finished = list(read_records(bot.service.database, unfinished=False))
+    finished = list(read_records(bot.worker.database, unfinished=False))
     await ask(phone, "back")
     await bot.quiet()
-    assert list(read_records(bot.service.database, unfinished=True)) == finished != []
+    assert list(read_records(bot.worker.database, unfinished=True)) == finished != []

@@ -4,8 +4,8 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import cache
 
-from bot.channels.render import render_typed
-from bot.wordings import builtin_wordings
+from bot.config.wordings import builtin_wordings
+from bot.providers.render import render_typed
 from catalog.builtin import builtin_catalogue
 from catalog.matching.matcher import Matcher
 from dialogues.engine.context import Context, Options

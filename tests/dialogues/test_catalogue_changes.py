@@ -6,8 +6,8 @@ from catalog.catalogue import Catalogue
 from catalog.matching.matcher import Matcher
 from study.review.learning import learn
 from study.review.rulings import as_group
+from testkit.review import decision
 from tests.dialogues.chat import Chat
-from tests.support.review import decision
 
 
 def use(chat, catalogue):

@@ -3,7 +3,7 @@ from datetime import timedelta
 
 import pytest
 
-from bot.channels.render import TEXT_LIMIT, render
+from bot.providers.render import TEXT_LIMIT, render
 from dialogues.engine.enrolment import Enrolment
 from dialogues.opening.consent import version_of
 from dialogues.record import consent_of

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from bot.channels.render import render
+from bot.providers.render import render
 from dialogues.engine.enrolment import Enrolment
 from dialogues.instruments import INSTRUMENTS
 from tests.dialogues.chat import Chat

@@ -20,8 +20,8 @@ PLACES = {
 }
 RUN = """
 from bot.cli.main import app
-from bot.settings import load_settings
-from bot.storage import database_of
+from bot.config.settings import load_settings
+from bot.operations.storage import database_of
 from sqlalchemy import select
 from study.tables import interviews
 

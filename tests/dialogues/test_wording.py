@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from bot.wordings import builtin_wordings, english_source, wording_parts
+from bot.config.wordings import builtin_wordings, english_source, wording_parts
 from catalog.builtin import builtin_catalogue
+from dialogues.gdqs.identify import OUTCOMES
 from dialogues.gdqs.kinds import MENUS
-from dialogues.gdqs.placing import OUTCOMES
 from dialogues.wording.gsm import is_gsm, segments, to_gsm
 from dialogues.wording.texts import Source
 from dialogues.wording.translation import CARRIER_STOP_WORDS, check_translation, parse_translation, write_translation

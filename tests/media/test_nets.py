@@ -6,7 +6,7 @@ import pdfplumber
 import pytest
 
 from bot.cli.cubes import cubes
-from bot.cli.errors import UserError
+from bot.errors import UserError
 from media.cubes.nets import nets_pdf
 from scoring.tables import CUBE_SIDES_MM
 

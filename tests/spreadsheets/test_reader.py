@@ -9,7 +9,7 @@ from spreadsheets import csv_file, excel_file
 from spreadsheets.errors import TableError
 from spreadsheets.header import Columns
 from spreadsheets.reader import read_table
-from tests.support.workbooks import save_workbook
+from testkit.workbooks import save_workbook
 
 COLUMNS = Columns(("id",), ("body_weight",), {"kg": "body_weight"})
 PEOPLE = [("007", 61.5), ("Aïcha", 70)]

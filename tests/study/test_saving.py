@@ -9,8 +9,8 @@ from sqlalchemy import func, select, text
 from study.database import DatabaseUnavailable, open_database
 from study.saving import save_events
 from study.tables import metadata, transcripts
-from tests.support.records import read_records
-from tests.support.turns import sample_answers, turns_of
+from testkit.records import read_records
+from testkit.turns import sample_answers, turns_of
 
 
 @pytest.fixture(params=["sqlite", "postgres"])

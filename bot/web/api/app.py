@@ -4,12 +4,17 @@ import asyncio
 from datetime import datetime
 from typing import Any
 
-from fastapi import FastAPI
+from fastapi import APIRouter, Depends, FastAPI, Request
+from fastapi.responses import HTMLResponse, JSONResponse
+from jinja2 import Environment, PackageLoader
 from pydantic import BaseModel, Field
 
-from bot.web.api import messages, reference, respondents, results
+from bot.web.api import app as reference
+from bot.web.api import messages, respondents, results
 from bot.web.api.bot_name import BotName
 from bot.web.api.errors import HANDLERS
+from bot.web.api.guard import token_of
+from bot.web.requests import worker_of
 from study.feed.announcements import Kind
 
 _ABOUT = (
@@ -46,3 +51,24 @@ def announce(announcement: Announcement) -> None:
     """We post this to you, at least once, signed in the Standard Webhooks headers `webhook-id`, `webhook-timestamp`
     and `webhook-signature`. Answer with any 2xx. A repeat has the same `webhook-id`.
     """
+
+
+router = APIRouter(dependencies=[Depends(token_of)], include_in_schema=False)
+
+_PAGES = Environment(loader=PackageLoader("bot.web"), autoescape=True, trim_blocks=True, lstrip_blocks=True)
+_HEADERS = {"Content-Security-Policy": "default-src 'none'; img-src data:; style-src 'unsafe-inline'"}
+
+
+@router.get("/openapi.json")
+async def schema(request: Request) -> JSONResponse:
+    return JSONResponse(_schema(request))
+
+
+@router.get("/docs")
+async def page(request: Request) -> HTMLResponse:
+    return HTMLResponse(_PAGES.get_template("api.html").render(api=_schema(request)), headers=_HEADERS)
+
+
+def _schema(request: Request) -> dict[str, Any]:
+    base = worker_of(request).settings.public_url or ""
+    return {**request.app.openapi(), "servers": [{"url": f"{base}/api/v1"}]}

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from telegram.error import TelegramError
 
-from bot.service import Service
+from bot.jobs.worker import Worker
 
 PATIENCE_SECONDS = 3
 REST_SECONDS = 60
@@ -19,10 +19,10 @@ class BotName:
         self._name: str | None = None
         self._resting_until = 0.0
 
-    async def of(self, service: Service) -> str | None:
-        if service.telegram and self._name is None and time.monotonic() >= self._resting_until:
+    async def of(self, worker: Worker) -> str | None:
+        if worker.telegram and self._name is None and time.monotonic() >= self._resting_until:
             with suppress(TelegramError, TimeoutError):
                 async with asyncio.timeout(PATIENCE_SECONDS):
-                    self._name = (await service.telegram.bot.get_me()).username
+                    self._name = (await worker.telegram.bot.get_me()).username
             self._resting_until = time.monotonic() + REST_SECONDS
         return self._name

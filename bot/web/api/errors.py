@@ -10,9 +10,9 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
-from bot.channels.base import storable
+from bot.providers.messages import storable
 from bot.store.base import StoreUnavailable
-from bot.web.requests import service_of
+from bot.web.requests import worker_of
 from study.database import DatabaseUnavailable
 from study.roster.importing import MOST_FAULTS, RosterError, Unconfirmed
 
@@ -81,7 +81,7 @@ async def _bad_people(request: Request, error: RosterError) -> Response:
 
 async def _away(request: Request, error: Exception) -> Response:
     if isinstance(error, StoreUnavailable):
-        service_of(request).jobs.note_outage("store")
+        worker_of(request).jobs.note_outage("store")
     response = _problem(503, _MEANINGS[503])
     response.headers["Retry-After"] = "2"
     return response

@@ -12,7 +12,7 @@ from pydantic import Field
 from pydantic_core import from_json
 
 from bot.web.api.errors import documented
-from bot.web.requests import LARGEST_BODY, read_body, service_of
+from bot.web.requests import LARGEST_BODY, read_body, worker_of
 from study.roster.cells import LONGEST_ID
 
 # Only for the schema: a dependency would run after the body is read.
@@ -62,7 +62,7 @@ def new_router() -> APIRouter:
 
 
 def token_of(request: Request) -> str:
-    if (token := service_of(request).settings.api_token) is None:
+    if (token := worker_of(request).settings.api_token) is None:
         raise HTTPException(404, "The API is shut. Set DIETCHAT_API_TOKEN to open it.")
     return token.get_secret_value()
 

@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 from fastapi import HTTPException, Request
 from pydantic import BaseModel, ConfigDict, Field
 
-from bot.channels.base import Address, Incoming, storable
-from bot.channels.render import TEXT_LIMIT
-from bot.relay import Relay
-from bot.relayed import Answer
+from bot.conversation.parts import Answer
+from bot.inbound.relay import Relay
+from bot.providers.messages import Address, Incoming, storable
+from bot.providers.render import TEXT_LIMIT
 from bot.web.api.errors import documented
 from bot.web.api.guard import ONE_LINE, Id, new_router
-from bot.web.requests import service_of
+from bot.web.requests import worker_of
 from dialogues.engine.messages import Attachment, Channel, Text
 
 router = new_router()
@@ -48,15 +48,15 @@ class Message(BaseModel):
 @router.post("/messages", summary="Relay her message, and get our replies", responses=documented(400, 409, 413, 429))
 async def relay_message(message: Message, request: Request) -> Answer:
     """We send her nothing ourselves. A repeated `message_id` changes nothing, and gets the same answer."""
-    service = service_of(request)
+    worker = worker_of(request)
     incoming = Incoming(
         Address(_CHANNELS[message.display], message.respondent_id),
         message.message_id,
         Text(storable(message.text)) if message.text else Attachment(),
-        service.settings.public_url or f"{request.url.scheme}://{request.url.netloc}",
+        worker.settings.public_url or f"{request.url.scheme}://{request.url.netloc}",
     )
-    relay = Relay(incoming, service.feed.unreviewed)
-    if not await service.turns.receive(incoming, relay):
+    relay = Relay(incoming, worker.feed.unreviewed)
+    if not await worker.turns.receive(incoming, relay):
         raise HTTPException(429, "Over a limit, which the server's log names. Send it later.", {"Retry-After": "60"})
     if relay.answer is None:
         raise HTTPException(409, "That message was taken long ago, and its replies are no longer kept.")

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from bot.web.api.errors import documented
 from bot.web.api.guard import Id, new_router
-from bot.web.requests import service_of
+from bot.web.requests import worker_of
 from study.export.contacts import CONTACTS, read_contacts
 from study.feed.reading import plain
 from study.names import country_code
@@ -76,15 +76,15 @@ class Person(Joining):
 @router.post("/respondents", summary="Add or update respondents", responses=documented(400, 413))
 async def save_respondents(people: People, reading: Annotated[Reading, Query()], request: Request) -> Roster:
     """All are saved, or none. Sending the same again changes nothing."""
-    service = service_of(request)
+    worker = worker_of(request)
     rows = [{name: value for name, value in each.items() if name not in LINK_COLUMNS} for each in people.root]
-    await service.roll.reread_study()
-    study = service.roll.study
-    country = reading.country or (None if study and study.countries else service.settings.country)
+    await worker.roll.reread_study()
+    study = worker.roll.study
+    country = reading.country or (None if study and study.countries else worker.settings.country)
     # Requests that waited for the roster's lock in SQL would take up the threads that interviews need.
     async with request.app.state.adding:
-        outcome, saved = await service.roll.sql(
-            import_few, rows, service.clock, study=study, country=country, confirmed=reading.confirm
+        outcome, saved = await worker.roll.sql(
+            import_few, rows, worker.clock, study=study, country=country, confirmed=reading.confirm
         )
     added = set(outcome.added)
     return Roster(
@@ -104,7 +104,7 @@ async def save_respondents(people: People, reading: Annotated[Reading, Query()],
 @router.get("/respondents/{id:path}", summary="Read a respondent and her contacts")
 async def read_respondent(id: Annotated[Id, Path(description="Her id in the roster.")], request: Request) -> Person:
     """Her contacts are planned a few seconds after she is added, if the study has rounds."""
-    roll = service_of(request).roll
+    roll = worker_of(request).roll
     if (person := await roll.sql(find_respondent, id)) is None:
         raise HTTPException(404, "Nobody on the roster has that id.")
     return Person(**await _joining(request, person), columns=person.as_row(), contacts=await roll.sql(_contacts, id))
@@ -116,6 +116,6 @@ def _contacts(connection: Connection, id: str) -> list[dict[str, Any]]:
 
 
 async def _joining(request: Request, person: Respondent) -> dict[str, Any]:
-    service = service_of(request)
-    username = await request.app.state.bot_name.of(service)
-    return {"id": person.id, **ways_to_join(person.join_code, username, service.settings.twilio_whatsapp_from)}
+    worker = worker_of(request)
+    username = await request.app.state.bot_name.of(worker)
+    return {"id": person.id, **ways_to_join(person.join_code, username, worker.settings.twilio_whatsapp_from)}

@@ -8,12 +8,12 @@ from fastapi import Query, Request
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from bot.archive import archive_in_turn
-from bot.service import Service
+from bot.jobs.worker import Worker
+from bot.store.archive import archive_in_turn
 from bot.store.base import StoreUnavailable
-from bot.threads import in_thread
+from bot.store.records import in_thread
 from bot.web.api.guard import Id, new_router
-from bot.web.requests import service_of
+from bot.web.requests import worker_of
 from study.export.tables import known_rounds
 from study.results import Filters
 
@@ -43,26 +43,26 @@ class Results(BaseModel):
 @router.get("/results", summary="Read results")
 async def read_results(choice: Annotated[Choice, Query()], request: Request) -> Results:
     """In the order of their last change. One that is corrected or revised comes again, so keep them by `id`."""
-    service = service_of(request)
-    await _check(service, choice)
+    worker = worker_of(request)
+    await _check(worker, choice)
     # What waits in a store that is away will come after this cursor.
     with suppress(StoreUnavailable):
-        await archive_in_turn(service.store, service.database)
-        await service.reviewing.examine()
-        await service.publisher.run()
+        await archive_in_turn(worker.store, worker.database)
+        await worker.reviewing.examine()
+        await worker.publisher.run()
     filters = Filters(choice.round, choice.since, choice.until, respondent_id=choice.respondent_id)
     after = int(choice.cursor or "0", 16)
-    page = await in_thread(service.feed.page, service.roll.study, filters, after, choice.limit)
+    page = await in_thread(worker.feed.page, worker.roll.study, filters, after, choice.limit)
     return Results(results=page.rows, cursor=f"{page.last:x}", more=page.more)
 
 
-async def _check(service: Service, choice: Choice) -> None:
+async def _check(worker: Worker, choice: Choice) -> None:
     """A slip must not look like a study without results."""
     if choice.since and choice.until and choice.since > choice.until:
         raise RequestValidationError([{"loc": ("query", "since"), "msg": "It is after until"}])
-    study = service.roll.study
+    study = worker.roll.study
     if set(choice.round) - {round.id for round in (study.rounds if study else ())}:
-        known = await in_thread(known_rounds, service.database, study)
+        known = await in_thread(known_rounds, worker.database, study)
         if set(choice.round).difference(known):
             message = f"There is no such round. The rounds are: {', '.join(known) or 'none'}"
             raise RequestValidationError([{"loc": ("query", "round"), "msg": message}])

@@ -7,16 +7,16 @@ from urllib.parse import parse_qsl, quote, unquote, urlsplit
 from fastapi import Depends, Request, Response
 from itsdangerous import BadData, URLSafeTimedSerializer
 
-from bot.logins import read_secrets
+from bot.operations.logins import read_secrets
 from bot.web.dashboard.routing import NotLoggedIn, Refusal
-from bot.web.requests import read_body, service_of
+from bot.web.requests import read_body, worker_of
 
 VISIT_COOKIE: Final = "dietchat_visit"
 VISIT_SECONDS: Final = 7 * 24 * 3600
 
 
 def known_users(request: Request) -> dict[str, str]:
-    if not (users := read_secrets(service_of(request).database)):
+    if not (users := read_secrets(worker_of(request).database)):
         raise Refusal(403, "shut")
     return users
 
@@ -44,7 +44,7 @@ def begin_visit(request: Request, response: Response, name: str, secret: str) ->
 
 def set_cookie(request: Request, response: Response, name: str, value: str, seconds: int) -> None:
     # Behind a proxy the request itself is plain HTTP. With no path, the cookie belongs to the dashboard's folder.
-    public = urlsplit(service_of(request).settings.public_url or "")
+    public = urlsplit(worker_of(request).settings.public_url or "")
     secure = request.url.scheme == "https" or (public.scheme, public.hostname) == ("https", request.url.hostname)
     response.set_cookie(name, value, seconds, path=None, secure=secure, httponly=True, samesite="lax")
 

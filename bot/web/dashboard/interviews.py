@@ -5,9 +5,9 @@ from fastapi import Depends, Request, Response
 from bot.web.dashboard.access import logged_in
 from bot.web.dashboard.rendering import render
 from bot.web.dashboard.routing import Refusal, Typed, new_router, reading
-from bot.web.requests import service_of
+from bot.web.requests import worker_of
+from study.monitoring.interview_details import read_original, read_score_changes, read_transcript
 from study.monitoring.listing import ANY_FLAG, Search, count_flagged, count_flags, list_interviews
-from study.monitoring.story import read_original, read_score_changes, read_transcript
 from study.results import Filters, read_results
 from study.review.decisions import read_decisions
 
@@ -33,7 +33,7 @@ def flagged(request: Request, kind: Typed = "", page: int = 1) -> Response:
 
 @router.get("/interview")
 def interview(request: Request, id: Typed) -> Response:
-    results = list(read_results(service_of(request).database, Filters(interview_id=id, unfinished=True)))
+    results = list(read_results(worker_of(request).database, Filters(interview_id=id, unfinished=True)))
     if not results:
         raise Refusal(404, "missing")
     with reading(request) as connection:

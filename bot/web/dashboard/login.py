@@ -6,12 +6,12 @@ from typing import Final
 
 from fastapi import Depends, Request, Response
 
-from bot.logins import end_visits, plain_name, secret_if_right
-from bot.threads import in_thread
+from bot.operations.logins import end_visits, plain_name, secret_if_right
+from bot.store.records import in_thread
 from bot.web.dashboard.access import VISIT_COOKIE, OwnForm, User, begin_visit, known_users, read_form, set_cookie
 from bot.web.dashboard.rendering import render
 from bot.web.dashboard.routing import Refusal, go_to, new_router
-from bot.web.requests import service_of
+from bot.web.requests import worker_of
 from dialogues.reading.phrases import tidied
 
 FORM_COOKIE: Final = "dietchat_form"
@@ -30,21 +30,21 @@ def login_form(request: Request) -> Response:
 
 @router.post("/login")
 async def log_in(request: Request) -> Response:
-    service, form = service_of(request), await read_form(request, request.cookies.get(FORM_COOKIE, ""))
+    worker, form = worker_of(request), await read_form(request, request.cookies.get(FORM_COOKIE, ""))
     name = plain_name(tidied(form.get("name", "")))
     await _count_attempt(request, "all", *FOR_ALL_NAMES)
     counter = await _count_attempt(request, hashlib.sha256(name.encode()).hexdigest()[:16], *FOR_ONE_NAME)
-    secret = await in_thread(secret_if_right, service.database, name, form.get("password", ""))
+    secret = await in_thread(secret_if_right, worker.database, name, form.get("password", ""))
     if secret is None:
         return _form(request, 403, name)
-    await service.store.count(counter, -1, FOR_ONE_NAME[1])
+    await worker.store.count(counter, -1, FOR_ONE_NAME[1])
     begin_visit(request, response := go_to("./"), name, secret)
     return response
 
 
 @router.post("/logout")
 def log_out(request: Request, user: User, _: OwnForm) -> Response:
-    end_visits(service_of(request).database, user)
+    end_visits(worker_of(request).database, user)
     set_cookie(request, response := go_to("login"), VISIT_COOKIE, "", 0)
     return response
 
@@ -57,8 +57,8 @@ def _form(request: Request, status: int, name: str) -> Response:
 
 
 async def _count_attempt(request: Request, who: str, most: int, seconds: int) -> str:
-    service = service_of(request)
-    counter = f"logins:{who}:{int(service.clock().timestamp() // seconds)}"
-    if await service.store.count(counter, 1, seconds) > most:
+    worker = worker_of(request)
+    counter = f"logins:{who}:{int(worker.clock().timestamp() // seconds)}"
+    if await worker.store.count(counter, 1, seconds) > most:
         raise Refusal(429, "throttled")
     return counter

@@ -8,7 +8,7 @@ from fastapi import Depends, Request, Response
 from bot.web.dashboard.access import logged_in
 from bot.web.dashboard.rendering import render
 from bot.web.dashboard.routing import Typed, new_router, reading
-from bot.web.requests import service_of
+from bot.web.requests import worker_of
 from study.monitoring import progress
 from study.monitoring.callbacks import REASONS, Planner, read_callbacks
 from study.monitoring.dropouts import count_exits
@@ -45,7 +45,7 @@ def dropout(request: Request, round: Typed = "", page: int = 1) -> Response:
 
 
 async def _planner(request: Request) -> Planner | None:
-    roll = service_of(request).roll
+    roll = worker_of(request).roll
     await roll.reread_study()
     return roll.plan if roll.study and roll.study.rounds else None
 
@@ -55,7 +55,7 @@ def callbacks(
     request: Request, plan: Annotated[Planner | None, Depends(_planner)], reason: Typed = "", page: int = 1
 ) -> Response:
     with reading(request) as connection:
-        everyone, resting = read_callbacks(connection, plan, service_of(request).clock())
+        everyone, resting = read_callbacks(connection, plan, worker_of(request).clock())
         is_study = has_roster(connection)
     listed = page_of([each for each in everyone if reason in ("", each.reason)], page)
     choices = {"counts": Counter(each.reason for each in everyone), "reasons": REASONS, "reason": reason}

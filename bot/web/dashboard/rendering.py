@@ -17,7 +17,7 @@ from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from bot.web.requests import service_of
+from bot.web.requests import worker_of
 from study.database import in_utc
 
 FOLDER: Final = Path(__file__).parent
@@ -30,7 +30,7 @@ def language_of(request: Request) -> str:
 
 
 def render(request: Request, template: str, status: int = 200, /, **values: Any) -> Response:
-    environment = _environment(language_of(request), service_of(request).roll.place.timezone)
+    environment = _environment(language_of(request), worker_of(request).roll.place.timezone)
     page = environment.get_template(f"{template}.html").render(
         user=getattr(request.state, "user", None),
         form_token=getattr(request.state, "form_token", None),

@@ -8,7 +8,7 @@ from bot.web.dashboard.access import OwnForm, User, logged_in
 from bot.web.dashboard.classifying import Unclear, find_foods, ruling_of
 from bot.web.dashboard.rendering import language_of, render
 from bot.web.dashboard.routing import Refusal, Typed, go_to, new_router, reading
-from bot.web.requests import service_of
+from bot.web.requests import worker_of
 from catalog.food import FOOD_GROUPS
 from study.review.decisions import DecidedMeanwhile, decide
 from study.review.examining import count_waiting
@@ -42,7 +42,7 @@ def food(request: Request, term: Typed, like: Typed = "") -> Response:
 
 @router.post("/food")
 def classify(request: Request, user: User, form: OwnForm, term: Typed, like: Typed = "") -> Response:
-    service, entry, scope = service_of(request), _entry(request, term), form.get("country", EVERYWHERE)
+    worker, entry, scope = worker_of(request), _entry(request, term), form.get("country", EVERYWHERE)
     country, is_undo = EVERYWHERE if scope == ELSEWHERE else scope, form.get("kind") == "undo"
     if country not in (EVERYWHERE, *entry.countries, *(decision.country for decision, _ in entry.history)):
         raise Refusal(400, "unreadable")
@@ -51,9 +51,9 @@ def classify(request: Request, user: User, form: OwnForm, term: Typed, like: Typ
     try:
         if form.get("seen") != str(len(entry.history)):
             raise DecidedMeanwhile
-        ruling = None if is_undo else ruling_of(form, service.context, language_of(request), country or entry.country)
-        now, seen = service.clock(), len(entry.history)
-        decide(service.database, entry.words, country, ruling, user, now, undoing=undoing, seen=seen)
+        ruling = None if is_undo else ruling_of(form, worker.context, language_of(request), country or entry.country)
+        now, seen = worker.clock(), len(entry.history)
+        decide(worker.database, entry.words, country, ruling, user, now, undoing=undoing, seen=seen)
     except Unclear as problem:
         return _food_page(request, entry, like, form, problem)
     except DecidedMeanwhile:
@@ -72,7 +72,7 @@ def _entry(request: Request, term: str) -> Entry:
 def _food_page(
     request: Request, entry: Entry, like: str, form: dict[str, str], problem: Unclear | None, status: int = 400
 ) -> Response:
-    found = find_foods(service_of(request).context, like or entry.words, language_of(request), entry.country)
+    found = find_foods(worker_of(request).context, like or entry.words, language_of(request), entry.country)
     choices = {"groups": FOOD_GROUPS, "found": found, "like": like, "form": form}
     scopes = {"scope": form.get("country", _usual_scope(entry)), "elsewhere": ELSEWHERE}
     return render(request, "food", status if problem else 200, entry=entry, problem=problem, **choices, **scopes)

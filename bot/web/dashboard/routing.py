@@ -16,7 +16,7 @@ from sqlalchemy import Connection
 
 from bot.store.base import StoreUnavailable
 from bot.web.dashboard.rendering import render
-from bot.web.requests import service_of
+from bot.web.requests import worker_of
 from dialogues.reading.phrases import tidied
 from study.database import DatabaseUnavailable, reaching_database
 
@@ -78,5 +78,5 @@ def go_to(page: str) -> Response:
 @contextmanager
 def reading(request: Request) -> Iterator[Connection]:
     """For routes that are plain functions, which run off the event loop."""
-    with reaching_database(), service_of(request).database.connect() as connection:
+    with reaching_database(), worker_of(request).database.connect() as connection:
         yield connection

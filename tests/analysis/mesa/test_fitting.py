@@ -3,12 +3,12 @@ import pytest
 from scipy.special import expit
 
 from analysis.mesa import fitting, model
+from analysis.mesa.calibration import split
 from analysis.mesa.differential import compare_groups
 from analysis.mesa.dimension import first_factor
 from analysis.mesa.fitting import fit_model
-from analysis.mesa.grouping import split
 from analysis.mesa.likelihood import Patterns
-from tests.support.mesa import NAMES, chance_of_yes, invented_parameters, log_likelihood, simulate
+from testkit.mesa import NAMES, chance_of_yes, invented_parameters, log_likelihood, simulate
 
 TRUE = invented_parameters()
 

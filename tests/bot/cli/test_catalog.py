@@ -5,8 +5,8 @@ import pytest
 from openpyxl import load_workbook
 from typer.testing import CliRunner
 
-from bot.cli.errors import UserError
 from bot.cli.main import app
+from bot.errors import UserError
 
 
 def run(*arguments, catch=False):

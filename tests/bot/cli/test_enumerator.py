@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from bot.cli.errors import UserError
 from bot.cli.main import app
-from bot.settings import load_settings
-from bot.storage import database_of
+from bot.config.settings import load_settings
+from bot.errors import UserError
+from bot.operations.storage import database_of
 from study.enumerators.staff import join
 from study.roster.codes import code_in
 

@@ -4,13 +4,13 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from bot.cli.errors import UserError
 from bot.cli.main import app
-from bot.settings import load_settings
-from bot.storage import database_of
+from bot.config.settings import load_settings
+from bot.errors import UserError
+from bot.operations.storage import database_of
 from dialogues.opening.consent import version_of
 from study.saving import save_events
-from tests.support.turns import sample_answers, turns_of
+from testkit.turns import sample_answers, turns_of
 
 
 def run(*arguments, typed=None):

@@ -6,9 +6,9 @@ import pytest
 from pytest import approx
 from typer.testing import CliRunner
 
-from bot.cli.errors import UserError
 from bot.cli.main import app
-from tests.support.workbooks import save_workbook
+from bot.errors import UserError
+from testkit.workbooks import save_workbook
 
 SURVEY = """id,region,village,weight,sex,gdqs,risk
 a,A,1,1,f,1,high

@@ -7,17 +7,17 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from bot.archive import encode_event
-from bot.cli.errors import UserError
 from bot.cli.main import app
-from bot.settings import Settings
-from bot.storage import database_of
+from bot.config.settings import Settings
+from bot.errors import UserError
+from bot.operations.storage import database_of
+from bot.store.archive import encode_event
 from bot.store.base import Commit
 from bot.store.connect import open_store
 from scoring.tables import REPORTED_GROUPS
 from study.saving import save_events
-from tests.support.servers import free_port
-from tests.support.turns import sample_answers, turns_of
+from testkit.servers import free_port
+from testkit.turns import sample_answers, turns_of
 
 
 def export(*options):

@@ -4,10 +4,10 @@ from datetime import UTC, datetime
 
 from typer.testing import CliRunner
 
-from bot.cli.errors import UserError
 from bot.cli.failed import app
-from tests.support.live import ask, reply_to
-from tests.support.twilio import twilio_error
+from bot.errors import UserError
+from testkit.live import ask, reply_to
+from testkit.twilio import twilio_error
 
 
 async def failed(*arguments):

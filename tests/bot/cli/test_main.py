@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.commands import start_dietchat
-from tests.support.exports import dietchat, export_columns, simulate
+from testkit.commands import start_dietchat
+from testkit.exports import dietchat, export_columns, simulate
 
 
 @pytest.mark.parametrize("command", ["", "export", "roster import", "chat"])

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
-from bot.cli.errors import UserError
 from bot.cli.main import app
-from tests.support.mesa import NAMES, chance_of_yes, invented_parameters, posterior_weights, simulate, write_days
+from bot.errors import UserError
+from testkit.mesa import NAMES, chance_of_yes, invented_parameters, posterior_weights, simulate, write_days
 
 TRUE = invented_parameters()
 PARAMETERS = "item,a,b,t\nlunch_mpf,1.5,-1,1\nlunch_upf,1.5,1,1\n"

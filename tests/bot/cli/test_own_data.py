@@ -10,15 +10,15 @@ import pytest
 from pytest import approx
 from sqlalchemy import update
 
-from bot.cli.errors import UserError
-from bot.settings import Settings
-from bot.storage import database_of
+from bot.config.settings import Settings
+from bot.errors import UserError
+from bot.operations.storage import database_of
 from dialogues.engine.enrolment import Enrolment
 from study.results import read_results
 from study.tables import contacts, respondents
-from tests.support.exports import dietchat, edit_record, exported, simulate
-from tests.support.reports import Written
-from tests.support.review import record_with, store
+from testkit.exports import dietchat, edit_record, exported, simulate
+from testkit.reports import Written
+from testkit.review import record_with, store
 
 ALL_ROUNDS = ("", "Everyone, all rounds")
 STUDY = """version = 1

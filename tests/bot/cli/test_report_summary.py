@@ -7,9 +7,9 @@ import pytest
 
 from analysis.arrays import Labels
 from analysis.report.words import Words
-from bot.cli.errors import UserError
-from tests.support.exports import dietchat
-from tests.support.reports import Written, report_on
+from bot.errors import UserError
+from testkit.exports import dietchat
+from testkit.reports import Written, report_on
 
 EVERYONE = ("", "Everyone")
 

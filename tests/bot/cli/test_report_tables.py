@@ -13,9 +13,9 @@ from analysis.report.interviews import Choices, Interviews
 from analysis.report.population import Measure, Population
 from analysis.report.sources import Setting, Sources
 from analysis.report.words import Words
-from bot.cli.errors import UserError
+from bot.errors import UserError
 from spreadsheets.sheet import Sheet
-from tests.support.reports import Written, report_on
+from testkit.reports import Written, report_on
 
 EVERYONE = ("", "Everyone")
 PANEL = """id,round,arm,gdqs

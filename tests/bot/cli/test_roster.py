@@ -8,15 +8,15 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from bot.cli.errors import UserError
 from bot.cli.main import app
+from bot.errors import UserError
 from spreadsheets.errors import TableError
 from spreadsheets.header import Columns
 from spreadsheets.reader import read_table
 from study.roster.codes import code_in
-from tests.bot.doctor.conftest import DescribedTelegram
-from tests.support.commands import start_dietchat
-from tests.support.workbooks import save_workbook
+from testkit.commands import start_dietchat
+from testkit.workbooks import save_workbook
+from tests.bot.operations.doctor.conftest import DescribedTelegram
 
 KENYA = "+254712345678"
 

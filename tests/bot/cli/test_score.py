@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from bot.cli.errors import UserError
 from bot.cli.main import app
+from bot.errors import UserError
 from scoring.tables import GROUPS, REPORTED_GROUPS
-from tests.support.workbooks import save_workbook
+from testkit.workbooks import save_workbook
 
 
 def run(*arguments):

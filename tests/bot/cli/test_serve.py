@@ -14,13 +14,13 @@ import psutil
 import pytest
 from typer.testing import CliRunner
 
-from bot.cli.errors import UserError
 from bot.cli.main import app
-from bot.settings import Settings
-from bot.storage import check_storage
-from tests.support.live import TwilioPhone, ask, eventually, reply_to
-from tests.support.servers import free_port
-from tests.support.turns import sample_answers, turns_of
+from bot.config.settings import Settings
+from bot.errors import UserError
+from bot.operations.storage import check_storage
+from testkit.live import TwilioPhone, ask, eventually, reply_to
+from testkit.servers import free_port
+from testkit.turns import sample_answers, turns_of
 
 DIETCHAT = [sys.executable, "-c", "from bot.cli.main import main; main()"]
 

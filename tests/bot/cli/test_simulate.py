@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from bot.cli.errors import UserError
 from bot.cli.main import app
+from bot.errors import UserError
 
 DAY = {
     "id": 7,

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from bot.cli.errors import UserError
 from bot.cli.main import app
-from bot.study_file import load_study
-from bot.study_setup.templates import DESIGNS, study_text
+from bot.config.study_file import load_study
+from bot.errors import UserError
+from bot.operations.study_templates import DESIGNS, study_text
 
 STORED = Path(__file__).parents[1] / "stored" / "study-1.toml"
 

@@ -6,8 +6,8 @@ import pytest
 from pytest import approx
 from typer.testing import CliRunner
 
-from bot.cli.errors import UserError
 from bot.cli.main import app
+from bot.errors import UserError
 
 # Her two tests, then two reference days.
 PEOPLE = {"a": (1, 2, 1.5, 2.5), "b": (2, 2, 1.5, 2.5), "c": (3, 6, 5.5, 6.5), "d": (4, 6, 5.5, 6.5)}

@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from bot.cli.errors import UserError
 from bot.cli.main import app
-from bot.wordings import builtin_wordings
+from bot.config.wordings import builtin_wordings
+from bot.errors import UserError
 from dialogues.instruments import INSTRUMENTS
 
 

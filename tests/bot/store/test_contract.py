@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import pytest
 
-from bot.settings import Settings
+from bot.config.settings import Settings
 from bot.store.base import Commit, StoreUnavailable
 from bot.store.connect import open_store
 from bot.store.sqlite_store import SqliteStore
-from tests.support.servers import RedisServer
+from testkit.servers import RedisServer
 
 HER = "sms:+254700000001"
 

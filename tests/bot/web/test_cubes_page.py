@@ -5,9 +5,9 @@ from dataclasses import replace
 import httpx
 import pytest
 
-from bot.context import load_context
-from bot.settings import Settings
-from bot.web.app import create_app
+from bot.app import create_app
+from bot.config.context import load_context
+from bot.config.settings import Settings
 from dialogues.gdqs.measures import BY_CUBE
 
 

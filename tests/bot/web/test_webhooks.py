@@ -4,9 +4,9 @@ import json
 import pytest
 
 from study.tables import interviews, transcripts
-from tests.support.live import ask, eventually, reply_to
-from tests.support.telegram import SECRET
-from tests.support.twilio import signature
+from testkit.live import ask, eventually, reply_to
+from testkit.telegram import SECRET
+from testkit.twilio import signature
 
 CHANNELS = ["telegram", "whatsapp", "sms"]
 

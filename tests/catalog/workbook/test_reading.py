@@ -5,7 +5,7 @@ import pytest
 from catalog.builtin import builtin_catalogue, builtin_rows
 from catalog.matching.matcher import Matcher
 from catalog.workbook.reading import read_workbook
-from tests.support.workbooks import save_workbook
+from testkit.workbooks import save_workbook
 
 
 def read(*rows):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.channels.render import render
+from bot.providers.render import render
 from dialogues.engine.enrolment import Enrolment
 from dialogues.engine.messages import Tap
 from tests.dialogues.chat import Chat

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from bot.channels.render import render
+from bot.providers.render import render
 from dialogues.engine.enrolment import Enrolment
 from dialogues.engine.messages import Tap
 from dialogues.mesa.food_list import NUMBERS

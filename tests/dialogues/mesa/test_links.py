@@ -6,9 +6,9 @@ from catalog.builtin import builtin_catalogue
 from catalog.matching.matcher import Matcher
 from study.review.learning import learn
 from study.review.rulings import as_dish, as_group
+from testkit.review import decision, known_as, record_with, revised
 from tests.dialogues.chat import Chat
 from tests.dialogues.mesa.test_interview import ate, child, found
-from tests.support.review import decision, known_as, record_with, revised
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,9 @@ from study.review.decisions import decide
 from study.review.examining import catch_up
 from study.review.queue import read_queue
 from study.review.rulings import EVERYWHERE, as_group
+from testkit.review import record_with, store
+from testkit.turns import NOW
 from tests.dialogues.chat import Chat
-from tests.support.review import record_with, store
-from tests.support.turns import NOW
 
 
 @pytest.mark.parametrize(

@@ -3,13 +3,13 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.studies.synthetic import simulate_study
 from dialogues.own_questions.definition import OwnQuestion
 from scoring.mesa import ITEMS
 from study.database import open_database
 from study.export.tables import open_export
 from study.results import read_results
-from tests.support.exports import add_to_roster, dietchat, edit_record, export_columns, exported, rows_of, simulate
+from testkit.exports import add_to_roster, dietchat, edit_record, export_columns, exported, rows_of, simulate
+from testkit.synthetic.study import simulate_study
 
 HERS = {
     "id": "000001",

@@ -5,10 +5,10 @@ import pyreadstat
 import pytest
 from openpyxl import load_workbook
 
-from bot.cli.errors import UserError
+from bot.errors import UserError
 from study.export.files import write_folder
 from study.export.table import Table, column
-from tests.support.exports import add_to_roster, dietchat, export_columns, exported, rows_of, simulate
+from testkit.exports import add_to_roster, dietchat, export_columns, exported, rows_of, simulate
 
 TABLES = ["interviews", "amounts", "foods", "mesa", "contacts", "codebook"]
 

@@ -4,14 +4,14 @@ from collections import defaultdict
 
 import pytest
 
-from bot.settings import Settings
-from bot.storage import database_of
+from bot.config.settings import Settings
+from bot.operations.storage import database_of
 from scoring.tables import CATEGORIES, GROUPS, REPORTED_GROUPS
 from study.review.decisions import decide
 from study.review.rulings import EVERYWHERE, as_group
 from study.saving import save_events
-from tests.support.exports import NOW, dietchat, rows_of, simulate
-from tests.support.turns import sample_answers, turns_of
+from testkit.exports import NOW, dietchat, rows_of, simulate
+from testkit.turns import sample_answers, turns_of
 
 MDDW = ({1, 2, 3}, {4}, {21}, {14, 15, 25}, {16, 17, 18, 19, 20}, {13}, {6}, {5, 8}, {7}, {9, 10})
 

@@ -2,14 +2,14 @@ from datetime import date
 
 from sqlalchemy import event, insert
 
-from benchmarks.studies.synthetic import simulate_study
 from study.database import open_database
 from study.export.tables import open_export
 from study.results import Filters, count_results, read_results
 from study.saving import save_events
 from study.tables import flags, revisions
-from tests.support.exports import NOW
-from tests.support.turns import sample_answers, turns_of
+from testkit.exports import NOW
+from testkit.synthetic.study import simulate_study
+from testkit.turns import sample_answers, turns_of
 
 
 def test_a_seed_gives_the_same_study_on_any_database(database):

@@ -9,8 +9,8 @@ from scoring.calcium.intake import Answer, intake_of
 from scoring.calcium.items import ITEMS
 from study.quality import checks
 from study.quality.checks import quality_flags
-from tests.support.review import record_with
-from tests.support.turns import NOW, default_context
+from testkit.review import record_with
+from testkit.turns import NOW, default_context
 
 FIVE = {"rice": "refined_grains", "beans": "legumes", "egg": "eggs", "beef": "red_meat", "cake": "sweets"}
 VARIED = {"eggs": 4}

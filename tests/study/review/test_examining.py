@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import select, update
 
 from dialogues.engine.enrolment import Enrolment
-from study.monitoring.story import read_score_changes
+from study.monitoring.interview_details import read_score_changes
 from study.results import read_results
 from study.review import examining
 from study.review.decisions import decide
@@ -12,8 +12,8 @@ from study.review.examining import catch_up, count_waiting
 from study.review.queue import read_queue
 from study.review.rulings import EVERYWHERE, as_group
 from study.tables import flags, interviews
-from tests.support.review import record_with, store
-from tests.support.turns import NOW
+from testkit.review import record_with, store
+from testkit.turns import NOW
 
 MEAL = {"rice": "refined_grains", "beans": "legumes", "egg": "eggs", "mango": "deep_orange_fruits"}
 

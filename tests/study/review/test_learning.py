@@ -14,9 +14,9 @@ from study.review.learning import learn
 from study.review.queue import read_queue
 from study.review.rulings import EVERYWHERE, as_dish, as_group
 from study.tables import catalogues
+from testkit.review import decision, known_as, record_with, revised, store
+from testkit.turns import NOW, default_context
 from tests.dialogues.chat import Chat
-from tests.support.review import decision, known_as, record_with, revised, store
-from tests.support.turns import NOW, default_context
 
 
 @pytest.fixture(scope="module")

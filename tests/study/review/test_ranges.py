@@ -10,7 +10,7 @@ from scoring.portions import Cube, portion_of_cube, portion_of_range, score_port
 from scoring.tables import CATEGORIES, CUBE_SIDES_MM, GROUPS, cube_ml
 from study.review.rulings import as_group
 from study.review.volumes import portion_of
-from tests.support.review import record_with, revised
+from testkit.review import record_with, revised
 
 PLAIN = ("legumes", "sweets", "red_meat", "other_fruits", "nuts_seeds", "juice")
 DAIRY = ("high_fat_dairy", "hard_cheese")

@@ -1,8 +1,8 @@
 import pytest
 
 from study.review.rulings import as_dish, as_group
-from tests.support.review import known_as, record_with, revised
-from tests.support.turns import default_context
+from testkit.review import known_as, record_with, revised
+from testkit.turns import default_context
 
 LEAVES, FRIED, DAIRY = "dark_green_leafy_vegetables", "purchased_deep_fried", "high_fat_dairy"
 

@@ -2,9 +2,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from study.roster.codes import grouped, new_code
+from study.roster.codes import code_in, grouped, new_code
 from study.roster.importing import import_people
-from study.roster.lookup import addresses_of, code_in, link, people_at
+from study.roster.lookup import addresses_of, link, people_at
 from study.roster.people import find_respondent
 from study.roster.writing import renew_code
 

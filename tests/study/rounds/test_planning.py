@@ -11,7 +11,7 @@ import pytest
 from dialogues.engine.clock import yesterday
 from study.protocol import VISITS, Round, Sending, Study
 from study.roster.people import Respondent
-from study.rounds.case import Attempt, Case, Sitting, Visit
+from study.rounds.case import Attempt, Case, InterviewOutline, Visit
 from study.rounds.days import days_of
 from study.rounds.hours import DAY, Hours, days_from
 from study.rounds.plan import Plan
@@ -109,7 +109,7 @@ def test_a_nudge_comes_by_day_and_in_time(started, silent_from, lasts, channel, 
     def at(hours):
         return datetime.combine(OPENS, time(), UTC) + timedelta(minutes=round(60 * hours))
 
-    sitting = Sitting("i", "open", channel, OPENS, at(started), at(silent_from))
+    sitting = InterviewOutline("i", "open", channel, OPENS, at(started), at(silent_from))
     found = nudge_time(Visit(None), sitting, Hours(Sending(), "UTC"), timedelta(hours=lasts), at(silent_from))
     assert found == (expected and at(expected))
 
@@ -126,7 +126,7 @@ def live_through(study, zone, random, answers):
         if reply_at == now:
             reply_at = None
             if visit := course.open_visit(unasked=False):
-                sitting = Sitting(str(now), "finished", "sms", yesterday(now, zone), now, now)
+                sitting = InterviewOutline(str(now), "finished", "sms", yesterday(now, zone), now, now)
                 case = case.changing(visit.contact.id, lambda visit, sitting=sitting: visit.including(sitting))
         elif plan.due:
             visit = course.step.visit

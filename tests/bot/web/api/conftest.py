@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.api import Receiver, calling
+from testkit.api import Receiver, calling
 
 
 @pytest.fixture

@@ -3,10 +3,10 @@ import re
 
 import pytest
 
-from bot.cli.errors import UserError
-from bot.doctor.other_systems import check_other_systems
-from bot.settings import Settings, load_settings
-from tests.support.api import SECRET, TOKEN, calling
+from bot.config.settings import Settings, load_settings
+from bot.errors import UserError
+from bot.operations.doctor.other_systems import check_other_systems
+from testkit.api import SECRET, TOKEN, calling
 
 ROUTES = [("POST", "/respondents"), ("GET", "/respondents/7"), ("GET", "/results"), ("POST", "/messages")]
 

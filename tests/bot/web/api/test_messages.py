@@ -2,11 +2,11 @@ import asyncio
 
 import pytest
 
-from bot.relayed import ANSWERS_KEPT
+from bot.conversation.parts import ANSWERS_KEPT
 from dialogues.wording.gsm import to_gsm
 from study.tables import interviews
-from tests.support.api import calling
-from tests.support.rounds import TODAY, Field, utc, write_study
+from testkit.api import calling
+from testkit.rounds import TODAY, Field, utc, write_study
 
 
 def texts(answers):
@@ -28,7 +28,7 @@ async def test_a_whole_interview(api, display):
         assert await api.bot.status_of(url.removeprefix("https://bot.example.org")) == 200
     assert (to_gsm(texts(answers)) == texts(answers)) == (display == "sms")
 
-    assert (await api.bot.service.store.backlog())["outboxes"] == 0
+    assert (await api.bot.worker.store.backlog())["outboxes"] == 0
     assert len(await api.bot.said()) == len(answers)
     while not (stored := (await api.get("/results"))["results"]):  # noqa: ASYNC110
         await asyncio.sleep(0.01)

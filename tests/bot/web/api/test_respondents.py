@@ -7,7 +7,7 @@ from study.database import open_database
 from study.roster.codes import code_in
 from study.roster.importing import RosterError, import_few, import_people
 from study.roster.people import Respondent, read_roster
-from tests.support.turns import NOW
+from testkit.turns import NOW
 
 KENYA = "+254712345678"
 

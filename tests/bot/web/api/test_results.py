@@ -5,10 +5,10 @@ from dialogues.engine.enrolment import Enrolment
 from study.export.tables import open_export
 from study.feed.reading import plain
 from study.review.decisions import decide
-from tests.support.exports import export_columns
-from tests.support.live import PATIENCE
-from tests.support.review import known_as
-from tests.support.turns import NOW
+from testkit.exports import export_columns
+from testkit.live import PATIENCE
+from testkit.review import known_as
+from testkit.turns import NOW
 
 
 async def read_on(api, cursor="", **query):
@@ -40,7 +40,7 @@ async def test_a_cursor_misses_nothing(api_on_each_storage):
     rows, cursor = await read_on(api, cursor, limit=1)
     assert {row["id"]: row["foods"] for row in rows} == {"late": "rice", "b": "beans"}
 
-    decide(api.bot.service.database, "zorblat", "", known_as("mango"), "supervisor", NOW)
+    decide(api.bot.worker.database, "zorblat", "", known_as("mango"), "supervisor", NOW)
     (row,), _ = await read_on(api, cursor)
     assert (row["id"], row["gdqs"], bool(row["revised_at"])) == ("odd", None, True)
     assert ids((await read_on(api))[0]) == ["a", "b", "c", "late", "odd"]
@@ -50,7 +50,7 @@ async def test_rows_are_the_exports_and_hold_no_number(api):
     await api.post("/respondents", {"id": "7", "phone": "+254712345678", "weight": 2, "other": 5})
     api.save("a", enrolment=Enrolment(respondent_id="7"))
     (row,), _ = await read_on(api)
-    with open_export(api.bot.service.database) as export:
+    with open_export(api.bot.worker.database) as export:
         assert [row] == [{k: plain(v) for k, v in each.items()} for each in export.tables["interviews"].dicts()]
     assert row["weight"] == 2 and "other" not in row
 

@@ -5,18 +5,18 @@ from sqlalchemy import select
 from typer.testing import CliRunner
 
 from bot.cli.main import app
-from bot.doctor.other_systems import check_other_systems
-from bot.feed import webhook
+from bot.jobs import results_feed as webhook
+from bot.operations.doctor.other_systems import check_other_systems
 from dialogues.engine.enrolment import Enrolment
 from study.feed.announcements import PAUSES, read_due
 from study.tables import announcements, interviews
-from tests.support.api import calling
-from tests.support.live import PATIENCE, ask, eventually
-from tests.support.traces import erase
+from testkit.api import calling
+from testkit.live import PATIENCE, ask, eventually
+from testkit.traces import erase
 
 
 def queue(api):
-    with api.bot.service.database.connect() as connection:
+    with api.bot.worker.database.connect() as connection:
         return connection.execute(select(announcements)).all()
 
 
@@ -29,10 +29,10 @@ async def publish(api):
 async def settle(api):
     """Two more workers compete with the bot's own."""
     await publish(api)
-    service = api.bot.service
+    worker = api.bot.worker
     async with asyncio.timeout(PATIENCE):
-        while await service.roll.sql(read_due, service.clock(), 1):
-            await asyncio.gather(service.announcer.run_in_turn(), service.announcer.run_in_turn())
+        while await worker.roll.sql(read_due, worker.clock(), 1):
+            await asyncio.gather(worker.announcer.run_in_turn(), worker.announcer.run_in_turn())
 
 
 async def test_a_finish_and_a_change_are_told_but_no_history(live, storage, receiver):
@@ -79,7 +79,7 @@ async def test_retries_outlive_a_restart_and_a_failure_can_be_resent(live, recei
             await settle(api)
         assert [(row.status, row.attempts) for row in queue(api)] == [("failed", len(PAUSES) + 1)]
         assert receiver.paths == ["/hook"] * (len(PAUSES) + 1)
-        assert "307" in list(check_other_systems(live.service.settings))[-1].message
+        assert "307" in list(check_other_systems(live.worker.settings))[-1].message
         listed = json.loads(CliRunner().invoke(app, ["webhook", "failed", "--json"]).stdout)
         assert (listed["id"], listed["reason"]) == ("msg_a", "the receiver answered 307")
 
@@ -110,7 +110,7 @@ async def test_a_timeout_waits_its_turn_and_an_erased_interview_is_dropped(live,
         api.save("a")
         await settle(api)
         assert [(row.status, row.reason) for row in queue(api)] == [("waiting", "no answer in 0.05 seconds")]
-        with live.service.database.begin() as connection:
+        with live.worker.database.begin() as connection:
             connection.execute(interviews.delete())
         live.clock.advance(hours=1)
         await settle(api)

@@ -3,10 +3,10 @@ from unittest.mock import AsyncMock
 
 import pytest
 
-from bot.logins import set_login
-from bot.rounds.scheduler import Scheduler
-from bot.settings import Settings
-from tests.support.dashboard import PASSWORD, Visitor, serving
+from bot.config.settings import Settings
+from bot.invitations.scheduler import Scheduler
+from bot.operations.logins import set_login
+from testkit.dashboard import PASSWORD, Visitor, serving
 
 
 @pytest.fixture(autouse=True)
@@ -23,9 +23,9 @@ def clock():
 
 @pytest.fixture
 def site(clock):
-    with serving(Settings(), clock) as (url, service):
-        set_login(service.database, "supervisor", PASSWORD)
-        yield url, service
+    with serving(Settings(), clock) as (url, worker):
+        set_login(worker.database, "supervisor", PASSWORD)
+        yield url, worker
 
 
 @pytest.fixture

@@ -2,11 +2,11 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli.main import app
-from bot.logins import remove_login, set_login
-from bot.settings import Settings
+from bot.config.settings import Settings
+from bot.operations.logins import remove_login, set_login
 from bot.web.dashboard import access
 from bot.web.dashboard.routes import ROUTERS
-from tests.support.dashboard import PASSWORD, Visitor, serving
+from testkit.dashboard import PASSWORD, Visitor, serving
 
 OPEN = ("/dashboard", "/dashboard/login", "/dashboard/style.css", "/dashboard/icon.svg")
 

@@ -2,18 +2,18 @@ import pytest
 from playwright.sync_api import expect
 from sqlalchemy import update
 
-from benchmarks.studies.synthetic import simulate_study
 from dialogues.engine.messages import Tap, Text
 from dialogues.engine.turn import step
 from study.events import turn_of
 from study.review.examining import catch_up
 from study.saving import save_events
 from study.tables import contacts, interviews, respondents
+from testkit.dashboard import PASSWORD
+from testkit.review import record_with, store
+from testkit.rounds import write_study
+from testkit.synthetic.study import simulate_study
+from testkit.turns import NOW
 from tests.dialogues.chat import Chat
-from tests.support.dashboard import PASSWORD
-from tests.support.review import record_with, store
-from tests.support.rounds import write_study
-from tests.support.turns import NOW
 
 HOSTILE = "z\"'><img src=x onerror=alert(1)><script>alert(2)</script>{{7*7}} %(x)s " + "w" * 90
 PHONE = {"width": 360, "height": 740}

@@ -6,9 +6,8 @@ from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po
 from sqlalchemy import select
 
-from benchmarks.studies.synthetic import simulate_study
-from bot.logins import set_login
-from bot.settings import Settings
+from bot.config.settings import Settings
+from bot.operations.logins import set_login
 from bot.web.dashboard.rendering import FOLDER
 from dialogues.engine.enrolment import Enrolment
 from dialogues.engine.messages import Channel, Timeout
@@ -16,11 +15,12 @@ from study.results import count_results
 from study.review.examining import catch_up
 from study.roster.importing import import_people
 from study.tables import contacts, interviews, respondents
+from testkit.dashboard import PASSWORD, Visitor, serving
+from testkit.review import record_with, store
+from testkit.rounds import write_study
+from testkit.synthetic.study import simulate_study
+from testkit.turns import NOW
 from tests.dialogues.chat import Chat
-from tests.support.dashboard import PASSWORD, Visitor, serving
-from tests.support.review import record_with, store
-from tests.support.rounds import write_study
-from tests.support.turns import NOW
 
 TODAY, TOMORROW = date(2026, 3, 4), date(2026, 3, 5)
 SENT, OPEN = {"invited_at": NOW}, {"next_at": NOW, "due_on": TODAY}
@@ -41,9 +41,9 @@ CONTACTS = {
 
 @pytest.fixture
 def site(storage, clock):
-    with serving(Settings(**storage), clock) as (url, service):
-        set_login(service.database, "supervisor", PASSWORD)
-        yield url, service
+    with serving(Settings(**storage), clock) as (url, worker):
+        set_login(worker.database, "supervisor", PASSWORD)
+        yield url, worker
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ from study.results import read_results
 from study.review.decisions import DecidedMeanwhile, decide, read_decisions
 from study.review.examining import catch_up
 from study.review.rulings import EVERYWHERE, as_group
-from tests.support.review import record_with, store
-from tests.support.turns import NOW
+from testkit.review import record_with, store
+from testkit.turns import NOW
 
 PAGE = "food?term=zed"
 

@@ -1,0 +1,119 @@
+"""Builds the web app. Routes reach the worker's parts through `worker_of`."""
+
+import gc
+import logging
+import multiprocessing
+import os
+import signal
+import socket
+import sys
+import threading
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from multiprocessing.process import BaseProcess
+from typing import Any
+
+import uvicorn
+from fastapi import FastAPI, Request, Response
+from fastapi.responses import PlainTextResponse
+
+from bot import logs
+from bot.config.context import load_context
+from bot.config.settings import Settings, load_settings
+from bot.jobs.worker import Clock, running, system_clock
+from bot.store.base import StoreUnavailable
+from bot.web import public as cubes_page
+from bot.web import public as health
+from bot.web import webhooks
+from bot.web.api.app import mount_api
+from bot.web.dashboard.routes import ROUTERS as DASHBOARD
+from bot.web.requests import worker_of
+from dialogues.engine.context import Context
+
+
+def create_app(settings: Settings, context: Context, clock: Clock = system_clock) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        async with running(settings, context, clock) as app.state.worker:
+            yield
+
+    app = FastAPI(lifespan=lifespan, openapi_url=None, exception_handlers={StoreUnavailable: _try_later})
+    for module in (webhooks, health):
+        app.include_router(module.router)
+    for router in DASHBOARD:
+        app.include_router(router)
+    app.include_router(cubes_page.router_for(context))
+    mount_api(app)
+    return app
+
+
+def app_from_environment() -> FastAPI:
+    return create_app(load_settings(), load_context())
+
+
+async def _try_later(request: Request, error: Exception) -> Response:
+    """Nothing is acknowledged that could not be kept."""
+    worker_of(request).jobs.note_outage("store")
+    return PlainTextResponse("The store is unavailable.", 503, {"Retry-After": "2"})
+
+
+log = logging.getLogger(__name__)
+
+OPTIONS: dict[str, Any] = {
+    "factory": True,
+    "log_config": logs.CONFIG,
+    "access_log": False,
+    "timeout_graceful_shutdown": 10,
+    # Longer than a proxy's usual minute, or it may reuse a connection just as we close it, and lose a webhook.
+    "timeout_keep_alive": 75,
+}
+LOOK_SECONDS = 0.25
+
+
+def run_workers(create_app: Callable[[], FastAPI], host: str, port: int, workers: int) -> None:
+    # The collector would walk the whole catalogue again and again, while webhooks wait.
+    gc.freeze()
+    gc.set_threshold(20_000)
+    if workers == 1:
+        uvicorn.run(create_app, host=host, port=port, **OPTIONS)
+    elif sys.platform == "linux":
+        _supervise(uvicorn.Config(create_app, host, port, **OPTIONS), workers)
+    else:
+        # Forking is not safe here, so each worker loads everything anew, and must not be taken for a hung one.
+        app = "bot.app:app_from_environment"
+        uvicorn.run(app, host=host, port=port, workers=workers, timeout_worker_healthcheck=60, **OPTIONS)
+
+
+def _supervise(config: uvicorn.Config, count: int) -> None:
+    """Workers are forked with all already loaded, so one that dies is replaced in a moment."""
+    stopping, workers = threading.Event(), list[BaseProcess]()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stopping.set())
+    with config.bind_socket() as listener:
+        while not stopping.is_set():
+            while len(workers) < count:
+                workers.append(multiprocessing.get_context("fork").Process(target=_work, args=(config, listener)))
+                workers[-1].start()
+            time.sleep(LOOK_SECONDS)
+            for worker in [worker for worker in workers if not worker.is_alive()]:
+                log.warning("Worker %s ended with code %s", worker.pid, worker.exitcode)
+                workers.remove(worker)
+    for worker in workers:
+        worker.terminate()
+    for worker in workers:
+        worker.join()
+
+
+def _work(config: uvicorn.Config, listener: socket.socket) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_DFL)
+    threading.Thread(target=_stop_with, args=(multiprocessing.parent_process(),), daemon=True).start()
+    uvicorn.Server(config).run([listener])
+
+
+def _stop_with(parent: BaseProcess) -> None:
+    """A worker that outlived a killed parent would keep the port from the next start."""
+    while os.getppid() == parent.pid:
+        time.sleep(LOOK_SECONDS)
+    os.kill(os.getpid(), signal.SIGTERM)

@@ -1,1 +1,0 @@
-"""One adapter a provider, and how a message looks on each channel."""

@@ -1,0 +1,1 @@
+"""Settings, and the programme's own files: the study, its wording and its tables."""

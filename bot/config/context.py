@@ -1,0 +1,87 @@
+"""Builds the immutable context that the dialogue runs in."""
+
+import logging
+import re
+from collections.abc import Collection
+from dataclasses import replace
+from datetime import timedelta
+
+from bot.config.settings import InterviewSettings, interview_settings
+from bot.config.study_file import load_study
+from bot.config.wordings import load_wordings
+from bot.errors import UserError
+from catalog.builtin import builtin_catalogue
+from catalog.catalogue import Catalogue
+from catalog.matching.matcher import Matcher
+from dialogues.engine.context import Context, Options
+from scoring.calcium.table import CalciumTable
+from scoring.calcium.usda import USDA_TABLE
+from study.protocol import Study
+
+log = logging.getLogger(__name__)
+
+
+def load_catalogue() -> Catalogue:
+    if (path := interview_settings().catalog) is None:
+        return builtin_catalogue()
+    # openpyxl is slow to import, and most commands never need it.
+    from catalog.workbook.reading import read_workbook
+
+    report = read_workbook(path)
+    if report.catalogue is None:
+        raise UserError(
+            f"DIETCHAT_CATALOG: {path}: {report.errors[0]}\nTo see every error, run: dietchat catalog check {path}"
+        )
+    return report.catalogue
+
+
+def load_calcium_table() -> CalciumTable:
+    if (path := interview_settings().calcium_table) is None:
+        return USDA_TABLE
+    from bot.config.calcium_table import read_calcium_table
+
+    return read_calcium_table(path)
+
+
+def offered_languages(settings: InterviewSettings, worded: Collection[str]) -> tuple[str, ...]:
+    languages = tuple(dict.fromkeys(re.findall(r"[\w-]+", settings.languages)))
+    if not languages or not set(worded) >= set(languages):
+        raise UserError(f"DIETCHAT_LANGUAGES must be some of: {', '.join(worded)}. It is '{settings.languages}'.")
+    return languages
+
+
+def with_study(options: Options, study: Study) -> Options:
+    """A study file decides all that it has a key for, also where it leaves the key out."""
+    return replace(
+        options,
+        instrument=study.instrument,
+        languages=study.languages,
+        amounts={"telegram": study.amounts.telegram, "whatsapp": study.amounts.whatsapp, "sms": study.amounts.sms},
+        enumerator_amounts=study.amounts.enumerator,
+        feedback=study.feedback,
+        consent=study.consent,
+        questions=study.questions,
+    )
+
+
+def load_context() -> Context:
+    settings, study = interview_settings(), load_study()
+    wordings, warnings = load_wordings(settings.wording_dir)
+    for warning in warnings:
+        log.warning(warning)
+    options = Options(
+        languages=study.languages if study else offered_languages(settings, wordings),
+        amounts={
+            "telegram": settings.amounts_telegram,
+            "whatsapp": settings.amounts_whatsapp,
+            "sms": settings.amounts_sms,
+        },
+        meal_questions=settings.meal_questions,
+        offer_ingredients=settings.ingredients == "offer",
+        feedback=settings.feedback,
+        cubes_page=f"{settings.public_url.rstrip('/')}/cubes" if settings.public_url else None,
+        expires_after=timedelta(hours=settings.expire_hours),
+    )
+    options = with_study(options, study) if study else options
+    catalogue = load_catalogue()
+    return Context(catalogue, Matcher(catalogue), wordings, options, calcium_table=load_calcium_table())

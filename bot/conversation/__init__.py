@@ -1,0 +1,1 @@
+"""The stored conversation at an address, and the one way to change it."""

@@ -1,0 +1,176 @@
+"""All that the store keeps for one address."""
+
+import hashlib
+import zlib
+from datetime import datetime, timedelta
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict
+from pydantic_core import to_json
+
+from bot.conversation.parts import AdmissionState, Answer, EnumeratorSession, ErasureRequest
+from bot.conversation.replies import Replies
+from bot.providers.messages import Address, Incoming, Outgoing
+from dialogues.engine.messages import Input, Tap, Text
+from dialogues.engine.state import State
+
+KEEP_SECONDS = 30 * 24 * 3600
+# As many as one sender may write in a day by default, which is how long Telegram redelivers.
+SEEN_IDS = 500
+ENUMERATOR_ALLOWANCE = 10
+MOST_HELD = 10
+# By then her "yesterday" has moved on, and WhatsApp's window has closed.
+STALE_AFTER = timedelta(hours=24)
+
+
+class Tally(BaseModel):
+    """Her messages in one minute or one day of the clock."""
+
+    period: int = 0
+    messages: int = 0
+
+    def add(self, period: int) -> int:
+        self.messages = self.messages + 1 if period == self.period else 1
+        self.period = period
+        return self.messages
+
+
+class Conversation(BaseModel):
+    """An interview is not an address: the address points to one, and could keep others aside."""
+
+    model_config = ConfigDict(hide_input_in_errors=True)
+
+    version: Literal[1] = 1
+    address: Address
+    current: str | None = None
+    interviews: dict[str, State] = {}
+    seen: list[str] = []
+    minute: Tally = Tally()
+    day: Tally = Tally()
+    heard_at: datetime | None = None
+    heard: str = ""
+    base_url: str | None = None
+    replies: Replies | None = None
+    idle_turns: int = 0
+    # Answers that came too fast, and wait for the next minute.
+    held: list[Text | Tap] = []
+    held_until: float = 0
+    # She opted out at another address of this phone, or in a conversation that the store has lost.
+    stopped_elsewhere: bool = False
+    # Where the address is a WhatsApp user id, her number once it is known.
+    number: Address | None = None
+    doorstep: AdmissionState | None = None
+    # Our last answers to a relaying system, by its message ids.
+    relayed: dict[str, Answer] = {}
+    # Only an enumerator has one.
+    desk: EnumeratorSession | None = None
+    erasure: ErasureRequest | None = None
+
+    @classmethod
+    def decode(cls, stored: bytes) -> Self:
+        return cls.model_validate_json(zlib.decompress(stored))
+
+    def encode(self) -> bytes:
+        return zlib.compress(to_json(self), 1)
+
+    @property
+    def state(self) -> State | None:
+        return self.interviews[self.current] if self.current else None
+
+    @property
+    def twins(self) -> list[Address]:
+        """The other addresses of this phone."""
+        return [self.number, *self.number.twins] if self.number else self.address.twins
+
+    @property
+    def stopped_here(self) -> bool:
+        return self.state is not None and self.state.status == "stopped"
+
+    @property
+    def stopped(self) -> bool:
+        return self.stopped_here or self.stopped_elsewhere
+
+    @property
+    def is_live(self) -> bool:
+        return self.state is not None and self.state.is_live and not self.stopped_elsewhere
+
+    @property
+    def wake_at(self) -> float | None:
+        times = (
+            *(state.expires_at and state.expires_at.timestamp() for state in self.interviews.values()),
+            self.held and self.held_until,
+            self.replies and (self.replies.held_until or self.replies.again_at),
+        )
+        return min((time for time in times if time), default=None)
+
+    @property
+    def keep_seconds(self) -> int | None:
+        """A stopped conversation is her opt-out, and so stays for good. So does a desk, from round to round."""
+        return None if self.stopped or self.desk else KEEP_SECONDS
+
+    @property
+    def allowance(self) -> int:
+        """For how many respondents she may write in a day."""
+        return ENUMERATOR_ALLOWANCE if self.desk else 1
+
+    def point_at(self, state: State) -> None:
+        """An interview that this one replaces lives on in SQL."""
+        self.interviews.pop(self.current or "", None)
+        self.interviews[state.id] = state
+        self.current = state.id
+
+    def opt_in(self) -> None:
+        """Where her START begins no interview."""
+        self.stopped_elsewhere = False
+        if (state := self.state) and state.status == "stopped":
+            before = state.status_before_stop
+            status = "expired" if before in (None, "open", "paused") else before
+            self.point_at(state.model_copy(update={"status": status, "status_before_stop": None}))
+
+    def is_last_invitation(self, message_id: str) -> bool:
+        """And she has not written since."""
+        last = self.doorstep.invitations[-1] if self.doorstep and self.doorstep.invitations else None
+        return last is not None and last.id == message_id and not (self.heard_at and self.heard_at > last.at)
+
+    def has_seen(self, message_id: str) -> bool:
+        return _digest(message_id) in self.seen
+
+    def first_sight(self, message_id: str) -> bool:
+        if self.has_seen(message_id):
+            return False
+        self.seen = [*self.seen, _digest(message_id)][-SEEN_IDS * self.allowance :]
+        return True
+
+    def hear(self, incoming: Incoming, now: datetime) -> None:
+        sent_at = incoming.missed_at or now
+        self.heard_at, self.heard = max(sent_at, self.heard_at or sent_at), _digest(repr(incoming.input))
+        self.base_url, self.number = incoming.base_url or self.base_url, incoming.number or self.number
+
+    def last_heard(self, said: Input) -> bool:
+        return self.heard == _digest(repr(said))
+
+    def hold(self, said: Input, now: datetime) -> bool:
+        if len(self.held) >= MOST_HELD or not isinstance(said, Text | Tap):
+            return False
+        if not self.held:
+            self.held_until = (now.timestamp() // 60 + 1) * 60
+        self.held.append(said)
+        return True
+
+    def current_replies(self, now: datetime) -> Replies | None:
+        """The last replies, if it would still be right to send them."""
+        state, replies = self.state, self.replies
+        if state is None or replies is None or self.stopped or state.status == "expired":
+            return None
+        is_stale = state.expires_at <= now if state.expires_at else now - replies.at > STALE_AFTER
+        return None if is_stale else replies
+
+    def send_again(self, now: datetime) -> tuple[Outgoing, ...]:
+        if self.replies:
+            self.replies.again()
+        replies = self.current_replies(now)
+        return replies.outgoing(self.address, self.base_url, now) if replies else ()
+
+
+def _digest(text: str) -> str:
+    return hashlib.blake2b(text.encode(), digest_size=6).hexdigest()

@@ -1,0 +1,96 @@
+"""What the rounds say outside an interview."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from bot.conversation.model import Conversation
+from dialogues.engine.context import Context
+from dialogues.engine.messages import Channel, Input, Message, Option, Tap, Text
+from dialogues.engine.question import lines
+from dialogues.reading.phrases import words_of
+from dialogues.wording.voice import Voice
+from study.roster.people import Respondent
+
+BEGIN_TOKEN = "begin"
+# More on one number are no household. Whoever holds that phone must not be sent a list of them.
+MOST_LISTED = 9
+
+
+def voices(context: Context, channel: Channel, languages: Iterable[str | None]) -> list[Voice]:
+    """Where a language is not known, all of the study's."""
+    codes = [code for language in languages for code in ([language] if language else context.options.languages)]
+    return [context.voice(code, channel) for code in dict.fromkeys(codes)]
+
+
+def invitation(speakers: Sequence[Voice], study: str, kind: str, who: str | None = None) -> Message:
+    """On a shared phone it says for whom it is."""
+
+    def text(voice: Voice) -> str:
+        body = voice.say(f"invitation.{kind}", study=voice.echo(study))
+        return lines(who and voice.say("invitation.for", who=voice.echo(who)), body, voice.say("consent.opt_out"))
+
+    begin = Option(1, speakers[0].say("invitation.begin"))
+    return Message("\n\n".join(map(text, speakers)), (begin,), listed=False, token=BEGIN_TOKEN)
+
+
+def nudge(context: Context, conversation: Conversation, study: str, who: str | None) -> Message:
+    """It ends with her open question, so that whatever she replies is an answer to what she sees."""
+    state, replies = conversation.state, conversation.replies
+    assert state
+    voice = context.voice(state.language, state.channel)
+    question = replies.messages[-1] if replies and state.status == "open" else None
+    text = lines(
+        who and voice.say("invitation.for", who=voice.echo(who)),
+        voice.say("invitation.nudge" if question else "invitation.nudge_paused", study=voice.echo(study)),
+    )
+    return replace(question, text=lines(text, question.text)) if question else Message(text)
+
+
+def notice(speakers: Sequence[Voice], *keys: str) -> Message:
+    return Message("\n\n".join(" ".join(map(voice.say, keys)) for voice in speakers))
+
+
+def who_is_writing(speakers: Sequence[Voice], people: Sequence[Respondent]) -> Message:
+    if len(people) > MOST_LISTED:
+        return notice(speakers, "reception.who", "reception.send_id")
+    labels = [*(speakers[0].echo(name_among(person, people)) for person in people), speakers[0].say("reception.other")]
+    return Message(
+        lines(*(voice.say("reception.who") for voice in speakers)),
+        tuple(Option(number, label) for number, label in enumerate(labels, 1)),
+        token=who_token(people),
+        menu_label=speakers[0].say("common.menu"),
+    )
+
+
+def chosen(said: Input, people: Sequence[Respondent]) -> int | None:
+    """Her number in the list, where the last is "someone else"."""
+    if len(people) > MOST_LISTED:
+        return _by_id_or_name(said, people)
+    if isinstance(said, Tap):
+        return said.number if said.token == who_token(people) and 0 < said.number <= len(people) + 1 else None
+    words = words_of(said.text if isinstance(said, Text) else "")
+    by_name = [n for n, person in enumerate(people, 1) if words == words_of(name_among(person, people))]
+    by_number = [n for n in range(1, len(people) + 2) if words == words_of(str(n))]
+    return next(iter(by_number or by_name), None)
+
+
+def _by_id_or_name(said: Input, people: Sequence[Respondent]) -> int | None:
+    """As she was shown no list, a number can only be an id."""
+    words = words_of(said.text if isinstance(said, Text) else "")
+    ids = [n for n, person in enumerate(people, 1) if words == words_of(person.id)]
+    named = ids or [
+        n for n, person in enumerate(people, 1) if words in map(words_of, (person.name, f"{person.name} {person.id}"))
+    ]
+    return named[0] if words and len(named) == 1 else None
+
+
+def who_token(people: Sequence[Respondent]) -> str:
+    """An old button must not pick someone else after the roster has changed."""
+    return hashlib.blake2b(repr([person.id for person in people]).encode(), digest_size=4).hexdigest()
+
+
+def name_among(person: Respondent, people: Sequence[Respondent]) -> str:
+    """Her name, if the roster has one that tells her from the others. Otherwise her id."""
+    name = person.name
+    return name if name and [each.name for each in people].count(name) == 1 else f"{name} {person.id}".strip()

@@ -1,0 +1,113 @@
+"""What an address has been told outside any interview."""
+
+from datetime import date, datetime
+from typing import Any, Final, Literal
+
+from pydantic import BaseModel, Field
+
+from dialogues.engine.messages import Tap, Text
+from dialogues.engine.state import Status
+from dialogues.reading.commands import Command
+from study.enumerators.call_case import RecentInterview
+from study.enumerators.calls import Call
+from study.rounds.events import Invitation
+
+MOST_INVITATIONS = 8
+
+
+class AdmissionState(BaseModel):
+    # The last few, which SQL may not have yet.
+    invitations: list[Invitation] = []
+    awaits_reply: bool = False
+    language: str | None = None
+    is_shared: bool = False
+    # The people among whom she was asked to say who is writing, and what she had sent before.
+    asked_who: list[str] = []
+    asked_at: datetime | None = None
+    asked_after: Command | None = None
+    unplaced: Text | Tap | None = None
+    turned_away: bool = False
+    day: date | None = None
+    notices: int = 0
+    questions: int = 0
+    wrong_codes: int = 0
+
+    def note(self, invitation: Invitation) -> None:
+        self.invitations = [*self.invitations, invitation][-MOST_INVITATIONS:]
+        self.clear()
+        self.awaits_reply = invitation.kind != "nudge"
+
+    def turn_to(self, now: datetime) -> None:
+        if self.day != now.date():
+            self.day, self.notices, self.questions, self.wrong_codes = now.date(), 0, 0, 0
+
+    def clear(self) -> None:
+        self.awaits_reply, self.asked_who, self.notices, self.questions = False, [], 0, 0
+        self.asked_after = self.unplaced = None
+
+
+MOST_PARKED = 10
+MOST_REMEMBERED = 20
+
+View = Literal["list", "card", "confirm", "interview"]
+
+
+class EnumeratorSession(BaseModel):
+    enumerator_id: str
+    language: str
+    view: View = "list"
+    # The respondent on the card, or whose refusal waits to be confirmed.
+    chosen: str | None = None
+    page: int = 0
+    # The ids on the last page that she was sent, for its buttons.
+    shown: list[str] = []
+    misses: int = 0
+    # The last few, which SQL may not have yet.
+    traces: list[RecentInterview] = []
+    calls: list[Call] = []
+
+    def remember(self, news: RecentInterview | Call) -> None:
+        if isinstance(news, Call):
+            self.calls = [*self.calls, news][-MOST_REMEMBERED:]
+        else:
+            self.traces = [*self.traces, news][-MOST_REMEMBERED:]
+
+
+class ErasureRequest(BaseModel):
+    """With several `people` she has yet to say which she is. With none, she is known by her address alone."""
+
+    id: str
+    at: datetime
+    language: str
+    people: list[str]
+
+    @property
+    def token(self) -> str:
+        return self.id[:8]
+
+
+# Enough for most whole interviews. A caller that retries needs only the last.
+ANSWERS_KEPT: Final = 50
+
+
+class Choice(BaseModel):
+    number: int
+    letter: str | None = Field(None, description="Where options have letters, she types it in place of the number.")
+    label: str = Field(description="Send it as her text, if she taps a button that you made of this.")
+    alone: bool = Field(description="False where she may choose several, by sending 1 3 4, or A C.")
+
+
+class Reply(BaseModel):
+    text: str = Field(description="Plain text, with the options numbered in it. It needs nothing else.")
+    options: list[Choice]
+    picture_url: str | None = Field(description="A JPEG to show with the text. It needs no token.")
+
+
+class Answer(BaseModel):
+    replies: list[Reply] = Field(description="For you to send her, in order. Mostly one, and sometimes none.")
+    over: bool = Field(description="True when no question awaits her answer.")
+    status: Status | None = Field(description="Of the interview. It is stopped if she has opted out.")
+    interview_id: str | None = Field(description="Null if no interview took the message, as when none is due.")
+    result: dict[str, Any] | None = Field(
+        description="Once it is finished: its columns in the export, but for flags, the roster's and your questions."
+    )

@@ -1,0 +1,129 @@
+"""What an enumerator can do. Each action returns the desk's next screen, or None where the interview has spoken."""
+
+import logging
+import uuid
+
+from bot.conversation.arrival import Arrival
+from bot.conversation.cases import Roll
+from bot.conversation.parts import EnumeratorSession
+from bot.enumerators.caseload import Caseload
+from bot.enumerators.interviews import EnumeratorTurn
+from bot.enumerators.screens import PAGE, Screens
+from bot.inbound.members import Members
+from bot.outbound.limits import Limits, OverLimit
+from dialogues.engine.messages import Input, Message, Text
+from dialogues.engine.state import State
+from dialogues.instruments import instrument_of
+from study.enumerators.calls import Call, Outcome
+from study.enumerators.due import Due
+from study.rounds.events import ParticipationEvent
+
+log = logging.getLogger(__name__)
+
+# It opens an interview, or shows a parked one's question again, and answers nothing.
+OPEN = Text("/start")
+
+
+class Actions:
+    def __init__(
+        self, roll: Roll, limits: Limits, arrival: Arrival, seat: EnumeratorSession, tray: EnumeratorTurn
+    ) -> None:
+        self._roll = roll
+        self._limits = limits
+        self._arrival = arrival
+        self._seat = seat
+        self._tray = tray
+        self.caseload = Caseload(roll, arrival.conversation, seat, arrival.now)
+
+    @property
+    def screens(self) -> Screens:
+        return Screens(self._roll.context, self._seat.language, self._arrival.conversation.address.channel)
+
+    def note(self, key: str, **values: object) -> None:
+        self._tray.notes.append(self.screens.say(key, **values))
+
+    async def show_list(self, page: int = 0) -> Message:
+        """The page after the last is the first."""
+        seat, people = self._seat, await self.caseload.everyone()
+        listed = {due.parked for due in people}
+        for state in self._tray.live:
+            if state.id not in listed:
+                self.withdraw(state)
+        due_now = [due for due in people if not due.is_resting(self._arrival.now)]
+        size = PAGE[self.screens.channel]
+        seat.view, seat.chosen, seat.page = "list", None, page if page * size < len(due_now) else 0
+        shown = due_now[seat.page * size :][:size]
+        seat.shown = [due.person.id for due in shown]
+        return self.screens.listing(shown, seat.page * size, len(due_now), len(people) - len(due_now))
+
+    async def choose(self, due: Due) -> Message | None:
+        """Nothing is recorded until she begins, so a wrong id or a call that nobody takes leaves no interview."""
+        if due.parked:
+            self._tray.notes.append(self.screens.line(due))
+            return await self.answer(self._arrival.conversation.interviews[due.parked], OPEN)
+        self._seat.view, self._seat.chosen = "card", due.person.id
+        oldest = self._tray.in_the_way
+        return self.screens.card(due, respondent_in(oldest) if oldest else None)
+
+    async def begin(self, due: Due) -> Message | None:
+        if due.parked:
+            return await self.choose(due)
+        try:
+            await self._limits.begin(self._arrival.conversation.address, self._arrival.now)
+        except OverLimit as limit:
+            log.warning("An enumerator could not begin an interview. See DIETCHAT_%s.", str(limit).upper())
+            self.note("over_limit")
+            return await self.choose(due)
+        if oldest := self._tray.in_the_way:
+            self._tray.close(oldest)
+        course = due.course
+        instrument = course.study.instrument_in(course.round) if course else self._roll.context.options.instrument
+        state = await Members(self._roll).interview(self._arrival, due.dossier.case, due.enrolment, instrument)
+        self._record(due, "answered")
+        return await self.answer(state, OPEN)
+
+    async def answer(self, state: State, said: Input) -> Message | None:
+        self._seat.view, self._seat.chosen = "interview", respondent_in(state)
+        return None if self._tray.step(state, said).is_live else await self.show_list()
+
+    async def not_reached(self, due: Due) -> Message:
+        """An interview that the line has cut off stays parked, unless there is nothing in it."""
+        state = self._arrival.conversation.interviews.get(due.parked or "")
+        if state and not instrument_of(state).has_begun(state):
+            self._tray.close(state)
+        self._record(due, "not_reached")
+        self.note("noted_not_reached", id=due.person.id)
+        return await self.show_list()
+
+    async def ask_if_refused(self, due: Due) -> Message:
+        self._seat.view, self._seat.chosen = "confirm", due.person.id
+        return self.screens.confirmation(due)
+
+    async def refuse(self, due: Due) -> Message:
+        if due.parked:
+            self._tray.close(self._arrival.conversation.interviews[due.parked])
+        self._record(due, "refused")
+        self._tray.events.append(ParticipationEvent(kind="refusal", at=self._arrival.now, respondent_id=due.person.id))
+        self.note("noted_refused", id=due.person.id)
+        return await self.show_list()
+
+    def withdraw(self, state: State) -> None:
+        self._tray.close(state)
+        self.note("withdrawn", id=respondent_in(state))
+
+    def _record(self, due: Due, outcome: Outcome) -> None:
+        call = Call(
+            id=uuid.uuid4().hex,
+            respondent_id=due.person.id,
+            contact_id=due.enrolment.contact_id,
+            enumerator_id=self._seat.enumerator_id,
+            outcome=outcome,
+            at=self._arrival.now,
+        )
+        self._seat.remember(call)
+        self._tray.events.append(call)
+
+
+def respondent_in(state: State) -> str:
+    assert state.enrolment
+    return state.enrolment.respondent_id

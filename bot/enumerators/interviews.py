@@ -1,0 +1,121 @@
+"""The interviews at an enumerator's address, and all that one turn does with them."""
+
+import uuid
+from dataclasses import replace
+from datetime import datetime
+
+from bot.conversation.model import Conversation
+from bot.conversation.parts import MOST_PARKED, EnumeratorSession
+from bot.conversation.replies import Replies
+from bot.conversation.repository import Change
+from bot.conversation.stepper import Stepper
+from dialogues.engine.messages import Input, Message, Tap, Timeout
+from dialogues.engine.question import lines
+from dialogues.engine.state import State, Status
+from study.enumerators.call_case import RecentInterview
+from study.events import StudyEvent
+
+_MARK_LENGTH = 8
+
+
+class EnumeratorTurn:
+    """The conversation's current interview is the open one, or the one just ended. The others are parked."""
+
+    def __init__(self, stepper: Stepper, conversation: Conversation, seat: EnumeratorSession, now: datetime) -> None:
+        self._stepper = stepper
+        self._conversation = conversation
+        self._seat = seat
+        self._now = now
+        self.events: list[StudyEvent] = []
+        # For the enumerator alone. They lead her next message, and stay out of the transcript.
+        self.notes: list[str] = []
+        self._entered: Status | None = None
+        self._replies: Replies | None = None
+
+    @property
+    def live(self) -> list[State]:
+        return [state for state in self._conversation.interviews.values() if state.is_live]
+
+    @property
+    def in_the_way(self) -> State | None:
+        """The one left longest, if there is no room for another."""
+        return min(self.live, key=lambda state: state.updated_at) if len(self.live) >= MOST_PARKED else None
+
+    def step(self, state: State, said: Input) -> State:
+        if state is not self._conversation.state:
+            self.park()
+            self._conversation.current = state.id if state.id in self._conversation.interviews else None
+        if isinstance(said, Tap):
+            mark, _, token = said.token.partition(".")
+            said = Tap(token if mark == state.id[:_MARK_LENGTH] else "", said.number)
+        return self.take(self._stepper.step(self._conversation, state, said, self._now))
+
+    def take(self, change: Change) -> State:
+        """Two people get the same questions, so each button is marked with its interview."""
+        state, replies = self._conversation.state, self._conversation.replies
+        assert state
+        self.events += change.events
+        self._entered = change.entered or self._entered
+        if change.outgoing and replies:
+            mark = f"{state.id[:_MARK_LENGTH]}."
+            marked = tuple(replace(each, token=mark + each.token.removeprefix(mark)) for each in replies.messages)
+            self._replies = self._conversation.replies = replies.model_copy(update={"messages": marked})
+        return state
+
+    def park(self) -> None:
+        """An open interview waits untouched. One that has ended is left to SQL."""
+        state = self._conversation.state
+        self._conversation.current = self._conversation.replies = None
+        if state and not state.is_live:
+            self._forget(state)
+
+    def close(self, state: State) -> None:
+        """It is kept as far as it got."""
+        conversation, current = self._conversation, self._conversation.current
+        conversation.current = state.id
+        change = self._stepper.step(
+            conversation, state.model_copy(update={"deadline": self._now}), Timeout(), self._now
+        )
+        self._forget(self.take(change))
+        conversation.current = current
+        if current == state.id:
+            conversation.current = conversation.replies = None
+
+    def close_expired(self) -> None:
+        for state in self.live:
+            if state.expires_at and state.expires_at <= self._now:
+                self.close(state)
+
+    def close_all(self) -> None:
+        self.opt_in()
+        for state in self.live:
+            self.close(state)
+
+    def opt_in(self) -> None:
+        """Parks the interview that an opt-out has stopped."""
+        conversation, state = self._conversation, self._conversation.state
+        conversation.stopped_elsewhere = False
+        if state and state.status == "stopped" and state.mode == "enumerator":
+            resumed = {"status": state.status_before_stop, "status_before_stop": None}
+            conversation.point_at(state.model_copy(update=resumed))
+        self.park()
+
+    def change(self, screen: Message | None = None) -> Change:
+        """One message: the notes, what the interview said, and the screen. Other people's details are not stored."""
+        conversation, replies = self._conversation, self._replies
+        messages = list(replies.messages if replies else ())
+        if screen:
+            ending = messages.pop().text if messages else None
+            text = "\n\n".join(filter(None, (lines(*self.notes), ending, screen.text)))
+            messages.append(replace(screen, text=text))
+        elif messages and self.notes:
+            messages[0] = replace(messages[0], text=lines(f"[{lines(*self.notes)}]", messages[0].text))
+        replies = replies or Replies(turn=uuid.uuid4().hex, interview_id="", at=self._now, messages=())
+        shown = replies.model_copy(update={"messages": tuple(messages)})
+        outgoing = shown.outgoing(conversation.address, conversation.base_url, self._now)
+        return Change(tuple(self.events), outgoing, self._entered)
+
+    def _forget(self, state: State) -> None:
+        del self._conversation.interviews[state.id]
+        if state.mode == "enumerator":
+            self._seat.remember(RecentInterview.of(state))

@@ -1,0 +1,80 @@
+"""What an enumerator's message asks of the desk."""
+
+from collections.abc import Sequence
+from typing import Final, Literal
+
+from bot.enumerators.screens import name_of
+from dialogues.engine.context import Context
+from dialogues.engine.state import State
+from dialogues.reading.phrases import Phrases, any_of, blanked, words_of
+from study.enumerators.due import Due
+
+Word = Literal["list", "park", "refused", "not_reached", "begin", "more", "confirm"]
+# These mean nothing else in any interview. The others, and the `plain_` ones, may be answers there.
+EVERYWHERE: Final[tuple[Word, ...]] = ("list", "park", "refused", "not_reached")
+_AT_THE_DESK: Final[tuple[Word, ...]] = ("begin", "more", "confirm")
+_PLAIN: Final[tuple[Word, ...]] = ("list", "refused", "not_reached")
+_LONGEST = 200
+_SHORTEST_PLAIN_ID = 4
+
+
+class Words:
+    """Those of her language, and of English."""
+
+    def __init__(self, context: Context, language: str) -> None:
+        self._context = context
+        self._language = language
+
+    def in_interview(self, text: str, state: State) -> tuple[Word | None, str]:
+        """The word, and after PARK perhaps the next person's id."""
+        word, rest = self._split(text, "park")
+        if word and len(rest.split()) == 1 and any(map(str.isdecimal, rest)):
+            return word, rest
+        is_free = {
+            "list": state.instrument != "mesa" and not state.only_own_left,
+            "refused": state.consent == "given" and not state.only_own_left,
+        }
+        found = (word for word in EVERYWHERE if self._phrases(word, is_free.get(word, False)).is_all_of(text))
+        return next(found, None), ""
+
+    def at_desk(self, text: str) -> tuple[Word | None, str]:
+        """The word, and whatever stands before or after it."""
+        splits = [self._split(text, word) for word in (*EVERYWHERE, *_AT_THE_DESK)]
+        return min((split for split in splits if split[0]), key=lambda split: len(split[1]), default=(None, text))
+
+    def language_named(self, text: str) -> str | None:
+        wordings = self._context.wordings.items()
+        return next((code for code, each in wordings if words_of(each.texts["language.name"]) == words_of(text)), None)
+
+    def _split(self, text: str, word: Word) -> tuple[Word | None, str]:
+        phrases = self._phrases(word, True)
+        if len(text) > _LONGEST or not (phrases.starts(text) or phrases.ends(text)):
+            return None, text
+        return word, blanked(text, phrases.find(text)[:1]).strip(" ,.:!")
+
+    def _phrases(self, word: Word, with_plain: bool) -> Phrases:
+        meanings = (word, f"plain_{word}") if with_plain and word in _PLAIN else (word,)
+        wordings = map(self._context.wording, (self._language, "en"))
+        return any_of(*(wording.words[f"desk.{meaning}"] for wording in wordings for meaning in meanings))
+
+
+def looks_like_an_id(text: str) -> bool:
+    """One word of letters and digits, such as KE-0051. A number is an answer, and so is the calcium interview's 3B."""
+    bare = _bare(text[:_LONGEST])
+    has_both = any(map(str.isalpha, bare)) and any(map(str.isdecimal, bare))
+    return has_both and len(text.split()) == 1 and len(bare) >= _SHORTEST_PLAIN_ID
+
+
+def meant_by(text: str, people: Sequence[Due]) -> Due | None:
+    """Her id as it is, or else in any case and punctuation, or her name: but only where that fits nobody else."""
+    if exact := next((due for due in people if due.person.id == text), None):
+        return exact
+    typed = _bare(text[:_LONGEST])
+    by_id = [due for due in people if _bare(due.person.id) == typed]
+    named = ((due, name_of(due.person)) for due in people)
+    found = by_id or [due for due, name in named if typed in (_bare(name), _bare(f"{due.person.id} {name}"))]
+    return found[0] if typed and len(found) == 1 else None
+
+
+def _bare(text: str) -> str:
+    return "".join(words_of(text))

@@ -1,0 +1,101 @@
+"""What the desk shows. No option has a number, so that a typed number is always an id."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Final, Literal
+
+from bot.conversation.notices import name_among
+from bot.providers.render import KEYBOARD_WIDTH, WHATSAPP_ROW_DESCRIPTION
+from dialogues.engine.context import Context
+from dialogues.engine.messages import Channel, Message, Option
+from dialogues.engine.question import lines
+from dialogues.wording.voice import Voice
+from study.enumerators.due import Due
+from study.roster.people import Respondent
+
+PAGE: Final[dict[Channel, int]] = {"telegram": 10, "whatsapp": 8, "sms": 5}
+# The buttons of a card, and of the question that confirms a refusal.
+BUTTONS: Final[dict[str, tuple[Literal["begin", "not_reached", "refused", "confirm", "list"], ...]]] = {
+    "card": ("begin", "not_reached", "refused"),
+    "confirm": ("confirm", "list"),
+}
+_LONGEST_NAME = 30
+
+
+def name_of(person: Respondent) -> str:
+    name = name_among(person, [person])
+    return "" if name == person.id else name
+
+
+def token_for(view: str, *ids: str | None) -> str:
+    """A button works only for the very people whom its message showed."""
+    return hashlib.blake2b(repr((view, ids)).encode(), digest_size=5).hexdigest()
+
+
+@dataclass(frozen=True)
+class Screens:
+    context: Context
+    language: str
+    channel: Channel
+
+    @property
+    def voice(self) -> Voice:
+        return self.context.voice(self.language, self.channel)
+
+    def say(self, key: str, **values: object) -> str:
+        voice = self.voice
+        return voice.say(f"desk.{key}", **{name: voice.echo(str(value)) for name, value in values.items()})
+
+    def listing(self, page: Sequence[Due], first: int, total: int, resting: int) -> Message:
+        later = self.say("resting", count=resting) if resting else None
+        if not page:
+            return Message(lines(self.say("nobody"), later))
+        is_whole = len(page) == total
+        title = self.say("due", total=total)
+        part = self.say("due_page", first=first + 1, last=first + len(page), total=total)
+        how = self.say("how") if is_whole else f"{self.say('how')} {self.say('how_more')}"
+        more = self.say("more_row" if self.channel == "whatsapp" else "button.more")
+        labels = [*map(self._label, page), *([] if is_whole else [more])]
+        text = lines(title if is_whole else part, *map(self.line, page), later, how)
+        return self._menu(text, labels, token_for("list", *(due.person.id for due in page)))
+
+    def card(self, due: Due, closes: str | None) -> Message:
+        """`closes` is the respondent whose parked interview would have to make room."""
+        warning = closes and self.say("will_close", id=closes)
+        return self._buttons("card", due, lines(self.line(due), warning, self.say("card")))
+
+    def confirmation(self, due: Due) -> Message:
+        return self._buttons("confirm", due, self.say("confirm", who=self._who(due.person)))
+
+    def languages(self) -> str:
+        names = (self.context.voice(code, self.channel).say("language.name") for code in self.context.wordings)
+        return self.voice.say("desk.languages", names=", ".join(names))
+
+    def _buttons(self, view: str, due: Due, text: str) -> Message:
+        return self._menu(text, [self.say(f"button.{word}") for word in BUTTONS[view]], token_for(view, due.person.id))
+
+    def _menu(self, text: str, labels: Sequence[str], token: str) -> Message:
+        options = tuple(Option(number, label) for number, label in enumerate(labels, 1))
+        return Message(text, options, listed=False, token=token, menu_label=self.voice.say("common.menu"))
+
+    def line(self, due: Due) -> str:
+        language = self.context.wordings.get(due.dossier.case.language or "")
+        parts = (
+            self._who(due.person),
+            due.person.phone or self.say("no_number"),
+            language and self.voice.echo(language.texts["language.name"]),
+            due.calls and self.say("calls", count=len(due.calls)),
+            self.say("parked") if due.parked else due.is_call_back and self.say("call_back"),
+        )
+        return ", ".join(part for part in parts if isinstance(part, str) and part)
+
+    def _who(self, person: Respondent) -> str:
+        return self.voice.echo(f"{person.id} {name_of(person)[:_LONGEST_NAME]}")
+
+    def _label(self, due: Due) -> str:
+        """A label too long for the channel would be numbered, and so would a WhatsApp row with no description."""
+        label, most = self._who(due.person), KEYBOARD_WIDTH
+        if self.channel == "whatsapp":
+            label, most = self.line(due), WHATSAPP_ROW_DESCRIPTION
+        return label.encode("utf-16-le", "replace")[: 2 * most].decode("utf-16-le", "ignore")

@@ -1,0 +1,161 @@
+"""Sees erasures through. Every step can be repeated, so whichever program comes next finishes one that was cut off."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Callable
+from datetime import datetime
+
+from sqlalchemy import Engine
+
+from bot.config.settings import Settings
+from bot.conversation.model import Conversation
+from bot.erasure.lists import reconcile, update_lists
+from bot.erasure.scrubbing import FAREWELL, is_hers_alone, scrub, still_to_send
+from bot.errors import UserError
+from bot.invitations.scheduler import LEASE as SCHEDULER_LEASE
+from bot.providers.messages import Address, Outgoing
+from bot.store.archive import archive_batch
+from bot.store.base import Commit, Store
+from bot.store.leases import leased
+from bot.store.records import in_thread
+from bot.store.redis_store import BATCH_PER_SHARD
+from bot.store.sqlite_file import rewrite
+from study.database import reaching_database
+from study.privacy.erasing import end_erasure, erasing, read_pending
+from study.privacy.marks import Erasure, Erasures, count_marks, read_erasures
+from study.privacy.subject import Subject
+
+log = logging.getLogger(__name__)
+
+REWRITE = "rewrite-files"
+# Rewriting holds up the file's writers, so the bot does it no more often than this.
+REWRITE_SECONDS = 600
+
+
+def note_for(address_mark: str) -> str:
+    """The store's note that an address is on the list, so that no other address costs a query."""
+    return f"erased:{address_mark}"
+
+
+async def post_notes(store: Store, erasure: Erasure) -> None:
+    await asyncio.gather(*(store.put_note(note_for(m), "yes") for m in erasure.marks if m.startswith("address:")))
+
+
+async def save_waiting(store: Store, database: Engine) -> None:
+    """At least the events that wait now. Those of someone erased are dropped."""
+    for _ in range((await store.backlog())["events"] // BATCH_PER_SHARD + 1):
+        if not await archive_batch(store, database):
+            return
+
+
+class Eraser:
+    def __init__(self, settings: Settings, store: Store, database: Engine, clock: Callable[[], datetime]) -> None:
+        self._settings = settings
+        self._store = store
+        self._database = database
+        self._clock = clock
+        self._owner = secrets.token_hex(8)
+        self._marks_copied: int | None = None
+        self._noted: set[str] = set()
+
+    async def look(self) -> None:
+        """The bot's job. A fault of the file must not keep her in the stores."""
+        try:
+            await self.copy_list()
+        except UserError as error:
+            log.error("The list of erasures is not copied: %s", error)
+        is_due = await self.finish() and await self._store.note(REWRITE)
+        if is_due and await self._store.lease(REWRITE, secrets.token_hex(8), REWRITE_SECONDS):
+            await self.overwrite()
+
+    async def copy_list(self) -> None:
+        """Between SQL and this machine's file, to the store, and to the lists beside the backups."""
+        if (count := await in_thread(self._count_marks)) != self._marks_copied:
+            for erasure in await in_thread(reconcile, self._database, self._settings.erasures_file):
+                await self._note(erasure)
+            for fault in await in_thread(update_lists, self._database) if count else ():
+                log.error("A backup's list of erasures is out of date: %s", fault)
+            self._marks_copied = count
+
+    async def finish(self) -> bool:
+        """False if something is left for another try."""
+        pending, listed = await in_thread(self._read_pending)
+        if not pending:
+            return True
+        for erasure in listed:
+            await self._note(erasure)
+        # Once the scheduler has let go, no invitation that it had decided on can follow.
+        async with leased(self._store, SCHEDULER_LEASE, self._owner) as lease:
+            is_last = lease is not None
+        for subject in pending.values():
+            await self._clear_store(subject, Erasures(listed))
+        await save_waiting(self._store, self._database)
+        if is_last:
+            await self._store.put_note(REWRITE, secrets.token_hex(8))
+            await in_thread(self._end, pending)
+        return is_last
+
+    async def overwrite(self) -> bool:
+        """Rewrites the stores' files, if anyone was erased since the last time. False if they were too busy."""
+        if not (due := await self._store.note(REWRITE)):
+            return True
+        is_done = await self._store.rewrite_files()
+        if self._database.name == "sqlite":
+            is_done &= await in_thread(rewrite, str(self._database.url.database))
+        if is_done and await self._store.note(REWRITE) == due:
+            await self._store.put_note(REWRITE, "")
+        return is_done
+
+    async def _note(self, erasure: Erasure) -> None:
+        if erasure.id not in self._noted:
+            await post_notes(self._store, erasure)
+            self._noted.add(erasure.id)
+
+    async def _clear_store(self, subject: Subject, erased: Erasures) -> None:
+        addresses = subject.own | subject.former | subject.shared
+        if subject.is_anywhere:
+            async for body, _ in self._store.every_conversation():
+                conversation = Conversation.decode(body)
+                if is_hers_alone(conversation, erased) or scrub(conversation, erased, self._clock()):
+                    addresses.add(str(conversation.address))
+        for address in sorted(addresses):
+            while not await self._clear(address, erased):
+                pass
+
+    async def _clear(self, address: str, erased: Erasures) -> bool:
+        """False if a turn came between."""
+        stored, now = await self._store.load(address), self._clock()
+        unsent = [Outgoing.model_validate_json(payload) for payload in await self._store.unsent(address)]
+        if not (stored or unsent):
+            return True
+        conversation = (
+            Conversation.decode(stored.conversation) if stored else Conversation(address=Address.parse(address))
+        )
+        if is_hers := is_hers_alone(conversation, erased):
+            kept = [message for message in unsent if message.interview_id == FAREWELL]
+            if kept == unsent:
+                return stored is None or await self._store.remove(address, stored.revision)
+        else:
+            was_named = scrub(conversation, erased, now)
+            kept = still_to_send(unsent, erased, was_named)
+            if kept == unsent and not was_named:
+                return True
+        outbox = tuple(message.model_dump_json().encode() for message in kept if kept != unsent)
+        keeping = conversation.encode(), conversation.keep_seconds, conversation.wake_at
+        commit = Commit(address, stored.revision if stored else "", *keeping, outbox, discard_unsent=kept != unsent)
+        return await self._store.commit(commit, now.timestamp()) and not is_hers
+
+    def _count_marks(self) -> int:
+        with reaching_database(), self._database.connect() as connection:
+            return count_marks(connection)
+
+    def _read_pending(self) -> tuple[dict[str, Subject], list[Erasure]]:
+        with reaching_database(), self._database.connect() as connection:
+            pending = read_pending(connection)
+            return pending, read_erasures(connection) if pending else []
+
+    def _end(self, pending: dict[str, Subject]) -> None:
+        with erasing(self._database) as connection:
+            for id, subject in pending.items():
+                end_erasure(connection, id, subject)

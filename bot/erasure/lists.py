@@ -1,0 +1,143 @@
+"""The list of erasures as a file in the data folder, so that it outlives the loss of the database."""
+
+import secrets
+import time
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+from sqlalchemy import Connection, Engine
+
+from bot.errors import UserError
+from spreadsheets.private_file import private_file
+from study.database import reaching_database, snapshot
+from study.privacy.erasing import adopt, erasing
+from study.privacy.marks import Erasure, read_erasures
+from study.rounds.notes import put_note, read_notes
+
+
+class ErasureList(BaseModel):
+    format: Literal["dietchat-erasures"]
+    version: Literal[1]
+    erasures: list[Erasure]
+    # Only a list that lies beside a backup has one.
+    backup_key: str | None = None
+    written_at: float | None = None
+
+
+def read_list(path: Path) -> list[Erasure]:
+    return found.erasures if (found := read_file(path)) else []
+
+
+def read_file(path: Path) -> ErasureList | None:
+    try:
+        return ErasureList.model_validate_json(path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}.") from None
+    except ValidationError:
+        raise UserError(
+            f"{path} is damaged, is no list of erasures, or was written by a newer dietchat."
+            " Put a good copy in its place. If the database is whole, you can remove it instead."
+        ) from None
+
+
+def reconcile(database: Engine, path: Path) -> list[Erasure]:
+    """Gives the database and the file each what only the other has, and returns it all."""
+    filed = read_list(path)
+    with reaching_database(), database.connect() as connection:
+        stored = read_erasures(connection)
+    if _pairs(filed) == _pairs(stored):
+        return stored
+    # Under the lock, so that of two programs the one with the longer list writes last.
+    with erasing(database) as connection:
+        adopt(connection, filed)
+        stored = read_erasures(connection)
+        write_file(path, ErasureList(format="dietchat-erasures", version=1, erasures=stored))
+    return stored
+
+
+def _pairs(listed: list[Erasure]) -> set[tuple[str, str]]:
+    return {(erasure.id, each) for erasure in listed for each in erasure.marks}
+
+
+def write_file(path: Path, listed: ErasureList) -> None:
+    content = listed.model_dump_json(indent=1, exclude_none=True)
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with private_file(path) as partial:
+            partial.write_text(content, encoding="utf-8")
+    except OSError as error:
+        raise UserError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+# The database remembers each list under this and its path, with the key that the list and its backup hold too.
+# By that key, one study never reads or writes the list of another that has used the same file name.
+NOTE = "backup-list:"
+_SECONDS_TO_WRITE = 2
+
+
+def list_beside(backup: Path) -> Path:
+    return backup.resolve().with_name(f"{backup.name}.erasures.json")
+
+
+def key_for(database: Engine, path: Path) -> str:
+    """The same as last time, so that copies of earlier backups of that name still find their list."""
+    with snapshot(database) as connection:
+        return read_notes(connection).get(f"{NOTE}{path}") or secrets.token_hex(16)
+
+
+def start_list(database: Engine, path: Path, key: str) -> None:
+    with erasing(database) as connection:
+        note_list(connection, path, key)
+        _write(path, key, [*(read_list_of(path, key) or ()), *read_erasures(connection)])
+
+
+def note_list(connection: Connection, path: Path, key: str) -> None:
+    put_note(connection, f"{NOTE}{path}", key)
+
+
+def read_list_of(path: Path, key: str) -> list[Erasure] | None:
+    """None if the list with that key is not there."""
+    return found.erasures if (found := _list_with_key(path, key)) else None
+
+
+def _list_with_key(path: Path, key: str) -> ErasureList | None:
+    found = read_file(path)
+    return found if found and found.backup_key == key else None
+
+
+def is_kept_up_to_date(path: Path, key: str) -> bool:
+    """False for a copy that was put back, which no erasure has reached meanwhile. No copy keeps a file's ctime."""
+    found = _list_with_key(path, key)
+    if found is None or found.written_at is None:
+        return False
+    return abs(path.stat().st_ctime - found.written_at) < _SECONDS_TO_WRITE
+
+
+def update_lists(database: Engine) -> list[str]:
+    """Returns why any could not be written. One that has been moved or deleted is left alone."""
+    faults = []
+    with erasing(database) as connection:
+        stored = read_erasures(connection)
+        lists = {
+            Path(name.removeprefix(NOTE)): key for name, key in read_notes(connection).items() if name.startswith(NOTE)
+        }
+        for path, key in lists.items() if stored else ():
+            try:
+                if (filed := read_list_of(path, key)) is not None and any(each not in filed for each in stored):
+                    _write(path, key, [*filed, *stored])
+            except UserError as error:
+                faults.append(str(error))
+    return faults
+
+
+def _write(path: Path, key: str, listed: list[Erasure]) -> None:
+    merged: dict[str, Erasure] = {}
+    for each in listed:
+        merged[each.id] = each.model_copy(update={"marks": each.marks | merged.get(each.id, each).marks})
+    content = ErasureList(
+        format="dietchat-erasures", version=1, erasures=[*merged.values()], backup_key=key, written_at=time.time()
+    )
+    write_file(path, content)

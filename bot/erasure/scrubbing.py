@@ -1,0 +1,85 @@
+"""Takes out of a conversation what belongs to someone who was erased."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from bot.conversation.model import Conversation
+from bot.conversation.parts import AdmissionState, EnumeratorSession
+from bot.erasure.speaking import blank_interview
+from bot.providers.messages import Outgoing
+from dialogues.engine.state import State
+from study.privacy.erased_events import clues_in
+from study.privacy.marks import Erasures
+
+# In place of an interview's id, on the one message that is still sent to her.
+FAREWELL = "erased"
+
+
+def is_hers_alone(conversation: Conversation, erased: Erasures) -> bool:
+    invitations = conversation.doorstep.invitations if conversation.doorstep else []
+    used_at = max(filter(None, (conversation.heard_at, *(each.at for each in invitations))), default=None)
+    address = str(conversation.address)
+    is_listed = erased.covers("address", address, used_at) or erased.covers("former", address, used_at)
+    return is_listed and not conversation.desk
+
+
+def scrub(conversation: Conversation, erased: Erasures, now: datetime) -> bool:
+    """For an address that others use too. True if anything of hers was there."""
+    if not erased:
+        return False
+    before, address = conversation.model_dump(), str(conversation.address)
+    for state in list(conversation.interviews.values()):
+        if any(erased.covers(*clue) for clue in clues_in(state, address)):
+            _remove(conversation, state)
+    if conversation.doorstep:
+        _scrub_doorstep(conversation.doorstep, erased, now)
+    if conversation.desk:
+        _scrub_desk(conversation.desk, erased, now)
+    if conversation.replies and erased.covers("interview", conversation.replies.interview_id):
+        conversation.replies = None
+    if (request := conversation.erasure) and any(erased.covers("person", id, request.at) for id in request.people):
+        conversation.erasure = None
+    return conversation.model_dump() != before
+
+
+def still_to_send(unsent: Sequence[Outgoing], erased: Erasures, was_named: bool) -> list[Outgoing]:
+    """A message outside any interview, such as an enumerator's list, may name her."""
+    return [
+        message
+        for message in unsent
+        if (message.interview_id or not was_named)
+        and not erased.covers("interview", message.interview_id)
+        and not erased.covers("person", message.respondent_id, message.queued_at)
+    ]
+
+
+def _remove(conversation: Conversation, state: State) -> None:
+    del conversation.interviews[state.id]
+    if conversation.current != state.id:
+        return
+    conversation.current = conversation.replies = None
+    conversation.held, conversation.heard, conversation.relayed = [], "", {}
+    if state.status == "stopped":
+        # The opt-out is the whole phone's, and an empty interview takes it over.
+        blank = blank_interview(conversation.address, state.updated_at)
+        conversation.point_at(blank.model_copy(update={"status": "stopped"}))
+
+
+def _scrub_doorstep(doorstep: AdmissionState, erased: Erasures, now: datetime) -> None:
+    others = [each for each in doorstep.invitations if not erased.covers("contact", each.contact_id, each.at)]
+    was_last = doorstep.invitations[-1:] != others[-1:]
+    if was_last or any(erased.covers("person", id, now) for id in doorstep.asked_who):
+        doorstep.clear()
+    doorstep.invitations = others
+
+
+def _scrub_desk(seat: EnumeratorSession, erased: Erasures, now: datetime) -> None:
+    def is_gone(id: str | None) -> bool:
+        return erased.covers("person", id, now)
+
+    seat.traces = [t for t in seat.traces if not erased.covers("person", t.respondent_id, t.sitting.started_at)]
+    seat.calls = [call for call in seat.calls if not erased.covers("person", call.respondent_id, call.at)]
+    if any(map(is_gone, seat.shown)):
+        seat.shown = []
+    if is_gone(seat.chosen):
+        seat.chosen, seat.view = None, "list"

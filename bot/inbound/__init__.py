@@ -1,0 +1,1 @@
+"""A message's way in. Start with `stages.py`."""

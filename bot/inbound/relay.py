@@ -1,0 +1,64 @@
+"""A turn whose replies go back to the system that relayed her message, and never into an outbox."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from bot.conversation.model import Conversation
+from bot.conversation.parts import ANSWERS_KEPT, Answer, Choice, Reply
+from bot.conversation.repository import Change, Decision
+from bot.erasure.scrubbing import FAREWELL
+from bot.outbound.limits import OverLimit
+from bot.providers.messages import Incoming
+from bot.providers.render import Rendered
+from dialogues.engine.context import PICTURE_CHANNELS
+from dialogues.record import Record
+from study.events import Turn
+
+
+@dataclass
+class Relay:
+    """Stands around one message's decision. Afterwards it holds the answer, unless that is no longer kept."""
+
+    incoming: Incoming
+    result_of: Callable[[Record], dict[str, Any]]
+    answer: Answer | None = None
+
+    async def __call__(self, decide: Decision, conversation: Conversation, now: datetime) -> Change | None:
+        # What the caller can show holds for any interview that this message begins.
+        conversation.address = self.incoming.address
+        if (change := await decide(conversation, now)) is None:
+            silence = self._answer(conversation, Change()) if conversation.stopped else None
+            self.answer = conversation.relayed.get(self.incoming.id, silence)
+            return None
+        if conversation.held:
+            # Its reply would come after we have answered.
+            raise OverLimit("sender_messages_per_minute")
+        self.answer = self._answer(conversation, change)
+        kept = [*conversation.relayed.items(), (self.incoming.id, self.answer)]
+        conversation.relayed = dict(kept[-ANSWERS_KEPT:])
+        return replace(change, outgoing=())
+
+    def _answer(self, conversation: Conversation, change: Change) -> Answer:
+        record = next((event.record for event in reversed(change.events) if isinstance(event, Turn)), None)
+        state = conversation.state if record or conversation.is_live else None
+        shows_pictures = state is not None and state.channel in PICTURE_CHANNELS
+        is_finished = state is not None and state.status == "finished"
+        is_asked = conversation.erasure or (conversation.doorstep and conversation.doorstep.asked_who)
+        is_erased = any(each.interview_id == FAREWELL for each in change.outgoing)
+        return Answer(
+            replies=[self._reply(each.content, shows_pictures) for each in change.outgoing],
+            over=not (conversation.is_live or is_asked),
+            status="stopped" if conversation.stopped or is_erased else state.status if state else None,
+            interview_id=state.id if state else None,
+            result=self.result_of(record) if record and is_finished else None,
+        )
+
+    def _reply(self, part: Rendered, shows_pictures: bool) -> Reply:
+        url = f"{self.incoming.base_url}/pictures/{part.picture}.jpg" if part.picture and shows_pictures else None
+        options = [
+            Choice(number=option.number, letter=option.letter or None, label=option.label, alone=option.alone)
+            for option in part.options
+        ]
+        return Reply(text=part.text, options=options, picture_url=url)

@@ -1,0 +1,86 @@
+"""WhatsApp names a person by her number or by a user id, and may change from one to the other at any message."""
+
+import hashlib
+from dataclasses import replace
+
+from sqlalchemy import Connection, select
+
+from bot.conversation.cases import Roll
+from bot.conversation.model import Conversation
+from bot.providers.messages import Address, Incoming
+from bot.store.base import Store
+from study.database import insert_into
+from study.roster.lookup import share_links
+from study.tables import whatsapp_users
+
+
+class WhatsAppUsers:
+    def __init__(self, store: Store, roll: Roll) -> None:
+        self._store = store
+        self._roll = roll
+
+    async def pair(self, number: Address, user: Address) -> None:
+        """Notes that the two are one person, as a message that gives both shows."""
+        if await self._other_name(user) != number:
+            await self._roll.sql_unless_away(_save_pair, number, user)
+            await self._note_pair(number, user)
+
+    async def _note_pair(self, number: Address, user: Address) -> None:
+        for name, other in ((number, user), (user, number)):
+            await self._store.put_note(_note(name), _masked(other.id.encode(), name).hex())
+
+    async def _lost_number(self, user: Address) -> Address | None:
+        """From SQL, for a user id of which the store knows nothing."""
+        if not user.is_user_id or await self._store.load(str(user)):
+            return None
+        if number := await self._roll.sql_unless_away(_saved_number, user):
+            await self._note_pair(number, user)
+        return number
+
+    async def placed(self, incoming: Incoming) -> Incoming:
+        address, number = await self.resolve(incoming.address)
+        return replace(incoming, address=address, number=number)
+
+    async def resolve(self, written: Address) -> tuple[Address, Address | None]:
+        """Where her conversation is kept, and her number if that is at her user id.
+
+        It is at her number, unless one that she began under her user id is still in use.
+        """
+        if written.channel != "whatsapp":
+            return written, None
+        if (other := await self._other_name(written) or await self._lost_number(written)) is None:
+            return written, None
+        user, number = (written, other) if written.is_user_id else (other, written)
+        stored = await self._store.load(str(user))
+        return (user, number) if stored and _is_in_use(Conversation.decode(stored.conversation)) else (number, None)
+
+    async def _other_name(self, name: Address) -> Address | None:
+        noted = await self._store.note(_note(name))
+        return Address("whatsapp", _masked(bytes.fromhex(noted), name).decode()) if noted else None
+
+
+def _save_pair(connection: Connection, number: Address, user: Address) -> None:
+    share_links(connection, str(user), str(number))
+    row = {"masked_number": _masked(number.id.encode(), user).hex()}
+    insert = insert_into(connection, whatsapp_users).values(name=_note(user), **row)
+    connection.execute(insert.on_conflict_do_update(index_elements=["name"], set_=row))
+
+
+def _saved_number(connection: Connection, user: Address) -> Address | None:
+    masked = connection.scalar(select(whatsapp_users.c.masked_number).where(whatsapp_users.c.name == _note(user)))
+    return Address("whatsapp", _masked(bytes.fromhex(masked), user).decode()) if masked else None
+
+
+def _is_in_use(conversation: Conversation) -> bool:
+    state = conversation.state
+    return bool(conversation.desk or conversation.stopped or conversation.is_live or (state and state.consent))
+
+
+def _note(name: Address) -> str:
+    return f"whatsapp-user:{hashlib.sha256(name.id.encode()).hexdigest()[:32]}"
+
+
+def _masked(other: bytes, name: Address) -> bytes:
+    """Masks or unmasks. The notes outlast an erasure, so like its hashes they tell nothing without one of the names."""
+    mask = hashlib.shake_256(f"mask:{name.id}".encode()).digest(len(other))
+    return bytes(a ^ b for a, b in zip(other, mask, strict=True))

@@ -1,0 +1,1 @@
+"""Invitations, reminders and nudges: who is sent one, when and where."""

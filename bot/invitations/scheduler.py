@@ -1,0 +1,145 @@
+"""Looks at each person when her time comes: puts her contacts right, and sends what is due."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from datetime import datetime, timedelta
+from functools import partial
+
+from sqlalchemy import Connection
+
+from bot.conversation.cases import Roll
+from bot.conversation.model import Conversation
+from bot.conversation.repository import Change, Conversations
+from bot.conversation.stepper import Stepper
+from bot.invitations.inviting import LATER, Courier, Wait
+from bot.invitations.replanning import Replanning
+from bot.store.base import Store, StoreUnavailable
+from bot.store.leases import leased, renewing
+from dialogues.engine.messages import Timeout
+from study.database import DatabaseUnavailable
+from study.roster.lookup import addresses_of
+from study.rounds.case import Case, Contact, Visit
+from study.rounds.notes import PAUSED, read_notes
+from study.rounds.plan import Plan
+from study.rounds.reading import read_cases
+from study.rounds.writing import people_due, write_contacts
+
+
+class Strays:
+    def __init__(self, roll: Roll, ledger: Conversations, stepper: Stepper) -> None:
+        self._roll = roll
+        self._ledger = ledger
+        self._stepper = stepper
+
+    async def end(self, case: Case) -> None:
+        unfinished = [(visit, sitting) for visit in case.visits for sitting in visit.sittings if sitting.is_open]
+        hers = await self._roll.sql(addresses_of, case.person) if unfinished else []
+        for visit, sitting in unfinished:
+            is_replaced = visit.finished or sitting is not visit.sittings[-1]
+            if sitting.address and (is_replaced or sitting.address not in hers):
+                await self._ledger.change(sitting.address, partial(self._expire, sitting.id))
+
+    async def _expire(self, id: str, conversation: Conversation, now: datetime) -> Change | None:
+        state = conversation.state
+        if state is None or state.id != id or not state.is_live or state.mode != "self":
+            return None
+        return self._stepper.step(conversation, state.model_copy(update={"deadline": now}), Timeout(), now)
+
+
+log = logging.getLogger(__name__)
+
+LEASE = "rounds"
+BATCH = 200
+
+
+class Scheduler:
+    def __init__(
+        self, roll: Roll, store: Store, courier: Courier, strays: Strays, clock: Callable[[], datetime]
+    ) -> None:
+        self._roll = roll
+        self._store = store
+        self._courier = courier
+        self._strays = strays
+        self._clock = clock
+        self._sweep = Replanning(roll, store)
+        self._working = asyncio.Lock()
+        self._owner = secrets.token_hex(8)
+
+    async def run_in_turn(self) -> None:
+        """The lease only saves work: two workers at once would still invite nobody twice."""
+        await self._roll.reread_study()
+        if self._roll.study:
+            async with leased(self._store, LEASE, self._owner) as lease:
+                if lease:
+                    await renewing(self._work(), lease)
+
+    async def run_due(self) -> bool:
+        """Does all that is due by the clock, without the lease. True if there was anything."""
+        await self._roll.reread_study()
+        return self._roll.study is not None and await self._work()
+
+    async def _work(self) -> bool:
+        async with self._working:
+            batches = 0
+            while await self._batch():
+                batches += 1
+            return batches > 0
+
+    async def _batch(self) -> bool:
+        notes = await self._roll.sql(read_notes)
+        swept = await self._sweep.people(notes.get(PAUSED), BATCH)
+        ids = list(dict.fromkeys([*await self._roll.sql(people_due, self._clock(), BATCH), *swept]))
+        if not ids:
+            return False
+        plans = await self._roll.sql(self._plans, ids)
+        rows = [row for plan in plans for row in await self._attend_safely(plan, notes)]
+        await self._roll.sql(write_contacts, [visit.contact for plan in plans for visit in plan.case.visits], rows)
+        self._sweep.done(swept)
+        return True
+
+    def _plans(self, connection: Connection, ids: list[str]) -> list[Plan]:
+        return [self._roll.plan(case, self._clock()) for case in read_cases(connection, ids)]
+
+    async def _attend_safely(self, plan: Plan, notes: Mapping[str, str]) -> list[Contact]:
+        # Planning is all computation, which must not keep the webhooks waiting.
+        await asyncio.sleep(0)
+        try:
+            return await self._attend(plan, notes)
+        except (StoreUnavailable, DatabaseUnavailable):
+            raise
+        except Exception:
+            log.exception("One person's contacts could not be planned, and wait for an hour")
+            return [replace(visit.contact, next_at=plan.now + LATER) for visit in plan.case.visits]
+
+    async def _attend(self, plan: Plan, notes: Mapping[str, str]) -> list[Contact]:
+        await self._strays.end(plan.case)
+        if PAUSED in notes:
+            return plan.contacts_while_paused()
+        if plan.due is None or plan.has_new_contacts:
+            return plan.contacts()
+        if wait := await self._wait_for_room(plan):
+            return plan.contacts_waiting(wait)
+        found = await self._roll.find(plan.case)
+        plan = self._roll.plan(found.case, self._clock())
+        if (course := plan.due) is None:
+            return plan.contacts()
+        sent = await self._courier.send(found, course, notes)
+        if isinstance(sent, Wait):
+            return plan.contacts_waiting(sent.until, is_unreachable=sent.is_unreachable)
+        await self._count("sent", 1, plan.now)
+        case = plan.case.changing(sent.contact_id, partial(Visit.attempting, attempt=sent.attempt))
+        return replace(plan, case=case).contacts()
+
+    async def _wait_for_room(self, plan: Plan) -> datetime | None:
+        """Those over this minute's limit are dealt out over the next minutes, so that each is read about once."""
+        most = plan.study.sending.per_minute
+        if await self._count("sent", 0, plan.now) < most:
+            return None
+        minutes = 1 + (await self._count("waiting", 1, plan.now) - 1) // most
+        return plan.now.replace(second=0, microsecond=0) + timedelta(minutes=minutes)
+
+    async def _count(self, name: str, amount: int, now: datetime) -> int:
+        return await self._store.count(f"rounds:{name}:{int(now.timestamp() // 60)}", amount, 120)

@@ -1,0 +1,1 @@
+"""One worker process, and its background work."""

@@ -1,0 +1,126 @@
+"""What `estimate`, `validate` and `mesa` read when no file is named. Import it inside `needs_analysis`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import typer
+
+from analysis.report.sources import CHAT
+from analysis.survey.gaps import no_place
+from analysis.survey.reading import Request
+from analysis.user_table import OwnData
+from bot.errors import UserError
+from bot.operations.study_data import OWN_DATA, Row, as_sheet, own_rows
+from scoring.mesa import ITEMS
+from scoring.tables import REPORTED_GROUPS
+from spreadsheets.header import column_key
+
+_DESIGN = ("stratum", "cluster", "weight")
+_MODES = {"chat": "self", "self": "self", "enumerator": "enumerator"}
+
+
+class Measured(NamedTuple):
+    """Rows of id, method, day, the column `value` and any traits."""
+
+    rows: list[Row]
+    test: str
+    value: str
+
+
+def own_sample(request: Request) -> tuple[OwnData, Request]:
+    """A design column that is not named is the roster's, if it has one."""
+    named = (request.value, request.stratum, request.cluster, request.weight, request.by, request.person, request.round)
+    rows = own_rows("interviews", named, ("id", "respondent_id", "round", "instrument", CHAT, *_DESIGN))
+    # A round of another instrument must not become the start of a change.
+    instruments = {row["instrument"] for row in rows if row[column_key(request.value)]}
+    rows = [row for row in rows if row["instrument"] in instruments] or rows
+    stratum, cluster, weight = (
+        getattr(request, name) or (name if any(row.get(name) for row in rows) else None) for name in _DESIGN
+    )
+    rounds = request.round or ("round" if len({row["round"] for row in rows} - {""}) > 1 else None)
+    for name in filter(None, (stratum, cluster, weight)):
+        if lacking := [row["respondent_id"] for row in rows if row["respondent_id"] and not row[column_key(name)]]:
+            raise UserError(f"{OWN_DATA}: {no_place(name, lacking)}")
+    needed = [column_key(name) for name in (stratum, cluster, weight, rounds) if name]
+    rows = _kept(rows, lambda row: all(row[key] for key in needed), f"no {' or no '.join(needed)}")
+    has_chats = any(row[CHAT] for row in rows)
+    for row in rows:
+        row["respondent_id"] = row["respondent_id"] or row["id"]
+        row[CHAT] = f"chat {row[CHAT]}" if row[CHAT] else f"person {row['respondent_id']}"
+    design = ", ".join(
+        f"--{flag} {name}" for flag, name in zip(_DESIGN, (stratum, cluster, weight), strict=True) if name
+    )
+    typer.echo(f"Using the study's {len(rows)} finished interviews, with {design or 'no survey design'}.", err=True)
+    person = request.person or "respondent_id"
+    # One phone may serve one person many times, so its interviews are not taken as independent.
+    cluster = cluster or (CHAT if has_chats and not request.person else None)
+    return as_sheet(rows), replace(
+        request, stratum=stratum, cluster=cluster, weight=weight, round=rounds, person=person
+    )
+
+
+def own_days(instrument: str | None, wanted: Sequence[str]) -> OwnData:
+    """By default the MESA interviews, or the GDQS recalls if there are none."""
+    rows = own_rows("mesa", wanted, ("id", "instrument", "foods", "sex", "age", *ITEMS))
+    chosen = instrument or ("mesa" if any(row["instrument"] == "mesa" for row in rows) else "gdqs")
+    rows = _kept(rows, lambda row: row["instrument"] == chosen, f"an instrument other than {chosen} (see --instrument)")
+    origin = "MESA interviews" if chosen == "mesa" else "GDQS recalls, from which the items are derived"
+    typer.echo(f"Using the study's {len(rows)} finished {origin}.", err=True)
+    return as_sheet(rows)
+
+
+def own_measurements(test: str | None, reference: str | None, value: str | None, traits: Sequence[str]) -> Measured:
+    """`test` and `reference` name a mode, a round or an instrument. With no `test`, it is the instrument."""
+    about = ("respondent_id", "recalled_day", "mode", "round", "instrument", "gdqs", "calcium_mg")
+    rows = own_rows("interviews", [value], (*about, *REPORTED_GROUPS, *map(column_key, traits)))
+    rows = _kept(rows, lambda row: bool(row["respondent_id"]), "nobody on the roster")
+    has_calcium = any(row["instrument"] == "calcium" for row in rows)
+    test = test or ("calcium" if has_calcium else "gdqs")
+    sides = {name: _picked(rows, name) for name in (test, reference) if name}
+    if len({id(row) for side in sides.values() for row in side}) < sum(map(len, sides.values())):
+        raise UserError(f"Some interviews are both {test!r} and {reference!r}. Compare two modes, or two rounds")
+    if not set.intersection(*({row["respondent_id"] for row in side} for side in sides.values())):
+        raise UserError(
+            f"Nobody has finished interviews as both {test!r} and {reference!r}. A validation needs the same people"
+            " measured both ways: name two rounds with --test and --reference, or give --reference-table"
+        )
+    key = column_key(value or ("gdqs" if any(row.get("gdqs") for row in sides[test]) else "calcium_mg"))
+    kept = [
+        name
+        for name in dict.fromkeys((key, *map(column_key, traits), *REPORTED_GROUPS))
+        if any(row.get(name) for row in rows)
+    ]
+    if key not in kept:
+        raise UserError(f"No finished interview has a value of {key}. Name the column to compare with --value")
+    days: dict[tuple[str, str, str], Row] = {}
+    for method, side in sides.items():
+        for row in side:
+            place = {"id": row["respondent_id"], "method": method, "day": row["recalled_day"]}
+            days.setdefault((place["id"], method, place["day"]), {name: row[name] for name in kept} | place)
+    if repeats := sum(map(len, sides.values())) - len(days):
+        typer.echo(f"Warning: second interviews about the same day, left out: {repeats}", err=True)
+    return Measured(list(days.values()), test, key)
+
+
+def _picked(rows: Sequence[Row], name: str) -> list[Row]:
+    typed = name.strip().casefold()
+    for column, code in (("round", typed), ("mode", _MODES.get(typed)), ("instrument", typed)):
+        if picked := [row for row in rows if row[column].casefold() == code]:
+            return picked
+    found = {
+        "chat" if row[key] == "self" else row[key]: None for key in ("mode", "round", "instrument") for row in rows
+    }
+    names = ", ".join(filter(None, found))
+    raise UserError(
+        f"No finished interview is {name!r}. --test and --reference take: {names}. Or give --reference-table"
+    )
+
+
+def _kept(rows: list[Row], is_kept: Callable[[Row], bool], reason: str) -> list[Row]:
+    kept = list(filter(is_kept, rows))
+    if not kept:
+        raise UserError(f"No interview can be used: each has {reason}")
+    if len(kept) < len(rows):
+        typer.echo(f"Warning: interviews with {reason}, left out: {len(rows) - len(kept)}", err=True)
+    return kept

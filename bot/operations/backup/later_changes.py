@@ -1,0 +1,59 @@
+"""Finds out who was erased after a backup was taken, before anything of it is restored."""
+
+from datetime import datetime
+
+from sqlalchemy import Connection, Engine
+
+from bot.config.settings import Settings
+from bot.erasure.lists import is_kept_up_to_date, list_beside, read_list, read_list_of
+from bot.errors import UserError
+from bot.operations.backup.file import BackupFile
+from bot.operations.logins import REMOVED
+from study.database import snapshot
+from study.privacy.marks import Erasure
+from study.roster.undoing import read_imports, undo_import
+from study.rounds.notes import PAUSED, RESUMED, read_notes
+from study.tables import logins, study_notes
+
+
+class ErasuresUnknown(UserError):
+    pass
+
+
+def filed_erasures(settings: Settings, backup: BackupFile) -> list[Erasure]:
+    """Those in the data folder, and in the backup's own list, where it was written or where the backup is now."""
+    own = backup.header.erasures
+    beside = [read_list_of(path, own.key) for path in (own.path, list_beside(backup.path))] if own else []
+    return [*read_list(settings.erasures_file), *(each for listed in beside for each in listed or ())]
+
+
+def require_current_list(settings: Settings, database: Engine, backup: BackupFile) -> None:
+    """A list that was copied away with the backup does not count, as no later erasure has reached it."""
+    if (own := backup.header.erasures) is None or settings.erasures_file.exists():
+        return
+    with snapshot(database) as connection:
+        is_same_database = own.key in read_notes(connection).values()
+    if not is_same_database and not is_kept_up_to_date(own.path, own.key):
+        raise ErasuresUnknown(
+            f"Anyone who was erased after {backup.header.taken_at:%Y-%m-%d %H:%M} UTC would come back, since"
+            f" {settings.erasures_file} is not there, and {own.path} is missing or only a copy."
+        )
+
+
+def repeat_removals(stage: Connection, target: Connection, taken_at: datetime, now: datetime) -> None:
+    """In the scratch copy of the backup: removed logins, an ended pause and undone imports."""
+    notes = read_notes(target)
+    since = [name for name, at in notes.items() if name.startswith((REMOVED, RESUMED)) and _is_after(at, taken_at)]
+    stage.execute(
+        logins.delete().where(logins.c.name.in_(name.removeprefix(REMOVED) for name in since if name != RESUMED))
+    )
+    if RESUMED in since:
+        stage.execute(study_notes.delete().where(study_notes.c.name == PAUSED))
+    undone = {each.id for each in read_imports(target, undone=True)}
+    for each in read_imports(stage, undone=False):
+        if each.id in undone:
+            undo_import(stage, each, now)
+
+
+def _is_after(time: str, other: datetime) -> bool:
+    return datetime.fromisoformat(time) > other

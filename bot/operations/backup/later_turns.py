@@ -1,0 +1,108 @@
+"""After a restore, the transcripts can know more of her than her conversation does."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from functools import partial
+from typing import Any
+
+from sqlalchemy import Engine, Row, func, select
+
+from bot.conversation.model import Conversation
+from bot.conversation.repository import Change, Conversations
+from bot.providers.messages import Address, Outgoing
+from bot.store.base import Commit, Store
+from dialogues.engine.context import Context
+from dialogues.engine.state import State
+from dialogues.engine.turn import begin
+from dialogues.reading.commands import command_in
+from study.database import in_utc, snapshot
+from study.tables import addresses, interviews, transcripts
+
+Line = Row[Any]
+
+
+async def heed_later_turns(store: Store, database: Engine, context: Context, now: datetime) -> Counter[str]:
+    ledger, counts = Conversations(store, lambda: now), Counter[str]()
+    for line in _last_lines(database):
+        stored = await store.load(line.address)
+        conversation = Conversation.decode(stored.conversation) if stored else None
+        if conversation and conversation.stopped_here:
+            # Her other channel may have been copied a moment before she opted out.
+            for twin in conversation.twins:
+                await ledger.change(str(twin), partial(_stop_twin, in_utc(line.at)), twin)
+            continue
+        if conversation and _has_reached(conversation, line):
+            continue
+        state = _blank_state(line, now)
+        if line.kind == "optout" or (line.kind == "text" and command_in(context, state, line.said) == "stop"):
+            address = Address(line.channel, line.address.partition(":")[2])
+            await ledger.change(line.address, partial(_stop, state), address)
+            counts["later opt-outs found in the transcripts"] += 1
+        elif stored and conversation and conversation.state:
+            ask_again(conversation)
+            await put(store, conversation, stored.revision, (), now)
+            counts["conversations that are behind their transcript"] += 1
+    return counts
+
+
+def ask_again(conversation: Conversation) -> None:
+    """Her next "2" may be meant for a question that this state never asked, so it gets the open question instead."""
+    if conversation.replies:
+        conversation.replies.unseen, conversation.replies.again_at = conversation.is_live, None
+
+
+async def put(
+    store: Store, conversation: Conversation, revision: str, unsent: Sequence[Outgoing], now: datetime
+) -> bool:
+    """`unsent` becomes her whole outbox."""
+    commit = Commit(
+        str(conversation.address),
+        revision,
+        conversation.encode(),
+        conversation.keep_seconds,
+        conversation.wake_at,
+        tuple(message.model_dump_json().encode() for message in unsent),
+        discard_unsent=True,
+    )
+    return await store.commit(commit, now.timestamp())
+
+
+def _last_lines(database: Engine) -> Iterator[Line]:
+    """Nothing is kept after an opt-out, so one that still holds is the last line of her address."""
+    line, interview = transcripts.c, interviews.c
+    from_last = func.row_number().over(partition_by=addresses.c.address, order_by=(line.at.desc(), line.turn.desc()))
+    lines = (
+        select(addresses.c.address, interview.channel, interview.language, from_last.label("from_last"))
+        .add_columns(line.interview_id, line.turn, line.at, line.kind, line.said)
+        .join_from(transcripts, addresses, addresses.c.interview_id == line.interview_id)
+        .join(interviews, interview.id == line.interview_id)
+        .subquery()
+    )
+    with snapshot(database) as connection:
+        yield from connection.execute(select(lines).where(lines.c.from_last == 1).execution_options(yield_per=500))
+
+
+def _has_reached(conversation: Conversation, line: Line) -> bool:
+    state, heard_at = conversation.state, conversation.heard_at
+    if state is None:
+        # An enumerator is between two interviews, or the last one here was erased.
+        return heard_at is not None and heard_at >= in_utc(line.at)
+    return (state.id == line.interview_id and state.turns >= line.turn) or state.updated_at > in_utc(line.at)
+
+
+def _blank_state(line: Line, now: datetime) -> State:
+    return begin(line.interview_id, channel=line.channel, country=None, timezone="UTC", now=now, language=line.language)
+
+
+async def _stop(blank: State, conversation: Conversation, now: datetime) -> Change:
+    """With no status to go back to, her START will begin a new interview."""
+    conversation.point_at(blank.model_copy(update={"status": "stopped"}))
+    return Change()
+
+
+async def _stop_twin(stopped_at: datetime, twin: Conversation, now: datetime) -> Change | None:
+    if twin.stopped_elsewhere or (twin.heard_at and twin.heard_at > stopped_at):
+        return None
+    twin.stopped_elsewhere = True
+    return Change()

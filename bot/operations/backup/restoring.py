@@ -1,0 +1,118 @@
+"""Puts a backup into the stores. It only adds, erasures apart, so one that was cut off can be run again."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from rich.progress import Progress
+from sqlalchemy import Engine
+
+from bot.config.settings import Settings
+from bot.erasure.eraser import Eraser
+from bot.erasure.lists import note_list
+from bot.erasure.scrubbing import is_hers_alone, scrub, still_to_send
+from bot.errors import UserError
+from bot.invitations.replanning import NOTE as PLANNED
+from bot.operations.backup.file import BackupFile, SavedConversation, SavedNote
+from bot.operations.backup.later_changes import filed_erasures, repeat_removals, require_current_list
+from bot.operations.backup.later_turns import ask_again, heed_later_turns, put
+from bot.operations.backup.staging import staged
+from bot.operations.backup.tables import has_rows, merge_rows
+from bot.operations.storage import database_of
+from bot.store.archive import archive_batch
+from bot.store.base import Store
+from bot.store.connect import open_store
+from dialogues.engine.context import Context
+from study.database import snapshot
+from study.privacy.erasing import adopt, delete_recognised, erasing
+from study.privacy.marks import Erasure, Erasures, read_erasures
+
+# Long enough to move a stopped bot. After it, the old bot may well have sent what waited, and heard her answers.
+FRESH_FOR = timedelta(minutes=15)
+
+
+async def restore_backup(
+    settings: Settings,
+    context: Context,
+    backup: BackupFile,
+    merge: bool,
+    now: datetime,
+    progress: Progress,
+    erased_elsewhere: Sequence[Erasure] | None = None,
+) -> Counter[str]:
+    """`erased_elsewhere` is what the user knows of later erasures. Without it, ErasuresUnknown may be raised."""
+    filed = [*filed_erasures(settings, backup), *(erased_elsewhere or ())]
+    with staged(backup, progress) as stage, database_of(settings) as database:
+        async with open_store(settings) as store:
+            is_empty = await _is_empty(store, database)
+            if not (is_empty or merge):
+                raise UserError(
+                    "The stores already hold data, and nothing was changed. "
+                    "Name empty ones, or use --merge to add the backup to what they have."
+                )
+            if erased_elsewhere is None:
+                require_current_list(settings, database, backup)
+            # The target's own waiting events may be all that it knows of a late opt-out.
+            while await archive_batch(store, database):
+                pass
+            listed = _leave_out_erased(stage, database, filed)
+            with stage.begin() as staged_rows, snapshot(database) as own_rows:
+                repeat_removals(staged_rows, own_rows, backup.header.taken_at, now)
+            counts = Counter({"rows in the backup's tables": merge_rows(stage, database, progress)})
+            if own := backup.header.erasures:
+                with database.begin() as connection:
+                    note_list(connection, own.path, own.key)
+            progress.add_task("Conversations", total=None)
+            counts.update(await _fill_store(store, backup, is_empty, Erasures(listed), now))
+            counts.update(await heed_later_turns(store, database, context, now))
+            # The contacts may be older than the scheduler's note that all are planned.
+            await store.put_note(PLANNED, "")
+            eraser = Eraser(settings, store, database, lambda: now)
+            await eraser.copy_list()
+            await eraser.finish()
+    return Counter({**counts, "erasures known, and upheld": len(listed)})
+
+
+def _leave_out_erased(stage: Engine, database: Engine, filed: Sequence[Erasure]) -> list[Erasure]:
+    """Those on any list go from the scratch copy, and so never reach the target."""
+    with snapshot(stage) as connection:
+        in_backup = read_erasures(connection)
+    with erasing(database) as connection:
+        adopt(connection, [*filed, *in_backup])
+        listed = read_erasures(connection)
+    with erasing(stage) as connection:
+        delete_recognised(connection, Erasures(listed))
+    return listed
+
+
+async def _is_empty(store: Store, database: Engine) -> bool:
+    async for _ in store.every_conversation():
+        return False
+    return not await store.events() and not has_rows(database)
+
+
+async def _fill_store(
+    store: Store, backup: BackupFile, was_empty: bool, erased: Erasures, now: datetime
+) -> Counter[str]:
+    is_fresh, counts = now - backup.header.taken_at <= FRESH_FOR, Counter(conversations=0)
+    for item in backup.before_rows():
+        if isinstance(item, SavedConversation):
+            if not is_hers_alone(item.conversation, erased):
+                item.unsent = still_to_send(item.unsent, erased, scrub(item.conversation, erased, now))
+                counts.update(await _add_conversation(store, item, is_fresh, now))
+        elif isinstance(item, SavedNote) and is_fresh and was_empty:
+            # One note is where catching up on Twilio resumes. An old one would replay what was already answered.
+            await store.put_note(item.name, item.value)
+    return counts
+
+
+async def _add_conversation(store: Store, saved: SavedConversation, is_fresh: bool, now: datetime) -> Counter[str]:
+    conversation = saved.conversation
+    is_stale = not is_fresh or any(now - message.queued_at > FRESH_FOR for message in saved.unsent)
+    if is_stale:
+        ask_again(conversation)
+    # With no revision, the commit fails where the target has her already. That is what keeps a later opt-out.
+    if not await put(store, conversation, "", () if is_stale else saved.unsent, now):
+        return Counter({"conversations left as the target had them": 1})
+    fate = "old unsent messages dropped" if is_stale else "unsent messages"
+    return +Counter({"conversations": 1, "opt-outs": conversation.stopped_here, fate: len(saved.unsent)})

@@ -1,0 +1,169 @@
+"""Every SQL table, as the metadata lists them, out of a database and into one."""
+
+from collections.abc import Callable, Iterable, Iterator
+from datetime import date, datetime, time
+from typing import Any
+
+from rich.progress import Progress
+from sqlalchemy import (
+    Column,
+    Connection,
+    Date,
+    DateTime,
+    Engine,
+    LargeBinary,
+    Table,
+    Time,
+    func,
+    literal,
+    select,
+    update,
+)
+
+from bot.operations.backup.file import SavedRows
+from study.database import Row, add_missing, in_utc, insert_into, snapshot
+from study.saving import replace_older
+from study.tables import (
+    decisions,
+    erasures,
+    interviews,
+    links,
+    metadata,
+    pending_erasures,
+    queued_foods,
+    respondents,
+    roster_imports,
+    study_notes,
+    wishes,
+)
+
+ROWS_A_LINE = 100
+_PARSERS: dict[type, Callable[[str], object]] = {
+    DateTime: datetime.fromisoformat,
+    Date: date.fromisoformat,
+    Time: time.fromisoformat,
+    LargeBinary: bytes.fromhex,
+}
+
+
+def count_rows(connection: Connection) -> int:
+    return sum(connection.scalar(select(func.count()).select_from(table)) or 0 for table in metadata.sorted_tables)
+
+
+def has_rows(database: Engine) -> bool:
+    """Erasures do not count, as a new database gets them from the data folder, nor do notes of what was done to it."""
+    tables = [
+        table
+        for table in metadata.sorted_tables
+        if table not in (erasures, pending_erasures, roster_imports, study_notes)
+    ]
+    with snapshot(database) as connection:
+        return any(connection.scalar(select(literal(1)).select_from(table).limit(1)) for table in tables)
+
+
+def read_rows(connection: Connection) -> Iterator[SavedRows]:
+    """A table comes after those that it refers to."""
+    for table in metadata.sorted_tables:
+        with connection.execute(select(table).execution_options(yield_per=ROWS_A_LINE)) as result:
+            for rows in result.mappings().partitions():
+                yield SavedRows(table=table.name, rows=[{k: _saved(v) for k, v in row.items()} for row in rows])
+
+
+def load_rows(connection: Connection, table: Table, rows: list[Row]) -> None:
+    """`rows` are as JSON has them."""
+    for column in table.columns:
+        if parse := _parser(column):
+            for row in rows:
+                if (text := row[column.name]) is not None:
+                    row[column.name] = parse(text)
+    connection.execute(table.insert(), rows)
+
+
+def merge_rows(source: Engine, target: Engine, progress: Progress) -> int:
+    """In one transaction. A row that the target has stays, but for an interview that got further, or a later wish."""
+    with snapshot(source) as rows, target.begin() as connection:
+        total = count_rows(rows)
+        task = progress.add_task("Records", total=total)
+        news_to_backup = terms_decided_only_in(connection, rows)
+        examine_again_for(connection, terms_decided_only_in(rows, connection))
+        for batch in read_rows(rows):
+            if batch.table == interviews.name:
+                corrected = at_another_turn(connection, batch.rows)
+                replace_older(connection, batch.rows)
+                examine_again(connection, corrected)
+            elif batch.table == wishes.name:
+                _keep_later(connection, batch.rows)
+            elif batch.table == links.name:
+                add_missing(connection, links, _still_good(rows, connection, batch.rows))
+            else:
+                add_missing(connection, metadata.tables[batch.table], batch.rows)
+            progress.advance(task, len(batch.rows))
+        examine_again_for(connection, news_to_backup)
+        supersede_earlier_decisions(connection)
+        if target.name == "postgresql":
+            _move_sequences(connection)
+    return total
+
+
+def _keep_later(connection: Connection, rows: list[Row]) -> None:
+    insert = insert_into(connection, wishes)
+    at = insert.excluded.at
+    connection.execute(
+        insert.on_conflict_do_update(index_elements=wishes.primary_key, set_={"at": at}, where=at > wishes.c.at), rows
+    )
+
+
+def _still_good(source: Connection, target: Connection, rows: list[Row]) -> list[Row]:
+    """A chat that was cut off by a new code or number stays cut off."""
+    ids = {row["respondent_id"] for row in rows}
+    query = select(*respondents.c["id", "join_code", "phone"]).where(respondents.c.id.in_(ids))
+    changed = {row.id for row in set(target.execute(query)) - set(source.execute(query))}
+    return [row for row in rows if row["respondent_id"] not in changed]
+
+
+def _move_sequences(connection: Connection) -> None:
+    """Or the next new row would be given a restored row's number."""
+    for table in metadata.sorted_tables:
+        if (column := table.autoincrement_column) is not None:
+            connection.execute(
+                select(func.setval(func.pg_get_serial_sequence(table.name, column.name), func.max(column)))
+            )
+
+
+def _parser(column: Column[Any]) -> Callable[[str], object] | None:
+    return next((parse for kind, parse in _PARSERS.items() if isinstance(column.type, kind)), None)
+
+
+def _saved(value: object) -> object:
+    return in_utc(value) if isinstance(value, datetime) else value
+
+
+_EXAMINE_AGAIN = update(interviews).values(examined=False)
+
+
+def terms_decided_only_in(one: Connection, other: Connection) -> set[str]:
+    made = select(*decisions.c["id", "term"])
+    return {row.term for row in set(one.execute(made)) - set(other.execute(made))}
+
+
+def examine_again_for(connection: Connection, terms: Iterable[str]) -> None:
+    for term in terms:
+        affected = select(queued_foods.c.interview_id).where(queued_foods.c.term == term)
+        connection.execute(_EXAMINE_AGAIN.where(interviews.c.id.in_(affected)))
+
+
+def at_another_turn(target: Connection, rows: list[Row]) -> list[str]:
+    """One side's revision and flags of these interviews are about a record that has since been corrected."""
+    turns = {row["id"]: row["turns"] for row in rows}
+    found = target.execute(select(*interviews.c["id", "turns"]).where(interviews.c.id.in_(turns)))
+    return [row.id for row in found if row.turns != turns[row.id]]
+
+
+def examine_again(connection: Connection, ids: list[str]) -> None:
+    connection.execute(_EXAMINE_AGAIN.where(interviews.c.id.in_(ids)))
+
+
+def supersede_earlier_decisions(connection: Connection) -> None:
+    own, other = decisions.c, decisions.alias().c
+    later = select(other.id).where(other.term == own.term, other.country == own.country, other.at > own.at)
+    connection.execute(update(decisions).where(~own.superseded, later.exists()).values(superseded=True))

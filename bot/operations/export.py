@@ -1,0 +1,76 @@
+"""What `dietchat export` is to write, and where, from its options."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, get_args
+
+from bot.cli.options import TableName
+from bot.errors import UserError
+from spreadsheets.header import column_key
+from study.export.files import ENCODINGS, SUFFIXES, Format
+from study.export.table import Table
+
+_BY_SUFFIX: dict[str, Format] = {suffix: format for format, suffix in SUFFIXES.items()} | {".json": "json"}
+_BY_NAME: dict[str, Format] = {name: format for format, suffix in SUFFIXES.items() for name in (format, suffix[1:])}
+_NOT_WRITTEN = (".xls", ".xlsm", ".ods", ".zsav", ".por", ".rds", ".rdata", ".sas7bdat", ".parquet", ".zip", ".pdf")
+
+
+@dataclass(frozen=True)
+class Target:
+    """No `path` is stdout, no `table` is every table, and no `columns` is every column."""
+
+    path: Path | None
+    is_folder: bool
+    format: Format
+    table: str | None
+    columns: tuple[str, ...]
+
+    def replaced(self) -> list[Path]:
+        """The files that need --force. A folder with a codebook is an earlier export, and is replaced without it."""
+        if self.path is None or not self.is_folder:
+            return [self.path] if self.path else []
+        if any((self.path / f"codebook{suffix}").exists() for suffix in SUFFIXES.values()):
+            return []
+        names = [self.table] if self.table else get_args(TableName)
+        return [self.path / f"{name}{SUFFIXES[self.format]}" for name in names]
+
+    def narrowed(self, table: Table[Any]) -> Table[Any]:
+        if not self.columns:
+            return table
+        known = {column_key(column.name): column for column in table.columns}
+        if unknown := [key for key in self.columns if key not in known]:
+            raise UserError(f"The table {table.name} has no column '{unknown[0]}'. It has: {', '.join(table.names)}.")
+        return replace(table, columns=[known[key] for key in self.columns])
+
+
+def target_of(
+    output: str | None, asked: str | None, as_json: bool, table: str | None, every_table: bool, columns: str | None
+) -> Target:
+    path = None if output is None else Path(output)
+    suffix = path.suffix.lower() if path else ""
+    is_folder = bool(path and output and (output[-1] in "/\\" or path.is_dir() or (every_table and not suffix)))
+    format = _format(None if is_folder else path, asked, as_json)
+    if path is None and format not in ENCODINGS:
+        raise UserError(f"That format needs a file. Add --output study{SUFFIXES[format]}")
+    holds_several = is_folder or format == "excel"
+    if every_table and (table or columns):
+        raise UserError("--all writes every table whole. Leave out either it, or --table and --columns.")
+    if every_table and not holds_several:
+        raise UserError("--all needs a folder or a workbook. Add --output data/ or --output study.xlsx")
+    if columns and format == "json":
+        raise UserError("--columns is for tables, and a JSON line is always whole. Leave out one of the two.")
+    keys = tuple(dict.fromkeys(column_key(name) for name in (columns or "").split(",") if name.strip()))
+    return Target(path, is_folder, format, table or (None if holds_several and not keys else "interviews"), keys)
+
+
+def _format(file: Path | None, asked: str | None, as_json: bool) -> Format:
+    if asked and as_json:
+        raise UserError("Give either --json or --format.")
+    wanted = "json" if as_json else _BY_NAME.get(asked or "")
+    suffix = file.suffix.lower() if file else ""
+    if suffix in _NOT_WRITTEN:
+        raise UserError(f"The export cannot be a {suffix} file. End its name in .csv, .xlsx, .dta or .sav.")
+    named = _BY_SUFFIX.get(suffix)
+    if file and wanted and named and wanted != named:
+        raise UserError(f"{file} is no name for that format. Name the file {file.with_suffix(SUFFIXES[wanted])}.")
+    return wanted or named or "csv"

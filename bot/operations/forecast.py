@@ -1,0 +1,132 @@
+"""What the rounds should send and cost, if each person who responds finishes after her first invitation."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cache, partial
+
+from bot.config.settings import Settings
+from bot.conversation import notices as texts
+from bot.outbound.limits import SHARE_OPEN_TO_NEW_INTERVIEWS
+from bot.providers.messages import PAID_CHANNELS
+from bot.simulation.lengths import billed, rehearse
+from dialogues.engine.context import Context
+from dialogues.engine.messages import Channel
+from study.protocol import VISITS, Prices, Round, Study
+from study.rounds.days import Days, days_of
+from study.rounds.hours import Hours, days_from
+
+
+@dataclass(frozen=True)
+class Group:
+    """People who cost the same. With no channel they get no message: an enumerator phones them, or nothing can."""
+
+    country: str | None
+    channel: Channel | None
+    language: str | None
+
+
+@dataclass
+class Line:
+    """`sent` includes the invitations. Both it and `received` count SMS segments. With no prices, no `cost`."""
+
+    round: str
+    country: str | None
+    channel: str
+    people: int = 0
+    interviews: float = 0
+    invitations: float = 0
+    sent: float = 0
+    received: float = 0
+    cost: float | None = 0
+
+
+class Forecast:
+    def __init__(self, study: Study, context: Context, settings: Settings, response: float) -> None:
+        self._study = study
+        self._context = context
+        self._settings = settings
+        self._response = response
+        self._length = cache(partial(rehearse, context))
+        self._lines: dict[tuple[str, str, str], Line] = {}
+        self._daily: defaultdict[str, defaultdict[date, float]] = defaultdict(lambda: defaultdict(float))
+        self._short: Counter[str] = Counter()
+
+    @property
+    def lines(self) -> list[Line]:
+        order = [round.id for round in self._study.rounds]
+        return [self._lines[key] for key in sorted(self._lines, key=lambda key: (order.index(key[0]), key))]
+
+    def add(self, round: Round, group: Group, ids: Sequence[str]) -> None:
+        sending, channel = self._study.sending, group.channel or "enumerator"
+        free = tuple(day for day in days_from(round.opens, round.closes) if day not in sending.blackout)
+        plans = [days_of(id, round, sending, (), free, VISITS[round.schedule]) for id in ids]
+        self._short[round.id] += sum(len(plan) < VISITS[round.schedule] for plan in plans)
+        line = self._lines.setdefault((round.id, group.country or "", channel), Line(round.id, group.country, channel))
+        line.people += len(ids)
+        for day, visits in Counter(day for plan in plans for day in plan).items():
+            line.interviews += visits * self._response
+            if group.channel:
+                self._add_messages(line, round, group, self._reminder_days(day, free), day, visits)
+
+    def warnings(self) -> Iterator[str]:
+        for round, people in (+self._short).items():
+            yield f"Round {round}: its window cannot hold every visit of {people:,} people. Make it longer."
+        settings, sending = self._settings, self._study.sending
+        paid = settings.paid_messages_per_day * SHARE_OPEN_TO_NEW_INTERVIEWS
+        yield from self._over("paid", paid, "SMS and WhatsApp messages", "DIETCHAT_PAID_MESSAGES_PER_DAY")
+        begun = settings.new_conversations_per_day
+        yield from self._over("begun", begun, "interviews", "DIETCHAT_NEW_CONVERSATIONS_PER_DAY")
+        if day := next(iter(self._daily["invited"]), None):
+            minutes = sum((end - start).total_seconds() for start, end in Hours(sending, "UTC").spans(day)) / 60
+            yield from self._over("invited", minutes * sending.per_minute, "invitations", "sending.per_minute")
+
+    def _add_messages(self, line: Line, round: Round, group: Group, later: Days, day: date, visits: int) -> None:
+        assert group.channel
+        channel, finishing = group.channel, visits * self._response
+        silent, length = visits - finishing, self._length(self._study.instrument_in(round), channel)
+        speakers = texts.voices(self._context, channel, [group.language])
+        first, again = (
+            billed(channel, texts.invitation(speakers, self._study.name, kind).text)
+            for kind in ("invitation", "reminder")
+        )
+        inviting = visits * first + silent * len(later) * again
+        sent, received = finishing * length.billed_sent, finishing * length.billed_received
+        line.invitations += visits + silent * len(later)
+        line.sent += inviting + sent
+        line.received += received
+        if prices := self._study.prices.get(group.country or ""):
+            line.cost = (line.cost or 0) + _cost(prices, channel, inviting, sent, received)
+        elif channel in PAID_CHANNELS:
+            line.cost = None
+        self._daily["begun"][day] += finishing
+        for on, invited, replies in [(day, visits, finishing * length.sent), *((on, silent, 0) for on in later)]:
+            self._daily["invited"][on] += invited
+            self._daily["paid"][on] += invited + replies if channel in PAID_CHANNELS else 0
+
+    def _reminder_days(self, day: date, free: Days) -> Days:
+        days: list[date] = []
+        for _ in range(self._study.sending.reminders):
+            day += timedelta(hours=self._study.sending.reminder_hours)
+            day = next((each for each in free if each >= day), date.max)
+            if day == date.max:
+                break
+            days.append(day)
+        return tuple(days)
+
+    def _over(self, name: str, most: float, what: str, setting: str) -> Iterator[str]:
+        day, peak = max(self._daily[name].items(), key=lambda item: item[1], default=(None, 0))
+        if peak > most:
+            yield (
+                f"On {day}, about {peak:,.0f} {what} are expected, and there is room for {most:,.0f}."
+                f" Raise {setting}, or make the window longer."
+            )
+
+
+def _cost(prices: Prices, channel: Channel, inviting: float, sent: float, received: float) -> float:
+    if channel == "sms":
+        return (inviting + sent) * prices.sms_sent + received * prices.sms_received
+    if channel == "whatsapp":
+        return inviting * prices.whatsapp_template + (inviting + sent + received) * prices.whatsapp_message
+    return 0

@@ -1,0 +1,72 @@
+"""Who may open the dashboard."""
+
+import re
+import secrets
+from datetime import UTC, datetime
+from functools import cache
+from typing import Final
+
+from argon2 import PasswordHasher
+from argon2.exceptions import VerificationError
+from sqlalchemy import Engine, delete, insert, select, update
+
+from bot.errors import UserError
+from study.database import reaching_database
+from study.rounds.notes import put_note
+from study.tables import logins
+
+SHORTEST_PASSWORD: Final = 10
+# With a name, the note of when that login was removed, so that no older backup brings it back.
+REMOVED: Final = "login-removed:"
+_HASHER = PasswordHasher()
+
+
+def plain_name(name: str) -> str:
+    """Phones add a capital and a space of their own."""
+    return name.strip().lower()
+
+
+def set_login(database: Engine, name: str, password: str) -> None:
+    """A new password also ends that user's visits."""
+    if not re.fullmatch(r"[\w.@-]{1,64}", name):
+        raise UserError("A name has up to 64 letters, digits and . @ - _, with no spaces.")
+    if len(password) < SHORTEST_PASSWORD:
+        raise UserError(f"A password needs at least {SHORTEST_PASSWORD} characters.")
+    row = {"name": name, "password_hash": _HASHER.hash(password), "secret": secrets.token_hex()}
+    with reaching_database(), database.begin() as connection:
+        connection.execute(delete(logins).where(logins.c.name == name))
+        connection.execute(insert(logins), row)
+
+
+def remove_login(database: Engine, name: str) -> bool:
+    with reaching_database(), database.begin() as connection:
+        if was_there := connection.execute(delete(logins).where(logins.c.name == name)).rowcount > 0:
+            put_note(connection, f"{REMOVED}{name}", datetime.now(UTC).isoformat())
+        return was_there
+
+
+def end_visits(database: Engine, name: str) -> None:
+    with reaching_database(), database.begin() as connection:
+        connection.execute(update(logins).where(logins.c.name == name).values(secret=secrets.token_hex()))
+
+
+def read_secrets(database: Engine) -> dict[str, str]:
+    """By name, in its order."""
+    with reaching_database(), database.connect() as connection:
+        return {row.name: row.secret for row in connection.execute(select(logins).order_by(logins.c.name))}
+
+
+def secret_if_right(database: Engine, name: str, password: str) -> str | None:
+    with reaching_database(), database.connect() as connection:
+        row = connection.execute(select(logins).where(logins.c.name == name)).first()
+    try:
+        # An unknown name takes as long, so that the time does not give names away.
+        _HASHER.verify(row.password_hash if row else _nobody(), password)
+    except VerificationError:
+        return None
+    return str(row.secret) if row else None
+
+
+@cache
+def _nobody() -> str:
+    return _HASHER.hash(secrets.token_hex())

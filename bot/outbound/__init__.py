@@ -1,0 +1,1 @@
+"""Sending: outboxes, retries, receipts and caps."""

@@ -1,0 +1,162 @@
+"""Empties the outboxes: in order for each person, and with nobody waiting on anybody else."""
+
+import asyncio
+import logging
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
+from contextlib import suppress
+from datetime import datetime
+
+from bot import metrics
+from bot.conversation.model import STALE_AFTER
+from bot.outbound.limits import Limits
+from bot.providers.messages import Adapter, Outgoing, Refused, SendError, TryLater, Withdrawn
+from bot.store.archive import encode_event
+from bot.store.base import Claim, Store, StoreUnavailable
+from bot.store.leases import HOLD_SECONDS, renewing
+from dialogues.engine.messages import Channel
+from study.events import Delivery, Undelivered
+
+log = logging.getLogger(__name__)
+
+SENDS_AT_ONCE = 64
+PACE_SECONDS, SEND_SECONDS = 8, 20
+SETTLE_AGAIN_SECONDS = 0.1
+# Pauses double from the first to the longest, so the attempts span about an hour.
+ATTEMPTS = 16
+FIRST_PAUSE, LONGEST_PAUSE = 0.5, 600
+
+
+class Sender:
+    def __init__(
+        self,
+        store: Store,
+        adapters: Mapping[Channel, Adapter],
+        limits: Limits,
+        clock: Callable[[], datetime],
+        on_refusal: Callable[[Outgoing, SendError], Awaitable[None]],
+        open_until: Callable[[Outgoing], Coroutine[None, None, datetime | None]],
+    ) -> None:
+        self._store = store
+        self._adapters = adapters
+        self._limits = limits
+        self._clock = clock
+        self._on_refusal = on_refusal
+        self._open_until = open_until
+        # For each channel, so that a provider that hangs holds up no other.
+        self._slots: defaultdict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(SENDS_AT_ONCE))
+        self._wanted: set[str] = set()
+        self._tasks: dict[str, asyncio.Task[None]] = {}
+
+    def wake(self, address: str) -> None:
+        self._wanted.add(address)
+        if address not in self._tasks:
+            self._tasks[address] = asyncio.create_task(self._empty_outbox(address))
+
+    async def sweep(self) -> None:
+        """Picks up retries, and whatever a dead worker left."""
+        for address in await self._store.waiting(self._clock().timestamp()):
+            self.wake(address)
+
+    async def drain(self, seconds: float) -> None:
+        """Lets the sends under way end. What is cut off stays in the outbox."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while self._tasks:
+                    await asyncio.gather(*self._tasks.values(), return_exceptions=True)
+
+    async def _empty_outbox(self, address: str) -> None:
+        try:
+            while address in self._wanted:
+                async with self._slots[address.partition(":")[0]]:
+                    self._wanted.discard(address)
+                    now = self._clock().timestamp()
+                    claim = await self._store.claim(address, now, now + HOLD_SECONDS)
+                    if claim and await self._deliver(claim):
+                        self._wanted.add(address)
+        except StoreUnavailable as error:
+            log.warning("Sending waits for the store: %s", error)
+        finally:
+            del self._tasks[address]
+
+    async def _deliver(self, claim: Claim) -> bool:
+        """True if the next message can follow now."""
+        outgoing, now = Outgoing.model_validate_json(claim.payload), self._clock()
+        if outgoing.respondent_id:
+            if (until := await renewing(self._open_until(outgoing), lambda: self._renew(claim))) is None:
+                # Left in the outbox, it would hold up the replies behind it.
+                return await self._give_up(claim, outgoing, Withdrawn("it may not go now"))
+            outgoing.valid_seconds = int((until - now).total_seconds()) + SEND_SECONDS
+        if now - outgoing.queued_at > STALE_AFTER:
+            return await self._give_up(claim, outgoing, Refused("unsent for a day"))
+        if claim.attempt > ATTEMPTS:
+            return await self._give_up(claim, outgoing, Refused(f"{ATTEMPTS} attempts failed"))
+        if claim.attempt == 1 and not await self._limits.spend(outgoing.address.channel, now):
+            log.warning("The daily cap is reached, and a message waits. See DIETCHAT_PAID_MESSAGES_PER_DAY.")
+            metrics.SENDS.labels(outgoing.address.channel, "over_cap").inc()
+            await self._store.postpone(claim, now.timestamp() + LONGEST_PAUSE, attempted=False)
+            return False
+        try:
+            await renewing(self._send(outgoing), lambda: self._renew(claim))
+        except TryLater as error:
+            await self._retry(claim, outgoing, error)
+            return False
+        except SendError as error:
+            more = await self._give_up(claim, outgoing, error)
+            await self._on_refusal(outgoing, error)
+            return more
+        metrics.SENDS.labels(outgoing.address.channel, "accepted").inc()
+        return await self._note_sent(claim, _own_receipt(outgoing, now))
+
+    async def _renew(self, claim: Claim) -> None:
+        await self._store.postpone(claim, self._clock().timestamp() + HOLD_SECONDS, attempted=True)
+
+    async def _note_sent(self, claim: Claim, event: bytes | None) -> bool:
+        """It waits out an outage, after which the message would otherwise be sent again."""
+        while True:
+            with suppress(StoreUnavailable):
+                return await self._store.settle(claim, self._clock().timestamp(), event)
+            await asyncio.sleep(SETTLE_AGAIN_SECONDS)
+
+    async def _send(self, outgoing: Outgoing) -> None:
+        channel = outgoing.address.channel
+        if channel not in self._adapters:
+            raise TryLater(f"{channel} is not set up")
+        try:
+            async with asyncio.timeout(PACE_SECONDS):
+                await self._limits.pace(channel)
+            async with asyncio.timeout(SEND_SECONDS):
+                await self._adapters[channel].send(outgoing)
+        except TimeoutError:
+            raise TryLater("the provider is busy or does not answer") from None
+        except (SendError, StoreUnavailable):
+            raise
+        except Exception as error:
+            # Most likely an answer that the SDK could not read. The message may well have gone, so it is not repeated.
+            raise Refused(f"unexpected {type(error).__name__}") from None
+
+    async def _retry(self, claim: Claim, outgoing: Outgoing, error: TryLater) -> None:
+        pause = error.seconds or min(FIRST_PAUSE * 2 ** (claim.attempt - 1), LONGEST_PAUSE)
+        log.warning("A message waits %g s: %s", pause, error, extra=_about(outgoing))
+        metrics.SENDS.labels(outgoing.address.channel, "retry").inc()
+        await self._store.postpone(claim, self._clock().timestamp() + pause, attempted=True)
+
+    async def _give_up(self, claim: Claim, outgoing: Outgoing, error: SendError) -> bool:
+        log.warning("A message was not delivered: %s", error, extra=_about(outgoing))
+        metrics.SENDS.labels(outgoing.address.channel, error.kind).inc()
+        now = self._clock()
+        event = Undelivered(
+            id=outgoing.id, interview_id=outgoing.interview_id, at=now, kind=error.kind, reason=str(error)
+        )
+        return await self._store.settle(claim, now.timestamp(), encode_event(event))
+
+
+def _own_receipt(outgoing: Outgoing, now: datetime) -> bytes | None:
+    """Telegram sends none, and what it accepts is in her chat."""
+    if not (outgoing.respondent_id and outgoing.address.channel == "telegram"):
+        return None
+    return encode_event(Delivery(id=outgoing.id, interview_id=outgoing.interview_id, at=now, status="delivered"))
+
+
+def _about(outgoing: Outgoing) -> dict[str, str]:
+    return {"interview": outgoing.interview_id, "channel": outgoing.address.channel}

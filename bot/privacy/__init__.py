@@ -1,1 +1,0 @@
-"""Erasing a person from both stores, at the programme's command or at her own request."""

@@ -1,0 +1,149 @@
+"""What every adapter takes and gives."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal, Protocol, cast
+
+from pydantic import BaseModel, ConfigDict
+
+from bot.providers.render import Rendered
+from dialogues.engine.messages import Channel, Input
+from study.events import DeliveryStatus
+from study.roster.numbers import forms_of
+
+PAID_CHANNELS: tuple[Channel, ...] = ("sms", "whatsapp")
+
+
+@dataclass(frozen=True)
+class Address:
+    """A phone number, a Telegram chat id, a WhatsApp user id, or a respondent's id on the API."""
+
+    channel: Channel
+    id: str
+
+    def __str__(self) -> str:
+        # Whatever the relaying system can show, she has one conversation there.
+        return f"{self.channel.partition('_')[0]}:{self.id}"
+
+    @classmethod
+    def parse(cls, written: str) -> "Address":
+        channel, _, id = written.partition(":")
+        return cls(cast("Channel", channel), id)
+
+    @property
+    def is_user_id(self) -> bool:
+        """WhatsApp gives one, such as KE.1349, for someone who hides her number."""
+        return self.channel == "whatsapp" and not self.id.startswith("+")
+
+    @property
+    def twins(self) -> list["Address"]:
+        """The same phone on the other channel, and under any other form of its number."""
+        if self.channel not in PAID_CHANNELS or not self.id.startswith("+"):
+            return []
+        every = (Address(channel, form) for form in forms_of(self.id) for channel in PAID_CHANNELS)
+        return [address for address in every if address != self]
+
+
+@dataclass(frozen=True)
+class Incoming:
+    """`id` is the provider's, the same on a redelivery. `base_url` is where the provider reached us, if it tells.
+
+    `missed_at` is when she sent a message that we had to fetch. `number` is hers, where `address` is a user id.
+    """
+
+    address: Address
+    id: str
+    input: Input
+    base_url: str | None = None
+    missed_at: datetime | None = None
+    number: Address | None = None
+
+
+class Outgoing(BaseModel):
+    """A message in the outbox. `typed` is the same menu with numbers, for when buttons cannot be sent.
+
+    With `template`, that approved WhatsApp template goes instead of the content, filled with the JSON `variables`.
+    One with a `respondent_id` is no reply but a message that we started, which the provider must drop if it cannot
+    send it in `valid_seconds`.
+    """
+
+    model_config = ConfigDict(hide_input_in_errors=True)
+
+    version: Literal[1] = 1
+    id: str
+    address: Address
+    interview_id: str
+    queued_at: datetime
+    content: Rendered
+    typed: tuple[Rendered, ...] = ()
+    base_url: str | None = None
+    template: str | None = None
+    variables: str | None = None
+    respondent_id: str | None = None
+    valid_seconds: int | None = None
+
+
+class SendError(Exception):
+    """The text is safe to log: it holds no number, token or answer. `seconds` is the pause that the provider asks."""
+
+    kind = "failed"
+
+    def __init__(self, reason: str, seconds: float | None = None, code: int | None = None) -> None:
+        super().__init__(reason)
+        self.seconds = seconds
+        self.code = code
+
+
+class TryLater(SendError):
+    pass
+
+
+class Refused(SendError):
+    """Sending the same again would fail again."""
+
+
+class NeedsPlainText(Refused):
+    """The words alone may get through."""
+
+
+class TemplateUnusable(NeedsPlainText):
+    """The same template would fail for anyone."""
+
+
+class OptedOut(SendError):
+    kind = "opted_out"
+
+
+class Withdrawn(SendError):
+    """A message that we started may not go now. The scheduler writes it anew when one may."""
+
+    kind = "withdrawn"
+
+
+class NeedsTemplate(SendError):
+    """WhatsApp's 24-hour window has closed."""
+
+    kind = "needs_template"
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """What became of a message that the provider had accepted. The ids are empty if it does not say of which."""
+
+    address: Address
+    message_id: str
+    interview_id: str
+    status: DeliveryStatus
+    error: SendError | None
+    template: str | None = None
+
+
+class Adapter(Protocol):
+    async def send(self, outgoing: Outgoing) -> None:
+        """Returns once the provider has accepted the message, or raises a SendError."""
+
+
+def storable(text: str) -> str:
+    """PostgreSQL refuses NUL, and UTF-8 half an emoji."""
+    return re.sub("[\0\ud800-\udfff]", " ", text)

@@ -1,0 +1,52 @@
+"""The Telegram bot's token and webhook."""
+
+import asyncio
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+
+from telegram import User, WebhookInfo
+from telegram.error import InvalidToken, TelegramError
+
+from bot.config.findings import Finding, fault, ok, warning
+from bot.config.settings import Settings
+from bot.providers.telegram.provider import Telegram
+
+
+def check_telegram(settings: Settings) -> Iterator[Finding]:
+    try:
+        me, webhook = asyncio.run(_ask(settings))
+    except InvalidToken:
+        yield fault("Telegram does not know this token.", "Copy DIETCHAT_TELEGRAM_TOKEN again from @BotFather.")
+    except TelegramError as error:
+        # The text of a network error can hold the URL, and so the token.
+        message = f"Telegram at {settings.telegram_api_url} gives no usable answer ({type(error).__name__})."
+        yield fault(message, "Check the network, and DIETCHAT_TELEGRAM_API_URL if you set it.")
+    else:
+        yield ok(f"The token is that of @{me.username}.")
+        yield _check_webhook(settings.public_url, webhook)
+
+
+async def _ask(settings: Settings) -> tuple[User, WebhookInfo]:
+    telegram = Telegram(settings)
+    try:
+        return await telegram.bot.get_me(), await telegram.bot.get_webhook_info()
+    finally:
+        await telegram.close()
+
+
+def _check_webhook(public_url: str | None, webhook: WebhookInfo) -> Finding:
+    # Only the host, as other programs put their secret in a webhook's path.
+    elsewhere = f"Telegram sends this bot's messages to another webhook, on {urlsplit(webhook.url).hostname}."
+    if not (public_url and public_url.startswith("https://")):
+        if webhook.url:
+            return fault(elsewhere, "Set an HTTPS DIETCHAT_PUBLIC_URL, or call the Bot API's deleteWebhook to poll.")
+        return ok("There is no webhook, so the bot can poll.")
+    if not webhook.url:
+        return warning("The webhook is not set yet.", "Start dietchat serve, which sets it, and check again.")
+    if webhook.url != f"{public_url}/webhooks/telegram":
+        return fault(elsewhere, "Start dietchat serve to take it over, unless another server is meant to have it.")
+    # Telegram goes on showing its last error after the fault has passed.
+    if webhook.last_error_message and webhook.pending_update_count:
+        message = f"Messages waiting at Telegram: {webhook.pending_update_count}. {webhook.last_error_message}"
+        return fault(message, f"See that dietchat serve runs, and that {public_url}/healthz opens from outside.")
+    return ok(f"The webhook is {webhook.url}.")

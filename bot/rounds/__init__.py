@@ -1,1 +1,0 @@
-"""The rounds as they run: who is invited, and who is let in."""

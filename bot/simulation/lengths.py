@@ -1,0 +1,47 @@
+"""How many messages an interview takes, from a rehearsal with the study's own wording and questions."""
+
+from dataclasses import dataclass
+from statistics import mean
+
+from bot.simulation.child import random_day
+from bot.simulation.days import SAMPLE_DAYS, read_days
+from bot.simulation.play import SimulatedInterview, play, play_child, play_week
+from dialogues.engine.context import Context, InstrumentId
+from dialogues.engine.messages import Channel
+from dialogues.wording.gsm import segments
+
+REHEARSALS = 6
+_AGE = 15
+
+
+@dataclass(frozen=True)
+class Length:
+    """Means. `billed` are SMS segments, or else messages."""
+
+    sent: float
+    billed_sent: float
+    billed_received: float
+
+
+def rehearse(context: Context, instrument: InstrumentId, channel: Channel) -> Length:
+    played = _rehearsals(context, instrument, channel)
+    return Length(
+        mean(len(each.sent) for each in played),
+        mean(sum(billed(channel, part.text) for part in each.sent) for each in played),
+        mean(sum(billed(channel, text) for text in each.said) for each in played),
+    )
+
+
+def billed(channel: Channel, text: str) -> int:
+    return segments(text) if channel == "sms" else 1
+
+
+def _rehearsals(context: Context, instrument: InstrumentId, channel: Channel) -> list[SimulatedInterview]:
+    """The simulated respondents speak English and French."""
+    languages = [code for code in context.options.languages if code in ("en", "fr")] or ["en"]
+    if instrument == "gdqs":
+        return [play(day, context, channel) for day in read_days(SAMPLE_DAYS) if day.lang in languages]
+    seeds = [(seed, languages[seed % len(languages)]) for seed in range(REHEARSALS)]
+    if instrument == "mesa":
+        return [play_child(random_day(seed, language), context, channel) for seed, language in seeds]
+    return [play_week(seed, _AGE, language, context, channel) for seed, language in seeds]

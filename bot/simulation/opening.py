@@ -1,0 +1,24 @@
+"""What every simulated respondent does alike: she greets, agrees, and skips the study's own questions."""
+
+from bot.simulation.screen import Reply, Screen
+from dialogues.wording.voice import Voice
+
+_AGREEMENTS = {
+    "consent.ask": "consent.yes",
+    "opening.ask_guardian": "opening.guardian_yes",
+    "opening.ask_assent": "common.yes",
+}
+
+
+def greeting_in(voice: Voice) -> Reply:
+    return Reply(voice.template("words.greeting").split(",")[0].strip().capitalize())
+
+
+def answer_opening(screen: Screen, age: int | None = None) -> Reply | None:
+    if screen.offers("own.skip") or any(screen.says(f"own.how_{kind}") is not None for kind in ("text", "number")):
+        return screen.choose("own.skip")
+    if screen.offers("language.name"):
+        return screen.choose("language.name")
+    if age and screen.says("opening.ask_age") is not None:
+        return Reply(str(age))
+    return next((screen.choose(yes) for asked, yes in _AGREEMENTS.items() if screen.says(asked) is not None), None)

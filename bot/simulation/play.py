@@ -1,0 +1,118 @@
+"""Playing one day through the real dialogue and a channel's real rendering."""
+
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, timedelta
+from random import Random
+
+from bot.providers.render import Rendered, parse_payload, render
+from bot.simulation.careless import CarelessRespondent
+from bot.simulation.child import Child, ChildDay
+from bot.simulation.days import DietDay
+from bot.simulation.fallibility import EXACT, Fallibility
+from bot.simulation.respondent import Respondent
+from bot.simulation.screen import Reply
+from bot.simulation.week import WeekRespondent, random_week, voice_at
+from dialogues.engine.context import Context
+from dialogues.engine.messages import Channel, Text
+from dialogues.engine.state import State
+from dialogues.engine.turn import begin, step
+from dialogues.record import Record, record_of
+from dialogues.wording.gsm import segments
+
+MOST_REPLIES = 300
+# The day after a Wednesday, the longest weekday to write, so that costs are not understated.
+START = datetime(2026, 1, 8, 9, tzinfo=UTC)
+
+WORDS_READ_A_MINUTE = 180
+CHARACTERS_TYPED_A_MINUTE = 125
+SECONDS_TO_DECIDE = 2
+SECONDS_ON_A_PICTURE = 3
+
+
+@dataclass
+class SimulatedInterview:
+    record: Record
+    exchanges: list[tuple[Reply, tuple[Rendered, ...]]] = field(default_factory=list)
+
+    @property
+    def said(self) -> list[str]:
+        return [reply.text for reply, _ in self.exchanges]
+
+    @property
+    def sent(self) -> list[Rendered]:
+        return [part for _, parts in self.exchanges for part in parts]
+
+    @property
+    def sms_segments(self) -> int:
+        return (
+            sum(map(segments, (*self.said, *(part.text for part in self.sent)))) if self.record.channel == "sms" else 0
+        )
+
+    @property
+    def minutes(self) -> float:
+        return sum(_seconds_to_write(reply) + _seconds_to_read(parts) for reply, parts in self.exchanges) / 60
+
+    @property
+    def transcript(self) -> str:
+        lines = []
+        for reply, parts in self.exchanges:
+            lines += ["", f"> {reply.text}", ""]
+            for part in parts:
+                lines += [f"[picture: {part.picture}]"] if part.picture else []
+                buttons = " ".join(f"[{button.description or button.label}]" for button in part.buttons)
+                lines += filter(None, (part.text, buttons))
+        return "\n".join(lines).strip()
+
+
+def _seconds_to_read(parts: tuple[Rendered, ...]) -> float:
+    labels = [button.description or button.label for part in parts for button in part.buttons]
+    words = " ".join((*(part.text for part in parts), *labels)).split()
+    read = sum(any(character.isalpha() for character in word) for word in words)
+    return 60 * read / WORDS_READ_A_MINUTE + SECONDS_ON_A_PICTURE * sum(bool(part.picture) for part in parts)
+
+
+def _seconds_to_write(reply: Reply) -> float:
+    return SECONDS_TO_DECIDE + (0 if reply.payload else 60 * len(reply.text) / CHARACTERS_TYPED_A_MINUTE)
+
+
+def play(
+    day: DietDay, context: Context, channel: Channel, *, errs: Fallibility = EXACT, careless: bool = False
+) -> SimulatedInterview:
+    """Always the GDQS, whatever the study's instrument."""
+    context = _offering(context, day.lang)
+    respondent = (CarelessRespondent if careless else Respondent)(day, context, channel, errs)
+    return converse(respondent, context, begin(day.id, channel=channel, country=day.country, timezone="UTC", now=START))
+
+
+def play_child(day: ChildDay, context: Context, channel: Channel) -> SimulatedInterview:
+    context = _offering(context, day.lang)
+    state = begin(day.id, channel=channel, country=day.country, timezone="UTC", now=START, instrument="mesa")
+    return converse(Child(day, context, channel), context, state)
+
+
+def play_week(seed: int, age: int, language: str, context: Context, channel: Channel) -> SimulatedInterview:
+    context, random = _offering(context, language), Random(seed)
+    state = begin(str(seed), channel=channel, country=None, timezone="UTC", now=START, instrument="calcium")
+    respondent = WeekRespondent(random_week(random), age, voice_at(age, context, language, channel), random)
+    return converse(respondent, context, state)
+
+
+def _offering(context: Context, language: str) -> Context:
+    """Her language is on offer, whatever the programme's list."""
+    languages = tuple(dict.fromkeys((*context.options.languages, language)))
+    return replace(context, options=replace(context.options, languages=languages))
+
+
+def converse(respondent: Respondent | Child | WeekRespondent, context: Context, state: State) -> SimulatedInterview:
+    exchanges: list[tuple[Reply, tuple[Rendered, ...]]] = []
+    now = START
+    reply: Reply | None = respondent.greeting()
+    while reply and len(exchanges) < MOST_REPLIES:
+        now += timedelta(seconds=_seconds_to_write(reply))
+        tap = parse_payload(reply.payload) if reply.payload else None
+        state, messages = step(context, state, tap or Text(reply.text), now)
+        parts = tuple(part for message in messages for part in render(state.channel, message))
+        exchanges.append((reply, parts))
+        now += timedelta(seconds=_seconds_to_read(parts))
+        reply = respondent.reply(parts)
+    return SimulatedInterview(record_of(context, state), exchanges)

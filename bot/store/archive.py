@@ -1,0 +1,42 @@
+"""Moves events from the store to SQL. Saving one twice changes nothing, so any number of workers may do it."""
+
+import zlib
+
+from pydantic import ConfigDict, TypeAdapter
+from sqlalchemy import Engine
+
+from bot.store.base import Store
+from bot.store.leases import leased
+from bot.store.records import in_thread
+from study.events import StudyEvent
+from study.saving import save_events
+
+LEASE = "archive"
+# Fewer wait for the next beat, as a small batch costs nearly as much as a large one.
+FULL_BATCH = 256
+
+_EVENT: TypeAdapter[StudyEvent] = TypeAdapter(StudyEvent, config=ConfigDict(hide_input_in_errors=True))
+
+
+def encode_event(event: StudyEvent) -> bytes:
+    return zlib.compress(event.model_dump_json().encode(), 1)
+
+
+def decode_event(payload: bytes) -> StudyEvent:
+    return _EVENT.validate_json(zlib.decompress(payload))
+
+
+async def archive_in_turn(store: Store, database: Engine) -> bool:
+    """One worker at a time, as all would read the same events. True if many more may wait."""
+    async with leased(store, LEASE) as lease:
+        return lease is not None and await archive_batch(store, database) >= FULL_BATCH
+
+
+async def archive_batch(store: Store, database: Engine) -> int:
+    """Returns how many events it saved."""
+    batch = await store.events()
+    if batch:
+        payloads = [event.payload for event in batch]
+        await in_thread(save_events, database, map(decode_event, payloads))
+        await store.forget(batch)
+    return len(batch)

@@ -1,0 +1,79 @@
+"""Sends commands to one Redis server or to a cluster."""
+
+import asyncio
+import logging
+from typing import Any
+
+from redis.asyncio import Redis, RedisCluster
+from redis.exceptions import ResponseError
+
+from bot.store.batches import Batches
+
+# redis-py raises when its pool is full, so calls queue here instead.
+CONNECTIONS = 64
+
+
+class ServerCalls:
+    def __init__(self, client: Redis) -> None:
+        self._client = client
+        self._batches = Batches(self._send)
+
+    def run(self, *command: object) -> asyncio.Future[Any]:
+        return self._batches.run(command)
+
+    async def close(self) -> None:
+        await self._batches.finish()
+        await self._client.aclose()
+
+    async def _send(self, commands: list[tuple[object, ...]]) -> list[Any]:
+        pipeline = self._client.pipeline(transaction=False)
+        for command in commands:
+            pipeline.execute_command(*command)
+        return await pipeline.execute(raise_on_error=False)
+
+
+class ClusterCalls:
+    """One by one, so that a node that is away holds up only its own shards."""
+
+    def __init__(self, client: RedisCluster) -> None:
+        self._client = client
+        self._slots = asyncio.Semaphore(CONNECTIONS)
+
+    async def run(self, *command: Any) -> Any:
+        task = asyncio.current_task()
+        assert task
+        cancellations = task.cancelling()
+        try:
+            async with self._slots:
+                return await self._client.execute_command(*command)
+        finally:
+            # redis-py uses wait_for, which on Python 3.11 can swallow one. The job would then never stop.
+            if task.cancelling() > cancellations:
+                raise asyncio.CancelledError
+
+    async def close(self) -> None:
+        await self._client.aclose()
+
+
+log = logging.getLogger(__name__)
+
+
+async def rewrite_logs(client: Any) -> bool:
+    """False if a node is busy with an earlier rewrite, which may have copied what is now deleted."""
+    nodes = [{"target_nodes": node} for node in client.get_nodes()] if isinstance(client, RedisCluster) else [{}]
+    return all([await _rewrite(client, node) for node in nodes])
+
+
+async def _rewrite(client: Any, node: dict[str, Any]) -> bool:
+    state = await client.execute_command("INFO", "persistence", **node)
+    if state.get("aof_rewrite_in_progress"):
+        return False
+    if state.get("aof_enabled"):
+        try:
+            await client.execute_command("BGREWRITEAOF", **node)
+        except ResponseError as error:
+            if "in progress" in str(error):
+                return False
+            # A hosted Redis keeps that command to itself, and no retry would change that.
+            log.warning("Redis refuses BGREWRITEAOF, so its file holds erased conversations until it next rewrites it")
+    return True

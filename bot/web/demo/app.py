@@ -1,0 +1,139 @@
+"""The demo's web app. It shares no store or database with `serve`."""
+
+import mimetypes
+import secrets
+from collections import OrderedDict
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TypeVar
+
+import phonenumbers
+from anyascii import anyascii
+from babel import Locale
+from fastapi import APIRouter, FastAPI, HTTPException, Request
+from fastapi.middleware.trustedhost import TrustedHostMiddleware
+from fastapi.responses import FileResponse, HTMLResponse
+from fastapi.staticfiles import StaticFiles
+from jinja2 import Environment, PackageLoader
+from pydantic import BaseModel, Field, ValidationError
+
+from bot.config.places import Place
+from bot.providers.render import TEXT_LIMIT, parse_payload
+from bot.web import public as cubes_page
+from bot.web.demo.findings import groups_of, meals_of, week_of
+from bot.web.demo.hints import hint_for
+from bot.web.demo.practice import Choices, Practice
+from bot.web.demo.results import names_of, result_of
+from bot.web.requests import read_body
+from dialogues.engine.context import Context
+from dialogues.engine.messages import Tap, Text
+from dialogues.instruments import INSTRUMENTS
+from dialogues.record import record_of
+from media.cubes.pictures import PICTURES, picture_path
+
+MOST_CHATS = 50
+MOST_REPLIES = 500
+LONGEST_TEXT = TEXT_LIMIT["telegram"]
+_OWN_FILES_ONLY = {"Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'"}
+
+Body = TypeVar("Body", bound=BaseModel)
+
+
+class Reply(BaseModel):
+    """A button sends its payload along with its label."""
+
+    text: str = Field(min_length=1, max_length=LONGEST_TEXT)
+    payload: str = ""
+
+
+def create_demo(context: Context, place: Place, cubes_dir: Path | None) -> FastAPI:
+    app = FastAPI(openapi_url=None)
+    app.add_middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])
+    # Windows may call scripts plain text, which browsers refuse to run as modules.
+    mimetypes.add_type("text/javascript", ".js")
+    app.mount("/static", StaticFiles(packages=[("bot.web.demo", "static")]))
+    app.include_router(cubes_page.router_for(context))
+    app.include_router(_chats_router(context, place.timezone))
+    page = _page(context, place.country)
+
+    @app.get("/")
+    async def index() -> HTMLResponse:
+        return HTMLResponse(page, headers=_OWN_FILES_ONLY)
+
+    @app.get("/pictures/{name}.jpg")
+    async def picture(name: str) -> FileResponse:
+        if name not in PICTURES:
+            raise HTTPException(404)
+        return FileResponse(picture_path(name, cubes_dir))
+
+    return app
+
+
+def _chats_router(context: Context, timezone: str) -> APIRouter:
+    router = APIRouter(prefix="/chats")
+    chats: OrderedDict[str, Practice] = OrderedDict()
+
+    @router.post("")
+    async def start(request: Request) -> Mapping[str, object]:
+        choices = await _read(request, Choices)
+        if choices.language not in context.wordings:
+            raise HTTPException(422, f"language: The languages are {', '.join(context.wordings)}.")
+        if choices.country is not None and choices.country not in phonenumbers.SUPPORTED_REGIONS:
+            raise HTTPException(422, "country: Give a two-letter code such as KE.")
+        key = secrets.token_urlsafe()
+        practice = chats[key] = Practice(context, choices, timezone)
+        if len(chats) > MOST_CHATS:
+            chats.popitem(last=False)
+        return {"chat": key, "greeting": practice.greeting}
+
+    @router.post("/{key}", response_model=None)
+    async def reply(key: str, request: Request) -> Mapping[str, object]:
+        said = await _read(request, Reply)
+        if key not in chats:
+            raise HTTPException(404, "This practice chat has been forgotten. Please start again.")
+        if chats[key].usage.replies >= MOST_REPLIES:
+            raise HTTPException(429, f"A practice chat takes up to {MOST_REPLIES} replies. Please start again.")
+        chats.move_to_end(key)
+        return _turn(chats[key], parse_payload(said.payload) or Text(said.text))
+
+    return router
+
+
+def _turn(practice: Practice, event: Text | Tap) -> Mapping[str, object]:
+    bubbles = practice.reply(event)
+    record = record_of(practice.context, practice.state)
+    return {
+        "her_segments": practice.segments(event.text) if isinstance(event, Text) else 0,
+        "bubbles": bubbles,
+        "language": record.language,
+        "usage": practice.usage,
+        "hint": hint_for(practice.state),
+        "meals": meals_of(record) or week_of(practice.state.week),
+        "title": names_of(record.instrument)[1],
+        "result": result_of(record),
+        "score": record.score,
+        "groups": groups_of(record.score) if record.score else [],
+    }
+
+
+async def _read(request: Request, model: type[Body]) -> Body:
+    try:
+        return model.model_validate_json(await read_body(request))
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise HTTPException(422, ": ".join((*map(str, problem["loc"]), problem["msg"]))) from None
+
+
+def _page(context: Context, country: str | None) -> str:
+    names = Locale("en").territories
+    countries = {code: names.get(code, code) for code in phonenumbers.SUPPORTED_REGIONS}
+    languages = dict.fromkeys((*context.options.languages, *context.wordings))
+    template = Environment(loader=PackageLoader("bot.web.demo"), autoescape=True).get_template("index.html")
+    return template.render(
+        languages={code: context.wordings[code].texts["language.name"] for code in languages},
+        countries=sorted(countries.items(), key=lambda entry: anyascii(entry[1])),
+        country=country,
+        instruments={name: names_of(name)[0] for name in INSTRUMENTS},
+        instrument=context.options.instrument,
+        longest_text=LONGEST_TEXT,
+    )

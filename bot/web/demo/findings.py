@@ -1,0 +1,123 @@
+"""What the panel beside the chat shows of a record, in readable words."""
+
+from dataclasses import dataclass
+from typing import Final
+
+from bot.summaries import CLASS_NAMES
+from bot.web.demo.results import readable
+from catalog.food import NOT_SCORED
+from dialogues.calcium.week import Week
+from dialogues.mesa.result import mesa_of
+from dialogues.recall.day import OCCASIONS
+from dialogues.record import Record, RecordedFood
+from scoring.calcium.items import DAYS_A_WEEK, Frequency
+from scoring.mesa import MESA_FOODS, FoodClass
+from scoring.score import Score
+from scoring.tables import CATEGORIES, DEEP_FRIED, GROUPS
+
+# Every other group's id reads well as it is.
+_NAMES: Final = {
+    "nuts_seeds": "Nuts and seeds",
+    "fish_shellfish": "Fish and shellfish",
+    "poultry_game": "Poultry and game",
+    "low_fat_dairy": "Low-fat dairy",
+    "high_fat_dairy": "High-fat dairy",
+    "refined_grains": "Refined grains, baked goods",
+    "sweets": "Sweets and ice cream",
+    "sugar_sweetened_beverages": "Sugar-sweetened drinks",
+    "white_roots_tubers": "White roots and tubers",
+    "purchased_deep_fried": "Bought deep-fried food",
+    NOT_SCORED: "Not scored",
+}
+_CLASS_COLOURS: Final = {"mpf": "plus", "pf": NOT_SCORED, "upf": "minus"}
+
+
+@dataclass(frozen=True)
+class Tag:
+    name: str
+    kind: str
+
+
+@dataclass(frozen=True)
+class FoundFood:
+    words: str
+    tags: list[Tag]
+    parts: list["FoundFood"]
+
+
+@dataclass(frozen=True)
+class Meal:
+    name: str
+    foods: list[FoundFood]
+
+
+@dataclass(frozen=True)
+class ScoredGroup:
+    name: str
+    submetric: str
+    category: str
+    points: float
+    most: float
+
+
+def meals_of(record: Record) -> list[Meal]:
+    meals, tags = [], _mesa_tags(record) if record.instrument == "mesa" else {f.id: _gdqs_tags(f) for f in record.foods}
+    for occasion in (*OCCASIONS, None):
+        foods = [
+            _found(record, food, tags) for food in record.foods if food.occasion == occasion and food.dish_id is None
+        ]
+        if foods:
+            meals.append(Meal(_readable(occasion or "added_later"), foods))
+    return meals
+
+
+def week_of(week: Week) -> list[Meal]:
+    def tag(frequency: Frequency | None) -> Tag:
+        return Tag(f"{DAYS_A_WEEK[frequency]:g} of 7 days", "plus") if frequency else Tag("To be asked", "open")
+
+    foods = [FoundFood(readable(item), [tag(week.answers[item].frequency)], []) for item in week.eaten]
+    return [Meal("Past 7 days", foods)] if foods else []
+
+
+def groups_of(score: Score) -> list[ScoredGroup]:
+    rows = []
+    for group_id, category in score.categories.items():
+        group = GROUPS[group_id]
+        points = group.points[CATEGORIES.index(category)]
+        rows.append(ScoredGroup(_readable(group_id), group.submetric, _readable(category), points, max(group.points)))
+    return rows
+
+
+def _found(record: Record, food: RecordedFood, tags: dict[int, list[Tag]]) -> FoundFood:
+    parts = [_found(record, part, tags) for part in record.foods if part.dish_id == food.id]
+    return FoundFood(food.words, tags.get(food.id, []), parts)
+
+
+def _gdqs_tags(food: RecordedFood) -> list[Tag]:
+    tag = _group_tag(food.group) if food.group else Tag("Dish", "dish") if food.is_dish else _unsettled(food)
+    return [tag, _group_tag(DEEP_FRIED)] if food.deep_fried == "bought" else [tag]
+
+
+def _mesa_tags(record: Record) -> dict[int, list[Tag]]:
+    classes = {food.id: MESA_FOODS.get(food.food or "") for food in mesa_of(record.foods, record.occasions).foods}
+    return {food.id: [_class_tag(food, classes[food.id])] for food in record.foods if food.id in classes}
+
+
+def _class_tag(food: RecordedFood, kind: FoodClass | None) -> Tag:
+    if kind:
+        return Tag(CLASS_NAMES[kind].capitalize(), _CLASS_COLOURS[kind])
+    if food.basis in (None, "unplaced"):
+        return _unsettled(food)
+    return Tag("Dish", "dish") if food.is_dish else Tag("Not on the list", NOT_SCORED)
+
+
+def _unsettled(food: RecordedFood) -> Tag:
+    return Tag("Not placed" if food.basis == "unplaced" else "To be asked", "open")
+
+
+def _group_tag(group: str) -> Tag:
+    return Tag(_readable(group), GROUPS[group].submetric if group in GROUPS else NOT_SCORED)
+
+
+def _readable(name: str) -> str:
+    return _NAMES.get(name) or readable(name)

@@ -1,0 +1,94 @@
+"""All that decides whether an enumerator may interview someone."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Self
+
+from sqlalchemy import Connection, select
+
+from dialogues.engine.state import State
+from study.database import in_utc
+from study.enumerators.calls import Call
+from study.enumerators.staff import id_key
+from study.rounds.case import Case, InterviewOutline, Visit
+from study.rounds.reading import read_cases
+from study.tables import calls, interviews
+
+_AT_A_TIME = 500
+
+
+@dataclass(frozen=True)
+class RecentInterview:
+    """An interview of which SQL may not have heard the last."""
+
+    respondent_id: str
+    contact_id: str | None
+    sitting: InterviewOutline
+
+    @classmethod
+    def of(cls, state: State) -> Self:
+        assert state.enrolment
+        return cls(state.enrolment.respondent_id, state.enrolment.contact_id, InterviewOutline.of(state, ""))
+
+
+@dataclass(frozen=True)
+class CallCase:
+    """`finished` has the ids of her finished interviews, in a round or not."""
+
+    case: Case
+    calls: tuple[Call, ...]
+    finished: frozenset[str]
+
+    def knowing(self, traces: Iterable[RecentInterview], made: Iterable[Call]) -> Self:
+        case, finished, id = self.case, self.finished, self.case.person.id
+        for trace in (trace for trace in traces if trace.respondent_id == id):
+            case = case.changing(trace.contact_id, partial(Visit.including, sitting=trace.sitting))
+            if trace.sitting.status == "finished":
+                finished |= {trace.sitting.id}
+            elif trace.sitting.status == "declined":
+                case = case.wishing("refusal", trace.sitting.updated_at)
+        hers = {call.id: call for call in (*self.calls, *made) if call.respondent_id == id}
+        for call in hers.values():
+            case = case.wishing("refusal", call.at) if call.outcome == "refused" else case
+        return replace(self, case=case, calls=tuple(sorted(hers.values(), key=lambda c: c.at)), finished=finished)
+
+    def belongs_to(self, enumerator_id: str | None) -> bool:
+        return self.case.person.active and id_key(self.case.person.enumerator_id) == id_key(enumerator_id)
+
+    def allows(self, state: State) -> bool:
+        """Whether an enumerator's interview may go on."""
+        enrolment, case = state.enrolment, self.case
+        assert enrolment and enrolment.enumerator_id
+        if state.consent != "given" or state.consent_at is None:
+            # She may have gone back from a refusal that was a slip.
+            objects = case.objection == "opted_out"
+        else:
+            objects = case.wishing("return", state.consent_at).objection is not None
+        finished = self.finished
+        if enrolment.contact_id:
+            visits = (visit for visit in case.visits if visit.contact.id == enrolment.contact_id)
+            finished = frozenset(visit.finished.id for visit in visits if visit.finished)
+        is_done_elsewhere = finished and state.id not in finished
+        return self.belongs_to(enrolment.enumerator_id) and not (objects or is_done_elsewhere)
+
+
+def read_call_cases(connection: Connection, ids: Sequence[str]) -> list[CallCase]:
+    starts = range(0, len(ids), _AT_A_TIME)
+    return [dossier for start in starts for dossier in _read(connection, ids[start : start + _AT_A_TIME])]
+
+
+def _read(connection: Connection, ids: Sequence[str]) -> list[CallCase]:
+    made: defaultdict[str, list[Call]] = defaultdict(list)
+    for row in connection.execute(select(calls).where(calls.c.respondent_id.in_(ids))).mappings():
+        made[row["respondent_id"]].append(Call.model_validate({**row, "at": in_utc(row["at"])}))
+    finished: defaultdict[str, set[str]] = defaultdict(set)
+    query = select(*interviews.c["respondent_id", "id", "status"]).where(interviews.c.respondent_id.in_(ids))
+    for respondent_id, id, status in connection.execute(query):
+        if status == "finished":
+            finished[respondent_id].add(id)
+    return [
+        CallCase(case, tuple(made[case.person.id]), frozenset(finished[case.person.id]))
+        for case in read_cases(connection, ids)
+    ]

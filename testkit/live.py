@@ -1,0 +1,147 @@
+"""The bot on a loopback port between the fake providers, and phones to write to it from."""
+
+import asyncio
+import socket
+from contextlib import asynccontextmanager
+from datetime import UTC, datetime, timedelta
+
+import phonenumbers
+import uvicorn
+from sqlalchemy import select
+
+from bot.app import create_app
+from bot.config.settings import Settings
+from bot.store.archive import archive_batch
+from study.tables import transcripts
+
+PATIENCE = 20
+
+
+async def eventually(condition):
+    async with asyncio.timeout(PATIENCE):
+        while not condition():  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+
+
+class Clock:
+    """Real time from a fixed morning, and it can be put forward."""
+
+    def __init__(self):
+        self._offset = datetime(2026, 3, 4, 9, tzinfo=UTC) - datetime.now(UTC)
+
+    def __call__(self):
+        return datetime.now(UTC) + self._offset
+
+    def advance(self, **time):
+        self._offset += timedelta(**time)
+
+
+class TelegramPhone:
+    channel = "telegram"
+
+    def __init__(self, provider, chat=4242):
+        self.provider, self.id = provider, chat
+
+    def text(self, text):
+        return self.provider.message(self.id, text=text)
+
+    def tap(self, message, button):
+        return self.provider.tap(self.id, button.payload)
+
+    def voice_note(self):
+        return self.provider.message(self.id, voice={"file_id": "v", "file_unique_id": "v", "duration": 2})
+
+
+class TwilioPhone:
+    def __init__(self, provider, channel, number="+254712345678"):
+        self.provider, self.channel = provider, channel
+        self.id = f"whatsapp:{number}" if channel == "whatsapp" else number
+
+    def text(self, text):
+        return self.provider.message(self.id, text)
+
+    def tap(self, message, button):
+        if message.style == "buttons":
+            return self.provider.message(self.id, button.label, ButtonText=button.label, ButtonPayload=button.payload)
+        body = f"{button.label}\n{button.description}"
+        return self.provider.message(self.id, body, ListTitle=button.label, ListId=button.payload)
+
+    def voice_note(self):
+        return self.provider.message(self.id, NumMedia="1", MediaContentType0="audio/ogg")
+
+
+async def reply_to(phone):
+    return await asyncio.wait_for(phone.provider.inboxes[phone.id].get(), PATIENCE)
+
+
+async def ask(phone, payload):
+    """Sends words or a ready payload, and returns the bot's answer."""
+    assert await phone.provider.post(phone.text(payload) if isinstance(payload, str) else payload) == 200
+    return await reply_to(phone)
+
+
+class LiveBot:
+    def __init__(self, context, telegram, twilio):
+        self.context, self.telegram, self.twilio = context, telegram, twilio
+        self.clock = twilio.clock = Clock()
+        self.settings = {"public_url": "https://bot.example.org", "telegram_sends_per_second": 1000}
+
+    def phone(self, channel, *address):
+        if channel == "telegram":
+            return TelegramPhone(self.telegram, *address)
+        return TwilioPhone(self.twilio, channel, *address)
+
+    @asynccontextmanager
+    async def running(self, **changes):
+        settings = Settings(**self.telegram.settings | self.twilio.settings | self.settings | changes)
+        app = create_app(settings, self.context, self.clock)
+        # A connection closed for idleness could meet the next webhook, which the fakes do not send again.
+        config = uvicorn.Config(app, log_config=None, access_log=False, ws="none", timeout_keep_alive=3600)
+        server = uvicorn.Server(config)
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            self.url = self.telegram.bot_url = self.twilio.bot_url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+            self.twilio.public_url = settings.public_url
+            serving = asyncio.create_task(server.serve([listener]))
+            await eventually(lambda: server.started or serving.done())
+            self.worker = app.state.worker
+            try:
+                yield self
+            finally:
+                server.should_exit = True
+                await serving
+
+    async def quiet(self):
+        """Returns once all that can be sent has been, and SQL has caught up."""
+        await self.worker.sender.sweep()
+        await self.worker.sender.drain(PATIENCE)
+        async with asyncio.timeout(PATIENCE):
+            while await archive_batch(self.worker.store, self.worker.database):
+                pass
+
+    async def rows(self, table, *order):
+        await self.quiet()
+        with self.worker.database.connect() as connection:
+            return connection.execute(select(table).order_by(*order)).all()
+
+    async def said(self):
+        return [(row.kind, row.said) for row in await self.rows(transcripts, transcripts.c.at)]
+
+    async def status_of(self, path):
+        async with self.twilio.http.get(self.url + path) as response:
+            return response.status
+
+    async def wait(self, **time):
+        """Puts the clock forward, and lets all that falls due happen."""
+        self.clock.advance(**time)
+        while await self.worker.turns.fire_timers():
+            pass
+        await self.quiet()
+
+    async def unread(self, phone):
+        await self.worker.sender.drain(PATIENCE)
+        return phone.provider.inboxes[phone.id].qsize()
+
+
+def number_in(country):
+    number = phonenumbers.example_number_for_type(country, phonenumbers.PhoneNumberType.MOBILE)
+    return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)

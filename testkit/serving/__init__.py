@@ -1,0 +1,1 @@
+"""Real server processes, and crowds of people to write to them."""

@@ -1,9 +1,0 @@
-import pytest
-
-from tests.support.rounds import Field
-
-
-@pytest.fixture
-async def field(live):
-    async with live.running():
-        yield Field(live)
