@@ -8,6 +8,7 @@ from statistics import median, quantiles
 from typing import get_args
 
 from bot.config.context import load_context
+from bot.config.settings import load_settings
 from bot.simulation.child import Manner, random_day
 from bot.simulation.play import play_child
 from dialogues.engine.context import Context
@@ -34,7 +35,7 @@ def row(context: Context, count: int, channel: Channel, manner: Manner) -> str:
 
 
 def main(count: int) -> None:
-    context = load_context()
+    context = load_context(load_settings())
     print("| Channel and manner | Finished | Replies: median, 90th percentile | Median segments | Items | Whole days |")
     print("|---|---|---|---|---|---|")
     for channel in ("whatsapp", "sms"):

@@ -17,6 +17,7 @@ from sqlalchemy import func, select
 from bot.config.context import load_context
 from bot.config.settings import Settings
 from bot.jobs.worker import Worker
+from bot.providers.registry import Providers
 from bot.store.connect import open_store
 from study.database import open_database
 from study.roster.codes import new_code
@@ -45,7 +46,7 @@ async def cpu_seconds(work: Callable[[], Awaitable[object]], times: int = 1) -> 
 async def measure(people: int) -> None:
     now = datetime(2027, 2, 20, tzinfo=UTC)
     async with FakeTwilio() as twilio:
-        settings = Settings(**twilio.settings)
+        settings = Settings(**twilio.settings, twilio_catch_up=False)
         with open_database(settings.records_url) as database:
             roster = [
                 Respondent(f"P{n}", new_code(), f"+25471{n:07}", language="en", country="KE") for n in range(people)
@@ -53,7 +54,8 @@ async def measure(people: int) -> None:
             with database.begin() as connection:
                 add_people(connection, roster, now)
             async with open_store(settings) as store:
-                worker = Worker(settings, load_context(), store, database, lambda: now)
+                worker = Worker(settings, load_context(settings), Providers(settings), store, database, lambda: now)
+                worker.providers.all[0].start(worker)
                 planning = await cpu_seconds(worker.scheduler.run_due)
                 beat = await cpu_seconds(worker.scheduler.run_in_turn, BEATS)
                 now += timedelta(days=9, hours=6)

@@ -1,4 +1,4 @@
-"""Builds the web app. Routes reach the worker's parts through `worker_of`."""
+"""Puts the web app together, and runs it in one process or several."""
 
 import gc
 import logging
@@ -21,45 +21,18 @@ from fastapi.responses import PlainTextResponse
 from bot import logs
 from bot.config.context import load_context
 from bot.config.settings import Settings, load_settings
-from bot.jobs.worker import Clock, running, system_clock
-from bot.store.base import StoreUnavailable
-from bot.web import public as cubes_page
-from bot.web import public as health
-from bot.web import webhooks
+from bot.errors import OverLimit
+from bot.jobs.worker import running
+from bot.providers.registry import Providers
+from bot.store.base import Clock, StoreUnavailable, system_clock
+from bot.web import public
 from bot.web.api.app import mount_api
 from bot.web.dashboard.routes import ROUTERS as DASHBOARD
 from bot.web.requests import worker_of
 from dialogues.engine.context import Context
-
-
-def create_app(settings: Settings, context: Context, clock: Clock = system_clock) -> FastAPI:
-    @asynccontextmanager
-    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        async with running(settings, context, clock) as app.state.worker:
-            yield
-
-    app = FastAPI(lifespan=lifespan, openapi_url=None, exception_handlers={StoreUnavailable: _try_later})
-    for module in (webhooks, health):
-        app.include_router(module.router)
-    for router in DASHBOARD:
-        app.include_router(router)
-    app.include_router(cubes_page.router_for(context))
-    mount_api(app)
-    return app
-
-
-def app_from_environment() -> FastAPI:
-    return create_app(load_settings(), load_context())
-
-
-async def _try_later(request: Request, error: Exception) -> Response:
-    """Nothing is acknowledged that could not be kept."""
-    worker_of(request).jobs.note_outage("store")
-    return PlainTextResponse("The store is unavailable.", 503, {"Retry-After": "2"})
-
+from study.database import DatabaseUnavailable
 
 log = logging.getLogger(__name__)
-
 OPTIONS: dict[str, Any] = {
     "factory": True,
     "log_config": logs.CONFIG,
@@ -69,6 +42,41 @@ OPTIONS: dict[str, Any] = {
     "timeout_keep_alive": 75,
 }
 LOOK_SECONDS = 0.25
+
+
+def create_app(settings: Settings, context: Context, clock: Clock = system_clock) -> FastAPI:
+    providers = Providers(settings)
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        async with running(settings, context, providers, clock) as app.state.worker:
+            yield
+
+    refusals: dict[Any, Any] = {StoreUnavailable: _try_later, DatabaseUnavailable: _try_later, OverLimit: _over_limit}
+    app = FastAPI(lifespan=lifespan, openapi_url=None, exception_handlers=refusals)
+    for provider in providers.all:
+        app.include_router(provider.routes(), prefix="/webhooks")
+    for router in (public.router, public.cubes_router(context, settings.cubes_dir), *DASHBOARD):
+        app.include_router(router)
+    mount_api(app)
+    return app
+
+
+def app_from_environment() -> FastAPI:
+    settings = load_settings()
+    return create_app(settings, load_context(settings))
+
+
+async def _try_later(request: Request, error: Exception) -> Response:
+    """Nothing is acknowledged that could not be kept."""
+    part = "store" if isinstance(error, StoreUnavailable) else "database"
+    log.warning("A request was not taken: %s", error)
+    worker_of(request).jobs.note_outage(part)
+    return PlainTextResponse(f"The {part} is unavailable.", 503, {"Retry-After": "2"})
+
+
+async def _over_limit(request: Request, error: Exception) -> Response:
+    return PlainTextResponse("Over a limit.", 429, {"Retry-After": "60"})
 
 
 def run_workers(create_app: Callable[[], FastAPI], host: str, port: int, workers: int) -> None:

@@ -1,16 +1,14 @@
 """The instruments on offer."""
 
-from collections.abc import Mapping
 from typing import Final
 
 from dialogues.calcium.interview import Calcium
-from dialogues.engine.context import InstrumentId
 from dialogues.engine.instrument import Instrument
 from dialogues.engine.state import State
 from dialogues.gdqs.interview import Gdqs
 from dialogues.mesa.interview import Mesa
 
-INSTRUMENTS: Final[Mapping[InstrumentId, Instrument]] = {
+INSTRUMENTS: Final[dict[str, Instrument]] = {
     "gdqs": Gdqs(),
     "calcium": Calcium(),
     "mesa": Mesa(),

@@ -38,3 +38,6 @@ def mesa_items(eaten: Iterable[tuple[str, str]], unanswered: Collection[str] = (
     items: dict[str, bool | None] = dict.fromkeys(ITEMS, False)
     items |= {f"{occasion}_{kind}": None for occasion in unanswered for kind in _FOODS_BY_CLASS}
     return items | {f"{occasion}_{MESA_FOODS[food]}": True for occasion, food in pairs}
+
+
+CLASS_NAMES: dict[FoodClass, str] = {"mpf": "minimally processed", "pf": "processed", "upf": "ultra-processed"}

@@ -1,5 +1,6 @@
 """Reading an Excel workbook into sheets."""
 
+import fnmatch
 import io
 import math
 import re
@@ -28,8 +29,6 @@ from spreadsheets.sheet import (
 
 _TOO_LARGE = f"it has over {MOST_ROWS:,} rows or {MOST_EXCEL_CELLS:,} cells. Split it, or save it as CSV"
 _ZERO_PADDED = re.compile(r"00+")
-_WORKSHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
-_FILLED_ROW = re.compile(rb"</c>(?:<c [^<>]*/>)*+</row>")
 
 
 def read_excel(content: bytes, columns: Columns) -> list[Sheet]:
@@ -54,11 +53,11 @@ def _check_archive(content: bytes, columns: Columns) -> None:
         if sum(entry.file_size for entry in archive.infolist()) > MOST_UNPACKED_MEGABYTES * 10**6:
             raise TableError(f"it unpacks to over {MOST_UNPACKED_MEGABYTES} MB. Split it into smaller files")
         # Counting end tags takes a second, where openpyxl would take a minute to reach the limit.
-        for name in filter(_WORKSHEET.fullmatch, archive.namelist()):
+        for name in fnmatch.filter(archive.namelist(), "xl/worksheets/*.xml"):
             xml = archive.read(name)
             if xml.count(b"</c>") > MOST_EXCEL_CELLS:
                 raise TableError(_TOO_LARGE)
-            columns.refuse_length(sum(1 for _ in _FILLED_ROW.finditer(xml)))
+            columns.refuse_length(xml.count(b"</c></row>"))
 
 
 class _Workbook:

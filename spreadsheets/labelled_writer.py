@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 import pyreadstat
 
-from spreadsheets.variables import Kind, Rows, Variable, legal_names
+from spreadsheets.columns import Kind, Rows, Variable, legal_names
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,8 @@ from openpyxl.utils import get_column_letter
 from openpyxl.utils.exceptions import WorkbookAlreadySaved
 from openpyxl.writer.excel import ExcelWriter
 
+from spreadsheets.columns import Rows, Variable
 from spreadsheets.sheet import MOST_ROWS
-from spreadsheets.variables import Rows, Variable
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _NARROWEST = {"time": 20, "date": 12, "text": 16}

@@ -8,8 +8,9 @@ from pydantic import BaseModel, Field
 
 from dialogues.engine.context import Context
 from dialogues.engine.messages import Edit, Input, Late, Message, Tap, Text
+from dialogues.engine.recording import record_of
 from dialogues.engine.state import State
-from dialogues.record import Record, record_of
+from dialogues.record import Record
 from study.enumerators.calls import Call
 from study.rounds.events import Invitation, ParticipationEvent
 

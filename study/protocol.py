@@ -3,10 +3,13 @@
 from datetime import time
 from typing import Annotated, Final, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
-from dialogues.engine.context import AmountMethod, InstrumentId
+from dialogues.engine.context import AmountMethod
+from dialogues.instruments import INSTRUMENTS
 from dialogues.own_questions.definition import OwnQuestion
+from spreadsheets.errors import quoted
+from study.names import did_you_mean
 from study.spelling import (
     ANY_CASE,
     LISTED,
@@ -26,6 +29,14 @@ VERSION: Final = 1
 Schedule = Literal["once", "twice", "three_recalls"]
 VISITS: Final[dict[Schedule, int]] = {"once": 1, "twice": 2, "three_recalls": 3}
 
+
+def _known_instrument(name: str) -> str:
+    if name not in INSTRUMENTS:
+        raise ValueError(f"{quoted(name)} is not one of: {', '.join(INSTRUMENTS)}{did_you_mean(name, INSTRUMENTS)}")
+    return name
+
+
+_Instrument = Annotated[str, ANY_CASE, AfterValidator(_known_instrument)]
 _Method = Annotated[AmountMethod, ANY_CASE]
 _Price = Annotated[float, Field(ge=0), NUMBER]
 
@@ -46,7 +57,7 @@ class Round(Section):
     opens: Day
     closes: Day
     schedule: Annotated[Schedule, ANY_CASE] = "once"
-    instrument: Annotated[InstrumentId | None, ANY_CASE] = None
+    instrument: _Instrument | None = None
 
 
 class Amounts(Section):
@@ -79,7 +90,7 @@ class Prices(Section):
 class Study(Section):
     version: Literal[1]
     name: Name
-    instrument: Annotated[InstrumentId, ANY_CASE] = "gdqs"
+    instrument: _Instrument = "gdqs"
     languages: Annotated[tuple[Language, ...], LISTED] = ("en", "fr")
     # Each country's code, and its time zone.
     countries: dict[Country, Zone] = {}
@@ -94,5 +105,5 @@ class Study(Section):
     currency: str = "USD"
     prices: dict[Country, Prices] = {}
 
-    def instrument_in(self, round: Round) -> InstrumentId:
+    def instrument_in(self, round: Round) -> str:
         return round.instrument or self.instrument

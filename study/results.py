@@ -8,7 +8,6 @@ from operator import itemgetter
 
 from sqlalchemy import ColumnElement, Connection, Engine, RowMapping, func, null, select, tuple_
 
-from dialogues.engine.context import InstrumentId
 from dialogues.record import Record
 from scoring.score import Score
 from study.database import in_utc, reaching_database
@@ -27,7 +26,7 @@ class Filters:
     rounds: Sequence[str] = ()
     since: date | None = None
     until: date | None = None
-    instrument: InstrumentId | None = None
+    instrument: str | None = None
     respondent_id: str | None = None
     interview_id: str | None = None
     unfinished: bool = False

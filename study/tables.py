@@ -203,7 +203,7 @@ invitations = Table(
 )
 
 # When she last opted out or in, or refused or gave consent. `kind` is a ParticipationKind.
-wishes = Table(
+participation_events = Table(
     "wishes",
     metadata,
     Column("respondent_id", Text, primary_key=True),

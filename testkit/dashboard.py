@@ -10,7 +10,7 @@ import httpx
 import uvicorn
 
 from bot.app import create_app
-from bot.jobs.worker import system_clock
+from bot.store.base import system_clock
 from testkit.turns import default_context
 
 PASSWORD = "correct horse battery"

@@ -11,6 +11,7 @@ from sqlalchemy import select
 
 from bot.app import create_app
 from bot.config.settings import Settings
+from bot.inbound.timing import fire_timers
 from bot.store.archive import archive_batch
 from study.tables import transcripts
 
@@ -133,7 +134,7 @@ class LiveBot:
     async def wait(self, **time):
         """Puts the clock forward, and lets all that falls due happen."""
         self.clock.advance(**time)
-        while await self.worker.turns.fire_timers():
+        while await fire_timers(self.worker):
             pass
         await self.quiet()
 

@@ -2,10 +2,10 @@
 
 from datetime import timedelta
 
+from dialogues.engine.recording import record_of
 from dialogues.engine.turn import begin
 from dialogues.gdqs.result import eaten
 from dialogues.recall.day import OCCASIONS, Amount, FoodFacts, ids
-from dialogues.record import record_of
 from study.events import Turn
 from study.review.revising import revise
 from study.review.rulings import EVERYWHERE, Decision, Decisions, as_food, term_of

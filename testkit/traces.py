@@ -1,10 +1,11 @@
 """Erasing someone from a running bot, and searching both stores for what is left of her."""
 
+import asyncio
 import zlib
 
 from sqlalchemy import select
 
-from bot.operations.erasure import Erasing
+from bot.operations import erasure
 from study.tables import metadata
 
 PHONE = "+254712345678"
@@ -13,15 +14,10 @@ GRACE = {"id": "OTHER-22", "phone": "+254722000111", "language": "en", "name": "
 HERS = ("HER-0417", "712345678", "Aminata", "zorblat")
 
 
-def erasing_in(bot):
-    return Erasing(bot.worker.settings, bot.worker.store, bot.worker.database, ["KE"], bot.clock)
-
-
 async def erase(bot, who):
-    erasing = erasing_in(bot)
-    preview = await erasing.preview(who, None)
-    await erasing.begin(who, None, preview.subject)
-    assert await erasing.finish()
+    settings, person = bot.worker.settings, erasure.Who(who, country="KE")
+    preview = await asyncio.to_thread(erasure.preview_erasure, settings, person)
+    await asyncio.to_thread(erasure.erase, settings, person, preview, bot.clock)
     return preview
 
 

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 from functools import cache
 
 from bot.config.context import load_context
+from bot.config.settings import load_settings
 from bot.simulation.days import SAMPLE_DAYS, read_days
 from bot.simulation.play import play
 from dialogues.engine.messages import Text
@@ -12,7 +13,7 @@ from study.events import turn_of
 
 NOW = datetime(2026, 3, 4, 9, tzinfo=UTC)
 
-default_context = cache(load_context)
+default_context = cache(lambda: load_context(load_settings()))
 
 
 def sample_day(language):

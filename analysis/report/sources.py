@@ -97,6 +97,8 @@ class Setting:
     amount_methods: Mapping[str, int] = field(default_factory=dict)
     # The keys of the columns in which 1 is yes and 0 is no.
     yes_no: frozenset[str] = frozenset()
+    # Sections that an instrument asks for: by title, the label of each column whose mean is estimated.
+    means: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

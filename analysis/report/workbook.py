@@ -5,7 +5,7 @@ from pathlib import Path
 
 from analysis.report.content import Cell, Ratio, Report, Table, Value
 from analysis.report.words import Words
-from spreadsheets.variables import Rows, Variable
+from spreadsheets.columns import Rows, Variable
 from spreadsheets.workbook_writer import write_workbook
 
 _SUFFIXES: dict[type, tuple[str, ...]] = {Value: ("low", "high", "small"), Ratio: ("whole", "percent")}

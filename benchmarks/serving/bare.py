@@ -17,26 +17,25 @@ from redis.asyncio import Redis
 from telegram import Bot
 from twilio.http.async_http_client import AsyncTwilioHttpClient
 from twilio.request_validator import RequestValidator
-from twilio.rest import Client
 
 from bot.config.settings import load_settings
-from bot.providers.telegram.provider import Telegram
+from bot.providers.registry import Providers
+from bot.providers.twilio.client import client_for
 
 REPLY = "Thank you. What did you eat next?"
 
 
 def create_app(stock_telegram: bool = False) -> FastAPI:
     settings = load_settings()
-    auth_token, secret = settings.twilio_auth_token.get_secret_value(), settings.telegram_webhook_secret
-    redis, validator = Redis.from_url(settings.redis_url.get_secret_value()), RequestValidator(auth_token)
+    telegram_provider, twilio_provider = Providers(settings).all
+    own, secret = twilio_provider.own, telegram_provider.secret
+    redis, validator = Redis.from_url(settings.redis_url.get_secret_value()), RequestValidator(own.token)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        client = Client(settings.twilio_account_sid, auth_token, http_client=AsyncTwilioHttpClient())
-        client.api.base_url = settings.twilio_api_url
-        app.state.messages, app.state.bot = client.messages, Telegram(settings).bot
+        app.state.messages, app.state.bot = client_for(own, AsyncTwilioHttpClient()).messages, telegram_provider.bot
         if stock_telegram:
-            app.state.bot = Bot(settings.telegram_token.get_secret_value(), f"{settings.telegram_api_url}/bot")
+            app.state.bot = Bot(telegram_provider.bot.token, f"{telegram_provider.own.telegram_api_url}/bot")
         yield
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)

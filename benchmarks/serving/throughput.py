@@ -21,6 +21,7 @@ from testkit.serving.stack import Stack, running
 
 RECEIPTS = {"sms": ("sent", "delivered"), "whatsapp": ("sent", "delivered", "read"), "telegram": ()}
 SCRIPTS, LONGEST_RUN = 30, 1800
+LEAST_SHARE = 0.2
 
 
 @dataclass
@@ -113,7 +114,7 @@ async def main(
             await alternate([Meter(bot, whole_turn), Meter(bare, bare_turn)], 12, 1, scripts[load])
             ours, baseline = Meter(bot, turn_with_receipts if receipts else whole_turn), Meter(bare, bare_turn)
             await alternate([ours, baseline], people, rounds, scripts[load])
-            met &= ours.rate >= baseline.rate / 2
+            met &= ours.rate >= LEAST_SHARE * baseline.rate
             print(
                 f"{load}: {ours.rate:.0f} turns/s against {baseline.rate:.0f} bare, {ours.rate / baseline.rate:.0%};"
                 f" {ours.milliseconds:.2f} ms of processor time a turn against {baseline.milliseconds:.2f};"

@@ -2,20 +2,17 @@
 
 import asyncio
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.asking import confirmed
+from bot.cli.output import TerminalProgress, confirmed
+from bot.config.settings import load_settings
 from bot.errors import UserError
 
 if TYPE_CHECKING:
-    from rich.progress import Progress
-
     from bot.operations.backup.file import BackupFile
     from study.privacy.marks import Erasure
 
@@ -37,18 +34,10 @@ def backup(
 
     Example: dietchat backup monday.jsonl.gz
     """
-    from bot.config.settings import load_settings
     from bot.operations.backup.taking import take_backup
-    from bot.operations.storage import require_data
 
-    settings = load_settings()
-    require_data(settings)
-    if not settings.redis_url and not settings.conversations_file.exists():
-        raise UserError(
-            f"There is no {settings.conversations_file.resolve()}. Give this command the settings of dietchat serve."
-        )
-    with _working("No backup was written.") as progress:
-        taken = asyncio.run(take_backup(settings, file, datetime.now(UTC), progress))
+    with TerminalProgress() as progress:
+        taken = asyncio.run(take_backup(load_settings(), file, datetime.now(UTC), progress))
     typer.echo(f"Wrote {file}. It holds phone numbers and answers, so keep it as safe as the database.")
     _show(taken)
 
@@ -69,7 +58,6 @@ def restore(
     Example: dietchat restore monday.jsonl.gz
     """
     from bot.config.context import load_context
-    from bot.config.settings import load_settings
     from bot.erasure.lists import read_list
     from bot.operations.backup.file import reading
     from bot.operations.backup.later_changes import ErasuresUnknown
@@ -78,9 +66,9 @@ def restore(
     settings, erased = load_settings(), read_list(erasures) if erasures else [] if yes else None
 
     def run(saved: "BackupFile", erased: "list[Erasure] | None") -> dict[str, int]:
-        with _working("Once that is mended, restore again with --merge.") as progress:
+        with TerminalProgress() as progress:
             return asyncio.run(
-                restore_backup(settings, load_context(), saved, merge, datetime.now(UTC), progress, erased)
+                restore_backup(settings, load_context(settings), saved, merge, datetime.now(UTC), progress, erased)
             )
 
     with reading(file) as saved:
@@ -103,21 +91,6 @@ def _ask_about_unlisted_backup() -> None:
         typer.echo(f"Warning: {reason} To leave them out, restore again with --merge --erasures FILE.", err=True)
     elif not confirmed(reason, _QUESTION):
         raise UserError(_ADVICE)
-
-
-@contextmanager
-def _working(after_fault: str) -> Iterator["Progress"]:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    from bot.store.base import StoreUnavailable
-    from study.database import DatabaseUnavailable
-
-    try:
-        with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
-            yield progress
-    except (StoreUnavailable, DatabaseUnavailable) as error:
-        raise UserError(f"{error}\nRun dietchat doctor. {after_fault}") from None
 
 
 def _show(counts: dict[str, int]) -> None:

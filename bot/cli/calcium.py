@@ -5,7 +5,9 @@ from typing import Annotated
 
 import typer
 
-from bot.errors import UserError, check_output
+from bot.cli.options import Force
+from bot.errors import UserError
+from bot.operations.files import check_output, writing
 from scoring.calcium.usda import USDA_TABLE
 
 app = typer.Typer(
@@ -18,7 +20,7 @@ app = typer.Typer(
 @app.command()
 def export(
     file: Annotated[Path, typer.Argument(help="The file to write, ending in .xlsx or .csv.")],
-    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+    force: Force = False,
 ) -> None:
     """Write the built-in table: each item's USDA food, its calcium and its four portions in grams.
 
@@ -29,10 +31,8 @@ def export(
     if file.suffix.lower() not in (".xlsx", ".csv"):
         raise UserError(f"the file's name must end in .xlsx or .csv, and '{file}' does not")
     check_output(file, force=force)
-    try:
+    with writing(file):
         write_calcium_table(file, USDA_TABLE)
-    except OSError as error:
-        raise UserError(f"{file} cannot be written: {error.strerror}") from None
     typer.echo(f"Wrote version {USDA_TABLE.version} to {file}. Edit it, then run: dietchat calcium check {file}")
 
 

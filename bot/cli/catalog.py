@@ -7,7 +7,11 @@ from typing import Annotated
 
 import typer
 
-from bot.errors import UserError, check_output
+from bot.cli.options import Force
+from bot.cli.output import TerminalProgress
+from bot.config.settings import load_settings
+from bot.errors import UserError
+from bot.operations.files import check_output, writing
 
 app = typer.Typer(
     help="See the foods, and change them in Excel.",
@@ -20,13 +24,12 @@ app = typer.Typer(
 def export(
     file: Annotated[Path, typer.Argument(help="The workbook to write, ending in .xlsx.")],
     empty: Annotated[bool, typer.Option("--empty", help="Leave out the foods, to list only your own.")] = False,
-    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+    force: Force = False,
 ) -> None:
     """Write the built-in foods to an Excel workbook, with drop-downs and instructions.
 
     Example: dietchat catalog export our-foods.xlsx --empty
     """
-    from rich.console import Console
 
     from catalog.builtin import builtin_rows
     from catalog.workbook.writing import workbook_bytes
@@ -35,12 +38,9 @@ def export(
         raise UserError(f"the workbook's name must end in .xlsx, as in {file.stem or 'foods'}.xlsx")
     check_output(file, force=force)
     rows = [] if empty else list(builtin_rows())
-    with Console(stderr=True).status("Writing"):
-        content = workbook_bytes(rows)
-    try:
-        file.write_bytes(content)
-    except OSError as error:
-        raise UserError(f"{file} cannot be written: {error.strerror}") from None
+    with TerminalProgress() as progress, writing(file):
+        progress.begin("Writing")
+        file.write_bytes(workbook_bytes(rows))
     written = "an empty workbook" if empty else f"{len(rows):,} foods"
     typer.echo(f"Wrote {written} to {file}. Edit it, then run: dietchat catalog check {file}")
 
@@ -54,11 +54,11 @@ def check(
 
     Example: dietchat catalog check our-foods.xlsx
     """
-    from rich.console import Console
 
     from catalog.workbook.reading import read_workbook
 
-    with Console(stderr=True).status("Checking"):
+    with TerminalProgress() as progress:
+        progress.begin("Checking")
         report = read_workbook(file)
     version = report.catalogue.version if report.catalogue else None
     if as_json:
@@ -97,7 +97,12 @@ def search(
         raise UserError(f"--country takes a two-letter code such as KE, not '{country}'")
     text = " ".join(words)
     try:
-        mentions = find(learned_catalogue(load_catalogue()), text, lang, country)
+        mentions = find(
+            learned_catalogue(settings := load_settings(), load_catalogue(settings), TerminalProgress()),
+            text,
+            lang,
+            country,
+        )
     except TooMuchTextError as error:
         raise UserError(f"{error}. Search for less at a time") from None
     for mention in mentions:

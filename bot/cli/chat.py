@@ -4,8 +4,15 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.instrument_option import InstrumentOption, with_instrument
-from bot.cli.options import AmountsOption, ChannelName, known_language, with_amounts
+from bot.cli.options import (
+    AmountsOption,
+    ChannelName,
+    InstrumentOption,
+    with_amounts,
+    with_instrument,
+)
+from bot.cli.output import TerminalProgress
+from bot.config.settings import load_settings
 from bot.errors import UserError
 
 
@@ -29,17 +36,16 @@ def chat(
     import phonenumbers
 
     from bot.cli.terminal import keeping_turns, local_place, run_as_json, run_interview
-    from bot.config.context import load_context
-    from bot.config.settings import load_settings
+    from bot.config.context import known_language
     from bot.operations.storage import learned_context
     from dialogues.engine.messages import Channel
 
     if country and country.upper() not in phonenumbers.SUPPORTED_REGIONS:
         raise UserError(f"--country takes a two-letter code such as KE, not '{country}'.")
     asked_as: Channel = channel.value if channel else "terminal"
-    settings, context = (
-        load_settings(),
-        with_amounts(with_instrument(learned_context(load_context()), instrument), asked_as, amounts),
+    settings = load_settings()
+    context = with_amounts(
+        with_instrument(learned_context(settings, TerminalProgress()), instrument), asked_as, amounts
     )
     language = known_language(context, lang) if lang else None
     place = local_place(settings, country.upper() if country else None)

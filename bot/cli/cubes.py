@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from bot.errors import UserError
+from bot.operations.files import writing
 
 
 def cubes(
@@ -19,8 +20,6 @@ def cubes(
 
     if file.suffix.lower() != ".pdf":
         raise UserError(f"the file's name must end in .pdf, and '{file}' does not")
-    try:
+    with writing(file):
         file.write_bytes(nets_pdf())
-    except OSError as error:
-        raise UserError(f"cannot write {file}: {error.strerror}") from error
     typer.echo(f"Wrote {file}. Print it at 100%, on one side of the paper, and check the ruler on each page.")

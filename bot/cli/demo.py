@@ -8,7 +8,8 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.instrument_option import InstrumentOption, with_instrument
+from bot.cli.options import InstrumentOption, with_instrument
+from bot.config.settings import load_settings
 from bot.errors import UserError
 
 HOST = "127.0.0.1"
@@ -32,10 +33,10 @@ def demo(
 
     from bot.cli.terminal import local_place
     from bot.config.context import load_context
-    from bot.config.settings import load_settings
     from bot.web.demo.app import create_demo
 
-    settings, context = load_settings(), with_instrument(load_context(), instrument)
+    settings = load_settings()
+    context = with_instrument(load_context(settings), instrument)
     with _listen(port) as listener, suppress(KeyboardInterrupt):
         url = f"http://{HOST}:{listener.getsockname()[1]}"
         context = replace(context, options=replace(context.options, cubes_page=f"{url}/cubes"))

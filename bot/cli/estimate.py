@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from bot.cli.extras import blaming, needs_analysis, warn
-from bot.cli.figures import decimals_for, interval, number, print_table
+from bot.cli.options import Sheet, needs_analysis
+from bot.cli.output import TerminalProgress, decimals_for, interval, number, print_table, warn
+from bot.config.settings import load_settings
 from bot.errors import UserError
+from bot.operations.files import blaming
 
 if TYPE_CHECKING:
     from analysis.survey.estimates import Difference, Estimate, Summary
@@ -43,7 +45,7 @@ def estimate(
         Literal["error", "adjust", "average", "certainty"],
         typer.Option(help="The rule for a stratum with one cluster. adjust is the cautious one."),
     ] = "error",
-    sheet: Annotated[str | None, typer.Option(help="The sheet to read, if several hold such a table.")] = None,
+    sheet: Sheet = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Estimate a mean or shares, with 95% intervals, under strata, clusters and weights.
@@ -54,7 +56,6 @@ def estimate(
 
     Example: dietchat estimate survey.xlsx --value gdqs --stratum region --cluster village --weight weight --by sex
     """
-    from rich.console import Console
 
     with needs_analysis():
         from analysis.arrays import Labels
@@ -64,16 +65,17 @@ def estimate(
     if baseline and not by:
         raise UserError("--baseline names a subgroup, so it needs --by")
     request = Request(value, stratum, cluster, weight, by, person, rounds, baseline, start, shares, lonely)
-    source: Source
-    if file:
-        source = file
-    else:
-        from bot.operations.analysis_inputs import own_sample
+    with blaming(file), TerminalProgress() as progress:
+        source: Source
+        if file:
+            source = file
+        else:
+            from bot.operations.analysis_inputs import own_sample
 
-        source, request = own_sample(request)
-    if start and not request.round:
-        raise UserError("--from-round needs --round")
-    with blaming(file), Console(stderr=True).status("Estimating"):
+            source, request = own_sample(load_settings(), progress, request)
+        if start and not request.round:
+            raise UserError("--from-round needs --round")
+        progress.begin("Estimating")
         sample, values, warnings = read_sample(source, sheet, request)
         found = sample.shares(values) if isinstance(values, Labels) else sample.means(values)
     warn(warnings)

@@ -1,25 +1,15 @@
 """`dietchat export`."""
 
-import codecs
 import sys
-from collections.abc import Sequence
 from datetime import datetime
-from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Literal
 
-import typer
 from typer import Option
 
-from bot.cli.options import TableName
-from bot.errors import UserError, check_output
-
-if TYPE_CHECKING:
-    from sqlalchemy import Engine
-
-    from bot.operations.export import Target
-    from study.export.table import Table
-    from study.protocol import Study
-    from study.results import Filters
+from bot.cli.options import Force, known_instrument
+from bot.cli.output import TerminalProgress
+from bot.config.settings import load_settings
+from bot.operations.files import check_output
 
 
 def export(
@@ -30,8 +20,11 @@ def export(
         ),
     ] = None,
     table: Annotated[
-        TableName | None,
-        Option(case_sensitive=False, help="Default: interviews, or all tables for a workbook or a folder."),
+        str | None,
+        Option(
+            help="interviews, amounts, foods, contacts, calcium, mesa or codebook."
+            " Default: interviews, or all for a workbook or folder."
+        ),
     ] = None,
     every_table: Annotated[bool, Option("--all", help="Every table, into the folder or workbook of --output.")] = False,
     format: Annotated[
@@ -47,9 +40,7 @@ def export(
     until: Annotated[
         datetime | None, Option("--until", "--to", formats=["%Y-%m-%d"], help="The last recalled day.")
     ] = None,
-    instrument: Annotated[
-        Literal["gdqs", "calcium", "mesa"] | None, Option(case_sensitive=False, help="Only this instrument.")
-    ] = None,
+    instrument: Annotated[str | None, Option(help="Only this instrument, such as gdqs, calcium or mesa.")] = None,
     columns: Annotated[str | None, Option(help="Only these columns of one table, with commas between.")] = None,
     before_review: Annotated[
         bool, Option("--before-review", help="Foods, amounts and scores as they were before any review.")
@@ -57,7 +48,7 @@ def export(
     with_phones: Annotated[
         bool, Option("--with-phones", help="Add phone numbers, join codes, and every column of the roster.")
     ] = False,
-    force: Annotated[bool, Option("--force", help="Replace the output file if it exists.")] = False,
+    force: Force = False,
 ) -> None:
     """Write the study's data as CSV, Excel, Stata or SPSS. Phone numbers and the roster's own columns are left out.
 
@@ -65,90 +56,20 @@ def export(
 
     Example: dietchat export --all --format stata --round baseline --output baseline
     """
-    from bot.config.settings import load_settings
-    from bot.config.study_file import load_study
-    from bot.operations.export import target_of
-    from bot.operations.storage import database_of, require_data, save_waiting_events
-    from bot.store.base import StoreUnavailable
+    from bot.operations.export import export_data, target_of
     from study.results import Filters
 
-    settings, study = load_settings(), load_study()
-    target = target_of(output, format, as_json, table, every_table, columns)
+    target = target_of(output, format, as_json, table and table.lower(), every_table, columns)
     for path in target.replaced():
         check_output(path, force=force)
-    if since and until and since > until:
-        raise UserError(f"--since {since.date()} is after --until {until.date()}.")
     filters = Filters(
         rounds=rounds or (),
         since=since.date() if since else None,
         until=until.date() if until else None,
-        instrument=instrument,
+        instrument=instrument and known_instrument(instrument),
         unfinished=unfinished,
         before_review=before_review,
     )
-    require_data(settings)
-    with database_of(settings) as database:
-        try:
-            save_waiting_events(settings, database)
-        except StoreUnavailable as error:
-            typer.echo(f"Warning: the latest answers may be missing. {error}", err=True)
-        _check_rounds(database, study, filters.rounds)
-        _export(database, study, filters, target, with_phones)
-
-
-def _check_rounds(database: "Engine", study: "Study | None", rounds: Sequence[str]) -> None:
-    from study.export.tables import known_rounds
-
-    known = known_rounds(database, study) if rounds else []
-    if unknown := [round for round in rounds if round not in known]:
-        advice = f"The rounds are: {', '.join(known)}." if known else "This study has no rounds."
-        raise UserError(f"There is no round '{unknown[0]}'. {advice}")
-
-
-def _export(database: "Engine", study: "Study | None", filters: "Filters", target: "Target", with_phones: bool) -> None:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    from bot.config.context import load_catalogue
-    from study.export.programme_columns import held_back
-    from study.export.tables import open_export
-    from study.results import count_results
-    from study.review.examining import catch_up
-
-    quiet = not sys.stderr.isatty() or (target.path is None and sys.stdout.isatty())
-    with Progress(console=Console(stderr=True), disable=quiet, transient=True, redirect_stdout=False) as progress:
-        task = progress.add_task("Checking new interviews", total=None)
-        catch_up(database)
-        total, advance = count_results(database, filters), partial(progress.advance, task)
-        with open_export(
-            database,
-            study,
-            filters,
-            with_phones=with_phones,
-            also=target.columns,
-            catalogue=load_catalogue(),
-            on_interview=advance,
-        ) as data:
-            names = [target.table] if target.table else data.usual
-            passes = len(set(names) - {"contacts", "codebook"})
-            progress.update(task, description="Exporting", total=total * passes or None)
-            _write(target, [target.narrowed(data.tables[name]) for name in names])
-    if data.withheld and not target.columns and {"interviews", "contacts", "mesa"}.intersection(names):
-        typer.echo(f"{held_back(data.withheld)} --with-phones adds them all, with the phone numbers.", err=True)
-    if target.path or (passes and not total):
-        count = f"{total} {'' if filters.unfinished else 'finished '}interview{'' if total == 1 else 's'}"
-        tables = "" if names == ["interviews"] else f" ({', '.join(names)})"
-        typer.echo(f"Exported {count}{tables}." if passes else f"Exported the {names[0]}.", err=True)
-
-
-def _write(target: "Target", tables: "Sequence[Table[Any]]") -> None:
-    from study.export.files import ENCODINGS, write_file, write_folder, write_text
-
-    if target.path is None:
+    with TerminalProgress(with_bar=bool(output) or not sys.stdout.isatty()) as progress:
         # Not sys.stdout itself, whose encoding is the console's.
-        write_text(codecs.getwriter(ENCODINGS[target.format])(sys.stdout.buffer), target.format, tables[0])
-        return
-    try:
-        (write_folder if target.is_folder else write_file)(target.path, target.format, tables)
-    except OSError as error:
-        raise UserError(f"Cannot write {target.path}: {error.strerror}.") from None
+        export_data(load_settings(), target, filters, sys.stdout.buffer, with_phones=with_phones, progress=progress)

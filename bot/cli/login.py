@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from bot.cli.options import JsonLines
+from bot.config.settings import load_settings
 from bot.errors import UserError
 
 app = typer.Typer(
@@ -20,7 +22,6 @@ def add(name: Name, force: Annotated[bool, typer.Option("--force", help="Replace
 
     Example: dietchat login add supervisor
     """
-    from bot.config.settings import load_settings
     from bot.operations.logins import plain_name, read_secrets, set_login
     from bot.operations.storage import database_of
 
@@ -43,29 +44,25 @@ def remove(name: Name) -> None:
 
     Example: dietchat login remove supervisor
     """
-    from bot.config.settings import load_settings
     from bot.operations.logins import plain_name, remove_login
     from bot.operations.storage import database_of, require_data
 
-    require_data(settings := load_settings())
-    with database_of(settings) as database:
+    with database_of(require_data(load_settings())) as database:
         if not remove_login(database, plain_name(name)):
             raise UserError(f"There is no login called {name}. See dietchat login list.")
     typer.echo(f"Removed {plain_name(name)}.")
 
 
 @app.command("list")
-def list_logins(as_json: Annotated[bool, typer.Option("--json", help="A JSON line a user.")] = False) -> None:
+def list_logins(as_json: JsonLines = False) -> None:
     """List the users.
 
     Example: dietchat login list
     """
-    from bot.config.settings import load_settings
     from bot.operations.logins import read_secrets
     from bot.operations.storage import database_of, require_data
 
-    require_data(settings := load_settings())
-    with database_of(settings) as database:
+    with database_of(require_data(load_settings())) as database:
         names = list(read_secrets(database))
     for name in names:
         typer.echo(json.dumps({"name": name}) if as_json else name)

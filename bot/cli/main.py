@@ -3,9 +3,10 @@
 import os
 import sys
 from importlib.metadata import version
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
+from typer.core import TyperGroup, TyperOption
 
 from bot.cli import calcium, catalog, enumerator, failed, login, mesa, roster, rounds, study, webhook, wording
 from bot.cli.backup import backup, restore
@@ -16,7 +17,6 @@ from bot.cli.doctor import doctor
 from bot.cli.erase import consent, erase
 from bot.cli.estimate import estimate
 from bot.cli.export import export
-from bot.cli.help import Commands
 from bot.cli.match import match
 from bot.cli.report import report
 from bot.cli.score import score
@@ -24,6 +24,23 @@ from bot.cli.serve import serve
 from bot.cli.simulate import simulate
 from bot.cli.validate import validate
 from bot.errors import UserError
+
+
+class Commands(TyperGroup):
+    """Typer prints <bool> beside each flag, as if it took a value. An empty placeholder prevents that."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _clear_placeholders(self, ctx)
+        return super().parse_args(ctx, args)
+
+
+def _clear_placeholders(command: Any, context: typer.Context) -> None:
+    for parameter in command.get_params(context):
+        if isinstance(parameter, TyperOption) and parameter.is_flag:
+            parameter.metavar = ""
+    for each in getattr(command, "commands", {}).values():
+        _clear_placeholders(each, context)
+
 
 app = typer.Typer(
     cls=Commands,

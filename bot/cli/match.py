@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bot.cli.output import TerminalProgress
+from bot.config.settings import load_settings
 from bot.errors import UserError
 
 if TYPE_CHECKING:
@@ -35,7 +37,6 @@ def match(
     Example: echo "2 chapo n ndengu, tea no sugar" | dietchat match --country KE
     """
     from bot.config.context import load_catalogue
-    from bot.config.settings import interview_settings
     from bot.config.wordings import load_wordings
     from bot.operations.storage import learned_catalogue
     from catalog.matching.matcher import Matcher
@@ -45,9 +46,10 @@ def match(
 
     if country and not (len(country) == 2 and country.isalpha()):
         raise UserError(f"--country takes a two-letter code such as KE, not '{country}'")
-    catalogue = learned_catalogue(load_catalogue())
+    settings = load_settings()
+    catalogue = learned_catalogue(settings, load_catalogue(settings), TerminalProgress())
     matcher = Matcher(catalogue)
-    wordings, _ = load_wordings(interview_settings().wording_dir)
+    wordings, _ = load_wordings(settings.wording_dir)
     cues = Cues.of(wordings.get(lang.lower(), wordings["en"]), wordings["en"], country)
     find_foods = partial(matcher.match, language=lang, country=country)
     refused = []

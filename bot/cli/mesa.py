@@ -9,14 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from bot.cli.extras import blaming, needs_analysis, warn, writing
-from bot.errors import UserError, check_output
-from spreadsheets.private_file import private_file
-from spreadsheets.writer import CSV_ENCODING, write_csv
+from bot.cli.options import Force, Sheet, needs_analysis
+from bot.cli.output import TerminalProgress, print_json_lines, warn
+from bot.config.settings import load_settings
+from bot.errors import UserError
+from bot.operations.files import announced, blaming, check_csv_output, check_output, write_private_csv
 
 if TYPE_CHECKING:
-    from analysis.mesa.levels import Cutoffs
-    from analysis.mesa.scale import Scale
     from analysis.mesa.scores import DayScore
     from analysis.user_table import Source
 
@@ -50,8 +49,6 @@ CutoffsOption = Annotated[
     tuple[float, float] | None,
     typer.Option(metavar="MIXED UNHEALTHY", help="The scores at which these levels begin. Default: as suggested."),
 ]
-Sheet = Annotated[str | None, typer.Option(help="The sheet to read, if several hold such a table.")]
-Force = Annotated[bool, typer.Option("--force", help="Replace output files that exist.")]
 
 
 @app.command()
@@ -75,8 +72,6 @@ def fit(
 
     Example: dietchat mesa fit days.csv --output scale.json --plots plots
     """
-    from rich.console import Console
-    from rich.progress import Progress
 
     with needs_analysis():
         from analysis.mesa import findings
@@ -85,20 +80,19 @@ def fit(
         from analysis.mesa.plots import PLOTS
 
     drawings = {plots / name: draw for name, draw in PLOTS.items()} if plots else {}
-    _check_outputs([output, *drawings], [file], force=force)
-    console, source = Console(stderr=True), _source(file, instrument, by or ())
-    with blaming(file), Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Reading", total=None)
-        days = read_days_to_fit(source, sheet, by or ())
-        bar.update(task, total=3 + len(days.items) * len(days.groupings))
-        found = calibrate(days, lambda step: bar.update(task, description=step, advance=1), keep_weak=keep_weak)
+    for path in filter(None, (output, *drawings)):
+        check_output(path, file, force=force)
+    with blaming(file), TerminalProgress() as progress:
+        days = read_days_to_fit(_source(file, instrument, by or (), progress), sheet, by or ())
+        progress.begin("Fitting", 3 + len(days.items) * len(days.groupings))
+        found = calibrate(days, lambda _: progress.advance(), keep_weak=keep_weak)
     warn(found.warnings)
     typer.echo(json.dumps(findings.as_json(found)) if as_json else "\n".join(findings.as_text(found)))
     if output:
-        with writing(output):
+        with announced(output, progress):
             output.write_text(found.scale.model_dump_json(indent=2) + "\n", encoding="utf-8")
     for path, draw in drawings.items():
-        with writing(path):
+        with announced(path, progress):
             draw(found.final, path)
     if not output and not as_json:
         typer.echo("To save the scale for `dietchat mesa score`, add --output scale.json")
@@ -120,70 +114,39 @@ def score(
 
     Example: dietchat mesa score days.csv --scale scale.json --cutoffs 95 105 --output scores.csv
     """
-    from rich.console import Console
 
     with needs_analysis():
         from analysis.mesa.days import read_days_to_score
         from analysis.mesa.scores import score_days
+        from bot.operations.analysis_inputs import chosen_cutoffs, chosen_scale
 
-    if output and output.suffix.lower() in (".xlsx", ".xls", ".ods"):
-        raise UserError(f"--output writes CSV, which Excel opens: call it {output.with_suffix('.csv')}")
-    _check_outputs([output], [file, scale, parameters], force=force)
-    chosen = chosen_scale(scale, parameters)
-    levels = chosen_cutoffs(cutoffs, chosen)
-    source = _source(file, instrument, ())
-    with blaming(file), Console(stderr=True).status("Scoring"):
-        days = read_days_to_score(source, sheet, chosen.names)
+    if output:
+        check_csv_output(output, file, scale, parameters, force=force)
+    with blaming(file), TerminalProgress() as progress:
+        chosen = chosen_scale(progress, scale, parameters)
+        levels = chosen_cutoffs(progress, cutoffs, chosen)
+        days = read_days_to_score(_source(file, instrument, (), progress), sheet, chosen.names)
+        progress.begin("Scoring")
         scores = list(score_days(days, chosen.curves, levels))
     flags = Counter(day.flag for day in scores if day.flag)
     warn([*days.warnings, *(f"{_FLAGS[flag]}: {count}" for flag, count in flags.items())])
     if output:
-        with writing(output), private_file(output) as path, path.open("w", encoding=CSV_ENCODING, newline="") as table:
-            write_csv(table, asdict(scores[0]), map(astuple, scores))
+        with announced(output, progress):
+            write_private_csv(output, asdict(scores[0]), map(astuple, scores))
     if as_json:
-        typer.echo("\n".join(json.dumps(asdict(day)) for day in scores))
+        print_json_lines(map(asdict, scores))
     elif not output:
         typer.echo("\n".join(_score_lines(scores)))
 
 
-def _source(file: Path | None, instrument: str | None, columns: Sequence[str]) -> "Source":
+def _source(file: Path | None, instrument: str | None, columns: Sequence[str], progress: TerminalProgress) -> "Source":
     if file and instrument:
         raise UserError("--instrument chooses among the study's own interviews, so it cannot go with a file")
     if file:
         return file
     from bot.operations.analysis_inputs import own_days
 
-    return own_days(instrument, columns)
-
-
-def chosen_scale(saved: Path | None, typed: Path | None) -> "Scale":
-    from analysis.mesa.scale import read_parameters, read_scale
-
-    if saved and not typed:
-        with blaming(saved):
-            scale = read_scale(saved)
-        warnings = [] if scale.converged else ["this scale's fit had not converged, so do not rely on its scores"]
-    elif typed and not saved:
-        with blaming(typed):
-            scale, warnings = read_parameters(typed)
-    else:
-        raise UserError("Give either --scale, a file saved by `dietchat mesa fit --output`, or --parameters")
-    warn(warnings)
-    return scale
-
-
-def chosen_cutoffs(given: tuple[float, float] | None, scale: "Scale") -> "Cutoffs | None":
-    from analysis.mesa.findings import levels_text
-    from analysis.mesa.levels import Cutoffs, suggest_cutoffs
-
-    if given:
-        if not 40 <= given[0] < given[1] <= 160:
-            raise UserError("--cutoffs takes two scores between 40 and 160, the lower first, such as 95 105")
-        return Cutoffs(*given)
-    suggested = suggest_cutoffs(scale.names, scale.curves)
-    basis = f"suggest these levels: {levels_text(suggested)}" if suggested else "suggest no levels"
-    typer.echo(f"The item curves {basis}. Set your own with --cutoffs.", err=True)
-    return suggested
+    return own_days(load_settings(), progress, instrument, columns)
 
 
 def _score_lines(scores: Sequence["DayScore"]) -> Iterator[str]:
@@ -193,8 +156,3 @@ def _score_lines(scores: Sequence["DayScore"]) -> Iterator[str]:
         figures = " " * 13 if day.score is None else f"{day.score:7.1f}{day.se:6.1f}"
         remarks = filter(None, (day.level, day.flag and f"({day.flag.replace('_', ' ')})"))
         yield f"{day.id:<{width}}{figures}  {' '.join(remarks)}".rstrip()
-
-
-def _check_outputs(outputs: Sequence[Path | None], inputs: Sequence[Path | None], *, force: bool) -> None:
-    for output in filter(None, outputs):
-        check_output(output, *inputs, force=force)

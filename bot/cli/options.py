@@ -1,8 +1,10 @@
 """Options that several commands share."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,7 +14,12 @@ if TYPE_CHECKING:
     from dialogues.engine.context import Context
     from dialogues.engine.messages import Channel
 
-TableName = Literal["interviews", "amounts", "foods", "contacts", "calcium", "mesa", "codebook"]
+
+Force = Annotated[bool, typer.Option("--force", help="Replace output files that exist.")]
+JsonLines = Annotated[bool, typer.Option("--json", help="Print a line of JSON for each.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
+Sheet = Annotated[str | None, typer.Option(help="The sheet to read, if several hold such a table.")]
+BotName = Annotated[str | None, typer.Option(help="The Telegram bot's username. Default: ask Telegram.")]
 
 
 class ChannelName(StrEnum):
@@ -39,7 +46,38 @@ def with_amounts(context: "Context", channel: "Channel", amounts: Amounts | None
     return replace(context, options=replace(context.options, amounts={channel: amounts.value}))
 
 
-def known_language(context: "Context", language: str) -> str:
-    if language.lower() not in context.wordings:
-        raise UserError(f"There is no wording for '{language}'. The languages are: {', '.join(context.wordings)}.")
-    return language.lower()
+InstrumentOption = Annotated[
+    str | None,
+    typer.Option(metavar="gdqs|calcium|mesa", help="The interview. Default: the study file's, or else gdqs."),
+]
+
+
+def with_instrument(context: "Context", instrument: str | None) -> "Context":
+    chosen = known_instrument(instrument) if instrument else context.options.instrument
+    return replace(context, options=replace(context.options, instrument=chosen))
+
+
+def known_instrument(typed: str) -> str:
+    from dialogues.instruments import INSTRUMENTS
+
+    if (name := typed.strip().lower()) not in INSTRUMENTS:
+        raise UserError(f"There is no instrument '{typed}'. The instruments are: {', '.join(INSTRUMENTS)}.")
+    return name
+
+
+_ANALYSIS_LIBRARIES = frozenset(("matplotlib", "numpy", "pandas", "scipy", "statsmodels", "threadpoolctl"))
+
+
+@contextmanager
+def needs_analysis() -> Iterator[None]:
+    """Put a command's imports from `analysis` inside this, so that the bot runs without the extra."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        library = str(error.name).partition(".")[0]
+        if library not in _ANALYSIS_LIBRARIES:
+            raise
+        raise UserError(
+            f"This command needs the analysis extra, and {library} is missing."
+            ' In your clone of dietchat, run: pip install ".[analysis]"'
+        ) from None

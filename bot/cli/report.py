@@ -1,18 +1,17 @@
 """`dietchat report`: the study's findings as one HTML file, and its tables as Excel."""
 
-from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 from typer import Option
 
-from bot.cli.extras import blaming, needs_analysis, warn, writing
-from bot.cli.mesa import CutoffsOption, ParametersOption, ScaleOption, chosen_cutoffs, chosen_scale
-from bot.errors import UserError, check_output
-
-if TYPE_CHECKING:
-    from analysis.report.words import Words
+from bot.cli.mesa import CutoffsOption, ParametersOption, ScaleOption
+from bot.cli.options import Force, needs_analysis
+from bot.cli.output import TerminalProgress
+from bot.config.settings import load_settings
+from bot.errors import UserError
+from bot.operations.files import check_output
 
 
 def report(
@@ -41,60 +40,38 @@ def report(
     parameters: ParametersOption = None,
     cutoffs: CutoffsOption = None,
     sheet: Annotated[str | None, Option(help="The sheet of interviews, if several hold such a table.")] = None,
-    force: Annotated[bool, Option("--force", help="Replace output files that exist.")] = False,
+    force: Force = False,
 ) -> None:
     """Write a report with design-based intervals: one HTML file that prints well, and its tables as Excel.
 
     Example: dietchat report --by site --lang fr --output rapport.html
     """
-    from rich.console import Console
-
     with needs_analysis():
-        from analysis.report.building import build_report
         from analysis.report.children import Scoring
-        from analysis.report.interviews import Choices, Interviews
-        from analysis.report.page import render_page
-        from analysis.report.sources import read_sources
-        from analysis.report.workbook import save_workbook
+        from analysis.report.interviews import Choices
+        from bot.operations.analysis_inputs import chosen_cutoffs, chosen_scale
+        from bot.operations.report import write_report
 
     if output.suffix.lower() not in (".html", ".htm") or (excel and excel.suffix.lower() != ".xlsx"):
         raise UserError("--output must end in .html, and --excel in .xlsx. For a PDF, print the page from a browser")
     excel = excel or output.with_suffix(".xlsx")
     for path in (output, excel):
         check_output(path, file, scale, parameters, force=force)
-    scoring = None
-    if scale or parameters or cutoffs:
-        chosen = chosen_scale(scale, parameters)
-        scoring = Scoring(chosen, chosen_cutoffs(cutoffs, chosen), cutoffs is not None)
     choices = Choices(by or (), stratum, cluster, weight, person, round_column, rounds or (), lonely, exclude_flagged)
-    words = _words(language)
-    with blaming(file):
-        if file:
-            sources = read_sources(file, sheet)
-        else:
-            from bot.operations.study_data import own_sources
-
-            sources = own_sources((*choices.by, stratum, cluster, weight, person, round_column), choices.only_rounds)
-        with Console(stderr=True).status("Estimating"):
-            made = build_report(Interviews(sources, choices), words, datetime.now().astimezone().date(), title, scoring)
-            page = render_page(made, words)
-    warn(made.warnings)
-    with writing(output):
-        output.write_text(page, encoding="utf-8")
-    with writing(excel):
-        save_workbook(excel, made, words)
-
-
-def _words(language: str) -> "Words":
-    """Calcium items and foods have the names that the interview gives them."""
-    from analysis.report.words import Words
-    from bot.config.context import load_catalogue
-    from bot.config.wordings import builtin_wordings
-    from scoring.calcium.items import ITEMS
-
-    texts = builtin_wordings()[language].texts
-    return Words(
-        language,
-        {f"calcium.{item}": texts[f"week.name.{item}"] for item in ITEMS}
-        | {f"food.{id}": food.name(language) for id, food in load_catalogue().foods.items()},
-    )
+    with TerminalProgress() as progress:
+        scoring = None
+        if scale or parameters or cutoffs:
+            chosen = chosen_scale(progress, scale, parameters)
+            scoring = Scoring(chosen, chosen_cutoffs(progress, cutoffs, chosen), cutoffs is not None)
+        write_report(
+            load_settings(),
+            output,
+            excel,
+            choices,
+            file=file,
+            sheet=sheet,
+            language=language,
+            title=title,
+            scoring=scoring,
+            progress=progress,
+        )

@@ -7,15 +7,13 @@ from typing import Annotated, Literal
 
 import typer
 
-from bot.errors import UserError, check_output
+from bot.cli.options import Force, Sheet
+from bot.cli.output import TerminalProgress, warn
+from bot.operations.files import blaming, check_csv_output, write_private_csv
 from scoring import Score, score_grams
 from scoring.tables import REPORTED_GROUPS
-from spreadsheets.errors import TableError
-from spreadsheets.private_file import private_file
-from spreadsheets.writer import CSV_ENCODING, write_csv
 
 _FIGURES = ("gdqs", "gdqs_plus", "gdqs_minus", "risk")
-_LONG_TABLE = 5000
 
 Scored = tuple[str, Score | None]
 
@@ -31,34 +29,27 @@ def score(
         Literal["error", "zero", "skip"],
         typer.Option(help="A blank amount is an error, or counts as 0 g, or leaves its row unscored."),
     ] = "error",
-    sheet: Annotated[str | None, typer.Option(help="The sheet to read, if several hold such a table.")] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")] = False,
+    sheet: Sheet = None,
+    force: Force = False,
 ) -> None:
     """Score a table of the grams eaten in a day from each food group.
 
     Example: dietchat score grams.xlsx --output scores.csv
     """
-    from rich.console import Console
-    from rich.progress import track
 
-    from bot.operations.scoring import GramsTable
+    from bot.operations.grams_table import GramsTable
 
     if output:
-        _check_output(output, file, force=force)
-    console = Console(stderr=True)
-    try:
-        with console.status("Reading"):
-            table = GramsTable(file, sheet, blanks)
-        quiet = len(table) < _LONG_TABLE or not console.is_terminal
+        check_csv_output(output, file, force=force)
+    with blaming(file), TerminalProgress() as progress:
+        progress.begin("Reading")
+        table = GramsTable(file, sheet, blanks)
         scores = [
             (person, None if grams is None else score_grams(grams, original_cutoffs=original_cutoffs))
-            for person, grams in track(table, "Scoring", console=console, transient=True, disable=quiet)
+            for person, grams in progress.track(table, "Scoring", len(table))
         ]
         others = table.other_columns() if output else {}
-    except TableError as error:
-        raise UserError(f"{file}: {error}") from None
-    for warning in table.warnings():
-        typer.echo(f"Warning: {warning}", err=True)
+    warn(table.warnings())
     if output:
         _write(output, scores, others)
     if as_json:
@@ -72,12 +63,6 @@ def score(
         _print(scores)
 
 
-def _check_output(output: Path, file: Path, *, force: bool) -> None:
-    if output.suffix.lower() in (".xlsx", ".xls", ".ods"):
-        raise UserError(f"--output writes CSV, which Excel opens: call it {output.with_suffix('.csv')}")
-    check_output(output, file, force=force)
-
-
 def _write(output: Path, scores: Sequence[Scored], others: Mapping[str, Sequence[str]]) -> None:
     carried = {key: cells for key, cells in others.items() if key not in _FIGURES}
     rows = (
@@ -89,11 +74,7 @@ def _write(output: Path, scores: Sequence[Scored], others: Mapping[str, Sequence
         )
         for number, (person, result) in enumerate(scores)
     )
-    try:
-        with private_file(output) as partial, partial.open("w", encoding=CSV_ENCODING, newline="") as file:
-            write_csv(file, ("id", *_FIGURES, *REPORTED_GROUPS, *carried), rows)
-    except OSError as error:
-        raise UserError(f"{output} cannot be written: {error.strerror}") from None
+    write_private_csv(output, ("id", *_FIGURES, *REPORTED_GROUPS, *carried), rows)
 
 
 def _print(scores: Sequence[Scored]) -> None:

@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+from bot.config.settings import load_settings
+
 log = logging.getLogger(__name__)
 
 
@@ -21,19 +23,20 @@ def serve(
     """
     from bot import logs
     from bot.config.context import load_context
-    from bot.config.settings import load_settings
     from bot.config.study_file import load_study
     from bot.operations.storage import check_storage
-    from bot.operations.study_summary import require_own_words
+    from bot.operations.study_check import require_own_words
+    from bot.providers.registry import Providers
     from bot.web.metrics import serving_metrics
 
     # Loaded here even for several workers, so that a mistake is reported once and plainly.
-    settings, context = load_settings(), load_context()
-    if study := load_study():
+    settings = load_settings()
+    context, channels = load_context(settings), Providers(settings).channels
+    if study := load_study(settings):
         require_own_words(study)
     check_storage(settings)
     dictConfig(logs.CONFIG)
-    log.info("Channels: %s.", ", ".join(settings.channels) or "none. For Telegram, set DIETCHAT_TELEGRAM_TOKEN")
+    log.info("Channels: %s.", ", ".join(channels) or "none. For Telegram, set DIETCHAT_TELEGRAM_TOKEN")
     with serving_metrics(settings.metrics_host, settings.metrics_port) if settings.metrics_port else nullcontext():
         # Only now, as it makes the metrics.
         from bot.app import create_app, run_workers

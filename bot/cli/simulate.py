@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.options import AmountsOption, ChannelName, known_language, with_amounts
+from bot.cli.options import AmountsOption, ChannelName, with_amounts
+from bot.cli.output import TerminalProgress
+from bot.config.settings import load_settings
 
 if TYPE_CHECKING:
     from bot.simulation.play import SimulatedInterview
@@ -32,51 +34,49 @@ def simulate(
 
     Example: dietchat simulate --channel sms --transcripts
     """
-    from rich.console import Console
-    from rich.progress import track
 
-    from bot.config.context import load_context
+    from bot.config.context import known_language
     from bot.operations.storage import learned_context
     from bot.simulation.days import SAMPLE_DAYS, read_days
     from bot.simulation.fallibility import EXACT, FALLIBLE
     from bot.simulation.play import play
 
     days = read_days(days_file or SAMPLE_DAYS)
-    context = with_amounts(learned_context(load_context()), channel.value, amounts)
+    context = with_amounts(learned_context(load_settings(), TerminalProgress()), channel.value, amounts)
     for day in days:
         known_language(context, day.lang)
-    quiet = not sys.stderr.isatty() or (sys.stdout.isatty() and (as_json or transcripts))
     results = []
-    for day in track(days, "Rehearsing", console=Console(stderr=True), transient=True, disable=quiet):
-        rehearsal = play(day, context, channel.value, errs=EXACT if exact else FALLIBLE, careless=careless)
-        if as_json:
-            typer.echo(json.dumps(_as_json(rehearsal, transcripts)))
-            continue
-        results.append(_figures(rehearsal))
-        if transcripts:
-            typer.echo(f"=== {day.id} ===\n{rehearsal.transcript}\n")
+    with TerminalProgress(with_bar=not (sys.stdout.isatty() and (as_json or transcripts))) as progress:
+        for day in progress.track(days, "Rehearsing", len(days)):
+            simulated = play(day, context, channel.value, errs=EXACT if exact else FALLIBLE, careless=careless)
+            if as_json:
+                typer.echo(json.dumps(_as_json(simulated, transcripts)))
+                continue
+            results.append(_figures(simulated))
+            if transcripts:
+                typer.echo(f"=== {day.id} ===\n{simulated.transcript}\n")
     if not as_json:
         _print_table(results, with_segments=channel is ChannelName.sms)
 
 
-def _figures(rehearsal: "SimulatedInterview") -> dict[str, object]:
-    score = rehearsal.record.score
+def _figures(simulated: "SimulatedInterview") -> dict[str, object]:
+    score = simulated.record.score
     return {
-        "id": rehearsal.record.id,
+        "id": simulated.record.id,
         **(asdict(score) if score else dict.fromkeys(("gdqs", "gdqs_plus", "gdqs_minus", "risk", "categories"))),
         "completed": score is not None,
-        "replies": len(rehearsal.said),
-        "bot_messages": len(rehearsal.sent),
-        "sms_segments": rehearsal.sms_segments,
-        "minutes": round(rehearsal.minutes, 1),
+        "replies": len(simulated.said),
+        "bot_messages": len(simulated.sent),
+        "sms_segments": simulated.sms_segments,
+        "minutes": round(simulated.minutes, 1),
     }
 
 
-def _as_json(rehearsal: "SimulatedInterview", with_transcript: bool) -> dict[str, object]:
+def _as_json(simulated: "SimulatedInterview", with_transcript: bool) -> dict[str, object]:
     return (
-        _figures(rehearsal)
-        | {"said": rehearsal.said}
-        | ({"transcript": rehearsal.transcript} if with_transcript else {})
+        _figures(simulated)
+        | {"said": simulated.said}
+        | ({"transcript": simulated.transcript} if with_transcript else {})
     )
 
 

@@ -1,14 +1,14 @@
 """`dietchat study`: writing and checking the study file."""
 
 import json
-from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from bot.errors import UserError
+from bot.cli.output import warn
+from bot.config.settings import USUAL_STUDY_FILE, load_settings
 
 app = typer.Typer(
     help="Set up a study: its languages, consent, rounds and questions.",
@@ -42,25 +42,11 @@ def init(
 
     Example: dietchat study init --country KE --country SN
     """
-    from bot.config.settings import load_settings
-    from bot.config.study_file import DEFAULT_PATH, study_path
-    from bot.operations.study_templates import DESIGNS, study_text
-    from study.names import country_code
+    from bot.operations.study_templates import write_study_file
 
-    named = [name for each in country or filter(None, [load_settings().country]) for name in each.split(",")]
-    try:
-        countries = [country_code(name) for name in named]
-    except ValueError as error:
-        raise UserError(f"--country: {error}") from None
-    usual = study_path() or DEFAULT_PATH
-    path, text = file or usual, study_text(DESIGNS[template], countries, datetime.now().astimezone().date())
-    try:
-        with path.open("x", encoding="utf-8") as output:
-            output.write(text)
-    except FileExistsError:
-        raise UserError(f"{path} already exists. Edit it, or move it away to start again.") from None
-    except OSError as error:
-        raise UserError(f"{path} cannot be written: {error.strerror}") from None
+    settings = load_settings()
+    usual = settings.study or USUAL_STUDY_FILE
+    write_study_file(settings, path := file or usual, template, country or ())
     setting = "" if path == usual else f" set DIETCHAT_STUDY={path.resolve()},"
     typer.echo(f"Wrote {path}. Put in your consent text and dates,{setting} then run: dietchat study check")
 
@@ -74,16 +60,11 @@ def check(
 
     Example: dietchat study check
     """
-    from bot.config.settings import interview_settings
-    from bot.config.study_file import load_study
-    from bot.operations.study_summary import summary, warnings_on
+    from bot.operations.study_check import check_study, summary
 
-    if (study := load_study(file)) is None:
-        raise UserError("There is no study.toml here, and DIETCHAT_STUDY is not set. To write one: dietchat study init")
-    warnings = list(warnings_on(study, interview_settings(), datetime.now().astimezone().date()))
+    study, warnings = check_study(load_settings(), file)
     if as_json:
         typer.echo(json.dumps({"study": study.model_dump(mode="json"), "warnings": warnings}))
-        return
-    typer.echo("\n".join(summary(study)))
-    for warning in warnings:
-        typer.echo(f"Warning: {warning}", err=True)
+    else:
+        typer.echo("\n".join(summary(study)))
+        warn(warnings)

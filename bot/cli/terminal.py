@@ -12,15 +12,14 @@ from tzlocal import get_localzone_name
 
 from bot.config.places import Place, main_zone
 from bot.config.settings import Settings
-from bot.config.study_file import study_path
 from bot.operations.storage import database_of
 from bot.providers.render import render
-from bot.summaries import summary_of
 from catalog.catalogue import Catalogue
 from dialogues.engine.context import Context
 from dialogues.engine.messages import Channel, Message, Text
 from dialogues.engine.state import State
 from dialogues.engine.turn import begin, step
+from dialogues.instruments import instrument_of
 from dialogues.snapshot import snapshot
 from study.events import Turn, turn_of
 from study.practice import has_study, save_practice
@@ -46,8 +45,8 @@ def run_interview(
         keep(turn)
         typer.echo(f"\n{_as_typed(messages)}\n" if messages else "", nl=False)
         said = _prompt() if state.is_live else None
-    if summary := summary_of(turn.record):
-        typer.echo(f"\n{summary}")
+    if state.is_finished:
+        typer.echo(f"\n{instrument_of(state).summary(turn.record)}")
     elif state.is_live:
         typer.echo("\nThe interview is unfinished, so it has no result.", err=True)
 
@@ -104,7 +103,7 @@ def keeping_turns(settings: Settings, catalogue: Catalogue, save: bool | None) -
         yield lambda _: None
         return
     with database_of(settings) as database:
-        if save is None and (study_path() or has_study(database)):
+        if save is None and (settings.study_file or has_study(database)):
             yield lambda _: None
             typer.echo(_NOT_SAVED, err=True)
             return

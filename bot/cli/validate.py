@@ -2,20 +2,27 @@
 
 import json
 import math
+import textwrap
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from bot.cli.extras import blaming, needs_analysis, warn
-from bot.errors import UserError, check_output
+from bot.cli.options import Force, needs_analysis
+from bot.cli.output import TerminalProgress, decimals_for, interval, number, print_table, warn
+from bot.config.settings import load_settings
+from bot.errors import UserError
+from bot.operations.files import blaming, check_output, writing
 
 if TYPE_CHECKING:
     from analysis.arrays import Bools
-    from analysis.validation.comparison import Validation
+    from analysis.intervals import Figure
+    from analysis.validation.comparison import Comparison, Validation
 
 _PLOT_FORMATS = (".png", ".svg", ".pdf")
+_WIDTH = 100
 
 
 def validate(
@@ -55,7 +62,7 @@ def validate(
         Path | None, typer.Option(help="A table by id with the subgroup, outcome and covariates, if FILE lacks them.")
     ] = None,
     plot: Annotated[Path | None, typer.Option(help="Write a Bland-Altman plot: .png, .svg or .pdf.")] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace the plot if it exists.")] = False,
+    force: Force = False,
     sheet: Annotated[str | None, typer.Option(help="The sheet of FILE, or of the reference table, to read.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
@@ -67,15 +74,13 @@ def validate(
 
     Example: dietchat validate --reference-table recalls.xlsx --log
     """
-    from rich.console import Console
 
     with needs_analysis():
         from analysis.user_table import UserTable
         from analysis.validation.comparison import Validation
         from analysis.validation.people import People, Scale
         from analysis.validation.reading import Traits, read_measurements
-        from bot.cli.validate_source import measured
-        from bot.cli.validate_text import print_comparison
+        from bot.operations.analysis_inputs import measured
 
     if not math.isfinite(offset) or (offset and not log):
         raise UserError("--offset must be a number, and needs --log")
@@ -85,8 +90,11 @@ def validate(
         _check_plot(plot, force=force)
     names = [name for name in (by, outcome, *(covariate or ())) if name]
     columns = () if people else names
-    source, test, reference, value, warnings = measured(file, reference_table, sheet, test, reference, value, columns)
-    with Console(stderr=True).status("Validating"), blaming(file):
+    with TerminalProgress() as progress, blaming(file):
+        source, test, reference, value, warnings = measured(
+            load_settings(), progress, file, reference_table, sheet, test, reference, value, columns
+        )
+        progress.begin("Validating")
         measurements, table = read_measurements(
             source, sheet, test=test, reference=reference, value=value, traits=columns
         )
@@ -127,7 +135,57 @@ def _plot(path: Path, validation: "Validation", groups: "dict[str, Bools]", test
     masks = {"Everyone": validation.compared} | {title: mask & validation.compared for title, mask in groups.items()}
     people = validation.people
     panels = {title: (people.test[mask], people.reference[mask]) for title, mask in masks.items()}
-    try:
+    with writing(path):
         bland_altman(panels, test, reference).savefig(path, dpi=150)
-    except OSError as error:
-        raise UserError(f"{path} cannot be written: {error.strerror}") from None
+
+
+def print_comparison(title: str, result: "Comparison", test: str, reference: str, *, log: bool) -> None:
+    typer.echo(f"{title}\n")
+    print_table([("", "n", "estimate", "95% interval"), *_rows(result, test, reference, ", on logs" * log)])
+    verdict = result.verdict
+    scale = "" if log else " They were set for logarithms, which --log uses."
+    typer.echo()
+    for paragraph in (
+        f"{verdict.text} The criteria are those of Ollberding et al. 2015.{scale}",
+        f"- {verdict.repeatability.text}",
+        f"- {verdict.validity.text}",
+        *_bias(result, test, reference),
+        *(f"Note: {note}" for note in result.notes),
+    ):
+        typer.echo(textwrap.fill(paragraph, _WIDTH, subsequent_indent="  "))
+
+
+def _rows(result: "Comparison", test: str, reference: str, scale: str) -> Iterator[tuple[str, ...]]:
+    gap, repeat = result.mean_difference, result.repeat_difference
+    decimals = decimals_for(gap.se)
+    yield _row(f"Mean difference, {reference} minus {test}", gap.n, gap, decimals)
+    yield _row("  lower limit of agreement", gap.n, gap.lower, decimals)
+    yield _row("  upper limit of agreement", gap.n, gap.upper, decimals)
+    yield _row(f"Mean difference, first minus second {test}", repeat.n, repeat, decimals)
+    yield _row(f"ICC of the repeats{scale}", repeat.n, result.icc)
+    yield _row(f"ICC between the methods{scale}", result.n, result.icc_between_methods)
+    yield _row(f"Pearson correlation{scale}", result.n, result.pearson)
+    yield _row("  deattenuated", result.n, result.deattenuated)
+    yield _row("Spearman correlation", result.n, result.spearman)
+    yield _row(f"Attenuation factor{scale}", result.n, result.attenuation)
+    yield "Weighted kappa (linear)", "", "", ""
+    for name, kappa in ({"tertiles": result.tertiles, "risk bands": result.risk_bands} | result.categories).items():
+        if kappa and kappa.same is not None:
+            yield _row(f"  {name.replace('_', ' ')}: {kappa.same:.0%} the same", kappa.n, kappa)
+    if model := result.calibration:
+        decimals = decimals_for(model.naive.se)
+        yield _row(f"The outcome's coefficient on {test}{scale}", model.n, model.naive, decimals)
+        yield _row("  attenuation factor, with the same covariates", model.n, model.attenuation)
+        yield _row("  corrected coefficient", model.n, model.corrected, decimals)
+
+
+def _row(label: str, n: int, figure: "Figure", decimals: int = 2) -> tuple[str, ...]:
+    return label, str(n), number(figure.estimate, decimals), interval(figure.ci, decimals)
+
+
+def _bias(result: "Comparison", test: str, reference: str) -> Iterator[str]:
+    """The criteria are about ranking people, so a method can meet them and still read too low."""
+    gap = result.mean_difference
+    if gap.estimate and gap.ci and not gap.ci[0] <= 0 <= gap.ci[1]:
+        size, direction = number(abs(gap.estimate), decimals_for(gap.se)), "lower" if gap.estimate > 0 else "higher"
+        yield f"On average, {test} reads {size} {direction} than {reference}. The criteria do not judge that."

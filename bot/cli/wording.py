@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.instrument_option import InstrumentOption, with_instrument
-from bot.cli.options import ChannelName, known_language
+from bot.cli.options import ChannelName, InstrumentOption, with_instrument
+from bot.config.settings import load_settings
 from bot.errors import UserError
 
 app = typer.Typer(
@@ -27,10 +27,10 @@ def script(
 
     Example: dietchat script --lang fr --instrument mesa > script.md
     """
-    from bot.config.context import load_context
+    from bot.config.context import known_language, load_context
     from bot.operations.script import script_lines
 
-    context = with_instrument(load_context(), instrument)
+    context = with_instrument(load_context(load_settings()), instrument)
     typer.echo("\n".join(script_lines(context, known_language(context, lang), channel.value)))
 
 

@@ -7,11 +7,11 @@ from bot.errors import UserError
 from scoring.calcium.items import ITEMS, MILLILITRES, PORTIONS
 from scoring.calcium.table import CalciumTable, Food
 from scoring.calcium.usda import USDA_TABLE
+from spreadsheets.columns import Variable
 from spreadsheets.errors import Problem, TableError, quoted
 from spreadsheets.header import Columns, column_key
 from spreadsheets.reader import read_table
 from spreadsheets.table import Row, Table
-from spreadsheets.variables import Variable
 from spreadsheets.workbook_writer import write_workbook
 from spreadsheets.writer import CSV_ENCODING, write_csv
 

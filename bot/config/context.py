@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from datetime import timedelta
 
-from bot.config.settings import InterviewSettings, interview_settings
+from bot.config.settings import Settings
 from bot.config.study_file import load_study
 from bot.config.wordings import load_wordings
 from bot.errors import UserError
@@ -21,8 +21,8 @@ from study.protocol import Study
 log = logging.getLogger(__name__)
 
 
-def load_catalogue() -> Catalogue:
-    if (path := interview_settings().catalog) is None:
+def load_catalogue(settings: Settings) -> Catalogue:
+    if (path := settings.catalog) is None:
         return builtin_catalogue()
     # openpyxl is slow to import, and most commands never need it.
     from catalog.workbook.reading import read_workbook
@@ -35,15 +35,15 @@ def load_catalogue() -> Catalogue:
     return report.catalogue
 
 
-def load_calcium_table() -> CalciumTable:
-    if (path := interview_settings().calcium_table) is None:
+def load_calcium_table(settings: Settings) -> CalciumTable:
+    if (path := settings.calcium_table) is None:
         return USDA_TABLE
     from bot.config.calcium_table import read_calcium_table
 
     return read_calcium_table(path)
 
 
-def offered_languages(settings: InterviewSettings, worded: Collection[str]) -> tuple[str, ...]:
+def offered_languages(settings: Settings, worded: Collection[str]) -> tuple[str, ...]:
     languages = tuple(dict.fromkeys(re.findall(r"[\w-]+", settings.languages)))
     if not languages or not set(worded) >= set(languages):
         raise UserError(f"DIETCHAT_LANGUAGES must be some of: {', '.join(worded)}. It is '{settings.languages}'.")
@@ -64,8 +64,8 @@ def with_study(options: Options, study: Study) -> Options:
     )
 
 
-def load_context() -> Context:
-    settings, study = interview_settings(), load_study()
+def load_context(settings: Settings) -> Context:
+    study = load_study(settings)
     wordings, warnings = load_wordings(settings.wording_dir)
     for warning in warnings:
         log.warning(warning)
@@ -79,9 +79,15 @@ def load_context() -> Context:
         meal_questions=settings.meal_questions,
         offer_ingredients=settings.ingredients == "offer",
         feedback=settings.feedback,
-        cubes_page=f"{settings.public_url.rstrip('/')}/cubes" if settings.public_url else None,
+        cubes_page=f"{settings.public_url}/cubes" if settings.public_url else None,
         expires_after=timedelta(hours=settings.expire_hours),
     )
     options = with_study(options, study) if study else options
-    catalogue = load_catalogue()
-    return Context(catalogue, Matcher(catalogue), wordings, options, calcium_table=load_calcium_table())
+    catalogue = load_catalogue(settings)
+    return Context(catalogue, Matcher(catalogue), wordings, options, calcium_table=load_calcium_table(settings))
+
+
+def known_language(context: Context, language: str) -> str:
+    if language.lower() not in context.wordings:
+        raise UserError(f"There is no wording for '{language}'. The languages are: {', '.join(context.wordings)}.")
+    return language.lower()

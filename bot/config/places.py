@@ -1,16 +1,17 @@
-"""Where a phone number is from, which decides her foods' names and which day was yesterday."""
+"""Where a respondent is, which decides the names of foods and which day was yesterday."""
 
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from typing import TYPE_CHECKING
 
 import phonenumbers
 from phonenumbers import timezone
 
-if TYPE_CHECKING:
-    from bot.providers.messages import Address
+from bot.errors import UserError
+from study.names import country_code
+from study.protocol import Study
+from study.roster.people import Respondent
 
 # Where a number could be in several zones of its country, the one in which most people live.
 MAIN_ZONES = {
@@ -59,11 +60,8 @@ def locate(phone: str, default: Place) -> Place:
     return Place(country, zones[0] if zones and main not in zones else main or default.timezone)
 
 
-def country_at(address: "Address") -> str | None:
-    if address.is_user_id:
-        country = address.id.partition(".")[0]
-        return country if country in phonenumbers.SUPPORTED_REGIONS else None
-    number = _parsed(address.id)
+def country_of_phone(phone: str) -> str | None:
+    number = _parsed(phone)
     return _country_of(number) if number else None
 
 
@@ -102,3 +100,30 @@ def _country_of(number: phonenumbers.PhoneNumber) -> str | None:
     country = phonenumbers.region_code_for_number(number)
     country = country or phonenumbers.region_code_for_country_code(number.country_code or 0)
     return country if country in phonenumbers.SUPPORTED_REGIONS else None
+
+
+def study_place(study: Study | None, default: Place) -> Place:
+    """`default` is what the settings say. Of several countries, any one's zone is likelier than UTC."""
+    zones = study.countries if study else {}
+    if len(zones) == 1:
+        return Place(*next(iter(zones.items())))
+    unset = next(iter(zones.values()), "UTC") if default == Place(None, "UTC") else default.timezone
+    return Place(default.country, zones.get(default.country or "", unset))
+
+
+def place_of(person: Respondent, study: Study | None, default: Place) -> Place:
+    """The roster outranks the study file, and that her number."""
+    zones, default = study.countries if study else {}, study_place(study, default)
+    if person.country and (zone := person.timezone or zones.get(person.country)):
+        return Place(person.country, zone)
+    found = locate(person.phone or "", default)
+    country = person.country or found.country
+    guess = found.timezone if country == found.country else main_zone(country) or found.timezone
+    return Place(country, person.timezone or zones.get(country or "") or guess)
+
+
+def named_country(typed: str) -> str:
+    try:
+        return country_code(typed)
+    except ValueError as error:
+        raise UserError(f"--country: {error}") from None

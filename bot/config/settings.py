@@ -1,10 +1,8 @@
-"""The settings of the running program, from the environment or `.env`."""
+"""The settings, from the environment or `.env`. Each provider's own are in its folder."""
 
-import hashlib
-import hmac
 import re
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 from zoneinfo import available_timezones
 
 import phonenumbers
@@ -16,7 +14,6 @@ from pydantic import (
     PositiveInt,
     SecretStr,
     ValidationError,
-    field_validator,
     model_validator,
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
@@ -24,12 +21,14 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from bot.config.places import Place, main_zone
 from bot.errors import UserError
 from dialogues.engine.context import AmountMethod, MealQuestions
-from dialogues.engine.messages import Channel
 
 ALL_COUNTRIES = "all"
+USUAL_STUDY_FILE = Path("study.toml")
+
+Section = TypeVar("Section", bound="EnvironmentSettings")
 
 
-def _matching(pattern: str, expected: str) -> AfterValidator:
+def matching(pattern: str, expected: str) -> AfterValidator:
     def check(value: str | SecretStr) -> str | SecretStr:
         if not re.fullmatch(pattern, value.get_secret_value() if isinstance(value, SecretStr) else value):
             raise ValueError(f"should be {expected}")
@@ -58,32 +57,36 @@ def _known_zone(name: str) -> str:
     return zones[name.lower()]
 
 
-Url = Annotated[str, _matching(r"https?://[^\s?#]+", "a URL such as https://bot.example.org")]
+Url = Annotated[str, matching(r"https?://[^\s?#]+", "a URL such as https://bot.example.org")]
 BaseUrl = Annotated[Url, AfterValidator(lambda url: url.rstrip("/"))]
-Number = Annotated[str, _matching(r"\+?[0-9]{3,15}", "a plain number such as +15550100100")]
-RedisUrl = Annotated[SecretStr, _matching(r"(rediss?|unix)://\S+", "a URL such as redis://localhost:6379")]
+SenderNumber = Annotated[str, matching(r"\+?[0-9]{3,15}", "a plain number such as +15550100100")]
+RedisUrl = Annotated[SecretStr, matching(r"(rediss?|unix)://\S+", "a URL such as redis://localhost:6379")]
 DatabaseUrl = Annotated[
-    SecretStr, _matching(r"(postgres(ql)?|sqlite)(\+\w+)?://.+", "a URL such as postgresql://user:password@host/name")
+    SecretStr, matching(r"(postgres(ql)?|sqlite)(\+\w+)?://.+", "a URL such as postgresql://user:password@host/name")
 ]
-WebhookSecret = Annotated[SecretStr, _matching(r"[A-Za-z0-9_-]{1,256}", "up to 256 letters, digits, _ and -")]
 
-ApiToken = Annotated[SecretStr, _matching(r"[!-~]{32,256}", "32 to 256 random letters and digits, with no spaces")]
+ApiToken = Annotated[SecretStr, matching(r"[!-~]{32,256}", "32 to 256 random letters and digits, with no spaces")]
 # It often holds the receiver's own token.
-ReceiverUrl = Annotated[SecretStr, _matching(r"https?://[^\s/?#]\S*", "a URL such as https://example.org/hook")]
+ReceiverUrl = Annotated[SecretStr, matching(r"https?://[^\s/?#]\S*", "a URL such as https://example.org/hook")]
 SigningSecret = Annotated[
     SecretStr,
-    _matching(
+    matching(
         r"(whsec_)?([A-Za-z0-9+/]{4}){8,22}([A-Za-z0-9+/]{2}(==)?|[A-Za-z0-9+/]{3}=?)?",
         "whsec_ and then 24 to 64 random bytes in base64, as from: openssl rand -base64 32",
     ),
 ]
 
 
-class Settings(BaseSettings):
+_LOWER_CASE = BeforeValidator(lambda value: value.strip().lower())
+
+
+class EnvironmentSettings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix="DIETCHAT_", env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore"
     )
 
+
+class Settings(EnvironmentSettings):
     data_dir: Path = Path("dietchat-data")
     redis_url: RedisUrl | None = None
     database_url: DatabaseUrl | None = None
@@ -92,19 +95,18 @@ class Settings(BaseSettings):
     timezone: Annotated[str, AfterValidator(_known_zone)] | None = None
     cubes_dir: DirectoryPath | None = None
 
-    telegram_token: SecretStr | None = None
-    telegram_secret: WebhookSecret | None = None
-    telegram_api_url: BaseUrl = "https://api.telegram.org"
-
-    twilio_account_sid: str | None = None
-    twilio_auth_token: SecretStr | None = None
-    twilio_sms_from: Number | None = None
-    twilio_whatsapp_from: Number | None = None
-    twilio_api_url: BaseUrl | None = None
-    twilio_whatsapp_template: (
-        Annotated[str, _matching(r"HX[0-9a-fA-F]{32}", "a Content SID, which starts with HX")] | None
-    ) = None
-    twilio_catch_up: bool = True
+    study: Path | None = None
+    languages: Annotated[str, _LOWER_CASE] = "en,fr"
+    wording_dir: Path | None = None
+    catalog: Path | None = None
+    calcium_table: Path | None = None
+    amounts_telegram: Annotated[AmountMethod, _LOWER_CASE] = "cubes"
+    amounts_whatsapp: Annotated[AmountMethod, _LOWER_CASE] = "cubes"
+    amounts_sms: Annotated[AmountMethod, _LOWER_CASE] = "brief"
+    meal_questions: Annotated[MealQuestions, BeforeValidator(int)] = 3
+    ingredients: Annotated[Literal["offer", "open"], _LOWER_CASE] = "offer"
+    feedback: bool = False
+    expire_hours: float = Field(24, gt=0, le=24 * 7)
 
     api_token: ApiToken | None = None
     webhook_url: ReceiverUrl | None = None
@@ -123,17 +125,15 @@ class Settings(BaseSettings):
     telegram_sends_per_second: PositiveInt = 30
     whatsapp_sends_per_second: PositiveInt = 80
 
-    @model_validator(mode="after")
-    def _twilio_is_whole(self) -> Self:
-        parts = {
-            "DIETCHAT_TWILIO_ACCOUNT_SID": self.twilio_account_sid,
-            "DIETCHAT_TWILIO_AUTH_TOKEN": self.twilio_auth_token,
-            "DIETCHAT_TWILIO_SMS_FROM or DIETCHAT_TWILIO_WHATSAPP_FROM": self.twilio_senders,
-        }
-        missing = [name for name, value in parts.items() if not value]
-        if 0 < len(missing) < len(parts):
-            raise ValueError(f"Twilio also needs {' and '.join(missing)}")
-        return self
+    _given: dict[str, Any]
+
+    def __init__(self, **given: Any) -> None:
+        super().__init__(**given)
+        self._given = given
+
+    def section(self, model: type[Section]) -> Section:
+        """A provider's settings, read from the same sources as these."""
+        return _read(model, self._given)
 
     @model_validator(mode="after")
     def _webhook_is_signed(self) -> Self:
@@ -169,27 +169,18 @@ class Settings(BaseSettings):
         return f"sqlite:///{self.records_file}"
 
     @property
-    def twilio_senders(self) -> dict[Channel, str]:
-        numbers: dict[Channel, str | None] = {"sms": self.twilio_sms_from, "whatsapp": self.twilio_whatsapp_from}
-        return {channel: number for channel, number in numbers.items() if number}
-
-    @property
-    def channels(self) -> list[Channel]:
-        return ["telegram", *self.twilio_senders] if self.telegram_token else [*self.twilio_senders]
-
-    @property
-    def telegram_webhook_secret(self) -> str | None:
-        """With none set, it comes from the token, so the webhook is never open and all workers agree."""
-        if self.telegram_token is None:
-            return None
-        if self.telegram_secret:
-            return self.telegram_secret.get_secret_value()
-        return hmac.new(self.telegram_token.get_secret_value().encode(), b"webhook", hashlib.sha256).hexdigest()
+    def study_file(self) -> Path | None:
+        """DIETCHAT_STUDY, or else ./study.toml if it is there."""
+        return self.study or (USUAL_STUDY_FILE if USUAL_STUDY_FILE.exists() else None)
 
 
 def load_settings() -> Settings:
+    return _read(Settings, {})
+
+
+def _read(model: type[Section], given: dict[str, Any]) -> Section:
     try:
-        return Settings()
+        return model(**given)
     except ValidationError as error:
         # Not the error's own text, which would show the value.
         faults = [
@@ -198,36 +189,3 @@ def load_settings() -> Settings:
             for fault in error.errors()
         ]
         raise UserError("\n".join(faults)) from None
-
-
-class InterviewSettings(BaseSettings):
-    model_config = SettingsConfigDict(
-        env_prefix="DIETCHAT_", env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore"
-    )
-
-    study: Path | None = None
-    languages: str = "en,fr"
-    wording_dir: Path | None = None
-    catalog: Path | None = None
-    calcium_table: Path | None = None
-    amounts_telegram: AmountMethod = "cubes"
-    amounts_whatsapp: AmountMethod = "cubes"
-    amounts_sms: AmountMethod = "brief"
-    meal_questions: Annotated[MealQuestions, BeforeValidator(int)] = 3
-    ingredients: Literal["offer", "open"] = "offer"
-    feedback: bool = False
-    expire_hours: float = Field(24, gt=0, le=24 * 7)
-    public_url: str | None = None
-
-    @field_validator("languages", "amounts_telegram", "amounts_whatsapp", "amounts_sms", "ingredients", mode="before")
-    @classmethod
-    def _lower_case(cls, value: str) -> str:
-        return value.strip().lower()
-
-
-def interview_settings() -> InterviewSettings:
-    try:
-        return InterviewSettings()
-    except ValidationError as error:
-        problems = (f"DIETCHAT_{str(problem['loc'][0]).upper()}: {problem['msg']}" for problem in error.errors())
-        raise UserError("; ".join(problems)) from None

@@ -1,4 +1,8 @@
-"""Plain words for a key whose value cannot be used."""
+"""Plain words for what is wrong with a study file.
+
+tomllib says "Invalid value" or "Expected newline" of most slips, such as curly quotation marks or a date with slashes.
+The programme has no programmer to explain that, so the line is matched against the usual slips.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -10,7 +14,8 @@ from pydantic_core import ErrorDetails
 from dialogues.own_questions.definition import OwnQuestion
 from spreadsheets.errors import quoted
 from study.names import did_you_mean
-from study.protocol import Amounts, Prices, Round, Sending, Study
+from study.protocol import Prices, Round, Sending, Study
+from study.review.amounts import Amounts
 
 _SECTIONS: Mapping[str, tuple[str, type[BaseModel]]] = {
     "": ("at the top of the file, above the first heading in brackets", Study),

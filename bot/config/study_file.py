@@ -8,7 +8,7 @@ from typing import Any, Final
 
 from pydantic import ValidationError
 
-from bot.config.settings import interview_settings
+from bot.config.settings import Settings
 from bot.config.study_faults import cause, place, syntax_fault
 from bot.config.wordings import load_wordings
 from bot.errors import UserError
@@ -16,29 +16,20 @@ from spreadsheets.csv_file import decode
 from study.protocol import VERSION, Study
 from study.protocol_checks import mistakes_in
 
-DEFAULT_PATH: Final = Path("study.toml")
 LARGEST_FILE_BYTES: Final = 200_000
 _MOST_LISTED = 20
 
 
-def study_path() -> Path | None:
-    """DIETCHAT_STUDY, or else ./study.toml if it is there."""
-    return interview_settings().study or (DEFAULT_PATH if DEFAULT_PATH.exists() else None)
-
-
-def load_study(path: Path | None = None) -> Study | None:
+def load_study(settings: Settings, path: Path | None = None) -> Study | None:
     """None if the programme has no study file."""
-    path = path or study_path()
-    return read_study(path) if path else None
-
-
-def read_study(path: Path) -> Study:
+    if (path := path or settings.study_file) is None:
+        return None
     content = _parsed(path)
     try:
         study = Study.model_validate(content | {"version": _version(path, content)})
     except ValidationError as error:
         raise _refusal(path, ((place(each["loc"]), cause(each)) for each in error.errors())) from None
-    wordings, _ = load_wordings(interview_settings().wording_dir)
+    wordings, _ = load_wordings(settings.wording_dir)
     if mistakes := [(place(keys), message) for keys, message in mistakes_in(study, wordings)]:
         raise _refusal(path, mistakes)
     return study

@@ -1,42 +1,51 @@
-"""Where it is decided who is writing, and what becomes of her message."""
+"""One incoming message, and what the stages of `bot.inbound` have found out about it so far."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Protocol
+from typing import Literal
 
-from bot.conversation.model import Conversation
-from bot.conversation.repository import Change
-from dialogues.engine.messages import Input
+from bot.conversation.model import Change, Conversation
+from bot.providers.messages import Incoming
+from dialogues.engine.messages import Input, Message, OptOut, Text
 from dialogues.engine.state import State
 from dialogues.reading.commands import Command
 
+# Why a message must not answer the open question: it was overtaken by a later one, it is the last one sent again,
+# or the question has not reached the phone.
+Mistiming = Literal["late", "repeat", "unprompted"]
 
-@dataclass(frozen=True)
+
+@dataclass
 class Arrival:
-    """A message that is new, within the limits, and no opt-out. From a stopped address, only a START arrives."""
-
+    incoming: Incoming
     conversation: Conversation
+    now: datetime
+    # What the dialogue is given, and the command in it.
     said: Input
     command: Command | None
-    now: datetime
-    # The interview that would take it, unless it is over.
-    under_way: State | None
+    # The interview that takes it, which may be new and not yet in the conversation.
+    interview: State
+    # The name of the limit that the sender is over.
+    limit: str | None = None
+    mistiming: Mistiming | None = None
+    # It must first be decided who is writing, and whether an interview is due.
+    needs_admission: bool = False
+    # The end of an interview whose time ran out before the message came.
+    expiry: Change = field(default_factory=Change)
 
+    @property
+    def text(self) -> str:
+        return self.said.text if isinstance(self.said, Text) else ""
 
-@dataclass(frozen=True)
-class Entry:
-    """The interview, new or not, that takes the next step, and the input for it."""
+    @property
+    def is_stop(self) -> bool:
+        return self.command == "stop" or isinstance(self.said, OptOut)
 
-    state: State
-    said: Input
+    @property
+    def under_way(self) -> State | None:
+        """The interview, unless it is new or over."""
+        state = self.interview
+        return state if state is self.conversation.state and (state.is_live or state.status == "stopped") else None
 
-
-class Reception(Protocol):
-    def wants(self, conversation: Conversation, said: Input, now: datetime) -> bool:
-        """Asked on every turn, so without I/O. Where a new interview would begin, `admit` is asked in any case."""
-
-    async def admit(self, arrival: Arrival) -> Entry | Change | None:
-        """A Change has dealt with the message. None leaves it to the next reception, and at last to the dialogue.
-
-        It is part of a ledger's decision: it may edit the conversation, and may be asked again.
-        """
+    def notice(self, message: Message) -> Change:
+        return self.conversation.notice(message, self.now)

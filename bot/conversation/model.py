@@ -1,26 +1,39 @@
 """All that the store keeps for one address."""
 
 import hashlib
+import uuid
 import zlib
-from datetime import datetime, timedelta
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict
-from pydantic_core import to_json
+from pydantic import BaseModel, Field
 
-from bot.conversation.parts import AdmissionState, Answer, EnumeratorSession, ErasureRequest
+from bot.conversation.parts import STORED_BY_ALIAS, AdmissionState, Answer, EnumeratorSession, ErasureRequest
 from bot.conversation.replies import Replies
-from bot.providers.messages import Address, Incoming, Outgoing
-from dialogues.engine.messages import Input, Tap, Text
-from dialogues.engine.state import State
+from bot.providers.messages import STALE_AFTER, Address, Incoming, Outgoing
+from bot.store.archive import encode_event
+from bot.store.base import Commit
+from dialogues.engine.messages import Input, Message, Tap, Text
+from dialogues.engine.state import State, Status
+from study.events import StudyEvent
+from study.rounds.events import Invitation
 
 KEEP_SECONDS = 30 * 24 * 3600
 # As many as one sender may write in a day by default, which is how long Telegram redelivers.
 SEEN_IDS = 500
 ENUMERATOR_ALLOWANCE = 10
 MOST_HELD = 10
-# By then her "yesterday" has moved on, and WhatsApp's window has closed.
-STALE_AFTER = timedelta(hours=24)
+
+
+@dataclass(frozen=True)
+class Change:
+    """What is committed together with the conversation. `entered` is the interview's status, if that is new."""
+
+    events: tuple[StudyEvent, ...] = ()
+    outgoing: tuple[Outgoing, ...] = ()
+    entered: Status | None = None
 
 
 class Tally(BaseModel):
@@ -38,7 +51,7 @@ class Tally(BaseModel):
 class Conversation(BaseModel):
     """An interview is not an address: the address points to one, and could keep others aside."""
 
-    model_config = ConfigDict(hide_input_in_errors=True)
+    model_config = STORED_BY_ALIAS
 
     version: Literal[1] = 1
     address: Address
@@ -59,11 +72,10 @@ class Conversation(BaseModel):
     stopped_elsewhere: bool = False
     # Where the address is a WhatsApp user id, her number once it is known.
     number: Address | None = None
-    doorstep: AdmissionState | None = None
+    admission: AdmissionState | None = Field(default=None, alias="doorstep")
     # Our last answers to a relaying system, by its message ids.
     relayed: dict[str, Answer] = {}
-    # Only an enumerator has one.
-    desk: EnumeratorSession | None = None
+    enumerator: EnumeratorSession | None = Field(default=None, alias="desk")
     erasure: ErasureRequest | None = None
 
     @classmethod
@@ -71,11 +83,34 @@ class Conversation(BaseModel):
         return cls.model_validate_json(zlib.decompress(stored))
 
     def encode(self) -> bytes:
-        return zlib.compress(to_json(self), 1)
+        return zlib.compress(self.model_dump_json().encode(), 1)
+
+    def as_commit(
+        self, revision: str, outgoing: Iterable[Outgoing], events: Iterable[StudyEvent] = (), *, discard_unsent: bool
+    ) -> Commit:
+        return Commit(
+            str(self.address),
+            revision,
+            self.encode(),
+            self.keep_seconds,
+            self.wake_at,
+            tuple(message.model_dump_json().encode() for message in outgoing),
+            tuple(map(encode_event, events)),
+            discard_unsent,
+        )
 
     @property
     def state(self) -> State | None:
         return self.interviews[self.current] if self.current else None
+
+    @property
+    def invitations(self) -> list[Invitation]:
+        return self.admission.invitations if self.admission else []
+
+    @property
+    def used_at(self) -> datetime | None:
+        """When the address last wrote, or was last invited."""
+        return max(filter(None, (self.heard_at, *(each.at for each in self.invitations))), default=None)
 
     @property
     def twins(self) -> list[Address]:
@@ -106,12 +141,12 @@ class Conversation(BaseModel):
     @property
     def keep_seconds(self) -> int | None:
         """A stopped conversation is her opt-out, and so stays for good. So does a desk, from round to round."""
-        return None if self.stopped or self.desk else KEEP_SECONDS
+        return None if self.stopped or self.enumerator else KEEP_SECONDS
 
     @property
     def allowance(self) -> int:
         """For how many respondents she may write in a day."""
-        return ENUMERATOR_ALLOWANCE if self.desk else 1
+        return ENUMERATOR_ALLOWANCE if self.enumerator else 1
 
     def point_at(self, state: State) -> None:
         """An interview that this one replaces lives on in SQL."""
@@ -119,17 +154,9 @@ class Conversation(BaseModel):
         self.interviews[state.id] = state
         self.current = state.id
 
-    def opt_in(self) -> None:
-        """Where her START begins no interview."""
-        self.stopped_elsewhere = False
-        if (state := self.state) and state.status == "stopped":
-            before = state.status_before_stop
-            status = "expired" if before in (None, "open", "paused") else before
-            self.point_at(state.model_copy(update={"status": status, "status_before_stop": None}))
-
     def is_last_invitation(self, message_id: str) -> bool:
         """And she has not written since."""
-        last = self.doorstep.invitations[-1] if self.doorstep and self.doorstep.invitations else None
+        last = next(reversed(self.invitations), None)
         return last is not None and last.id == message_id and not (self.heard_at and self.heard_at > last.at)
 
     def has_seen(self, message_id: str) -> bool:
@@ -144,7 +171,7 @@ class Conversation(BaseModel):
     def hear(self, incoming: Incoming, now: datetime) -> None:
         sent_at = incoming.missed_at or now
         self.heard_at, self.heard = max(sent_at, self.heard_at or sent_at), _digest(repr(incoming.input))
-        self.base_url, self.number = incoming.base_url or self.base_url, incoming.number or self.number
+        self.base_url, self.number = incoming.base_url or self.base_url, incoming.other_address or self.number
 
     def last_heard(self, said: Input) -> bool:
         return self.heard == _digest(repr(said))
@@ -170,6 +197,11 @@ class Conversation(BaseModel):
             self.replies.again()
         replies = self.current_replies(now)
         return replies.outgoing(self.address, self.base_url, now) if replies else ()
+
+    def notice(self, message: Message, now: datetime, interview_id: str = "") -> Change:
+        """A message outside any interview. Neither it nor what it answers reaches a transcript."""
+        replies = Replies(turn=uuid.uuid4().hex, interview_id=interview_id, at=now, messages=(message,))
+        return Change(outgoing=replies.outgoing(self.address, self.base_url, now))
 
 
 def _digest(text: str) -> str:

@@ -1,4 +1,4 @@
-"""What the rounds say outside an interview."""
+"""What the bot says outside an interview, and reading the answer to "Who is writing?"."""
 
 import hashlib
 from collections.abc import Iterable, Sequence

@@ -1,62 +1,113 @@
-"""Opt-outs that SQL knows and the conversation store has lost, as a Redis that keeps nothing does when it restarts."""
+"""Opting out and back in. No other module decides these things.
 
+An opt-out is an interview with the status "stopped", which is a blank one if there was no other. It covers the whole
+phone: the same number on the other channel, its twin, is marked `stopped_elsewhere`. After it nothing is sent, and
+nothing that the address writes is kept, until it sends START.
+"""
+
+import uuid
 from datetime import datetime
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, select
 
-from bot.conversation.cases import Roll
-from bot.conversation.model import Conversation
-from bot.erasure.eraser import post_notes
-from bot.erasure.speaking import blank_interview
+from bot.conversation.model import Change, Conversation
+from bot.conversation.stepper import Stepper
 from bot.providers.messages import Address
-from bot.store.base import Store
 from dialogues.engine.context import Context
+from dialogues.engine.messages import OptOut
+from dialogues.engine.state import State
+from dialogues.engine.turn import begin
 from dialogues.reading.commands import command_in
 from study.database import in_utc
-from study.privacy.marks import Erasure, mark, read_erasures
 from study.roster.lookup import people_at
+from study.rounds.case import ParticipationKind
+from study.rounds.events import ParticipationEvent
 from study.rounds.reading import read_cases
 from study.tables import addresses, interviews, transcripts
 
 
-class LostOptOuts:
-    def __init__(self, roll: Roll, store: Store) -> None:
-        self._roll = roll
-        self._store = store
-
-    async def restore(self, conversation: Conversation) -> None:
-        """Only an address's first message costs a query."""
-        if conversation.seen or conversation.stopped or conversation.state:
-            return
-        found = await self._roll.sql_unless_away(_read, self._roll.context, conversation.address)
-        stopped_at, erasures = found or (None, [])
-        for erasure in erasures:
-            await post_notes(self._store, erasure)
-        if stopped_at:
-            # A conversation that the store still has knows better, as SQL hears of a START a moment later.
-            stored = await self._store.load(stopped_at)
-            conversation.stopped_elsewhere = stored is None or Conversation.decode(stored.conversation).stopped
+def blank_interview(conversation: Conversation, now: datetime) -> State:
+    """For an address with no interview: to read a command in its language, or to hold its opt-out."""
+    part, channel = conversation.enumerator or conversation.admission, conversation.address.channel
+    language = part.language if part else None
+    return begin(uuid.uuid4().hex, channel=channel, country=None, timezone="UTC", now=now, language=language)
 
 
-def _read(connection: Connection, context: Context, address: Address) -> tuple[str | None, list[Erasure]]:
-    erasures = read_erasures(connection, [mark("address", str(address))])
-    return _where_stopped(connection, context, address), erasures
-
-
-def _where_stopped(connection: Connection, context: Context, address: Address) -> str | None:
-    """Nothing is kept after an opt-out, so one that still holds is the last thing that she sent."""
-    lines = [line for each in (address, *address.twins) if (line := _last_sent(connection, context, each))]
-    last = max(lines, default=None)
-    stopped_at = next((line[1] for line in lines if line[2] and (line is last or line[1] == str(address))), None)
-    if stopped_at is None:
+def opt_out(stepper: Stepper, conversation: Conversation, now: datetime) -> Change | None:
+    """Without a reply, as when the provider reports a block. None if the address has opted out already."""
+    if conversation.stopped_here:
         return None
-    # A member's START leaves no line if no interview is due.
+    return stepper.step(conversation, conversation.state or blank_interview(conversation, now), OptOut(), now)
+
+
+def keep_opted_out(conversation: Conversation, at: datetime) -> None:
+    """Where the interview that held the opt-out is gone. A later START begins a new one."""
+    conversation.point_at(blank_interview(conversation, at).model_copy(update={"status": "stopped"}))
+
+
+def opt_in(conversation: Conversation) -> None:
+    """For a START that no interview takes. An enumerator's open interview can go on later; one's own cannot."""
+    conversation.stopped_elsewhere = False
+    if (state := conversation.state) and state.status == "stopped":
+        before = state.status_before_stop
+        is_over = before is None or (before in ("open", "paused") and state.mode == "self")
+        status = "expired" if is_over else before
+        conversation.point_at(state.model_copy(update={"status": status, "status_before_stop": None}))
+
+
+class Effects(NamedTuple):
+    events: tuple[ParticipationEvent, ...]
+    twins: list[Address]
+    discards_unsent: bool
+
+
+def effects_of(before: Conversation, after: Conversation, now: datetime) -> Effects:
+    """What else a commit must do, if the conversation has just opted out or in."""
+    if after.stopped:
+        after.held.clear()
+    # An opt-out is news to a phone number that has only now been learnt.
+    has_stopped = after.stopped_here and (not before.stopped_here or after.number != before.number)
+    kind: ParticipationKind | None = (
+        "stop" if has_stopped else "start" if before.stopped and not after.stopped else None
+    )
+    known_as = filter(None, (after.address, after.number))
+    return Effects(
+        tuple(ParticipationEvent(kind=kind, at=now, address=str(each)) for each in known_as) if kind else (),
+        after.twins if has_stopped or (before.stopped_here and not after.stopped_here) else [],
+        after.stopped and not before.stopped,
+    )
+
+
+async def follow_twin(stopped: bool, conversation: Conversation, now: datetime) -> Change:
+    conversation.stopped_elsewhere = stopped
+    return Change()
+
+
+def is_opt_out_line(context: Context, address: Address, line: Any) -> bool:
+    """For a line of a transcript, with its interview's language."""
+    state = blank_interview(Conversation(address=address), in_utc(line.at))
+    state.language = line.language or ""
+    return bool(line.kind == "optout" or (line.kind == "text" and command_in(context, state, line.said) == "stop"))
+
+
+def where_stopped(connection: Connection, context: Context, address: Address) -> str | None:
+    """The address at which this phone opted out, by the transcripts. The store may have lost it.
+
+    Nothing is kept after an opt-out, so one that still holds is the last thing that the phone sent.
+    """
+    lines = {each: line for each in (address, *address.twins) if (line := _last_sent(connection, each))}
+    latest = max(lines, key=lambda each: in_utc(lines[each].at), default=None)
+    stopped = (each for each in lines if each in (latest, address) and is_opt_out_line(context, each, lines[each]))
+    if (stopped_at := next(stopped, None)) is None:
+        return None
+    # A START from someone on the roster leaves no line if no interview is due.
     cases = read_cases(connection, [person.id for person in people_at(connection, str(address))])
-    return stopped_at if all(case.objection == "opted_out" or "start" not in case.wishes for case in cases) else None
+    holds = all(case.objection == "opted_out" or "start" not in case.participation for case in cases)
+    return str(stopped_at) if holds else None
 
 
-def _last_sent(connection: Connection, context: Context, address: Address) -> tuple[datetime, str, bool] | None:
-    """When, from where, and whether it was an opt-out."""
+def _last_sent(connection: Connection, address: Address) -> Any | None:
     line = transcripts.c
     query = (
         select(line.at, line.kind, line.said, interviews.c.language)
@@ -64,8 +115,4 @@ def _last_sent(connection: Connection, context: Context, address: Address) -> tu
         .join(interviews, interviews.c.id == line.interview_id)
         .where(addresses.c.address == str(address), line.kind != "timeout")
     )
-    if (last := connection.execute(query.order_by(line.at.desc(), line.turn.desc()).limit(1)).first()) is None:
-        return None
-    state = blank_interview(address, in_utc(last.at)).model_copy(update={"language": last.language or ""})
-    is_stop = last.kind == "optout" or (last.kind == "text" and command_in(context, state, last.said) == "stop")
-    return in_utc(last.at), str(address), is_stop
+    return connection.execute(query.order_by(line.at.desc(), line.turn.desc()).limit(1)).first()

@@ -1,9 +1,9 @@
-"""What an address has been told outside any interview."""
+"""What a conversation holds besides its interviews. Each part belongs to one feature."""
 
 from datetime import date, datetime
 from typing import Any, Final, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from dialogues.engine.messages import Tap, Text
 from dialogues.engine.state import Status
@@ -15,13 +15,19 @@ from study.rounds.events import Invitation
 MOST_INVITATIONS = 8
 
 
+# For a model with a field whose stored name is an alias.
+STORED_BY_ALIAS = ConfigDict(validate_by_name=True, serialize_by_alias=True, hide_input_in_errors=True)
+
+
 class AdmissionState(BaseModel):
+    """What an address has been sent and asked outside any interview."""
+
     # The last few, which SQL may not have yet.
     invitations: list[Invitation] = []
     awaits_reply: bool = False
     language: str | None = None
     is_shared: bool = False
-    # The people among whom she was asked to say who is writing, and what she had sent before.
+    # While a shared phone is asked who is writing: the people offered, and the message that waits for the answer.
     asked_who: list[str] = []
     asked_at: datetime | None = None
     asked_after: Command | None = None
@@ -37,7 +43,7 @@ class AdmissionState(BaseModel):
         self.clear()
         self.awaits_reply = invitation.kind != "nudge"
 
-    def turn_to(self, now: datetime) -> None:
+    def start_day(self, now: datetime) -> None:
         if self.day != now.date():
             self.day, self.notices, self.questions, self.wrong_codes = now.date(), 0, 0, 0
 
@@ -53,6 +59,10 @@ View = Literal["list", "card", "confirm", "interview"]
 
 
 class EnumeratorSession(BaseModel):
+    """Where an enumerator is in the menus."""
+
+    model_config = STORED_BY_ALIAS
+
     enumerator_id: str
     language: str
     view: View = "list"
@@ -74,7 +84,7 @@ class EnumeratorSession(BaseModel):
 
 
 class ErasureRequest(BaseModel):
-    """With several `people` she has yet to say which she is. With none, she is known by her address alone."""
+    """A request to be erased that waits for confirmation. With several `people`, the sender has yet to say which."""
 
     id: str
     at: datetime

@@ -4,10 +4,9 @@ import logging
 from datetime import datetime, timedelta
 
 from bot import metrics
-from bot.conversation.model import Conversation
+from bot.config.configuration import Configuration
+from bot.conversation.model import Change, Conversation
 from bot.conversation.replies import Replies
-from bot.conversation.repository import Change
-from dialogues.engine.context import Context
 from dialogues.engine.messages import Continuation, Input, Late, Message, Text, Timeout
 from dialogues.engine.replies import SMS_PART
 from dialogues.engine.state import ANSWERS, State
@@ -25,29 +24,24 @@ _FOR_SMS_PART, _FOR_ONE_CHOICE = 4, 0.25
 
 
 class Stepper:
-    def __init__(self, context: Context, most_turns: int, burst_seconds: float) -> None:
-        self._context = context
-        self._most_turns = most_turns
-        self._burst_seconds = burst_seconds
-
-    def use(self, context: Context) -> None:
-        self._context = context
+    def __init__(self, config: Configuration) -> None:
+        self._config = config
 
     def step(self, conversation: Conversation, before: State, said: Input, now: datetime) -> Change:
         held = conversation.replies if conversation.replies and conversation.replies.held_until else None
         if held and held.interview_id == before.id and isinstance(said, Text):
             said = Continuation(said.text)
         state, messages = self._step(conversation, before, said, now)
-        if state.is_live and state.turns >= self._most_turns:
+        if state.is_live and state.turns >= self._config.settings.turns_per_interview:
             log.warning("An interview was ended. See DIETCHAT_TURNS_PER_INTERVIEW.", extra={"interview": state.id})
-            voice = self._context.voice(state.language, state.channel, state.variants)
+            voice = self._config.context.voice(state.language, state.channel, state.variants)
             state, messages = state.model_copy(update={"status": "expired"}), (Message(voice.say("ending.too_long")),)
         conversation.idle_turns = conversation.idle_turns + 1 if _is_idle(before, state, now) else 0
         if conversation.idle_turns > MOST_IDLE_TURNS:
             messages = ()
         entered = state.status if before is not conversation.state or state.status != before.status else None
         conversation.point_at(state)
-        turn = turn_of(self._context, state, said, messages, now, str(conversation.address))
+        turn = turn_of(self._config.context, state, said, messages, now, str(conversation.address))
         if not messages:
             return Change((turn,), entered=entered)
         conversation.replies = Replies(turn=turn.id, interview_id=state.id, at=now, messages=messages)
@@ -56,6 +50,12 @@ class Stepper:
             return Change((turn,), entered=entered)
         return Change((turn,), conversation.replies.outgoing(conversation.address, conversation.base_url, now), entered)
 
+    def expire(self, conversation: Conversation, state: State, now: datetime) -> Change:
+        """Ends an interview now. It is kept as far as it got."""
+        return self.step(
+            conversation, state.model_copy(update={"deadline": min(state.deadline or now, now)}), Timeout(), now
+        )
+
     def _seconds_to_wait(self, state: State, said: Input) -> float:
         """Holding our reply back is what tells a burst from an answer: nobody can answer what has not been sent."""
         is_new_question = state.status == "open" and state.token != state.token_seen
@@ -63,7 +63,9 @@ class Stepper:
         if not (isinstance(said, Text) and is_new_question and is_own_phone):
             return 0
         is_sms_part = state.channel == "sms" and len(said.text) >= SMS_PART
-        return self._burst_seconds * (_FOR_SMS_PART if is_sms_part else 1 if state.may_go_on else _FOR_ONE_CHOICE)
+        return self._config.settings.burst_seconds * (
+            _FOR_SMS_PART if is_sms_part else 1 if state.may_go_on else _FOR_ONE_CHOICE
+        )
 
     def set_aside(self, conversation: Conversation, said: Input, why: str, now: datetime) -> Change:
         """Keeps her words in the transcript, without taking them as an answer."""
@@ -71,17 +73,17 @@ class Stepper:
         if (
             why == "late"
             and isinstance(said, Text)
-            and instrument_of(conversation.state).is_worth_telling(self._context, conversation.state, said.text)
+            and instrument_of(conversation.state).is_worth_telling(self._config.context, conversation.state, said.text)
         ):
             return self.step(conversation, conversation.state, Late(said.text), now)
-        turn = turn_of(self._context, conversation.state, said, (), now).model_copy(update={"kind": why})
+        turn = turn_of(self._config.context, conversation.state, said, (), now).model_copy(update={"kind": why})
         return Change((turn,), conversation.send_again(now) if why == "unprompted" else ())
 
     def _step(
         self, conversation: Conversation, state: State, said: Input, now: datetime
     ) -> tuple[State, tuple[Message, ...]]:
         try:
-            return step(self._context, state, said, now)
+            return step(self._config.context, state, said, now)
         except Exception:
             # The step is pure, so a redelivery would fail too, and Telegram would hold her later messages behind it.
             log.exception("The dialogue could not take a message, which is kept", extra={"interview": state.id})

@@ -4,9 +4,9 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
-from bot.conversation.cases import Roll
 from bot.conversation.model import Conversation
 from bot.conversation.parts import EnumeratorSession
+from bot.runtime import Runtime
 from dialogues.engine.state import State
 from study.enumerators.assignments import people_of
 from study.enumerators.call_case import CallCase, RecentInterview, read_call_cases
@@ -17,60 +17,62 @@ from study.rounds.writing import write_contacts
 
 
 class Caseload:
-    def __init__(self, roll: Roll, conversation: Conversation, seat: EnumeratorSession, now: datetime) -> None:
-        self._roll = roll
+    def __init__(self, bot: Runtime, conversation: Conversation, session: EnumeratorSession, now: datetime) -> None:
+        self._bot = bot
         self._conversation = conversation
-        self._seat = seat
+        self._session = session
         self._now = now
 
     async def everyone(self) -> list[Due]:
         """Parked interviews first, call-backs last, and those least often tried before the others."""
-        await self._roll.reread_study()
-        people = await self._roll.sql(self._read_everyone)
+        await self._bot.config.reread_study()
+        people = await self._bot.records.run(self._read_everyone)
         return sorted(people, key=lambda due: (not due.parked, due.is_call_back, len(due.calls), *_in_order(due)))
 
     async def one(self, respondent_id: str) -> Due | None:
         """With what has just happened in the respondent's own chats. Her contact is in SQL afterwards."""
-        dossier = await self._latest(respondent_id)
-        return await self._roll.sql(self._read_one, dossier) if dossier else None
+        call_case = await self._latest(respondent_id)
+        return await self._bot.records.run(self._read_one, call_case) if call_case else None
 
     async def allows(self, state: State) -> bool:
         assert state.enrolment
-        dossier = await self._latest(state.enrolment.respondent_id)
-        return dossier is not None and dossier.allows(state)
+        call_case = await self._latest(state.enrolment.respondent_id)
+        return call_case is not None and call_case.allows(state)
 
     def _read_everyone(self, connection: Connection) -> list[Due]:
         is_paused = PAUSED in read_notes(connection)
-        dossiers = map(self._with_news, read_call_cases(connection, people_of(connection, self._seat.enumerator_id)))
-        return [due for dossier in dossiers if (due := self._due(dossier, is_paused))]
+        call_cases = map(
+            self._with_news, read_call_cases(connection, people_of(connection, self._session.enumerator_id))
+        )
+        return [due for call_case in call_cases if (due := self._due(call_case, is_paused))]
 
-    def _read_one(self, connection: Connection, dossier: CallCase) -> Due | None:
-        due = self._due(dossier, PAUSED in read_notes(connection))
-        if due and due.course and (plan := self._roll.plan(dossier.case, self._now)).has_new_contacts:
+    def _read_one(self, connection: Connection, call_case: CallCase) -> Due | None:
+        due = self._due(call_case, PAUSED in read_notes(connection))
+        if due and due.round_plan and (plan := self._bot.config.plan(call_case.case, self._now)).has_new_contacts:
             write_contacts(connection, [], plan.contacts())
         return due
 
-    def _due(self, dossier: CallCase, is_paused: bool) -> Due | None:
+    def _due(self, call_case: CallCase, is_paused: bool) -> Due | None:
         for state in self._conversation.interviews.values():
-            if state.is_live and state.enrolment and state.enrolment.respondent_id == dossier.case.person.id:
-                return Due(dossier, state.enrolment, parked=state.id) if dossier.allows(state) else None
-        has_rounds = self._roll.study and self._roll.study.rounds
-        if not has_rounds and is_too_young(dossier.case.person, self._roll.context.options.instrument):
+            if state.is_live and state.enrolment and state.enrolment.respondent_id == call_case.case.person.id:
+                return Due(call_case, state.enrolment, parked=state.id) if call_case.allows(state) else None
+        has_rounds = self._bot.config.has_rounds
+        if not has_rounds and is_too_young(call_case.case.person, self._bot.context.options.instrument):
             return None
-        plan = self._roll.plan(dossier.case, self._now) if has_rounds else None
-        return due_of(dossier, plan, self._seat.enumerator_id, is_paused=is_paused)
+        plan = self._bot.config.plan(call_case.case, self._now) if has_rounds else None
+        return due_of(call_case, plan, self._session.enumerator_id, is_paused=is_paused)
 
     async def _latest(self, respondent_id: str) -> CallCase | None:
-        for dossier in await self._roll.sql(read_call_cases, [respondent_id]):
-            found = await self._roll.find(dossier.case)
+        for call_case in await self._bot.records.run(read_call_cases, [respondent_id]):
+            found = await self._bot.cases.find(call_case.case)
             states = (state for each in found.conversations.values() for state in each.interviews.values())
             traces = [RecentInterview.of(state) for state in states if state.enrolment and state.mode == "self"]
-            return self._with_news(CallCase(found.case, dossier.calls, dossier.finished).knowing(traces, ()))
+            return self._with_news(CallCase(found.case, call_case.calls, call_case.finished).knowing(traces, ()))
         return None
 
-    def _with_news(self, dossier: CallCase) -> CallCase:
+    def _with_news(self, call_case: CallCase) -> CallCase:
         held = (RecentInterview.of(state) for state in self._conversation.interviews.values() if state.enrolment)
-        return dossier.knowing((*self._seat.traces, *held), self._seat.calls)
+        return call_case.knowing((*self._session.traces, *held), self._session.calls)
 
 
 def _in_order(due: Due) -> tuple[int, str]:

@@ -1,13 +1,12 @@
 """Works out which action an enumerator's message asks for."""
 
 from bot.conversation.arrival import Arrival
-from bot.conversation.parts import EnumeratorSession
 from bot.enumerators.actions import Actions, respondent_in
 from bot.enumerators.interviews import EnumeratorTurn
-from bot.enumerators.keywords import Word, Words, looks_like_an_id, meant_by
+from bot.enumerators.keywords import Keywords, Word, looks_like_an_id, meant_by
 from bot.enumerators.screens import BUTTONS, token_for
-from dialogues.engine.context import Context
-from dialogues.engine.messages import Message, Tap, Text
+from bot.runtime import Runtime
+from dialogues.engine.messages import Message, Tap
 from dialogues.engine.state import State
 from dialogues.engine.turn import step
 from dialogues.reading.phrases import tidied
@@ -18,30 +17,28 @@ _CORRECTIONS = ("forgot", "remove", "did_not_have", "swap")
 
 
 class CommandReader:
-    def __init__(
-        self, context: Context, arrival: Arrival, seat: EnumeratorSession, tray: EnumeratorTurn, actions: Actions
-    ) -> None:
-        self._context = context
+    def __init__(self, bot: Runtime, arrival: Arrival, turn: EnumeratorTurn) -> None:
+        self._context = bot.context
         self._arrival = arrival
-        self._seat = seat
-        self._tray = tray
-        self._do = actions
-        self._words = Words(context, seat.language)
-        self._text = tidied(arrival.said.text) if isinstance(arrival.said, Text) else ""
-        self._misses, seat.misses = seat.misses, 0
+        self._session = session = turn.session
+        self._turn = turn
+        self._do = Actions(bot, arrival, turn)
+        self._words = Keywords(bot.context, session.language)
+        self._text = tidied(arrival.text)
+        self._misses, session.misses = session.misses, 0
 
     async def serve(self) -> Message | None:
-        said, state, seat = self._arrival.said, self._arrival.conversation.state, self._seat
-        if isinstance(said, Tap) and said.token == token_for("list", *seat.shown):
-            self._tray.park()
-            if 0 < said.number <= len(seat.shown):
-                return await self._act(None, seat.shown[said.number - 1])
-            return await self._do.show_list(seat.page + 1)
-        if seat.view != "interview":
-            return await self._tapped(said) if isinstance(said, Tap) else await self._at_desk(state)
+        said, state, session = self._arrival.said, self._arrival.conversation.state, self._session
+        if isinstance(said, Tap) and said.token == token_for("list", *session.shown):
+            self._turn.park()
+            if 0 < said.number <= len(session.shown):
+                return await self._act(None, session.shown[said.number - 1])
+            return await self._do.show_list(session.page + 1)
+        if session.view != "interview":
+            return await self._tapped(said) if isinstance(said, Tap) else await self._in_menus(state)
         if state is None or not state.is_live:
             # Her message was meant as an answer, and must not be taken for an id.
-            self._do.note("expired", id=seat.chosen)
+            self._do.note("expired", id=session.chosen)
         elif await self._do.caseload.allows(state):
             return await self._in_interview(state)
         else:
@@ -56,7 +53,7 @@ class CommandReader:
             if self._arrival.command == "help":
                 self._do.note("help_interview")
             return await self._do.answer(state, self._arrival.said)
-        self._tray.park()
+        self._turn.park()
         if word in ("refused", "not_reached"):
             return await self._act(word, respondent_in(state))
         self._do.note("noted_parked", id=respondent_in(state))
@@ -66,16 +63,16 @@ class CommandReader:
         return await self._act(None, following.person.id) if following else await self._unknown()
 
     async def _tapped(self, tap: Tap) -> Message | None:
-        seat, words = self._seat, BUTTONS.get(self._seat.view, ())
-        if seat.chosen and tap.token == token_for(seat.view, seat.chosen) and 0 < tap.number <= len(words):
-            return await self._act(words[tap.number - 1], seat.chosen)
+        session, words = self._session, BUTTONS.get(self._session.view, ())
+        if session.chosen and tap.token == token_for(session.view, session.chosen) and 0 < tap.number <= len(words):
+            return await self._act(words[tap.number - 1], session.chosen)
         self._do.note("old_button")
         return await self._show_again()
 
-    async def _at_desk(self, ended: State | None) -> Message | None:
+    async def _in_menus(self, ended: State | None) -> Message | None:
         if ended and self._reopens(ended):
             return await self._do.answer(ended, self._arrival.said)
-        word, rest = self._words.at_desk(self._text)
+        word, rest = self._words.in_menus(self._text)
         if word is None or rest:
             people = await self._do.caseload.everyone()
             if due := meant_by(self._text, people):
@@ -83,52 +80,52 @@ class CommandReader:
             due = meant_by(rest, people)
             return await self._act(word, due.person.id) if due else await self._otherwise()
         if word == "more":
-            return await self._do.show_list(self._seat.page + 1)
-        if self._seat.chosen:
-            return await self._act(word, self._seat.chosen)
+            return await self._do.show_list(self._session.page + 1)
+        if self._session.chosen:
+            return await self._act(word, self._session.chosen)
         if word not in ("list", "park"):
             self._do.note("whom")
         return await self._do.show_list()
 
     async def _otherwise(self) -> Message | None:
-        command, seat = self._arrival.command, self._seat
-        if seat.view == "card" and seat.chosen and command == "start":
-            return await self._act("begin", seat.chosen)
+        command, session = self._arrival.command, self._session
+        if session.view == "card" and session.chosen and command == "start":
+            return await self._act("begin", session.chosen)
         if language := self._words.language_named(self._text):
-            seat.language = language
+            session.language = language
         elif command == "language":
-            self._tray.notes.append(self._do.screens.languages())
+            self._turn.notes.append(self._do.screens.languages())
         elif command == "help":
             self._do.note("help")
         elif command:
             return await self._do.show_list()
         else:
-            seat.misses = self._misses + 1
-            if seat.misses > MOST_MISSES:
+            session.misses = self._misses + 1
+            if session.misses > MOST_MISSES:
                 return None
-            if any(map(str.isdecimal, self._text)) or not seat.chosen:
+            if any(map(str.isdecimal, self._text)) or not session.chosen:
                 return await self._unknown()
         return await self._show_again()
 
     async def _unknown(self) -> Message:
         """No card stays open, or BEGIN would be for the person before the mistyped id."""
         self._do.note("unknown")
-        return await self._do.show_list(self._seat.page)
+        return await self._do.show_list(self._session.page)
 
     async def _show_again(self) -> Message | None:
-        seat = self._seat
-        if seat.chosen:
-            return await self._act("refused" if seat.view == "confirm" else None, seat.chosen)
-        return await self._do.show_list(seat.page)
+        session = self._session
+        if session.chosen:
+            return await self._act("refused" if session.view == "confirm" else None, session.chosen)
+        return await self._do.show_list(session.page)
 
     async def _act(self, word: Word | None, respondent_id: str) -> Message | None:
-        seat, do = self._seat, self._do
+        session, do = self._session, self._do
         if word == "list":
             return await do.show_list()
         if (due := await do.caseload.one(respondent_id)) is None:
             return await self._unknown()
-        self._tray.park()
-        if word == "confirm" and (seat.view, seat.chosen) == ("confirm", respondent_id):
+        self._turn.park()
+        if word == "confirm" and (session.view, session.chosen) == ("confirm", respondent_id):
             return await do.refuse(due)
         actions = {"begin": do.begin, "not_reached": do.not_reached, "refused": do.ask_if_refused}
         return await actions.get(word or "", do.choose)(due)

@@ -4,12 +4,12 @@ import uuid
 from dataclasses import replace
 from datetime import datetime
 
-from bot.conversation.model import Conversation
+from bot.conversation.model import Change, Conversation
+from bot.conversation.opt_outs import opt_in
 from bot.conversation.parts import MOST_PARKED, EnumeratorSession
 from bot.conversation.replies import Replies
-from bot.conversation.repository import Change
 from bot.conversation.stepper import Stepper
-from dialogues.engine.messages import Input, Message, Tap, Timeout
+from dialogues.engine.messages import Input, Message, Tap
 from dialogues.engine.question import lines
 from dialogues.engine.state import State, Status
 from study.enumerators.call_case import RecentInterview
@@ -21,10 +21,10 @@ _MARK_LENGTH = 8
 class EnumeratorTurn:
     """The conversation's current interview is the open one, or the one just ended. The others are parked."""
 
-    def __init__(self, stepper: Stepper, conversation: Conversation, seat: EnumeratorSession, now: datetime) -> None:
+    def __init__(self, stepper: Stepper, conversation: Conversation, session: EnumeratorSession, now: datetime) -> None:
+        self.session = session
         self._stepper = stepper
         self._conversation = conversation
-        self._seat = seat
         self._now = now
         self.events: list[StudyEvent] = []
         # For the enumerator alone. They lead her next message, and stay out of the transcript.
@@ -73,10 +73,7 @@ class EnumeratorTurn:
         """It is kept as far as it got."""
         conversation, current = self._conversation, self._conversation.current
         conversation.current = state.id
-        change = self._stepper.step(
-            conversation, state.model_copy(update={"deadline": self._now}), Timeout(), self._now
-        )
-        self._forget(self.take(change))
+        self._forget(self.take(self._stepper.expire(conversation, state, self._now)))
         conversation.current = current
         if current == state.id:
             conversation.current = conversation.replies = None
@@ -93,11 +90,7 @@ class EnumeratorTurn:
 
     def opt_in(self) -> None:
         """Parks the interview that an opt-out has stopped."""
-        conversation, state = self._conversation, self._conversation.state
-        conversation.stopped_elsewhere = False
-        if state and state.status == "stopped" and state.mode == "enumerator":
-            resumed = {"status": state.status_before_stop, "status_before_stop": None}
-            conversation.point_at(state.model_copy(update=resumed))
+        opt_in(self._conversation)
         self.park()
 
     def change(self, screen: Message | None = None) -> Change:
@@ -118,4 +111,4 @@ class EnumeratorTurn:
     def _forget(self, state: State) -> None:
         del self._conversation.interviews[state.id]
         if state.mode == "enumerator":
-            self._seat.remember(RecentInterview.of(state))
+            self.session.remember(RecentInterview.of(state))

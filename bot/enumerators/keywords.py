@@ -12,13 +12,13 @@ from study.enumerators.due import Due
 Word = Literal["list", "park", "refused", "not_reached", "begin", "more", "confirm"]
 # These mean nothing else in any interview. The others, and the `plain_` ones, may be answers there.
 EVERYWHERE: Final[tuple[Word, ...]] = ("list", "park", "refused", "not_reached")
-_AT_THE_DESK: Final[tuple[Word, ...]] = ("begin", "more", "confirm")
+_IN_MENUS: Final[tuple[Word, ...]] = ("begin", "more", "confirm")
 _PLAIN: Final[tuple[Word, ...]] = ("list", "refused", "not_reached")
 _LONGEST = 200
 _SHORTEST_PLAIN_ID = 4
 
 
-class Words:
+class Keywords:
     """Those of her language, and of English."""
 
     def __init__(self, context: Context, language: str) -> None:
@@ -37,9 +37,9 @@ class Words:
         found = (word for word in EVERYWHERE if self._phrases(word, is_free.get(word, False)).is_all_of(text))
         return next(found, None), ""
 
-    def at_desk(self, text: str) -> tuple[Word | None, str]:
+    def in_menus(self, text: str) -> tuple[Word | None, str]:
         """The word, and whatever stands before or after it."""
-        splits = [self._split(text, word) for word in (*EVERYWHERE, *_AT_THE_DESK)]
+        splits = [self._split(text, word) for word in (*EVERYWHERE, *_IN_MENUS)]
         return min((split for split in splits if split[0]), key=lambda split: len(split[1]), default=(None, text))
 
     def language_named(self, text: str) -> str | None:

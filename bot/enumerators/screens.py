@@ -80,7 +80,7 @@ class Screens:
         return Message(text, options, listed=False, token=token, menu_label=self.voice.say("common.menu"))
 
     def line(self, due: Due) -> str:
-        language = self.context.wordings.get(due.dossier.case.language or "")
+        language = self.context.wordings.get(due.call_case.case.language or "")
         parts = (
             self._who(due.person),
             due.person.phone or self.say("no_number"),

@@ -1,53 +1,44 @@
-"""An erased address is not listened to until it sends START."""
+"""An erased address is not listened to until it sends START. A note in the store says which addresses those are."""
 
-from datetime import datetime
+import asyncio
 
-from bot.conversation import notices as texts
-from bot.conversation.cases import Roll
-from bot.conversation.model import Conversation
-from bot.conversation.repository import Change
-from bot.erasure.eraser import note_for
-from bot.erasure.speaking import command_of, reply, text_of
-from bot.providers.messages import Incoming
+from bot.conversation import notices
+from bot.conversation.arrival import Arrival
+from bot.conversation.model import Change
+from bot.runtime import Runtime
 from bot.store.base import Store
-from study.privacy.marks import Erasures, mark, opt_in, read_erasures
+from study.privacy.marks import Erasure, Erasures, mark, opt_in, read_erasures
 from study.roster.codes import code_in
 from study.roster.people import has_roster
 
 
-class Silence:
-    """It costs an interview under way nothing, and any other address one look at the store."""
+async def note_addresses(store: Store, erasure: Erasure) -> None:
+    await asyncio.gather(*(store.put_note(f"erased:{m}", "yes") for m in erasure.marks if m.startswith("address:")))
 
-    def __init__(self, roll: Roll, store: Store) -> None:
-        self._roll = roll
-        self._store = store
 
-    async def bars(self, conversation: Conversation, incoming: Incoming, now: datetime) -> bool:
-        """Also an earlier message that Twilio's list offers again, as her conversation no longer knows it."""
-        address, sent_at = str(conversation.address), incoming.missed_at or now
-        if conversation.desk or (conversation.state and not incoming.missed_at) or not await self._is_listed(address):
-            return False
-        listed = await self._roll.sql(read_erasures, [mark("address", address)])
-        if all(sent_at > erasure.at for erasure in listed) and self._is_start(conversation, incoming, now):
-            return False
-        is_barred = Erasures(listed).covers("address", address, sent_at)
-        # It is never committed, but tells a relaying system that she has opted out.
-        conversation.stopped_elsewhere |= is_barred
-        return is_barred
+async def is_erased(bot: Runtime, arrival: Arrival) -> bool:
+    """Also true of a message from before the erasure that is fetched again, as no conversation remembers it."""
+    conversation, missed_at = arrival.conversation, arrival.incoming.missed_at
+    address, sent_at = str(conversation.address), missed_at or arrival.now
+    if conversation.enumerator or (conversation.state and not missed_at) or not await _is_noted(bot.store, address):
+        return False
+    listed = await bot.records.run(read_erasures, [mark("address", address)])
+    if arrival.command == "start" and all(sent_at > erasure.at for erasure in listed):
+        return False
+    return Erasures(listed).covers("address", address, sent_at)
 
-    async def lift(self, conversation: Conversation, incoming: Incoming, now: datetime) -> Change | None:
-        """None leaves her START to begin an interview, where no roster or a new code lets it."""
-        address = str(conversation.address)
-        if not (self._is_start(conversation, incoming, now) and await self._is_listed(address)):
-            return None
-        has_returned = await self._roll.sql(opt_in, address)
-        if not has_returned or code_in(text_of(incoming.input)) or not await self._roll.sql(has_roster):
-            return None
-        voices = texts.voices(self._roll.context, conversation.address.channel, [None])
-        return reply(conversation, texts.notice(voices, "privacy.returned"), now)
 
-    async def _is_listed(self, address: str) -> bool:
-        return bool(await self._store.note(note_for(mark("address", address))))
+async def welcome_back(bot: Runtime, arrival: Arrival) -> Change | None:
+    """An erased address has sent START. With no roster, or with a new code, it goes on to begin an interview."""
+    conversation, address = arrival.conversation, str(arrival.conversation.address)
+    if conversation.enumerator or conversation.current or arrival.command != "start":
+        return None
+    has_returned = await _is_noted(bot.store, address) and await bot.records.run(opt_in, address)
+    if not has_returned or code_in(arrival.text) or not await bot.records.run(has_roster):
+        return None
+    voices = notices.voices(bot.context, conversation.address.channel, [None])
+    return arrival.notice(notices.notice(voices, "privacy.returned"))
 
-    def _is_start(self, conversation: Conversation, incoming: Incoming, now: datetime) -> bool:
-        return command_of(self._roll.context, conversation, incoming.input, now) == "start"
+
+async def _is_noted(store: Store, address: str) -> bool:
+    return bool(await store.note(f"erased:{mark('address', address)}"))

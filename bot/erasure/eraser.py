@@ -1,25 +1,21 @@
 """Sees erasures through. Every step can be repeated, so whichever program comes next finishes one that was cut off."""
 
-import asyncio
 import logging
 import secrets
-from collections.abc import Callable
-from datetime import datetime
 
 from sqlalchemy import Engine
 
 from bot.config.settings import Settings
 from bot.conversation.model import Conversation
+from bot.erasure.erased_addresses import note_addresses
 from bot.erasure.lists import reconcile, update_lists
-from bot.erasure.scrubbing import FAREWELL, is_hers_alone, scrub, still_to_send
+from bot.erasure.scrubbing import FAREWELL, belongs_to_erased, scrub, still_to_send
 from bot.errors import UserError
-from bot.invitations.scheduler import LEASE as SCHEDULER_LEASE
 from bot.providers.messages import Address, Outgoing
-from bot.store.archive import archive_batch
-from bot.store.base import Commit, Store
-from bot.store.leases import leased
+from bot.store.archive import archive_waiting
+from bot.store.base import Clock, Store
+from bot.store.leases import SCHEDULER_LEASE, leased
 from bot.store.records import in_thread
-from bot.store.redis_store import BATCH_PER_SHARD
 from bot.store.sqlite_file import rewrite
 from study.database import reaching_database
 from study.privacy.erasing import end_erasure, erasing, read_pending
@@ -33,24 +29,8 @@ REWRITE = "rewrite-files"
 REWRITE_SECONDS = 600
 
 
-def note_for(address_mark: str) -> str:
-    """The store's note that an address is on the list, so that no other address costs a query."""
-    return f"erased:{address_mark}"
-
-
-async def post_notes(store: Store, erasure: Erasure) -> None:
-    await asyncio.gather(*(store.put_note(note_for(m), "yes") for m in erasure.marks if m.startswith("address:")))
-
-
-async def save_waiting(store: Store, database: Engine) -> None:
-    """At least the events that wait now. Those of someone erased are dropped."""
-    for _ in range((await store.backlog())["events"] // BATCH_PER_SHARD + 1):
-        if not await archive_batch(store, database):
-            return
-
-
 class Eraser:
-    def __init__(self, settings: Settings, store: Store, database: Engine, clock: Callable[[], datetime]) -> None:
+    def __init__(self, settings: Settings, store: Store, database: Engine, clock: Clock) -> None:
         self._settings = settings
         self._store = store
         self._database = database
@@ -59,7 +39,7 @@ class Eraser:
         self._marks_copied: int | None = None
         self._noted: set[str] = set()
 
-    async def look(self) -> None:
+    async def run(self) -> None:
         """The bot's job. A fault of the file must not keep her in the stores."""
         try:
             await self.copy_list()
@@ -90,7 +70,7 @@ class Eraser:
             is_last = lease is not None
         for subject in pending.values():
             await self._clear_store(subject, Erasures(listed))
-        await save_waiting(self._store, self._database)
+        await archive_waiting(self._store, self._database)
         if is_last:
             await self._store.put_note(REWRITE, secrets.token_hex(8))
             await in_thread(self._end, pending)
@@ -109,7 +89,7 @@ class Eraser:
 
     async def _note(self, erasure: Erasure) -> None:
         if erasure.id not in self._noted:
-            await post_notes(self._store, erasure)
+            await note_addresses(self._store, erasure)
             self._noted.add(erasure.id)
 
     async def _clear_store(self, subject: Subject, erased: Erasures) -> None:
@@ -117,7 +97,7 @@ class Eraser:
         if subject.is_anywhere:
             async for body, _ in self._store.every_conversation():
                 conversation = Conversation.decode(body)
-                if is_hers_alone(conversation, erased) or scrub(conversation, erased, self._clock()):
+                if belongs_to_erased(conversation, erased) or scrub(conversation, erased, self._clock()):
                     addresses.add(str(conversation.address))
         for address in sorted(addresses):
             while not await self._clear(address, erased):
@@ -132,7 +112,7 @@ class Eraser:
         conversation = (
             Conversation.decode(stored.conversation) if stored else Conversation(address=Address.parse(address))
         )
-        if is_hers := is_hers_alone(conversation, erased):
+        if is_erased := belongs_to_erased(conversation, erased):
             kept = [message for message in unsent if message.interview_id == FAREWELL]
             if kept == unsent:
                 return stored is None or await self._store.remove(address, stored.revision)
@@ -141,10 +121,9 @@ class Eraser:
             kept = still_to_send(unsent, erased, was_named)
             if kept == unsent and not was_named:
                 return True
-        outbox = tuple(message.model_dump_json().encode() for message in kept if kept != unsent)
-        keeping = conversation.encode(), conversation.keep_seconds, conversation.wake_at
-        commit = Commit(address, stored.revision if stored else "", *keeping, outbox, discard_unsent=kept != unsent)
-        return await self._store.commit(commit, now.timestamp()) and not is_hers
+        is_changed, revision = kept != unsent, stored.revision if stored else ""
+        commit = conversation.as_commit(revision, kept if is_changed else (), discard_unsent=is_changed)
+        return await self._store.commit(commit, now.timestamp()) and not is_erased
 
     def _count_marks(self) -> int:
         with reaching_database(), self._database.connect() as connection:

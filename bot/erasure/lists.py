@@ -1,4 +1,7 @@
-"""The list of erasures as a file in the data folder, so that it outlives the loss of the database."""
+"""The list of erasures as files, so that it outlives the loss of the database.
+
+One copy is in the data folder. Another lies beside each backup and gets every later erasure, for a restore to read.
+"""
 
 import secrets
 import time

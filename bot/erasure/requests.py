@@ -1,4 +1,4 @@
-"""DELETE MY DATA in the chat."""
+"""DELETE MY DATA in the chat: the request, the question that confirms it, and the erasure."""
 
 import uuid
 from dataclasses import replace
@@ -6,169 +6,137 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
-from bot.conversation import notices as texts
-from bot.conversation.cases import Roll
-from bot.conversation.model import STALE_AFTER, Conversation
+from bot.conversation import notices
+from bot.conversation.arrival import Arrival
+from bot.conversation.model import Change, Conversation
+from bot.conversation.opt_outs import opt_out
 from bot.conversation.parts import ErasureRequest
-from bot.conversation.repository import Change
-from bot.conversation.stepper import Stepper
-from bot.erasure.erased_addresses import Silence
-from bot.erasure.eraser import post_notes
-from bot.erasure.scrubbing import FAREWELL, is_hers_alone, scrub
-from bot.erasure.speaking import blank_interview, command_of, reply, text_of
-from bot.outbound.limits import Limits, OverLimit
-from bot.providers.messages import Incoming
-from bot.store.base import Store
+from bot.erasure.erased_addresses import note_addresses
+from bot.erasure.scrubbing import FAREWELL, belongs_to_erased, scrub
+from bot.errors import OverLimit
+from bot.providers.messages import STALE_AFTER
+from bot.runtime import Runtime
 from dialogues.engine.context import Context
-from dialogues.engine.messages import Input, Message, Option, OptOut, Tap
+from dialogues.engine.messages import Message, Option, Tap
 from dialogues.engine.question import lines
-from dialogues.reading.phrases import Phrases, any_of
 from dialogues.wording.voice import Voice
 from study.privacy.erasing import erase_at
 from study.privacy.marks import Erasures
 from study.privacy.subject import holders
 from study.roster.people import Respondent, find_respondent
 
+_LONGEST_REQUEST = 200
 
-class Asking:
-    def __init__(self, roll: Roll, store: Store, stepper: Stepper, limits: Limits) -> None:
-        self.silence = Silence(roll, store)
-        self._roll = roll
-        self._store = store
-        self._stepper = stepper
-        self._limits = limits
-        self._reader = Reader(roll.context)
 
-    async def answer(
-        self, conversation: Conversation, incoming: Incoming, limit: str | None, now: datetime
-    ) -> Change | None:
-        """None leaves the message to the interview. Asked on every turn, and an ordinary one needs no I/O."""
-        if conversation.current is None and (welcome := await self.silence.lift(conversation, incoming, now)):
-            return welcome
-        if conversation.erasure or self._reader.mentions_request(incoming.input):
-            return await self._take(conversation, incoming, limit, now)
+async def answer_erasure_request(bot: Runtime, arrival: Arrival) -> Change | None:
+    """None leaves the message to the interview. An ordinary turn needs no I/O here."""
+    conversation, missed_at = arrival.conversation, arrival.incoming.missed_at
+    language = language_of_request(bot.context, arrival.text)
+    if conversation.enumerator or not (conversation.erasure or language):
         return None
+    request = _still_open(conversation, arrival.now)
+    if request and missed_at and missed_at < request.at.replace(microsecond=0):
+        # It was sent before the question, and so does not answer it.
+        return None
+    conversation.erasure = None
+    if request and len(request.people) <= 1 and _confirms(bot.context, request, arrival):
+        return await _erase(bot, arrival, request)
+    asks = language and await bot.limits.may_answer(conversation)
+    if (asks or request) and arrival.limit and not arrival.is_stop:
+        raise OverLimit(arrival.limit)
+    if language and asks and not arrival.limit:
+        return await _ask(bot, arrival, language)
+    if request is None or arrival.is_stop or arrival.command == "start":
+        return None
+    people = await bot.records.run(_people, request.people) if len(request.people) > 1 else []
+    if people and (number := notices.chosen(arrival.said, people)) and number <= len(people):
+        person = people[number - 1]
+        return _question(
+            bot, arrival, _request(request.language, [person], arrival), [person], notices.name_among(person, people)
+        )
+    return _keep(bot, arrival, request)
 
-    async def _take(
-        self, conversation: Conversation, incoming: Incoming, limit: str | None, now: datetime
-    ) -> Change | None:
-        said, request = incoming.input, _still_open(conversation, now)
-        if request and incoming.missed_at and incoming.missed_at < request.at.replace(microsecond=0):
-            # She sent it before she was asked.
-            return None
-        conversation.erasure = None
-        if request and len(request.people) <= 1 and self._confirms(request, said):
-            return await self._erase(conversation, request, now)
-        asks = self._reader.mentions_request(said) and await self._limits.may_answer(conversation)
-        if not (asks or request):
-            return None
-        command = "stop" if said == OptOut() else command_of(self._roll.context, conversation, said, now)
-        if limit and command != "stop":
-            raise OverLimit(limit)
-        if asks and not limit:
-            return await self._ask(conversation, said, command == "stop", now)
-        if request is None or command in ("stop", "start"):
-            return None
-        people = await self._roll.sql(_people, request.people) if len(request.people) > 1 else []
-        if people and (number := texts.chosen(said, people)) and number <= len(people):
-            person = people[number - 1]
-            return self._question(conversation, request.language, [person], now, texts.name_among(person, people))
-        return self._keep(conversation, request, now)
 
-    async def _ask(self, conversation: Conversation, said: Input, is_stop: bool, now: datetime) -> Change:
-        address, language = conversation.address, self._reader.language_of(said)
-        people = await self._roll.sql(_people, await self._roll.sql(holders, str(address)))
-        # After STOP, the carrier lets no question through.
-        if (
-            address.channel == "sms"
-            and conversation.stopped_here
-            and len(people) <= 1
-            and self._reader.is_request(said)
-        ):
-            return await self._erase(conversation, _request(language, people, now), now)
-        stop = Change()
-        if is_stop and not conversation.stopped_here:
-            stop = self._stepper.step(conversation, conversation.state or blank_interview(address, now), OptOut(), now)
-        return replace(stop, outgoing=self._question(conversation, language, people, now).outgoing)
+async def _ask(bot: Runtime, arrival: Arrival, language: str) -> Change:
+    conversation = arrival.conversation
+    people = await bot.records.run(_people, await bot.records.run(holders, str(conversation.address)))
+    request = _request(language, people, arrival)
+    # After STOP the carrier lets no question through, so a plain request is taken as confirmed.
+    cannot_ask = conversation.address.channel == "sms" and conversation.stopped_here
+    if cannot_ask and len(people) <= 1 and _is_just(bot.context, "privacy.erase", arrival.text):
+        return await _erase(bot, arrival, request)
+    stop = opt_out(bot.stepper, conversation, arrival.now) if arrival.is_stop else None
+    return replace(stop or Change(), outgoing=_question(bot, arrival, request, people).outgoing)
 
-    def _question(
-        self, conversation: Conversation, language: str, people: list[Respondent], now: datetime, who: str = ""
-    ) -> Change:
-        request = conversation.erasure = _request(language, people, now)
-        voice = self._voice(conversation, request)
-        if len(people) > 1:
-            return reply(conversation, texts.who_is_writing([voice], people), now)
-        text = lines(who and voice.say("invitation.for", who=voice.echo(who)), voice.say("privacy.confirm"))
-        options = Option(1, voice.say("privacy.yes")), Option(2, voice.say("privacy.no"))
-        return reply(conversation, Message(text, options, listed=False, token=request.token), now)
 
-    def _confirms(self, request: ErasureRequest, said: Input) -> bool:
-        """No typed number does, as it may be meant for the interview."""
-        return said == Tap(request.token, 1) or self._reader.is_yes(said) or self._reader.is_request(said)
+def _question(
+    bot: Runtime, arrival: Arrival, request: ErasureRequest, people: list[Respondent], who: str = ""
+) -> Change:
+    arrival.conversation.erasure, voice = request, _voice(bot, arrival, request)
+    if len(people) > 1:
+        return arrival.notice(notices.who_is_writing([voice], people))
+    text = lines(who and voice.say("invitation.for", who=voice.echo(who)), voice.say("privacy.confirm"))
+    options = Option(1, voice.say("privacy.yes")), Option(2, voice.say("privacy.no"))
+    return arrival.notice(Message(text, options, listed=False, token=request.token))
 
-    async def _erase(self, conversation: Conversation, request: ErasureRequest, now: datetime) -> Change:
-        """SQL is rid of her before this is acknowledged. The eraser's job then clears the store."""
-        person = request.people[0] if request.people else None
-        erasure = await self._roll.sql(erase_at, request.id, str(conversation.address), person, now)
-        await post_notes(self._store, erasure)
-        erased = Erasures([erasure])
-        scrub(conversation, erased, now)
-        if is_alone := is_hers_alone(conversation, erased):
-            # With no interview, her next message is checked against the list.
-            conversation.interviews, conversation.current = {}, None
-        text = self._voice(conversation, request).say("privacy.erased" if is_alone else "privacy.erased_shared")
-        return reply(conversation, Message(text), now, FAREWELL)
 
-    def _keep(self, conversation: Conversation, request: ErasureRequest, now: datetime) -> Change:
-        """Her reply answers no question of the interview, so the open one comes again."""
-        kept = self._voice(conversation, request).say("privacy.kept")
-        replies = conversation.current_replies(now) if conversation.is_live else None
-        last = replies.messages[-1] if replies else Message("")
-        return reply(conversation, replace(last, text=lines(kept, last.text)), now)
+def _confirms(context: Context, request: ErasureRequest, arrival: Arrival) -> bool:
+    """No typed number does, as it may be meant for the interview."""
+    is_tap = arrival.said == Tap(request.token, 1)
+    return is_tap or any(_is_just(context, meaning, arrival.text) for meaning in ("privacy.confirm", "privacy.erase"))
 
-    def _voice(self, conversation: Conversation, request: ErasureRequest) -> Voice:
-        return self._roll.context.voice(request.language, conversation.address.channel)
+
+async def _erase(bot: Runtime, arrival: Arrival, request: ErasureRequest) -> Change:
+    """The rows are gone from SQL before this is acknowledged. The eraser's job then clears the store."""
+    conversation, person, now = arrival.conversation, next(iter(request.people), None), arrival.now
+    erasure = await bot.records.run(erase_at, request.id, str(conversation.address), person, now)
+    await note_addresses(bot.store, erasure)
+    erased = Erasures([erasure])
+    scrub(conversation, erased, now)
+    if is_alone := belongs_to_erased(conversation, erased):
+        # With no interview, the address's next message is checked against the list of erasures.
+        conversation.interviews, conversation.current = {}, None
+    text = _voice(bot, arrival, request).say("privacy.erased" if is_alone else "privacy.erased_shared")
+    return conversation.notice(Message(text), now, FAREWELL)
+
+
+def _keep(bot: Runtime, arrival: Arrival, request: ErasureRequest) -> Change:
+    """The reply answers no question of the interview, so the open one comes again."""
+    conversation = arrival.conversation
+    replies = conversation.current_replies(arrival.now) if conversation.is_live else None
+    last = replies.messages[-1] if replies else Message("")
+    return arrival.notice(replace(last, text=lines(_voice(bot, arrival, request).say("privacy.kept"), last.text)))
+
+
+def _voice(bot: Runtime, arrival: Arrival, request: ErasureRequest) -> Voice:
+    return bot.context.voice(request.language, arrival.conversation.address.channel)
 
 
 def _still_open(conversation: Conversation, now: datetime) -> ErasureRequest | None:
-    """After any later message of ours, her YES may be meant for that one."""
-    request, invitations = conversation.erasure, conversation.doorstep.invitations if conversation.doorstep else []
-    later = [each.at for each in (conversation.replies, *invitations) if each]
-    return request if request and now - request.at < STALE_AFTER and all(at <= request.at for at in later) else None
+    """After any later message of ours, a YES may be meant for that one."""
+    request, sent = (
+        conversation.erasure,
+        [each.at for each in (conversation.replies, *conversation.invitations) if each],
+    )
+    return request if request and now - request.at < STALE_AFTER and all(at <= request.at for at in sent) else None
 
 
-def _request(language: str, people: list[Respondent], now: datetime) -> ErasureRequest:
-    return ErasureRequest(id=uuid.uuid4().hex, at=now, language=language, people=[person.id for person in people])
+def _request(language: str, people: list[Respondent], arrival: Arrival) -> ErasureRequest:
+    return ErasureRequest(id=uuid.uuid4().hex, at=arrival.now, language=language, people=[each.id for each in people])
 
 
 def _people(connection: Connection, ids: list[str]) -> list[Respondent]:
     return [person for id in ids if (person := find_respondent(connection, id))]
 
 
-class Reader:
-    def __init__(self, context: Context) -> None:
-        self._wordings = context.wordings
-        self._offered = context.options.languages
-        self._request, self._yes = (
-            any_of(*(wording.words[meaning] for wording in self._wordings.values()))
-            for meaning in ("privacy.erase", "privacy.confirm")
-        )
+def language_of_request(context: Context, text: str) -> str | None:
+    """None if the text mentions no erasure in any language."""
+    codes = dict.fromkeys((*context.options.languages, *context.wordings)) if len(text) <= _LONGEST_REQUEST else ()
+    return next((code for code in codes if context.wordings[code].words["privacy.erase"].find(text)), None)
 
-    def mentions_request(self, said: Input) -> bool:
-        return bool(self._request.find(text_of(said)))
 
-    def is_request(self, said: Input) -> bool:
-        """And no more than that, so not "do not delete my data"."""
-        return self._is_all(self._request, said)
-
-    def is_yes(self, said: Input) -> bool:
-        return self._is_all(self._yes, said)
-
-    def language_of(self, request: Input) -> str:
-        codes = (*self._offered, *self._wordings)
-        return next(code for code in codes if self._wordings[code].words["privacy.erase"].find(text_of(request)))
-
-    def _is_all(self, phrases: Phrases, said: Input) -> bool:
-        text = text_of(said)
-        plainer = (wording.words["polite"].without(text) for wording in self._wordings.values())
-        return any(map(phrases.is_all_of, (text, *plainer)))
+def _is_just(context: Context, meaning: str, text: str) -> bool:
+    """Courtesies aside it says no more than that, unlike "do not delete my data"."""
+    wordings = context.wordings.values() if len(text) <= _LONGEST_REQUEST else ()
+    forms = {text, *(wording.words["polite"].without(text) for wording in wordings)}
+    return any(wording.words[meaning].is_all_of(form) for wording in wordings for form in forms)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from bot.conversation.model import Conversation
+from bot.conversation.opt_outs import keep_opted_out
 from bot.conversation.parts import AdmissionState, EnumeratorSession
-from bot.erasure.speaking import blank_interview
 from bot.providers.messages import Outgoing
 from dialogues.engine.state import State
 from study.privacy.erased_events import clues_in
@@ -15,12 +15,11 @@ from study.privacy.marks import Erasures
 FAREWELL = "erased"
 
 
-def is_hers_alone(conversation: Conversation, erased: Erasures) -> bool:
-    invitations = conversation.doorstep.invitations if conversation.doorstep else []
-    used_at = max(filter(None, (conversation.heard_at, *(each.at for each in invitations))), default=None)
-    address = str(conversation.address)
+def belongs_to_erased(conversation: Conversation, erased: Erasures) -> bool:
+    """Whether the whole conversation is an erased person's, and not shared with anyone else."""
+    address, used_at = str(conversation.address), conversation.used_at
     is_listed = erased.covers("address", address, used_at) or erased.covers("former", address, used_at)
-    return is_listed and not conversation.desk
+    return is_listed and not conversation.enumerator
 
 
 def scrub(conversation: Conversation, erased: Erasures, now: datetime) -> bool:
@@ -31,10 +30,10 @@ def scrub(conversation: Conversation, erased: Erasures, now: datetime) -> bool:
     for state in list(conversation.interviews.values()):
         if any(erased.covers(*clue) for clue in clues_in(state, address)):
             _remove(conversation, state)
-    if conversation.doorstep:
-        _scrub_doorstep(conversation.doorstep, erased, now)
-    if conversation.desk:
-        _scrub_desk(conversation.desk, erased, now)
+    if conversation.admission:
+        _scrub_admission(conversation.admission, erased, now)
+    if conversation.enumerator:
+        _scrub_session(conversation.enumerator, erased, now)
     if conversation.replies and erased.covers("interview", conversation.replies.interview_id):
         conversation.replies = None
     if (request := conversation.erasure) and any(erased.covers("person", id, request.at) for id in request.people):
@@ -61,25 +60,24 @@ def _remove(conversation: Conversation, state: State) -> None:
     conversation.held, conversation.heard, conversation.relayed = [], "", {}
     if state.status == "stopped":
         # The opt-out is the whole phone's, and an empty interview takes it over.
-        blank = blank_interview(conversation.address, state.updated_at)
-        conversation.point_at(blank.model_copy(update={"status": "stopped"}))
+        keep_opted_out(conversation, state.updated_at)
 
 
-def _scrub_doorstep(doorstep: AdmissionState, erased: Erasures, now: datetime) -> None:
-    others = [each for each in doorstep.invitations if not erased.covers("contact", each.contact_id, each.at)]
-    was_last = doorstep.invitations[-1:] != others[-1:]
-    if was_last or any(erased.covers("person", id, now) for id in doorstep.asked_who):
-        doorstep.clear()
-    doorstep.invitations = others
+def _scrub_admission(admission: AdmissionState, erased: Erasures, now: datetime) -> None:
+    others = [each for each in admission.invitations if not erased.covers("contact", each.contact_id, each.at)]
+    was_last = admission.invitations[-1:] != others[-1:]
+    if was_last or any(erased.covers("person", id, now) for id in admission.asked_who):
+        admission.clear()
+    admission.invitations = others
 
 
-def _scrub_desk(seat: EnumeratorSession, erased: Erasures, now: datetime) -> None:
+def _scrub_session(session: EnumeratorSession, erased: Erasures, now: datetime) -> None:
     def is_gone(id: str | None) -> bool:
         return erased.covers("person", id, now)
 
-    seat.traces = [t for t in seat.traces if not erased.covers("person", t.respondent_id, t.sitting.started_at)]
-    seat.calls = [call for call in seat.calls if not erased.covers("person", call.respondent_id, call.at)]
-    if any(map(is_gone, seat.shown)):
-        seat.shown = []
-    if is_gone(seat.chosen):
-        seat.chosen, seat.view = None, "list"
+    session.traces = [t for t in session.traces if not erased.covers("person", t.respondent_id, t.interview.started_at)]
+    session.calls = [call for call in session.calls if not erased.covers("person", call.respondent_id, call.at)]
+    if any(map(is_gone, session.shown)):
+        session.shown = []
+    if is_gone(session.chosen):
+        session.chosen, session.view = None, "list"

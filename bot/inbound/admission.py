@@ -1,170 +1,174 @@
-"""Reception in a study with a roster: finds out who is writing."""
+"""In a study with a roster: finds out who is writing, and lets them into an interview or says why not."""
 
-import uuid
+import logging
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import datetime
 
-from bot.conversation import notices as texts
-from bot.conversation.arrival import Arrival, Entry
-from bot.conversation.cases import Roll
-from bot.conversation.model import Conversation
+from bot.conversation import notices
+from bot.conversation.arrival import Arrival
+from bot.conversation.model import Change, Conversation
 from bot.conversation.parts import AdmissionState
-from bot.conversation.replies import Replies
-from bot.conversation.repository import Change
-from bot.inbound.members import Members
-from bot.outbound.limits import Limits, OverLimit
-from bot.store.roster_check import RosterCheck
-from dialogues.engine.context import Context
-from dialogues.engine.messages import Input, Message, Tap, Text
+from bot.errors import OverLimit
+from bot.inbound.members import interview_due, is_due
+from bot.providers.messages import PAID_CHANNELS, Address
+from bot.runtime import Runtime
+from dialogues.engine.messages import Message, Tap, Text
 from dialogues.engine.turn import LATE_CORRECTIONS
-from dialogues.reading.commands import command_in
 from dialogues.wording.voice import Voice
 from study.roster.codes import code_in
 from study.roster.lookup import link, people_at
 from study.roster.people import Respondent
 from study.rounds.timing import SHORT_BREAK
 
+log = logging.getLogger(__name__)
+
 # In a day, from one address.
 MOST_WRONG_CODES = 5
+# In a day. After these we are silent, so that two bots cannot keep each other talking.
+MOST_NOTICES, MOST_QUESTIONS = 3, 10
 # It answers no question, and keeps her code out of the transcript.
 _NO_ANSWER = Text("/start")
 
 
-class Door:
-    def __init__(self, roll: Roll, check: RosterCheck, limits: Limits) -> None:
-        self._roll = roll
-        self._check = check
-        self._members = Members(roll)
-        self._notices = Notices(roll.context, limits)
-
-    def wants(self, conversation: Conversation, said: Input, now: datetime) -> bool:
-        state, doorstep, text = conversation.state, conversation.doorstep, _text(said)
-        if state is None or (doorstep and doorstep.asked_who):
-            return True
-        is_shared = doorstep is not None and doorstep.is_shared
-        if state.is_live:
-            # After a break, a shared phone may be in other hands.
-            return (is_shared and now > state.updated_at + SHORT_BREAK) or bool(
-                text.startswith("/start ") and code_in(text)
-            )
-        if state.status == "stopped":
-            # Nobody was let in to the blank interview that holds an opt-out.
-            return state.enrolment is None or is_shared or code_in(text) is not None
-        if (doorstep and doorstep.awaits_reply) or code_in(text):
-            return True
-        if not (is_shared or (state.enrolment and state.enrolment.round)):
-            return False
-        return now > state.updated_at + LATE_CORRECTIONS or command_in(self._roll.context, state, text) == "greeting"
-
-    async def admit(self, arrival: Arrival) -> Entry | Change | None:
-        if not await self._check.has_roster():
-            return None
-        await self._roll.reread_study()
-        doorstep, code = doorstep_of(arrival), code_in(_text(arrival.said))
-        joined = await self._join(arrival, code) if code else None
-        people = await self._roll.sql(people_at, str(arrival.conversation.address))
-        doorstep.is_shared = len(people) > 1
-        if joined:
-            doorstep.turned_away, doorstep.notices, doorstep.unplaced = False, 0, None
-            return await self._receive(replace(arrival, said=_NO_ANSWER, command="start"), joined, "reception.joined")
-        if doorstep.is_shared:
-            return await self._find_out_who(arrival, people)
-        if people:
-            return await self._receive(arrival, people[0])
-        doorstep.asked_who = []
-        if code:
-            return await self._notices.tell(arrival, [], "reception.wrong_code")
-        was_told, doorstep.turned_away = doorstep.turned_away, True
-        return Change() if was_told else await self._notices.tell(arrival, [], "reception.stranger")
-
-    async def _join(self, arrival: Arrival, code: str) -> Respondent | None:
-        doorstep = doorstep_of(arrival)
-        if doorstep.wrong_codes >= MOST_WRONG_CODES:
-            return None
-        person = await self._roll.sql(link, code, str(arrival.conversation.address), arrival.now)
-        doorstep.wrong_codes += person is None
-        return person
-
-    async def _receive(self, arrival: Arrival, person: Respondent, *first: str) -> Entry | Change:
-        doorstep, state = doorstep_of(arrival), arrival.under_way
-        doorstep.asked_who = []
-        if state and state.token:
-            if state.enrolment and state.enrolment.respondent_id != person.id:
-                return await self._notices.tell(arrival, [person], *first, "reception.in_use")
-        elif isinstance(outcome := await self._members.begin(arrival, person), str):
-            return await self._notices.tell(arrival, [person], *first, outcome)
-        elif (state := outcome) is None:
-            return Change()
-        doorstep.clear()
-        return Entry(state, arrival.said)
-
-    async def _find_out_who(self, arrival: Arrival, people: list[Respondent]) -> Entry | Change:
-        """Whoever was invited, anyone may have picked up the phone. What she sent waits until we know."""
-        doorstep, ids, said = doorstep_of(arrival), [person.id for person in people], arrival.said
-        # One that we had to fetch may have been sent before she was asked.
-        sent_at, asked_at = arrival.conversation.heard_at or arrival.now, doorstep.asked_at or arrival.now
-        if (
-            doorstep.asked_who == ids
-            and sent_at >= asked_at.replace(microsecond=0)
-            and (number := texts.chosen(said, people))
-        ):
-            arrival = replace(arrival, said=doorstep.unplaced or _NO_ANSWER, command=doorstep.asked_after)
-            doorstep.asked_who, doorstep.unplaced = [], None
-            if number > len(people):
-                return await self._notices.tell(arrival, people, "reception.stranger")
-            return await self._receive(arrival, people[number - 1])
-        is_wanted = arrival.under_way or arrival.command == "start" or len(people) > texts.MOST_LISTED
-        if not (is_wanted or any([await self._members.is_due(arrival, person) for person in people])):
-            doorstep.asked_who = []
-            return await self._notices.tell(arrival, people, "reception.nothing_due")
-        if not doorstep.asked_who:
-            doorstep.asked_after, doorstep.unplaced = arrival.command, said if isinstance(said, Text | Tap) else None
-        doorstep.asked_who, doorstep.asked_at = ids, arrival.now
-        return await self._notices.ask_who(arrival, people)
+def must_identify(arrival: Arrival) -> bool:
+    """Whether the sender may be someone other than the last interview's respondent. It is asked on every turn."""
+    state, admission, text, now = arrival.conversation.state, arrival.conversation.admission, arrival.text, arrival.now
+    if state is None or (admission and admission.asked_who):
+        return True
+    is_shared = admission is not None and admission.is_shared
+    if state.is_live:
+        # After a break, a shared phone may be in other hands.
+        return (is_shared and now > state.updated_at + SHORT_BREAK) or bool(
+            text.startswith("/start ") and code_in(text)
+        )
+    if state.status == "stopped":
+        # Nobody was let in to the blank interview that holds an opt-out.
+        return state.enrolment is None or is_shared or code_in(text) is not None
+    if (admission and admission.awaits_reply) or code_in(text):
+        return True
+    if not (is_shared or (state.enrolment and state.enrolment.round)):
+        return False
+    return now > state.updated_at + LATE_CORRECTIONS or arrival.command == "greeting"
 
 
-def _text(said: Input) -> str:
-    return said.text if isinstance(said, Text) else ""
+async def admit_member(bot: Runtime, arrival: Arrival) -> Change | None:
+    """None lets the message go on to `arrival.interview`, which this may have replaced."""
+    if not await bot.roster.has_roster():
+        return None
+    await bot.config.reread_study()
+    admission, code = _admission_of(arrival), code_in(arrival.text)
+    joined = await _join(bot, arrival, code) if code else None
+    people = await bot.records.run(people_at, str(arrival.conversation.address))
+    admission.is_shared = len(people) > 1
+    if joined:
+        admission.turned_away, admission.notices, admission.unplaced = False, 0, None
+        arrival.said, arrival.command = _NO_ANSWER, "start"
+        return await _receive(bot, arrival, joined, "reception.joined")
+    if admission.is_shared:
+        return await _find_out_who(bot, arrival, people)
+    if people:
+        return await _receive(bot, arrival, people[0])
+    admission.asked_who = []
+    if code:
+        return await _tell(bot, arrival, [], "reception.wrong_code")
+    was_told, admission.turned_away = admission.turned_away, True
+    return Change() if was_told else await _tell(bot, arrival, [], "reception.stranger")
 
 
-# In a day. After these we are silent, so that two bots cannot keep each other talking.
-MOST_NOTICES, MOST_QUESTIONS = 3, 10
+async def _join(bot: Runtime, arrival: Arrival, code: str) -> Respondent | None:
+    admission = _admission_of(arrival)
+    if admission.wrong_codes >= MOST_WRONG_CODES:
+        return None
+    person = await bot.records.run(link, code, str(arrival.conversation.address), arrival.now)
+    admission.wrong_codes += person is None
+    return person
 
 
-class Notices:
-    def __init__(self, context: Context, limits: Limits) -> None:
-        self._context = context
-        self._limits = limits
-
-    async def tell(self, arrival: Arrival, people: Sequence[Respondent], *keys: str) -> Change:
-        """Her thanks need no answer."""
-        doorstep, voices, said = doorstep_of(arrival), self._voices(arrival, people), arrival.said
-        if people and isinstance(said, Text) and any(voice.words("thanks").is_all_of(said.text) for voice in voices):
-            return Change()
-        doorstep.notices += 1
-        return await self._reply(arrival, texts.notice(voices, *keys)) if doorstep.notices <= MOST_NOTICES else Change()
-
-    async def ask_who(self, arrival: Arrival, people: Sequence[Respondent]) -> Change:
-        doorstep, question = doorstep_of(arrival), texts.who_is_writing(self._voices(arrival, people), people)
-        doorstep.questions += 1
-        return await self._reply(arrival, question) if doorstep.questions <= MOST_QUESTIONS else Change()
-
-    async def _reply(self, arrival: Arrival, message: Message) -> Change:
-        conversation, now = arrival.conversation, arrival.now
-        if not arrival.under_way and (limit := await self._limits.against_writing(conversation.address, now)):
-            raise OverLimit(limit)
-        replies = Replies(turn=uuid.uuid4().hex, interview_id="", at=now, messages=(message,))
-        return Change(outgoing=replies.outgoing(conversation.address, conversation.base_url, now))
-
-    def _voices(self, arrival: Arrival, people: Sequence[Respondent]) -> list[Voice]:
-        state = arrival.conversation.state
-        spoken = {state.enrolment.respondent_id: state.language} if state and state.enrolment else {}
-        languages = [spoken.get(person.id, person.language) for person in people] or [None]
-        return texts.voices(self._context, arrival.conversation.address.channel, languages)
+async def _receive(bot: Runtime, arrival: Arrival, person: Respondent, *first: str) -> Change | None:
+    admission, state = _admission_of(arrival), arrival.under_way
+    admission.asked_who = []
+    if state and state.token:
+        if state.enrolment and state.enrolment.respondent_id != person.id:
+            return await _tell(bot, arrival, [person], *first, "reception.in_use")
+    elif isinstance(outcome := await interview_due(bot, arrival, person), str):
+        return await _tell(bot, arrival, [person], *first, outcome)
+    elif (state := outcome) is None:
+        return Change()
+    admission.clear()
+    arrival.interview = state
+    return None
 
 
-def doorstep_of(arrival: Arrival) -> AdmissionState:
-    doorstep = arrival.conversation.doorstep = arrival.conversation.doorstep or AdmissionState()
-    doorstep.turn_to(arrival.now)
-    return doorstep
+async def _find_out_who(bot: Runtime, arrival: Arrival, people: list[Respondent]) -> Change | None:
+    """Whoever was invited, anyone may have picked up the phone. What she sent waits until we know."""
+    admission, ids, said = _admission_of(arrival), [person.id for person in people], arrival.said
+    # One that we had to fetch may have been sent before she was asked.
+    sent_at, asked_at = arrival.conversation.heard_at or arrival.now, admission.asked_at or arrival.now
+    if (
+        admission.asked_who == ids
+        and sent_at >= asked_at.replace(microsecond=0)
+        and (number := notices.chosen(said, people))
+    ):
+        arrival.said, arrival.command = admission.unplaced or _NO_ANSWER, admission.asked_after
+        admission.asked_who, admission.unplaced = [], None
+        if number > len(people):
+            return await _tell(bot, arrival, people, "reception.stranger")
+        return await _receive(bot, arrival, people[number - 1])
+    is_wanted = arrival.under_way or arrival.command == "start" or len(people) > notices.MOST_LISTED
+    if not (is_wanted or any([await is_due(bot, arrival, person) for person in people])):
+        admission.asked_who = []
+        return await _tell(bot, arrival, people, "reception.nothing_due")
+    if not admission.asked_who:
+        admission.asked_after, admission.unplaced = arrival.command, said if isinstance(said, Text | Tap) else None
+    admission.asked_who, admission.asked_at = ids, arrival.now
+    return await _ask_who(bot, arrival, people)
+
+
+async def _tell(bot: Runtime, arrival: Arrival, people: Sequence[Respondent], *keys: str) -> Change:
+    """Her thanks need no answer."""
+    admission, voices, said = _admission_of(arrival), _voices(bot, arrival, people), arrival.said
+    if people and isinstance(said, Text) and any(voice.words("thanks").is_all_of(said.text) for voice in voices):
+        return Change()
+    admission.notices += 1
+    return await _reply(bot, arrival, notices.notice(voices, *keys)) if admission.notices <= MOST_NOTICES else Change()
+
+
+async def _ask_who(bot: Runtime, arrival: Arrival, people: Sequence[Respondent]) -> Change:
+    admission, question = _admission_of(arrival), notices.who_is_writing(_voices(bot, arrival, people), people)
+    admission.questions += 1
+    return await _reply(bot, arrival, question) if admission.questions <= MOST_QUESTIONS else Change()
+
+
+async def _reply(bot: Runtime, arrival: Arrival, message: Message) -> Change:
+    address = arrival.conversation.address
+    if not arrival.under_way and (limit := await bot.limits.against_writing(address, arrival.now)):
+        raise OverLimit(limit)
+    return arrival.notice(message)
+
+
+def _voices(bot: Runtime, arrival: Arrival, people: Sequence[Respondent]) -> list[Voice]:
+    state = arrival.conversation.state
+    spoken = {state.enrolment.respondent_id: state.language} if state and state.enrolment else {}
+    languages = [spoken.get(person.id, person.language) for person in people] or [None]
+    return notices.voices(bot.context, arrival.conversation.address.channel, languages)
+
+
+def _admission_of(arrival: Arrival) -> AdmissionState:
+    admission = arrival.conversation.admission = arrival.conversation.admission or AdmissionState()
+    admission.start_day(arrival.now)
+    return admission
+
+
+def is_admitted(conversation: Conversation) -> bool:
+    state = conversation.state
+    return bool(conversation.enumerator or conversation.is_live or (state and state.enrolment))
+
+
+async def may_reply_to_stranger(bot: Runtime, address: Address, now: datetime) -> bool:
+    """Paid replies to people who are not on the roster get only a small share of the day's cap."""
+    if address.channel not in PAID_CHANNELS or not await bot.roster.has_roster():
+        return True
+    if await bot.records.run_if_reachable(people_at, str(address)) or await bot.limits.spend_on_stranger(now):
+        return True
+    log.warning("A stranger gets no reply: strangers have had their share of DIETCHAT_PAID_MESSAGES_PER_DAY.")
+    return False

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from bot.conversation.model import Conversation
+from bot.conversation.model import Change, Conversation
 from bot.conversation.parts import ANSWERS_KEPT, Answer, Choice, Reply
-from bot.conversation.repository import Change, Decision
+from bot.conversation.repository import Decision
 from bot.erasure.scrubbing import FAREWELL
-from bot.outbound.limits import OverLimit
+from bot.errors import OverLimit
 from bot.providers.messages import Incoming
 from bot.providers.render import Rendered
 from dialogues.engine.context import PICTURE_CHANNELS
@@ -45,7 +45,7 @@ class Relay:
         state = conversation.state if record or conversation.is_live else None
         shows_pictures = state is not None and state.channel in PICTURE_CHANNELS
         is_finished = state is not None and state.status == "finished"
-        is_asked = conversation.erasure or (conversation.doorstep and conversation.doorstep.asked_who)
+        is_asked = conversation.erasure or (conversation.admission and conversation.admission.asked_who)
         is_erased = any(each.interview_id == FAREWELL for each in change.outgoing)
         return Answer(
             replies=[self._reply(each.content, shows_pictures) for each in change.outgoing],

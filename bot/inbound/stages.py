@@ -1,199 +1,219 @@
-"""What becomes of a message or a timer: mostly one step of the interview."""
+"""What becomes of an incoming message. It passes through `STAGES` in order, and then there is one commit.
+
+A stage returns None to pass the message on, or the Change that deals with it. It raises OverLimit or Ignored if
+nothing is to be stored. If another worker commits first they all run again, so any SQL they write must bear repeating.
+"""
 
 import logging
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable
 from datetime import datetime
 from functools import partial
 
-from pydantic import ValidationError
-
 from bot import metrics
-from bot.config.places import Place
-from bot.conversation.arrival import Arrival, Entry, Reception
-from bot.conversation.model import Conversation
-from bot.conversation.opt_outs import LostOptOuts
-from bot.conversation.repository import Change, Conversations
-from bot.conversation.stepper import Stepper
-from bot.enumerators.stages import Desk
-from bot.erasure.requests import Asking
+from bot.conversation import opt_outs
+from bot.conversation.arrival import Arrival
+from bot.conversation.model import Change, Conversation
+from bot.enumerators.interviews import EnumeratorTurn
+from bot.enumerators.stages import join_as_enumerator, may_be_joining, serve_enumerator
+from bot.erasure.erased_addresses import is_erased, note_addresses, welcome_back
+from bot.erasure.requests import answer_erasure_request
+from bot.errors import OverLimit
+from bot.inbound.admission import admit_member, is_admitted, may_reply_to_stranger, must_identify
 from bot.inbound.relay import Relay
-from bot.inbound.strangers import StrangerReplies
-from bot.inbound.timing import missed_tap, why_no_answer
-from bot.outbound.limits import Limits, OverLimit
-from bot.providers.messages import Address, Incoming
-from bot.store.base import Store
-from dialogues.engine.context import Context
-from dialogues.engine.messages import OptOut, Text, Timeout
-from dialogues.engine.state import State
+from bot.inbound.timing import missed_tap, mistiming_of
+from bot.inbound.whatsapp_users import identify
+from bot.providers.messages import Incoming
+from bot.runtime import Runtime
+from dialogues.engine.messages import OptOut, Text
 from dialogues.engine.turn import begin, needs_new_interview
 from dialogues.reading.commands import command_in
+from study.privacy.marks import mark, read_erasures
+from study.roster.people import Respondent
 
 log = logging.getLogger(__name__)
 
-TIMER_RETRY_SECONDS = 30
+
+class Ignored(Exception):
+    pass
 
 
-class Turns:
-    def __init__(
-        self,
-        context: Context,
-        store: Store,
-        ledger: Conversations,
-        stepper: Stepper,
-        limits: Limits,
-        place_at: Callable[[Address], Place],
-        clock: Callable[[], datetime],
-        desk: Desk,
-        privacy: Asking,
-        receptions: Sequence[Reception],
-        strangers: StrangerReplies,
-        lost_opt_outs: LostOptOuts,
-    ) -> None:
-        self._context = context
-        self._store = store
-        self._ledger = ledger
-        self._stepper = stepper
-        self._limits = limits
-        self._place_at = place_at
-        self._clock = clock
-        self._desk = desk
-        self._privacy = privacy
-        self._receptions = (desk, *receptions)
-        self._strangers = strangers
-        self._lost_opt_outs = lost_opt_outs
+async def recover_lost_state(bot: Runtime, arrival: Arrival) -> None:
+    """The store may have lost an opt-out or an erasure that SQL knows. Only a first message costs a query."""
+    conversation, address = arrival.conversation, arrival.conversation.address
+    if conversation.seen or conversation.stopped or conversation.state:
+        return
+    for erasure in await bot.records.run_if_reachable(read_erasures, [mark("address", str(address))]) or ():
+        await note_addresses(bot.store, erasure)
+    if stopped_at := await bot.records.run_if_reachable(opt_outs.where_stopped, bot.context, address):
+        # A conversation that the store still has knows better, as SQL hears of a START a moment later.
+        there = await bot.conversations.load(stopped_at)
+        conversation.stopped_elsewhere = there is None or there.stopped
 
-    def use(self, context: Context) -> None:
-        """From the next turn on."""
-        self._context = context
-        self._stepper.use(context)
 
-    async def receive(self, incoming: Incoming, relay: Relay | None = None) -> bool:
-        """Returns once the message is safely stored, or with False if a limit refuses it."""
-        address, channel = incoming.address, incoming.address.channel
-        decide = partial(self._strangers.ration, partial(self._answer, incoming))
-        try:
-            with metrics.TURN_SECONDS.time():
-                is_new = await self._ledger.change(str(address), partial(relay, decide) if relay else decide, address)
-        except OverLimit as limit:
-            metrics.RECEIVED.labels(channel, str(limit)).inc()
-            log.warning("A message was refused. %s", self._limits.advice(limit, address), extra={"channel": channel})
-            return False
-        if is_new or not incoming.missed_at:
-            metrics.RECEIVED.labels(channel, "stored" if is_new else "duplicate").inc()
-        if is_new and incoming.missed_at:
-            metrics.CAUGHT_UP.labels(channel).inc()
-        return True
+async def drop_duplicate(bot: Runtime, arrival: Arrival) -> None:
+    if not arrival.conversation.first_sight(arrival.incoming.id):
+        raise Ignored
 
-    async def fire_timers(self) -> bool:
-        """True if any was due, and so more may be."""
-        now = self._clock().timestamp()
-        due = await self._store.claim_timers(now, now + TIMER_RETRY_SECONDS)
-        for address in due:
-            try:
-                await self._ledger.change(address, self._wake)
-            except ValidationError:
-                log.error("A timer waits, as its conversation cannot be read. Is a newer dietchat running too?")
-        return bool(due)
 
-    async def _wake(self, conversation: Conversation, now: datetime) -> Change | None:
-        if conversation.desk and (change := self._desk.wake(conversation, now)):
-            return change
-        state, wake_at = conversation.state, conversation.wake_at
-        if state is None or wake_at is None or wake_at > now.timestamp():
-            return None
-        if conversation.held and wake_at == conversation.held_until:
-            return self._stepper.step(conversation, state, conversation.held.pop(0), now)
-        if state.expires_at and state.expires_at <= now:
-            return self._stepper.step(conversation, state, Timeout(), now)
-        return Change(outgoing=conversation.send_again(now))
+async def drop_if_erased(bot: Runtime, arrival: Arrival) -> None:
+    if await is_erased(bot, arrival):
+        # This is never committed, but tells a relaying system that the person has opted out.
+        arrival.conversation.stopped_elsewhere = True
+        raise Ignored
 
-    async def _answer(self, incoming: Incoming, conversation: Conversation, now: datetime) -> Change | None:
-        await self._lost_opt_outs.restore(conversation)
-        if not conversation.first_sight(incoming.id) or await self._privacy.silence.bars(conversation, incoming, now):
-            return None
-        state = conversation.state
-        if conversation.desk or not (state and state.expires_at and state.expires_at <= now):
-            return await self._take(incoming, conversation, now)
-        # She is ahead of its timer, which would be lost with it if her message began another interview.
-        ending = self._stepper.step(conversation, state, Timeout(), now)
-        change = await self._take(incoming, conversation, now)
-        return Change(ending.events + change.events, change.outgoing, change.entered or ending.entered)
 
-    async def _take(self, incoming: Incoming, conversation: Conversation, now: datetime) -> Change:
-        said, state = incoming.input, conversation.state
-        limit = self._limits.passed_by(conversation, now)
-        unusable = await why_no_answer(incoming, conversation, self._limits, now)
-        conversation.hear(incoming, now)
-        if conversation.desk:
-            said = missed_tap(incoming, conversation) or said
-            return await self._desk.answer(conversation, said, limit, unusable, now)
-        if change := await self._privacy.answer(conversation, incoming, limit, now):
-            return change
-        is_arrival = any(reception.wants(conversation, said, now) for reception in self._receptions)
-        if state is None or needs_new_interview(self._context, state, said, now):
-            state, is_arrival = self._begin(conversation, now), True
-        elif not (is_arrival or limit or unusable or conversation.held or conversation.stopped):
-            return self._stepper.step(conversation, state, missed_tap(incoming, conversation) or said, now)
+async def end_expired_interview(bot: Runtime, arrival: Arrival) -> None:
+    """The message is ahead of the interview's timer, which would be lost if the message began another interview."""
+    conversation, state = arrival.conversation, arrival.conversation.state
+    if not conversation.enumerator and state and state.expires_at and state.expires_at <= arrival.now:
+        arrival.expiry = bot.stepper.expire(conversation, state, arrival.now)
 
-        command = command_in(self._context, conversation.state or state, said.text) if isinstance(said, Text) else None
-        # No limit may stand between her and opting out.
-        if (command == "stop" or isinstance(said, OptOut)) and not conversation.stopped_here:
-            quietly = limit or conversation.stopped or not await self._limits.may_answer(conversation)
-            return self._stepper.step(conversation, state, OptOut() if quietly else said, now)
-        if conversation.stopped and (command != "start" or unusable == "late"):
-            # What she writes after opting out is not kept.
-            return Change()
-        under_way = state if state is conversation.state and (state.is_live or conversation.stopped_here) else None
-        arrival = Arrival(conversation, said, command, now, under_way)
-        if change := self._hold_back(arrival, limit, unusable, is_arrival):
-            return change
-        return await self._admit(arrival, state, self._receptions if is_arrival else ())
 
-    def _hold_back(self, arrival: Arrival, limit: str | None, why: str | None, is_arrival: bool) -> Change | None:
-        conversation, said, now = arrival.conversation, arrival.said, arrival.now
-        if (limit or conversation.held) and conversation.is_live and not is_arrival and not why:
-            if conversation.hold(said, now):
-                return Change()
-            raise OverLimit("sender_messages_per_minute")
-        if limit:
-            raise OverLimit(limit)
-        if why == "late" and conversation.doorstep and is_arrival and not arrival.under_way:
-            # The last interview here may be another person's.
-            return Change()
-        if why and not conversation.stopped and (why == "late" or not is_arrival):
-            return self._stepper.set_aside(conversation, said, why, now)
-        return None
+async def count_and_time(bot: Runtime, arrival: Arrival) -> None:
+    conversation, incoming, now = arrival.conversation, arrival.incoming, arrival.now
+    arrival.limit = bot.limits.passed_by(conversation, now)
+    arrival.mistiming = await mistiming_of(incoming, conversation, bot.limits, now)
+    conversation.hear(incoming, now)
 
-    async def _admit(self, arrival: Arrival, state: State, receptions: Sequence[Reception]) -> Change:
-        """The first reception that has a view decides. If none has, anyone is interviewed."""
-        conversation, entry = arrival.conversation, Entry(state, arrival.said)
-        # A STOP is taken from anyone, so the START after it must not open a way past the limits.
-        was_never_admitted = conversation.stopped and not state.consent
-        if was_never_admitted and not await self._limits.may_answer(conversation):
-            raise OverLimit("allowed_countries")
-        for reception in receptions:
-            if isinstance(outcome := await reception.admit(arrival), Change):
-                conversation.opt_in()
-                return outcome
-            if outcome:
-                entry = outcome
-                break
-        if was_never_admitted or entry.state.id not in conversation.interviews:
-            await self._limits.begin(conversation.address, arrival.now)
-        conversation.stopped_elsewhere = False
-        return self._stepper.step(conversation, entry.state, entry.said, arrival.now)
 
-    def _begin(self, conversation: Conversation, now: datetime) -> State:
-        address, doorstep = conversation.address, conversation.doorstep
-        place = self._place_at(address)
-        return begin(
+async def choose_interview(bot: Runtime, arrival: Arrival) -> None:
+    """The current interview, or a new one that admission may yet replace or refuse."""
+    conversation, state, address = arrival.conversation, arrival.conversation.state, arrival.conversation.address
+    if conversation.enumerator or (state and not needs_new_interview(bot.context, state, arrival.said, arrival.now)):
+        arrival.interview = state or arrival.interview
+        arrival.needs_admission = may_be_joining(arrival) or must_identify(arrival)
+        arrival.said = missed_tap(arrival.incoming, conversation) or arrival.said
+        return
+    place = bot.config.place_of(Respondent("", "", phone=address.id, country=address.country))
+    arrival.needs_admission, arrival.interview = (
+        True,
+        begin(
             uuid.uuid4().hex,
             channel=address.channel,
             country=place.country,
             timezone=place.timezone,
-            now=now,
-            language=doorstep.language if doorstep else None,
-            previous=conversation.state,
-            instrument=self._context.options.instrument,
-        )
+            now=arrival.now,
+            language=conversation.admission.language if conversation.admission else None,
+            previous=state,
+            instrument=bot.context.options.instrument,
+        ),
+    )
+
+
+async def take_opt_out(bot: Runtime, arrival: Arrival) -> Change | None:
+    """It comes before the limits, so that none can stand in its way. They only keep us from confirming it."""
+    conversation, now = arrival.conversation, arrival.now
+    if not arrival.is_stop or conversation.stopped_here:
+        return None
+    said = OptOut() if arrival.limit or conversation.stopped else arrival.said
+    if conversation.enumerator:
+        # The opt-out is the enumerator's own, so the respondent's interview is parked and not stopped.
+        turn = EnumeratorTurn(bot.stepper, conversation, conversation.enumerator, now)
+        turn.step(opt_outs.blank_interview(conversation, now), said)
+        return turn.change()
+    may_confirm = await bot.limits.may_answer(conversation)
+    return bot.stepper.step(conversation, arrival.interview, said if may_confirm else OptOut(), now)
+
+
+async def ignore_while_opted_out(bot: Runtime, arrival: Arrival) -> Change | None:
+    is_start = arrival.command == "start" and arrival.mistiming != "late"
+    return Change() if arrival.conversation.stopped and not is_start else None
+
+
+async def apply_limits(bot: Runtime, arrival: Arrival) -> Change | None:
+    """An answer that comes too fast waits for the next minute. Anything else that is over a limit is refused."""
+    conversation = arrival.conversation
+    is_answer = conversation.is_live and not (conversation.enumerator or arrival.needs_admission or arrival.mistiming)
+    if is_answer and (arrival.limit or conversation.held):
+        if conversation.hold(arrival.said, arrival.now):
+            return Change()
+        raise OverLimit("sender_messages_per_minute")
+    if arrival.limit:
+        raise OverLimit(arrival.limit)
+    return None
+
+
+async def set_aside_mistimed(bot: Runtime, arrival: Arrival) -> Change | None:
+    conversation, why = arrival.conversation, arrival.mistiming
+    if why == "late" and conversation.admission and arrival.needs_admission and not arrival.under_way:
+        # The last interview here may be another person's, so the message is not put in its transcript.
+        return Change()
+    if why and not conversation.stopped and (why == "late" or not arrival.needs_admission):
+        return bot.stepper.set_aside(conversation, arrival.said, why, arrival.now)
+    return None
+
+
+async def admit(bot: Runtime, arrival: Arrival) -> Change | None:
+    """With no enumerator's code and no roster, anyone is interviewed, within the limits."""
+    conversation = arrival.conversation
+    # A STOP is taken from anyone, so the START after it must not open a way past the limits.
+    was_never_admitted = conversation.stopped and not arrival.interview.consent
+    if was_never_admitted and not await bot.limits.may_answer(conversation):
+        raise OverLimit("allowed_countries")
+    for check in (join_as_enumerator, admit_member) if arrival.needs_admission else ():
+        if change := await check(bot, arrival):
+            opt_outs.opt_in(conversation)
+            return change
+    if was_never_admitted or arrival.interview.id not in conversation.interviews:
+        await bot.limits.begin(conversation.address, arrival.now)
+    conversation.stopped_elsewhere = False
+    return None
+
+
+async def step_interview(bot: Runtime, arrival: Arrival) -> Change:
+    return bot.stepper.step(arrival.conversation, arrival.interview, arrival.said, arrival.now)
+
+
+STAGES: tuple[Callable[[Runtime, Arrival], Awaitable[Change | None]], ...] = (
+    recover_lost_state,
+    drop_duplicate,
+    drop_if_erased,
+    end_expired_interview,
+    count_and_time,
+    welcome_back,
+    answer_erasure_request,
+    choose_interview,
+    take_opt_out,
+    ignore_while_opted_out,
+    apply_limits,
+    serve_enumerator,
+    set_aside_mistimed,
+    admit,
+    step_interview,
+)
+
+
+async def receive(bot: Runtime, incoming: Incoming, relay: Relay | None = None) -> None:
+    """Returns once the message is safely stored. Raises OverLimit if a limit refuses it."""
+    incoming = await identify(bot, incoming)
+    address, channel, decide = incoming.address, incoming.address.channel, partial(_decide, bot, incoming)
+    try:
+        with metrics.TURN_SECONDS.time():
+            is_new = await bot.conversations.change(str(address), partial(relay, decide) if relay else decide, address)
+    except OverLimit as limit:
+        metrics.RECEIVED.labels(channel, str(limit)).inc()
+        log.warning("A message was refused. %s", bot.limits.advice(limit, address), extra={"channel": channel})
+        raise
+    if is_new or not incoming.missed_at:
+        metrics.RECEIVED.labels(channel, "stored" if is_new else "duplicate").inc()
+    if is_new and incoming.missed_at:
+        metrics.CAUGHT_UP.labels(channel).inc()
+
+
+async def _decide(bot: Runtime, incoming: Incoming, conversation: Conversation, now: datetime) -> Change | None:
+    said, state = incoming.input, conversation.state or opt_outs.blank_interview(conversation, now)
+    command = command_in(bot.context, state, said.text) if isinstance(said, Text) else None
+    arrival, was_admitted = Arrival(incoming, conversation, now, said, command, state), is_admitted(conversation)
+    try:
+        for stage in STAGES:
+            if change := await stage(bot, arrival):
+                break
+    except Ignored:
+        return None
+    assert change
+    is_stranger = change.outgoing and not (was_admitted or is_admitted(conversation))
+    outgoing = (
+        () if is_stranger and not await may_reply_to_stranger(bot, conversation.address, now) else change.outgoing
+    )
+    return Change(arrival.expiry.events + change.events, outgoing, change.entered or arrival.expiry.entered)

@@ -1,20 +1,32 @@
-"""Messages that reach us out of their time: fetched after an outage, or sent before she saw the question."""
+"""Time in a conversation: its timers, and messages that were fetched late or sent before the question was seen."""
 
+import logging
 from datetime import datetime, timedelta
+from functools import partial
 
-from bot.conversation.model import Conversation
+from pydantic import ValidationError
+
+from bot.conversation.arrival import Mistiming
+from bot.conversation.model import Change, Conversation
+from bot.enumerators.interviews import EnumeratorTurn
 from bot.outbound.limits import Limits
 from bot.providers.messages import Incoming
+from bot.runtime import Runtime
 from dialogues.engine.messages import Tap, Text
 
+log = logging.getLogger(__name__)
+
+TIMER_RETRY_SECONDS = 30
 # Twilio's times are whole seconds.
 CLOCK_STEP = timedelta(seconds=1)
 
 
-async def why_no_answer(incoming: Incoming, conversation: Conversation, limits: Limits, now: datetime) -> str | None:
+async def mistiming_of(
+    incoming: Incoming, conversation: Conversation, limits: Limits, now: datetime
+) -> Mistiming | None:
     """A "2" that was meant for another question must not answer the open one."""
     state, heard_at, sent_at = conversation.state, conversation.heard_at, incoming.missed_at or now
-    if (state or conversation.desk) and heard_at and incoming.missed_at and sent_at + CLOCK_STEP <= heard_at:
+    if (state or conversation.enumerator) and heard_at and incoming.missed_at and sent_at + CLOCK_STEP <= heard_at:
         return "late"
     if state is None or heard_at is None:
         return None
@@ -32,3 +44,31 @@ def missed_tap(incoming: Incoming, conversation: Conversation) -> Tap | None:
     if incoming.address.channel != "whatsapp" or not (isinstance(said, Text) and sent_at and replies):
         return None
     return replies.tap_for(said.text) if sent_at + CLOCK_STEP > replies.at else None
+
+
+async def fire_timers(bot: Runtime) -> bool:
+    """True if any was due, and so more may be."""
+    now = bot.clock().timestamp()
+    due = await bot.store.claim_timers(now, now + TIMER_RETRY_SECONDS)
+    for address in due:
+        try:
+            await bot.conversations.change(address, partial(_wake, bot))
+        except ValidationError:
+            log.error("A timer waits, as its conversation cannot be read. Is a newer dietchat running too?")
+    return bool(due)
+
+
+async def _wake(bot: Runtime, conversation: Conversation, now: datetime) -> Change | None:
+    if conversation.enumerator:
+        turn = EnumeratorTurn(bot.stepper, conversation, conversation.enumerator, now)
+        turn.close_expired()
+        if turn.events:
+            return turn.change()
+    state, wake_at = conversation.state, conversation.wake_at
+    if state is None or wake_at is None or wake_at > now.timestamp():
+        return None
+    if conversation.held and wake_at == conversation.held_until:
+        return bot.stepper.step(conversation, state, conversation.held.pop(0), now)
+    if state.expires_at and state.expires_at <= now:
+        return bot.stepper.expire(conversation, state, now)
+    return Change(outgoing=conversation.send_again(now))

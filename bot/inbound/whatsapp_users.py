@@ -5,58 +5,62 @@ from dataclasses import replace
 
 from sqlalchemy import Connection, select
 
-from bot.conversation.cases import Roll
 from bot.conversation.model import Conversation
 from bot.providers.messages import Address, Incoming
-from bot.store.base import Store
+from bot.runtime import Runtime
 from study.database import insert_into
 from study.roster.lookup import share_links
 from study.tables import whatsapp_users
 
 
-class WhatsAppUsers:
-    def __init__(self, store: Store, roll: Roll) -> None:
-        self._store = store
-        self._roll = roll
+async def identify(bot: Runtime, incoming: Incoming) -> Incoming:
+    """The same message, with the address at which its sender's conversation is kept."""
+    if incoming.address.channel != "whatsapp":
+        return incoming
+    if other := incoming.other_address:
+        await _pair(bot, *sorted((incoming.address, other), key=lambda address: address.is_user_id))
+    address, number = await resolve(bot, incoming.address)
+    return replace(incoming, address=address, other_address=number)
 
-    async def pair(self, number: Address, user: Address) -> None:
-        """Notes that the two are one person, as a message that gives both shows."""
-        if await self._other_name(user) != number:
-            await self._roll.sql_unless_away(_save_pair, number, user)
-            await self._note_pair(number, user)
 
-    async def _note_pair(self, number: Address, user: Address) -> None:
-        for name, other in ((number, user), (user, number)):
-            await self._store.put_note(_note(name), _masked(other.id.encode(), name).hex())
+async def _pair(bot: Runtime, number: Address, user: Address) -> None:
+    """Notes that the two are one person, as a message that gives both shows."""
+    if await _other_name(bot, user) != number:
+        await bot.records.run_if_reachable(_save_pair, number, user)
+        await _note_pair(bot, number, user)
 
-    async def _lost_number(self, user: Address) -> Address | None:
-        """From SQL, for a user id of which the store knows nothing."""
-        if not user.is_user_id or await self._store.load(str(user)):
-            return None
-        if number := await self._roll.sql_unless_away(_saved_number, user):
-            await self._note_pair(number, user)
-        return number
 
-    async def placed(self, incoming: Incoming) -> Incoming:
-        address, number = await self.resolve(incoming.address)
-        return replace(incoming, address=address, number=number)
+async def _note_pair(bot: Runtime, number: Address, user: Address) -> None:
+    for name, other in ((number, user), (user, number)):
+        await bot.store.put_note(_note(name), _masked(other.id.encode(), name).hex())
 
-    async def resolve(self, written: Address) -> tuple[Address, Address | None]:
-        """Where her conversation is kept, and her number if that is at her user id.
 
-        It is at her number, unless one that she began under her user id is still in use.
-        """
-        if written.channel != "whatsapp":
-            return written, None
-        if (other := await self._other_name(written) or await self._lost_number(written)) is None:
-            return written, None
-        user, number = (written, other) if written.is_user_id else (other, written)
-        stored = await self._store.load(str(user))
-        return (user, number) if stored and _is_in_use(Conversation.decode(stored.conversation)) else (number, None)
+async def _lost_number(bot: Runtime, user: Address) -> Address | None:
+    """From SQL, for a user id of which the store knows nothing."""
+    if not user.is_user_id or await bot.store.load(str(user)):
+        return None
+    if number := await bot.records.run_if_reachable(_saved_number, user):
+        await _note_pair(bot, number, user)
+    return number
 
-    async def _other_name(self, name: Address) -> Address | None:
-        noted = await self._store.note(_note(name))
-        return Address("whatsapp", _masked(bytes.fromhex(noted), name).decode()) if noted else None
+
+async def resolve(bot: Runtime, written: Address) -> tuple[Address, Address | None]:
+    """Where her conversation is kept, and her number if that is at her user id.
+
+    It is at her number, unless one that she began under her user id is still in use.
+    """
+    if written.channel != "whatsapp":
+        return written, None
+    if (other := await _other_name(bot, written) or await _lost_number(bot, written)) is None:
+        return written, None
+    user, number = (written, other) if written.is_user_id else (other, written)
+    conversation = await bot.conversations.load(str(user))
+    return (user, number) if conversation and _is_in_use(conversation) else (number, None)
+
+
+async def _other_name(bot: Runtime, name: Address) -> Address | None:
+    noted = await bot.store.note(_note(name))
+    return Address("whatsapp", _masked(bytes.fromhex(noted), name).decode()) if noted else None
 
 
 def _save_pair(connection: Connection, number: Address, user: Address) -> None:
@@ -73,7 +77,7 @@ def _saved_number(connection: Connection, user: Address) -> Address | None:
 
 def _is_in_use(conversation: Conversation) -> bool:
     state = conversation.state
-    return bool(conversation.desk or conversation.stopped or conversation.is_live or (state and state.consent))
+    return bool(conversation.enumerator or conversation.stopped or conversation.is_live or (state and state.consent))
 
 
 def _note(name: Address) -> str:

@@ -5,8 +5,7 @@ from datetime import datetime
 
 from pydantic import BaseModel
 
-from bot.conversation.cases import Roll
-from bot.store.base import Store
+from bot.runtime import Runtime
 from study.rounds.writing import people_after, roster_mark
 
 NOTE = "rounds-planned"
@@ -22,32 +21,31 @@ class Mark(BaseModel):
 class Replanning:
     """One that is cut off begins again, as the mark moves only at its end."""
 
-    def __init__(self, roll: Roll, store: Store) -> None:
-        self._roll = roll
-        self._store = store
+    def __init__(self, bot: Runtime) -> None:
+        self._bot = bot
         self._goal: Mark | None = None
         self._since: datetime | None = None
         self._after = ""
 
     async def people(self, paused: str | None, most: int) -> list[str]:
         """The next few, to be passed to `done`. There are none once all are planned."""
-        assert self._roll.study
-        rules = self._roll.study.model_dump_json(include={"rounds", "sending", "countries"})
+        assert self._bot.config.study
+        rules = self._bot.config.study.model_dump_json(include={"rounds", "sending", "countries"})
         study = hashlib.sha256(f"{rules}{paused}".encode()).hexdigest()
         if self._goal is None or self._goal.study != study:
-            size, changed_at = await self._roll.sql(roster_mark)
+            size, changed_at = await self._bot.records.run(roster_mark)
             goal = Mark(study=study, size=size, changed_at=changed_at)
-            last = Mark.model_validate_json(await self._store.note(NOTE) or "{}")
+            last = Mark.model_validate_json(await self._bot.store.note(NOTE) or "{}")
             if goal == last:
                 self._goal = None
                 return []
             if last.study != study:
                 # Should the study be changed back halfway, the old mark must not pass for current.
-                await self._store.put_note(NOTE, Mark().model_dump_json())
+                await self._bot.store.put_note(NOTE, Mark().model_dump_json())
             self._goal, self._since, self._after = goal, last.changed_at if last.study == study else None, ""
-        ids = await self._roll.sql(people_after, self._after, self._since, most)
+        ids = await self._bot.records.run(people_after, self._after, self._since, most)
         if not ids:
-            await self._store.put_note(NOTE, self._goal.model_dump_json())
+            await self._bot.store.put_note(NOTE, self._goal.model_dump_json())
             self._goal = None
         return ids
 

@@ -3,22 +3,19 @@
 import asyncio
 import logging
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
 
 from sqlalchemy import Connection
 
-from bot.conversation.cases import Roll
-from bot.conversation.model import Conversation
-from bot.conversation.repository import Change, Conversations
-from bot.conversation.stepper import Stepper
-from bot.invitations.inviting import LATER, Courier, Wait
+from bot.conversation.model import Change, Conversation
+from bot.invitations.inviting import LATER, Wait, invite
 from bot.invitations.replanning import Replanning
-from bot.store.base import Store, StoreUnavailable
-from bot.store.leases import leased, renewing
-from dialogues.engine.messages import Timeout
+from bot.runtime import Runtime
+from bot.store.base import StoreUnavailable
+from bot.store.leases import SCHEDULER_LEASE, leased, renewing
 from study.database import DatabaseUnavailable
 from study.roster.lookup import addresses_of
 from study.rounds.case import Case, Contact, Visit
@@ -27,59 +24,30 @@ from study.rounds.plan import Plan
 from study.rounds.reading import read_cases
 from study.rounds.writing import people_due, write_contacts
 
-
-class Strays:
-    def __init__(self, roll: Roll, ledger: Conversations, stepper: Stepper) -> None:
-        self._roll = roll
-        self._ledger = ledger
-        self._stepper = stepper
-
-    async def end(self, case: Case) -> None:
-        unfinished = [(visit, sitting) for visit in case.visits for sitting in visit.sittings if sitting.is_open]
-        hers = await self._roll.sql(addresses_of, case.person) if unfinished else []
-        for visit, sitting in unfinished:
-            is_replaced = visit.finished or sitting is not visit.sittings[-1]
-            if sitting.address and (is_replaced or sitting.address not in hers):
-                await self._ledger.change(sitting.address, partial(self._expire, sitting.id))
-
-    async def _expire(self, id: str, conversation: Conversation, now: datetime) -> Change | None:
-        state = conversation.state
-        if state is None or state.id != id or not state.is_live or state.mode != "self":
-            return None
-        return self._stepper.step(conversation, state.model_copy(update={"deadline": now}), Timeout(), now)
-
-
 log = logging.getLogger(__name__)
 
-LEASE = "rounds"
 BATCH = 200
 
 
 class Scheduler:
-    def __init__(
-        self, roll: Roll, store: Store, courier: Courier, strays: Strays, clock: Callable[[], datetime]
-    ) -> None:
-        self._roll = roll
-        self._store = store
-        self._courier = courier
-        self._strays = strays
-        self._clock = clock
-        self._sweep = Replanning(roll, store)
+    def __init__(self, bot: Runtime) -> None:
+        self._bot = bot
+        self._replanning = Replanning(bot)
         self._working = asyncio.Lock()
         self._owner = secrets.token_hex(8)
 
     async def run_in_turn(self) -> None:
         """The lease only saves work: two workers at once would still invite nobody twice."""
-        await self._roll.reread_study()
-        if self._roll.study:
-            async with leased(self._store, LEASE, self._owner) as lease:
+        await self._bot.config.reread_study()
+        if self._bot.config.study:
+            async with leased(self._bot.store, SCHEDULER_LEASE, self._owner) as lease:
                 if lease:
                     await renewing(self._work(), lease)
 
     async def run_due(self) -> bool:
         """Does all that is due by the clock, without the lease. True if there was anything."""
-        await self._roll.reread_study()
-        return self._roll.study is not None and await self._work()
+        await self._bot.config.reread_study()
+        return self._bot.config.study is not None and await self._work()
 
     async def _work(self) -> bool:
         async with self._working:
@@ -89,19 +57,21 @@ class Scheduler:
             return batches > 0
 
     async def _batch(self) -> bool:
-        notes = await self._roll.sql(read_notes)
-        swept = await self._sweep.people(notes.get(PAUSED), BATCH)
-        ids = list(dict.fromkeys([*await self._roll.sql(people_due, self._clock(), BATCH), *swept]))
+        notes = await self._bot.records.run(read_notes)
+        replanned = await self._replanning.people(notes.get(PAUSED), BATCH)
+        ids = list(dict.fromkeys([*await self._bot.records.run(people_due, self._bot.clock(), BATCH), *replanned]))
         if not ids:
             return False
-        plans = await self._roll.sql(self._plans, ids)
+        plans = await self._bot.records.run(self._plans, ids)
         rows = [row for plan in plans for row in await self._attend_safely(plan, notes)]
-        await self._roll.sql(write_contacts, [visit.contact for plan in plans for visit in plan.case.visits], rows)
-        self._sweep.done(swept)
+        await self._bot.records.run(
+            write_contacts, [visit.contact for plan in plans for visit in plan.case.visits], rows
+        )
+        self._replanning.done(replanned)
         return True
 
     def _plans(self, connection: Connection, ids: list[str]) -> list[Plan]:
-        return [self._roll.plan(case, self._clock()) for case in read_cases(connection, ids)]
+        return [self._bot.config.plan(case, self._bot.clock()) for case in read_cases(connection, ids)]
 
     async def _attend_safely(self, plan: Plan, notes: Mapping[str, str]) -> list[Contact]:
         # Planning is all computation, which must not keep the webhooks waiting.
@@ -115,18 +85,18 @@ class Scheduler:
             return [replace(visit.contact, next_at=plan.now + LATER) for visit in plan.case.visits]
 
     async def _attend(self, plan: Plan, notes: Mapping[str, str]) -> list[Contact]:
-        await self._strays.end(plan.case)
+        await _end_abandoned(self._bot, plan.case)
         if PAUSED in notes:
             return plan.contacts_while_paused()
         if plan.due is None or plan.has_new_contacts:
             return plan.contacts()
         if wait := await self._wait_for_room(plan):
             return plan.contacts_waiting(wait)
-        found = await self._roll.find(plan.case)
-        plan = self._roll.plan(found.case, self._clock())
-        if (course := plan.due) is None:
+        found = await self._bot.cases.find(plan.case)
+        plan = self._bot.config.plan(found.case, self._bot.clock())
+        if (round_plan := plan.due) is None:
             return plan.contacts()
-        sent = await self._courier.send(found, course, notes)
+        sent = await invite(self._bot, found, round_plan, notes)
         if isinstance(sent, Wait):
             return plan.contacts_waiting(sent.until, is_unreachable=sent.is_unreachable)
         await self._count("sent", 1, plan.now)
@@ -142,4 +112,21 @@ class Scheduler:
         return plan.now.replace(second=0, microsecond=0) + timedelta(minutes=minutes)
 
     async def _count(self, name: str, amount: int, now: datetime) -> int:
-        return await self._store.count(f"rounds:{name}:{int(now.timestamp() // 60)}", amount, 120)
+        return await self._bot.store.count(f"rounds:{name}:{int(now.timestamp() // 60)}", amount, 120)
+
+
+async def _end_abandoned(bot: Runtime, case: Case) -> None:
+    """Ends an interview that the person has begun anew elsewhere, or that is open at a number no longer theirs."""
+    unfinished = [(visit, interview) for visit in case.visits for interview in visit.interviews if interview.is_open]
+    addresses = await bot.records.run(addresses_of, case.person) if unfinished else []
+    for visit, interview in unfinished:
+        is_replaced = visit.finished or interview is not visit.interviews[-1]
+        if interview.address and (is_replaced or interview.address not in addresses):
+            await bot.conversations.change(interview.address, partial(_expire, bot, interview.id))
+
+
+async def _expire(bot: Runtime, id: str, conversation: Conversation, now: datetime) -> Change | None:
+    state = conversation.state
+    if state is None or state.id != id or not state.is_live or state.mode != "self":
+        return None
+    return bot.stepper.expire(conversation, state, now)

@@ -1,9 +1,8 @@
-"""Posts the announcements that are due, signed as Standard Webhooks lays down."""
+"""Results for other systems: numbering them for the API, and posting them, signed, to the webhook."""
 
 import asyncio
 import json
 import logging
-from collections.abc import Callable
 from datetime import UTC, datetime
 
 import aiohttp
@@ -11,9 +10,7 @@ from pydantic import SecretStr
 from standardwebhooks import Webhook
 
 from bot import metrics
-from bot.config.settings import Settings
-from bot.conversation.cases import Roll
-from bot.store.base import Store
+from bot.runtime import Runtime
 from bot.store.leases import leased, renewing
 from spreadsheets.writer import as_text
 from study.feed.announcements import ERASED, Announcement, drop, note_attempt, read_due
@@ -25,25 +22,22 @@ NOTE = "webhook-since"
 
 
 class Publisher:
-    def __init__(self, settings: Settings, store: Store, roll: Roll, clock: Callable[[], datetime]) -> None:
-        self._settings = settings
-        self._store = store
-        self._roll = roll
-        self._clock = clock
-        self._started_at = clock()
+    def __init__(self, bot: Runtime) -> None:
+        self._bot = bot
+        self._started_at = bot.clock()
         self._is_switched = False
 
     async def run(self) -> bool:
         """True if more may wait."""
-        is_on = self._settings.webhook_url is not None
-        if not self._is_switched and is_on != bool(await self._store.note(NOTE)):
-            await self._store.put_note(NOTE, self._started_at.isoformat() if is_on else "")
+        is_on = self._bot.settings.webhook_url is not None
+        if not self._is_switched and is_on != bool(await self._bot.store.note(NOTE)):
+            await self._bot.store.put_note(NOTE, self._started_at.isoformat() if is_on else "")
         self._is_switched = True
-        if not (is_on or self._settings.api_token):
+        if not (is_on or self._bot.settings.api_token):
             return False
-        note = await self._store.note(NOTE)
+        note = await self._bot.store.note(NOTE)
         since = datetime.fromisoformat(note) if note else self._started_at if is_on else None
-        return await self._roll.sql(publish_batch, self._clock(), since)
+        return await self._bot.records.run(publish_batch, self._bot.clock(), since)
 
 
 log = logging.getLogger(__name__)
@@ -54,27 +48,23 @@ POST_SECONDS: float = 15
 
 
 class Announcer:
-    def __init__(
-        self, url: SecretStr, secret: SecretStr, feed: Feed, roll: Roll, store: Store, clock: Callable[[], datetime]
-    ) -> None:
+    def __init__(self, bot: Runtime, feed: Feed, url: SecretStr, secret: SecretStr) -> None:
+        self._bot = bot
         self._url = url
         self._signer = Webhook(secret.get_secret_value())
         self._feed = feed
-        self._roll = roll
-        self._store = store
-        self._clock = clock
 
     async def run_in_turn(self) -> bool:
         """One worker at a time. True if more may wait."""
-        if not await self._roll.sql(read_due, self._clock(), 1):
+        if not await self._bot.records.run(read_due, self._bot.clock(), 1):
             return False
-        async with leased(self._store, LEASE) as lease:
+        async with leased(self._bot.store, LEASE) as lease:
             if lease:
                 await renewing(self._send_due(), lease)
             return lease is not None
 
     async def _send_due(self) -> None:
-        due = await self._roll.sql(read_due, self._clock(), POSTS_AT_ONCE)
+        due = await self._bot.records.run(read_due, self._bot.clock(), POSTS_AT_ONCE)
         told = [(each, body) for each in due if (body := await self._body(each))]
         async with aiohttp.ClientSession() as session:
             failures = await asyncio.gather(*(self._post(session, each.id, body) for each, body in told))
@@ -86,12 +76,12 @@ class Announcer:
         if announcement.kind == ERASED:
             return _encoded(announcement, {"id": announcement.interview_id})
         try:
-            row = await self._roll.sql(self._feed.row, self._roll.study, announcement.interview_id)
+            row = await self._bot.records.run(self._feed.row, self._bot.config.study, announcement.interview_id)
         except ValueError:
             await self._note(announcement, "its record cannot be read")
             return None
         if row is None:
-            await self._roll.sql(drop, announcement)
+            await self._bot.records.run(drop, announcement)
             return None
         return _encoded(announcement, row)
 
@@ -118,7 +108,7 @@ class Announcer:
         if failure:
             log.warning("A webhook was not taken: %s", failure, extra={"interview": announcement.interview_id})
             metrics.FAULTS.labels("webhook").inc()
-        await self._roll.sql(note_attempt, announcement, failure, self._clock())
+        await self._bot.records.run(note_attempt, announcement, failure, self._bot.clock())
 
 
 def _encoded(announcement: Announcement, data: Row) -> bytes:

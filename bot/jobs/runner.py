@@ -2,19 +2,17 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Coroutine
 from contextlib import suppress
 
 from bot import metrics
+from bot.providers.base import Job
 from bot.store.base import StoreUnavailable
 from study.database import DatabaseUnavailable
 
 log = logging.getLogger(__name__)
 
 PAUSE_AFTER_FAULT = 2
-
-# True if more is waiting, and it is then run again at once.
-Job = Callable[[], Awaitable[bool | None]]
 
 
 class Jobs:

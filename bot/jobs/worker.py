@@ -1,59 +1,43 @@
-"""One worker: its parts, and which of them run as jobs."""
+"""One worker process: its parts, and the jobs that it runs beside the webhooks."""
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from datetime import UTC, datetime
+from dataclasses import replace
+from functools import partial
 
 from sqlalchemy import Engine
 
 from bot import metrics
 from bot.config.settings import Settings
-from bot.conversation.cases import Roll
-from bot.conversation.model import Conversation
-from bot.conversation.opt_outs import LostOptOuts
-from bot.conversation.repository import Change, Conversations
-from bot.conversation.stepper import Stepper
-from bot.enumerators.stages import Desk
+from bot.conversation.model import Change, Conversation
 from bot.erasure.eraser import Eraser
-from bot.erasure.requests import Asking
-from bot.inbound.admission import Door
-from bot.inbound.stages import Turns
-from bot.inbound.strangers import StrangerReplies
-from bot.inbound.whatsapp_users import WhatsAppUsers
-from bot.invitations.inviting import Courier
-from bot.invitations.pre_send_check import Gate
-from bot.invitations.scheduler import Scheduler, Strays
+from bot.inbound.stages import receive
+from bot.inbound.timing import fire_timers
+from bot.inbound.whatsapp_users import resolve
+from bot.invitations.pre_send_check import open_until
+from bot.invitations.scheduler import Scheduler
 from bot.invitations.templates import follow_approvals
 from bot.jobs.results_feed import Announcer, Publisher
 from bot.jobs.review import REVIEW_SECONDS, Reviewing
 from bot.jobs.runner import PAUSE_AFTER_FAULT, Jobs
-from bot.outbound.countries import AllowedCountries
-from bot.outbound.limits import Limits
-from bot.outbound.receipts import Deliveries
+from bot.outbound.receipts import Receipts
 from bot.outbound.sender import Sender
-from bot.outbound.templates import RefusedTemplates
-from bot.providers.messages import Adapter
-from bot.providers.telegram.polling import TelegramListener
-from bot.providers.telegram.provider import Telegram
-from bot.providers.twilio.catch_up import TwilioCatchUp
-from bot.providers.twilio.provider import Twilio
+from bot.providers.messages import PAID_CHANNELS, Address, Incoming, Receipt
+from bot.providers.registry import Providers
+from bot.runtime import Runtime
 from bot.store.archive import archive_batch, archive_in_turn
-from bot.store.base import Store, StoreUnavailable
+from bot.store.base import Clock, Store, StoreUnavailable
 from bot.store.connect import open_store
-from bot.store.roster_check import RosterCheck
 from dialogues.engine.context import Context
-from dialogues.engine.messages import Channel
 from study.database import DatabaseUnavailable, connect_database, migrate
 from study.feed.reading import Feed
 
 log = logging.getLogger(__name__)
 
-Clock = Callable[[], datetime]
 
 TICK_SECONDS = 0.5
-CATCH_UP_SECONDS = 60
 MEASURE_SECONDS = 5
 ROUNDS_SECONDS = 5
 FEED_SECONDS = 1
@@ -62,108 +46,63 @@ APPROVAL_SECONDS = 600
 DRAIN_SECONDS = 10
 
 
-def system_clock() -> datetime:
-    return datetime.now(UTC)
-
-
-class Worker:
-    def __init__(self, settings: Settings, context: Context, store: Store, database: Engine, clock: Clock) -> None:
-        self.settings = settings
-        self.context = context
-        self.store = store
-        self.database = database
-        self.clock = clock
-        self.telegram = Telegram(settings) if settings.telegram_token else None
-        self._twilio = Twilio(settings, store) if settings.twilio_senders else None
-        self.ledger = Conversations(store, clock, self._committed)
-        stepper = Stepper(context, settings.turns_per_interview, settings.burst_seconds)
-        self.roll = Roll(context, store, database, settings.place)
-        self.roster_check = RosterCheck(self.roll, store)
-        self.countries = AllowedCountries(settings, self.roll)
-        self.whatsapp_users = WhatsAppUsers(store, self.roll)
-        limits = Limits(settings, store, self.countries)
-        desk, receptions = Desk(self.roll, stepper, limits), [Door(self.roll, self.roster_check, limits)]
-        privacy, self.eraser = Asking(self.roll, store, stepper, limits), Eraser(settings, store, database, clock)
-        self.turns = Turns(
-            context,
-            store,
-            self.ledger,
-            stepper,
-            limits,
-            self.roll.place_at,
-            clock,
-            desk,
-            privacy,
-            receptions,
-            StrangerReplies(self.roll, self.roster_check, limits),
-            LostOptOuts(self.roll, store),
-        )
-        refused = RefusedTemplates(store)
-        courier, strays = (
-            Courier(self.roll, self.ledger, limits, settings, refused),
-            Strays(self.roll, self.ledger, stepper),
-        )
-        self.scheduler = Scheduler(self.roll, store, courier, strays, clock)
-        self.deliveries = Deliveries(self.ledger, stepper, settings.twilio_whatsapp_template, refused)
-        gate = Gate(self.roll, clock)
-        self.sender = Sender(store, self._adapters(), limits, clock, self.deliveries.refused, gate.open_until)
-        self.reviewing = Reviewing(context, store, database, clock, self._use)
-        self.feed, self.publisher = Feed(database, context.catalogue), Publisher(settings, store, self.roll, clock)
-        self.announcer = None
-        if (url := settings.webhook_url) and settings.webhook_secret:
-            self.announcer = Announcer(url, settings.webhook_secret, self.feed, self.roll, store, clock)
-        self.catch_up = None
-        if self._twilio and settings.twilio_catch_up:
-            self.catch_up = TwilioCatchUp(self._twilio, settings, store, self.whatsapp_users, self.turns.receive, clock)
+class Worker(Runtime):
+    def __init__(
+        self, settings: Settings, context: Context, providers: Providers, store: Store, database: Engine, clock: Clock
+    ) -> None:
+        super().__init__(settings, context, providers, store, database, clock)
+        self.conversations.on_commit = self._committed
         self.jobs = Jobs()
+        self.receipts = Receipts(self.conversations, self.stepper, providers, store)
+        self.sender = Sender(store, providers, self.limits, clock, self.receipts.refused, partial(open_until, self))
+        self.scheduler = Scheduler(self)
+        self.eraser = Eraser(settings, store, database, clock)
+        self.reviewing = Reviewing(self)
+        self.feed, self.publisher = Feed(database, context.catalogue), Publisher(self)
+        url, secret = settings.webhook_url, settings.webhook_secret
+        self.announcer = Announcer(self, self.feed, url, secret) if url and secret else None
 
     def start(self) -> None:
-        every, settings = self.jobs.every, self.settings
+        every = self.jobs.every
+        for provider in self.providers.all:
+            provider.start(self)
         every(TICK_SECONDS, "sending", self.sender.sweep)
-        every(TICK_SECONDS, "timers", self.turns.fire_timers)
-        every(TICK_SECONDS, "saving", lambda: archive_in_turn(self.store, self.database))
+        every(TICK_SECONDS, "timers", partial(fire_timers, self))
+        every(TICK_SECONDS, "saving", partial(archive_in_turn, self.store, self.database))
         every(REVIEW_SECONDS, "examining", self.reviewing.examine)
         every(REVIEW_SECONDS, "learning", self.reviewing.learn)
-        every(ROUNDS_SECONDS, "roster", self.roster_check.look)
+        every(ROUNDS_SECONDS, "roster", self.roster.refresh)
         every(ROUNDS_SECONDS, "rounds", self.scheduler.run_in_turn)
-        every(ERASE_SECONDS, "erasing", self.eraser.look)
+        every(ERASE_SECONDS, "erasing", self.eraser.run)
         every(FEED_SECONDS, "publishing", self.publisher.run)
         if self.announcer:
             every(FEED_SECONDS, "announcing", self.announcer.run_in_turn)
-        if settings.twilio_senders:
-            every(ROUNDS_SECONDS, "countries", self.countries.refresh)
-        if "whatsapp" in settings.twilio_senders:
-            every(APPROVAL_SECONDS, "approvals", lambda: follow_approvals(self.roll, settings))
-        if settings.metrics_port:
+        if set(PAID_CHANNELS).intersection(self.providers.channels):
+            every(ROUNDS_SECONDS, "countries", self.limits.countries.refresh)
+        if "whatsapp" in self.providers.channels:
+            every(APPROVAL_SECONDS, "approvals", partial(follow_approvals, self))
+        if self.settings.metrics_port:
             every(MEASURE_SECONDS, "measuring", self._measure)
-        if self.catch_up:
-            every(CATCH_UP_SECONDS, "catching_up", self.catch_up.run, also_after_outage=True)
-        if self.telegram:
-            listener = TelegramListener(self.telegram, self.store, self.turns.receive)
-            self.jobs.start(listener.run(settings.public_url, settings.telegram_webhook_secret))
 
     async def stop(self) -> None:
         await self.jobs.stop()
         await self.sender.drain(DRAIN_SECONDS)
-        await self.roll.close()
+        await self.records.close()
         # Whatever is left stays in the store for the next start.
         with suppress(StoreUnavailable, DatabaseUnavailable):
             await archive_batch(self.store, self.database)
-        for adapter in (self.telegram, self._twilio):
-            if adapter:
-                await adapter.close()
+        await self.providers.aclose()
 
-    def _use(self, context: Context) -> None:
-        self.context = context
-        self.turns.use(context)
+    async def receive(self, incoming: Incoming) -> None:
+        await receive(self, incoming)
 
-    def _adapters(self) -> dict[Channel, Adapter]:
-        adapters: dict[Channel, Adapter] = {}
-        if self.telegram:
-            adapters["telegram"] = self.telegram
-        if self._twilio:
-            adapters |= dict.fromkeys(self.settings.twilio_senders, self._twilio)
-        return adapters
+    async def receive_receipt(self, receipt: Receipt) -> None:
+        address, _ = await resolve(self, receipt.address)
+        await self.receipts.receive(replace(receipt, address=address))
+
+    async def history_of(self, address: Address) -> Conversation:
+        address, _ = await resolve(self, address)
+        return await self.conversations.load(str(address)) or Conversation(address=address)
 
     def _committed(self, conversation: Conversation, change: Change) -> None:
         if change.outgoing:
@@ -177,13 +116,13 @@ class Worker:
 
 
 @asynccontextmanager
-async def running(settings: Settings, context: Context, clock: Clock = system_clock) -> AsyncIterator[Worker]:
+async def running(settings: Settings, context: Context, providers: Providers, clock: Clock) -> AsyncIterator[Worker]:
     async with AsyncExitStack() as stack:
         database = stack.enter_context(connect_database(settings.records_url))
         # `serve` has migrated it before, so a worker that is replaced during an outage can go on interviewing.
         with suppress(DatabaseUnavailable):
             migrate(database)
-        worker = Worker(settings, context, await _wait_for_store(settings, stack), database, clock)
+        worker = Worker(settings, context, providers, await _wait_for_store(settings, stack), database, clock)
         stack.push_async_callback(worker.stop)
         worker.start()
         yield worker

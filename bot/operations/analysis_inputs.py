@@ -1,16 +1,22 @@
-"""What `estimate`, `validate` and `mesa` read when no file is named. Import it inside `needs_analysis`."""
+"""What `estimate`, `validate` and `mesa` read, from files or from the study's own data. It needs the analysis extra."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
-import typer
-
+from analysis.mesa.findings import levels_text
+from analysis.mesa.levels import Cutoffs, suggest_cutoffs
+from analysis.mesa.scale import Scale, read_parameters, read_scale
 from analysis.report.sources import CHAT
 from analysis.survey.gaps import no_place
 from analysis.survey.reading import Request
-from analysis.user_table import OwnData
+from analysis.user_table import OwnData, Source
+from analysis.validation.reference import read_reference
+from bot.config.settings import Settings
 from bot.errors import UserError
+from bot.operations.files import blaming
+from bot.operations.progress import Progress
 from bot.operations.study_data import OWN_DATA, Row, as_sheet, own_rows
 from scoring.mesa import ITEMS
 from scoring.tables import REPORTED_GROUPS
@@ -28,10 +34,12 @@ class Measured(NamedTuple):
     value: str
 
 
-def own_sample(request: Request) -> tuple[OwnData, Request]:
+def own_sample(settings: Settings, progress: Progress, request: Request) -> tuple[OwnData, Request]:
     """A design column that is not named is the roster's, if it has one."""
     named = (request.value, request.stratum, request.cluster, request.weight, request.by, request.person, request.round)
-    rows = own_rows("interviews", named, ("id", "respondent_id", "round", "instrument", CHAT, *_DESIGN))
+    rows = own_rows(
+        settings, progress, "interviews", named, ("id", "respondent_id", "round", "instrument", CHAT, *_DESIGN)
+    )
     # A round of another instrument must not become the start of a change.
     instruments = {row["instrument"] for row in rows if row[column_key(request.value)]}
     rows = [row for row in rows if row["instrument"] in instruments] or rows
@@ -43,7 +51,7 @@ def own_sample(request: Request) -> tuple[OwnData, Request]:
         if lacking := [row["respondent_id"] for row in rows if row["respondent_id"] and not row[column_key(name)]]:
             raise UserError(f"{OWN_DATA}: {no_place(name, lacking)}")
     needed = [column_key(name) for name in (stratum, cluster, weight, rounds) if name]
-    rows = _kept(rows, lambda row: all(row[key] for key in needed), f"no {' or no '.join(needed)}")
+    rows = _kept(progress, rows, lambda row: all(row[key] for key in needed), f"no {' or no '.join(needed)}")
     has_chats = any(row[CHAT] for row in rows)
     for row in rows:
         row["respondent_id"] = row["respondent_id"] or row["id"]
@@ -51,7 +59,7 @@ def own_sample(request: Request) -> tuple[OwnData, Request]:
     design = ", ".join(
         f"--{flag} {name}" for flag, name in zip(_DESIGN, (stratum, cluster, weight), strict=True) if name
     )
-    typer.echo(f"Using the study's {len(rows)} finished interviews, with {design or 'no survey design'}.", err=True)
+    progress.tell(f"Using the study's {len(rows)} finished interviews, with {design or 'no survey design'}.")
     person = request.person or "respondent_id"
     # One phone may serve one person many times, so its interviews are not taken as independent.
     cluster = cluster or (CHAT if has_chats and not request.person else None)
@@ -60,21 +68,30 @@ def own_sample(request: Request) -> tuple[OwnData, Request]:
     )
 
 
-def own_days(instrument: str | None, wanted: Sequence[str]) -> OwnData:
+def own_days(settings: Settings, progress: Progress, instrument: str | None, wanted: Sequence[str]) -> OwnData:
     """By default the MESA interviews, or the GDQS recalls if there are none."""
-    rows = own_rows("mesa", wanted, ("id", "instrument", "foods", "sex", "age", *ITEMS))
+    rows = own_rows(settings, progress, "mesa", wanted, ("id", "instrument", "foods", "sex", "age", *ITEMS))
     chosen = instrument or ("mesa" if any(row["instrument"] == "mesa" for row in rows) else "gdqs")
-    rows = _kept(rows, lambda row: row["instrument"] == chosen, f"an instrument other than {chosen} (see --instrument)")
+    rows = _kept(
+        progress, rows, lambda row: row["instrument"] == chosen, f"an instrument other than {chosen} (see --instrument)"
+    )
     origin = "MESA interviews" if chosen == "mesa" else "GDQS recalls, from which the items are derived"
-    typer.echo(f"Using the study's {len(rows)} finished {origin}.", err=True)
+    progress.tell(f"Using the study's {len(rows)} finished {origin}.")
     return as_sheet(rows)
 
 
-def own_measurements(test: str | None, reference: str | None, value: str | None, traits: Sequence[str]) -> Measured:
+def own_measurements(
+    settings: Settings,
+    progress: Progress,
+    test: str | None,
+    reference: str | None,
+    value: str | None,
+    traits: Sequence[str],
+) -> Measured:
     """`test` and `reference` name a mode, a round or an instrument. With no `test`, it is the instrument."""
     about = ("respondent_id", "recalled_day", "mode", "round", "instrument", "gdqs", "calcium_mg")
-    rows = own_rows("interviews", [value], (*about, *REPORTED_GROUPS, *map(column_key, traits)))
-    rows = _kept(rows, lambda row: bool(row["respondent_id"]), "nobody on the roster")
+    rows = own_rows(settings, progress, "interviews", [value], (*about, *REPORTED_GROUPS, *map(column_key, traits)))
+    rows = _kept(progress, rows, lambda row: bool(row["respondent_id"]), "nobody on the roster")
     has_calcium = any(row["instrument"] == "calcium" for row in rows)
     test = test or ("calcium" if has_calcium else "gdqs")
     sides = {name: _picked(rows, name) for name in (test, reference) if name}
@@ -99,7 +116,7 @@ def own_measurements(test: str | None, reference: str | None, value: str | None,
             place = {"id": row["respondent_id"], "method": method, "day": row["recalled_day"]}
             days.setdefault((place["id"], method, place["day"]), {name: row[name] for name in kept} | place)
     if repeats := sum(map(len, sides.values())) - len(days):
-        typer.echo(f"Warning: second interviews about the same day, left out: {repeats}", err=True)
+        progress.warn(f"second interviews about the same day, left out: {repeats}")
     return Measured(list(days.values()), test, key)
 
 
@@ -117,10 +134,67 @@ def _picked(rows: Sequence[Row], name: str) -> list[Row]:
     )
 
 
-def _kept(rows: list[Row], is_kept: Callable[[Row], bool], reason: str) -> list[Row]:
+def _kept(progress: Progress, rows: list[Row], is_kept: Callable[[Row], bool], reason: str) -> list[Row]:
     kept = list(filter(is_kept, rows))
     if not kept:
         raise UserError(f"No interview can be used: each has {reason}")
     if len(kept) < len(rows):
-        typer.echo(f"Warning: interviews with {reason}, left out: {len(rows) - len(kept)}", err=True)
+        progress.warn(f"interviews with {reason}, left out: {len(rows) - len(kept)}")
     return kept
+
+
+def measured(
+    settings: Settings,
+    progress: Progress,
+    file: Path | None,
+    reference_table: Path | None,
+    sheet: str | None,
+    test: str | None,
+    reference: str | None,
+    value: str | None,
+    traits: Sequence[str],
+) -> tuple[Source, str, str, str, list[str]]:
+    """The table, its two methods, its column of values, and warnings."""
+    if file and reference_table:
+        raise UserError("--reference-table goes with the study's own data. Leave out the file, or put both in it")
+    if file:
+        if not (test and reference):
+            raise UserError("With a file, name two of its methods with --test and --reference")
+        return file, test, reference, value or "value", []
+
+    if reference_table is None:
+        test, reference = test or "chat", reference or "enumerator"
+        own = own_measurements(settings, progress, test, reference, value, traits)
+        return as_sheet(own.rows), test, reference, own.value, []
+    own = own_measurements(settings, progress, test, None, value, traits)
+    with blaming(reference_table):
+        given = read_reference(reference_table, sheet, reference, own.value, traits, {row["id"] for row in own.rows})
+    warnings = [f"{reference_table}: {warning}" for warning in given.warnings]
+    return as_sheet([*own.rows, *given.rows]), own.test, given.method, own.value, warnings
+
+
+def chosen_scale(progress: Progress, saved: Path | None, typed: Path | None) -> Scale:
+
+    if saved and not typed:
+        with blaming(saved):
+            scale = read_scale(saved)
+        warnings = [] if scale.converged else ["this scale's fit had not converged, so do not rely on its scores"]
+    elif typed and not saved:
+        with blaming(typed):
+            scale, warnings = read_parameters(typed)
+    else:
+        raise UserError("Give either --scale, a file saved by `dietchat mesa fit --output`, or --parameters")
+    progress.warn(*warnings)
+    return scale
+
+
+def chosen_cutoffs(progress: Progress, given: tuple[float, float] | None, scale: Scale) -> Cutoffs | None:
+
+    if given:
+        if not 40 <= given[0] < given[1] <= 160:
+            raise UserError("--cutoffs takes two scores between 40 and 160, the lower first, such as 95 105")
+        return Cutoffs(*given)
+    suggested = suggest_cutoffs(scale.names, scale.curves)
+    basis = f"suggest these levels: {levels_text(suggested)}" if suggested else "suggest no levels"
+    progress.tell(f"The item curves {basis}. Set your own with --cutoffs.")
+    return suggested

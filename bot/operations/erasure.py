@@ -1,23 +1,36 @@
-"""What `dietchat erase` does, before and after it asks."""
+"""Erasing one person: first a preview of what would go, then the erasure. And the consent texts that people saw."""
 
 import asyncio
 import uuid
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 
-from sqlalchemy import Engine
+from sqlalchemy import Connection, Engine
 
+from bot.config.places import named_country
 from bot.config.settings import Settings
-from bot.erasure.eraser import Eraser, save_waiting
+from bot.config.study_file import load_study
+from bot.erasure.eraser import Eraser
 from bot.erasure.finding import Finder
 from bot.errors import UserError
-from bot.store.base import Store
+from bot.operations.progress import SILENT, Progress
+from bot.operations.storage import require_conversations, require_data, up_to_date, with_stores
+from bot.store.archive import archive_waiting
+from bot.store.base import Clock, Store, system_clock
 from study.database import snapshot
+from study.privacy.consent import ConsentText, consent_texts
 from study.privacy.erasing import begin_erasure, count_rows, erasing
 from study.privacy.subject import Subject
 
 TRIES, PAUSE_SECONDS = 20, 0.5
+
+
+@dataclass(frozen=True)
+class Who:
+    """An id, a phone number or an interview. `kind` says which, and `country` how to read a national number."""
+
+    text: str
+    kind: str | None = None
+    country: str | None = None
 
 
 @dataclass(frozen=True)
@@ -27,53 +40,64 @@ class Preview:
     conversations: int
 
 
-class Erasing:
-    def __init__(
-        self,
-        settings: Settings,
-        store: Store,
-        database: Engine,
-        countries: Sequence[str],
-        clock: Callable[[], datetime],
-    ) -> None:
-        self._store = store
-        self._database = database
-        self._countries = countries
-        self._clock = clock
-        self._eraser = Eraser(settings, store, database, self._clock)
+def preview_erasure(settings: Settings, who: Who) -> Preview | None:
+    """None if the person has been erased already."""
+    if require_data(settings).database_url:
+        require_conversations(settings)
 
-    async def preview(self, who: str, kind: str | None) -> Preview | None:
-        """None if she has been erased already."""
-        await self._eraser.copy_list()
-        await save_waiting(self._store, self._database)
-        with snapshot(self._database) as connection:
-            finder = Finder(connection, self._countries)
-            if subject := finder.subject(who, kind):
-                stored = await asyncio.gather(*map(self._store.load, subject.own | subject.former))
-                preview = Preview(subject, count_rows(connection, subject), sum(map(bool, stored)))
-                if preview.rows or (preview.conversations and not finder.was_erased(who)):
-                    return preview
-            if finder.was_erased(who):
+    async def preview(store: Store, database: Engine) -> Preview | None:
+        await Eraser(settings, store, database, system_clock).copy_list()
+        await archive_waiting(store, database)
+        with snapshot(database) as connection:
+            finder = _finder(settings, connection, who)
+            if subject := finder.subject(who.text, who.kind):
+                stored = await asyncio.gather(*map(store.load, subject.own | subject.former))
+                found = Preview(subject, count_rows(connection, subject), sum(map(bool, stored)))
+                if found.rows or (found.conversations and not finder.was_erased(who.text)):
+                    return found
+            if finder.was_erased(who.text):
                 return None
         raise UserError(
-            f"Nothing is stored under {who}. Give an id as the roster has it, an interview's id,"
+            f"Nothing is stored under {who.text}. Give an id as the roster has it, an interview's id,"
             " or a number with + and its country code."
         )
 
-    async def begin(self, who: str, kind: str | None, shown: Subject) -> None:
-        """She is looked up again, as she may have written while the operator read."""
-        await save_waiting(self._store, self._database)
-        with erasing(self._database) as connection:
-            subject = Finder(connection, self._countries).subject(who, kind)
-            if subject is None or subject.people != shown.people:
-                raise UserError("The roster has just changed, so nothing was erased. Run the command again.")
-            begin_erasure(connection, uuid.uuid4().hex, subject, self._clock())
+    return with_stores(settings, preview)
 
-    async def finish(self) -> bool:
-        """False if the scheduler or a long reader has kept it from its last step."""
-        await self._eraser.copy_list()
+
+def erase(settings: Settings, who: Who, shown: Preview | None, clock: Clock = system_clock) -> None:
+    """With no preview, it only finishes earlier erasures that were cut off."""
+
+    async def run(store: Store, database: Engine) -> None:
+        eraser = Eraser(settings, store, database, clock)
+        if shown:
+            # The person is looked up again, as they may have written while the preview was being read.
+            await archive_waiting(store, database)
+            with erasing(database) as connection:
+                subject = _finder(settings, connection, who).subject(who.text, who.kind)
+                if subject is None or subject.people != shown.subject.people:
+                    raise UserError("The roster has just changed, so nothing was erased. Run the command again.")
+                begin_erasure(connection, uuid.uuid4().hex, subject, clock())
+        await eraser.copy_list()
         for _ in range(TRIES):
-            if await self._eraser.finish() and await self._eraser.overwrite():
-                return True
+            if await eraser.finish() and await eraser.overwrite():
+                return
             await asyncio.sleep(PAUSE_SECONDS)
-        return False
+        raise UserError("She is erased, but the stores were too busy to clear the last traces. Run the command again.")
+
+    with_stores(settings, run)
+
+
+def shown_consent_texts(settings: Settings, version: str | None, progress: Progress = SILENT) -> list[ConsentText]:
+    with up_to_date(settings, progress) as database, snapshot(database) as connection:
+        found = list(consent_texts(connection, version and version.strip().lower()))
+    if version and not found:
+        raise UserError(f"No stored interview has the consent version {version}. For all of them: dietchat consent")
+    return found
+
+
+def _finder(settings: Settings, connection: Connection, who: Who) -> Finder:
+    if who.country:
+        return Finder(connection, [named_country(who.country)])
+    study = load_study(settings)
+    return Finder(connection, list(filter(None, (*(study.countries if study else ()), settings.country))))

@@ -1,14 +1,23 @@
-"""What `dietchat export` is to write, and where, from its options."""
+"""Exporting the study's data: what is to be written and where, and writing it."""
 
+import codecs
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, BinaryIO
 
-from bot.cli.options import TableName
+from bot.config.context import load_catalogue
+from bot.config.settings import Settings
+from bot.config.study_file import load_study
 from bot.errors import UserError
+from bot.operations.files import writing
+from bot.operations.progress import SILENT, Progress
+from bot.operations.storage import up_to_date
 from spreadsheets.header import column_key
-from study.export.files import ENCODINGS, SUFFIXES, Format
+from study.export.files import ENCODINGS, SUFFIXES, Format, write_file, write_folder, write_text
+from study.export.programme_columns import held_back
 from study.export.table import Table
+from study.export.tables import known_rounds, open_export, table_names
+from study.results import Filters, count_results
 
 _BY_SUFFIX: dict[str, Format] = {suffix: format for format, suffix in SUFFIXES.items()} | {".json": "json"}
 _BY_NAME: dict[str, Format] = {name: format for format, suffix in SUFFIXES.items() for name in (format, suffix[1:])}
@@ -31,7 +40,7 @@ class Target:
             return [self.path] if self.path else []
         if any((self.path / f"codebook{suffix}").exists() for suffix in SUFFIXES.values()):
             return []
-        names = [self.table] if self.table else get_args(TableName)
+        names = [self.table] if self.table else table_names()
         return [self.path / f"{name}{SUFFIXES[self.format]}" for name in names]
 
     def narrowed(self, table: Table[Any]) -> Table[Any]:
@@ -43,6 +52,51 @@ class Target:
         return replace(table, columns=[known[key] for key in self.columns])
 
 
+def export_data(
+    settings: Settings,
+    target: Target,
+    filters: Filters,
+    stream: BinaryIO,
+    *,
+    with_phones: bool = False,
+    progress: Progress = SILENT,
+) -> None:
+    """`stream` takes the output of a target that has no path."""
+    study = load_study(settings)
+    if filters.since and filters.until and filters.since > filters.until:
+        raise UserError(f"--since {filters.since} is after --until {filters.until}.")
+    with up_to_date(settings, progress) as database:
+        known = known_rounds(database, study) if filters.rounds else []
+        if unknown := [round for round in filters.rounds if round not in known]:
+            advice = f"The rounds are: {', '.join(known)}." if known else "This study has no rounds."
+            raise UserError(f"There is no round '{unknown[0]}'. {advice}")
+        total, catalogue = count_results(database, filters), load_catalogue(settings)
+        with open_export(
+            database,
+            study,
+            filters,
+            with_phones=with_phones,
+            also=target.columns,
+            catalogue=catalogue,
+            on_interview=progress.advance,
+        ) as data:
+            names = [target.table] if target.table else data.usual
+            passes = len(set(names) - {"contacts", "codebook"})
+            progress.begin("Exporting", total * passes or None)
+            tables = [target.narrowed(data.tables[name]) for name in names]
+            if target.path:
+                with writing(target.path):
+                    (write_folder if target.is_folder else write_file)(target.path, target.format, tables)
+            else:
+                write_text(codecs.getwriter(ENCODINGS[target.format])(stream), target.format, tables[0])
+    if data.withheld and not target.columns and {"interviews", "contacts", "mesa"}.intersection(names):
+        progress.tell(f"{held_back(data.withheld)} --with-phones adds them all, with the phone numbers.")
+    if target.path or (passes and not total):
+        count = f"{total} {'' if filters.unfinished else 'finished '}interview{'' if total == 1 else 's'}"
+        listed = "" if names == ["interviews"] else f" ({', '.join(names)})"
+        progress.tell(f"Exported {count}{listed}." if passes else f"Exported the {names[0]}.")
+
+
 def target_of(
     output: str | None, asked: str | None, as_json: bool, table: str | None, every_table: bool, columns: str | None
 ) -> Target:
@@ -52,6 +106,8 @@ def target_of(
     format = _format(None if is_folder else path, asked, as_json)
     if path is None and format not in ENCODINGS:
         raise UserError(f"That format needs a file. Add --output study{SUFFIXES[format]}")
+    if table and table not in table_names():
+        raise UserError(f"There is no table '{table}'. The tables are: {', '.join(table_names())}.")
     holds_several = is_folder or format == "excel"
     if every_table and (table or columns):
         raise UserError("--all writes every table whole. Leave out either it, or --table and --columns.")

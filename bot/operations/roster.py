@@ -1,60 +1,64 @@
-"""Importing a roster file from the command line."""
+"""The roster: importing and undoing, listing, personal codes, and withdrawing people."""
 
 import asyncio
 import re
 from collections.abc import Sequence
+from contextlib import aclosing
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-import typer
-from rich.console import Console
-from rich.progress import track
-from sqlalchemy import Engine, select
+from sqlalchemy import Connection, Engine, select
 
-from bot.config.settings import Settings, load_settings
+from bot.config.places import named_country
+from bot.config.settings import Settings
 from bot.config.study_file import load_study
-from bot.erasure.eraser import save_waiting
 from bot.erasure.lists import reconcile
 from bot.errors import UserError
-from bot.invitations.scheduler import LEASE as SCHEDULER_LEASE
-from bot.operations.storage import database_of
+from bot.operations.progress import SILENT, Progress
+from bot.operations.storage import database_of, require_data, transaction, with_stores
+from bot.providers.registry import Providers
+from bot.store.archive import archive_waiting
 from bot.store.base import Store
-from bot.store.leases import leased, renewing
+from bot.store.leases import SCHEDULER_LEASE, leased, renewing
 from bot.store.records import in_thread
 from spreadsheets.errors import Problem, TableError
-from study.database import reaching_database
 from study.export.programme_columns import exported_keys, held_back
-from study.names import country_code
 from study.privacy.erasing import erasing
 from study.roster.codes import ways_to_join
 from study.roster.entries import Fault
 from study.roster.file import RosterFile
 from study.roster.importing import MOST_FAULTS, WAS_ERASED, Outcome, RosterError, Unconfirmed, import_people
 from study.roster.notes import some_of
-from study.roster.people import Respondent, has_roster
+from study.roster.people import Respondent, find_respondent, has_roster, read_roster
 from study.roster.undoing import contacted_since, read_imports, undo_import
+from study.roster.writing import renew_code, update_people
 from study.tables import respondents
 
-_LONG_FILE = 5000
+TRIES, PAUSE_SECONDS = 60, 0.5
+_USERNAME = re.compile(r"(?:@|(?:https?://)?t\.me/)?(\w{5,32})/?", re.ASCII)
 
 
-def import_file(path: Path, sheet: str | None, country: str | None, *, dry_run: bool, confirmed: bool) -> Outcome:
+def import_roster(
+    settings: Settings,
+    path: Path,
+    sheet: str | None = None,
+    country: str | None = None,
+    *,
+    dry_run: bool = False,
+    confirmed: bool = False,
+    progress: Progress = SILENT,
+) -> Outcome:
     """Raises Unconfirmed if the import is probably a mistake."""
-    settings, study, console = load_settings(), load_study(), Console(stderr=True)
+    study = load_study(settings)
+    country = named_country(country) if country else None if study and study.countries else settings.country
     try:
-        country = country_code(country) if country else None if study and study.countries else settings.country
-    except ValueError as error:
-        raise UserError(f"--country: {error}") from None
-    try:
-        with console.status("Reading"):
-            file = RosterFile(path, sheet)
-        quiet = len(file) < _LONG_FILE or not console.is_terminal
-        people = track(file, "Importing", len(file), console=console, transient=True, disable=quiet)
-        with database_of(settings) as database, reaching_database(), database.begin() as connection:
+        progress.begin("Reading")
+        file = RosterFile(path, sheet)
+        with database_of(settings) as database, database.begin() as connection:
             reconcile(database, settings.erasures_file)
             file.require_phones(set(connection.scalars(select(respondents.c.id))))
-            now = datetime.now(UTC)
+            people, now = progress.track(file, "Importing", len(file)), datetime.now(UTC)
             outcome = import_people(
                 connection,
                 people,
@@ -78,18 +82,69 @@ def import_file(path: Path, sheet: str | None, country: str | None, *, dry_run: 
     return replace(outcome, notes=notes)
 
 
-def summary(outcome: Outcome, *, dry_run: bool) -> str:
-    counts = f"{len(outcome.added):,} added, {len(outcome.changed):,} changed, {len(outcome.unchanged):,} unchanged."
-    lines = [f"Dry run, so nothing was saved. It would leave {counts}" if dry_run else counts]
-    for column, ids in outcome.changed_by_column().items():
-        lines.append(f"  {column} changed for {some_of(ids)}")
-    if outcome.erased:
-        lines.append(f"Erased before, and so left out: {len(outcome.erased):,}.")
-    if outcome.absent:
-        lines.append(f"Not in this file, and left as they are: {outcome.absent:,}.")
-    if dry_run and outcome.doubts:
-        lines += ["It would first ask you to confirm this:", *(f"  {doubt}" for doubt in outcome.doubts)]
-    return "\n".join(lines)
+def undo_last_import(settings: Settings) -> str:
+    """Returns what was done, in words. It holds the scheduler's lease meanwhile, so that nobody is being invited."""
+
+    async def undo(store: Store, database: Engine) -> str:
+        await archive_waiting(store, database)
+        return await in_thread(_undo, database, datetime.now(UTC))
+
+    async def undo_in_turn(store: Store, database: Engine) -> str:
+        for _ in range(TRIES):
+            async with leased(store, SCHEDULER_LEASE) as lease:
+                if lease:
+                    return await renewing(undo(store, database), lease)
+            await asyncio.sleep(PAUSE_SECONDS)
+        raise UserError("The bot is busy planning, so nothing was undone. Run dietchat rounds pause, and try again.")
+
+    return with_stores(require_data(settings), undo_in_turn)
+
+
+def list_people(settings: Settings, ids: Sequence[str] = ()) -> list[Respondent]:
+    """Everyone, if there are no ids."""
+    with transaction(settings) as connection:
+        return _find(connection, ids) if ids else read_roster(connection)
+
+
+def renew_codes(settings: Settings, ids: Sequence[str]) -> list[Respondent]:
+    with transaction(settings) as connection:
+        return [renew_code(connection, person, datetime.now(UTC)) for person in _find(connection, ids)]
+
+
+def set_active(settings: Settings, ids: Sequence[str], active: bool) -> None:
+    with transaction(settings) as connection:
+        changes = [(person, replace(person, active=active)) for person in _find(connection, ids)]
+        update_people(connection, changes, datetime.now(UTC))
+
+
+def join_links(
+    settings: Settings, people: Sequence[Respondent], telegram_bot: str | None = None, progress: Progress = SILENT
+) -> list[dict[str, object]]:
+    """Each person's code, and the links that send it. Without `telegram_bot`, Telegram is asked for the username."""
+    providers, typed = Providers(settings), _USERNAME.fullmatch((telegram_bot or "").strip())
+    if telegram_bot and not typed:
+        raise UserError("--bot takes the username that you chose with @BotFather, such as our_study_bot.")
+
+    async def public_names() -> tuple[str | None, str | None]:
+        async with aclosing(providers):
+            return typed[1] if typed else await providers.public_name("telegram"), await providers.public_name(
+                "whatsapp"
+            )
+
+    username, number = asyncio.run(public_names())
+    if "telegram" in providers.channels and username is None:
+        progress.warn("Telegram did not give the bot's username, so there are no Telegram links. Give it with --bot.")
+    return [
+        {"id": each.id, "channel": each.channel, "site": each.site, **ways_to_join(each.join_code, username, number)}
+        for each in people
+    ]
+
+
+def _find(connection: Connection, ids: Sequence[str]) -> list[Respondent]:
+    found = {id: find_respondent(connection, id) for id in ids}
+    if unknown := [id for id, person in found.items() if person is None]:
+        raise UserError(f"Nobody on the roster has the id {', '.join(map(repr, unknown))}. See: dietchat roster list")
+    return list(filter(None, found.values()))
 
 
 def _refusal(path: Path, problems: Sequence[Problem]) -> UserError:
@@ -98,24 +153,6 @@ def _refusal(path: Path, problems: Sequence[Problem]) -> UserError:
     count = f"{MOST_FAULTS} errors or more" if len(problems) >= MOST_FAULTS else f"{len(problems)} errors"
     listed = "".join(f"\n  {problem}" for problem in problems[:MOST_FAULTS])
     return UserError(f"{path} has {count}:{listed}\nNothing was imported.")
-
-
-TRIES, PAUSE_SECONDS = 60, 0.5
-
-
-async def undo_last_import(store: Store, database: Engine, now: datetime) -> str:
-    """Returns what was done, in words. It takes the scheduler's place meanwhile, so that nobody is being invited."""
-
-    async def undo() -> str:
-        await save_waiting(store, database)
-        return await in_thread(_undo, database, now)
-
-    for _ in range(TRIES):
-        async with leased(store, SCHEDULER_LEASE) as lease:
-            if lease:
-                return await renewing(undo(), lease)
-        await asyncio.sleep(PAUSE_SECONDS)
-    raise UserError("The bot is busy planning, so nothing was undone. Run dietchat rounds pause, and try again.")
 
 
 def _undo(database: Engine, now: datetime) -> str:
@@ -131,43 +168,3 @@ def _undo(database: Engine, now: datetime) -> str:
         removed, changed = undo_import(connection, last, now)
         left = "" if has_roster(connection) else " There is now no roster, so a running bot interviews whoever writes."
     return f"Undid the {what}: {removed:,} removed, {changed:,} changed back.{left}"
-
-
-_USERNAME = re.compile(r"(?:@|(?:https?://)?t\.me/)?(\w{5,32})/?", re.ASCII)
-
-
-def join_links(people: Sequence[Respondent], bot: str | None) -> list[dict[str, object]]:
-    settings = load_settings()
-    username = _typed_username(bot) if bot else asyncio.run(_username(settings)) if settings.telegram_token else None
-    return [
-        {
-            "id": person.id,
-            "channel": person.channel,
-            "site": person.site,
-            **ways_to_join(person.join_code, username, settings.twilio_whatsapp_from),
-        }
-        for person in people
-    ]
-
-
-def _typed_username(text: str) -> str:
-    if not (found := _USERNAME.fullmatch(text.strip())):
-        raise UserError("--bot takes the username that you chose with @BotFather, such as our_study_bot.")
-    return found[1]
-
-
-async def _username(settings: Settings) -> str | None:
-    from telegram.error import TelegramError
-
-    from bot.providers.telegram.provider import Telegram
-
-    telegram = Telegram(settings)
-    try:
-        return (await telegram.bot.get_me()).username
-    except TelegramError as error:
-        # Its text can hold the token.
-        cause = f"Telegram did not give the bot's username ({type(error).__name__}), so there are no Telegram links"
-        typer.echo(f"Warning: {cause}. Give it with --bot, or run: dietchat doctor", err=True)
-        return None
-    finally:
-        await telegram.close()

@@ -1,77 +1,122 @@
-"""The forecast for the roster as it stands, and all that would keep it from coming true."""
+"""A study's rounds: what they will cost, where they stand, pausing them, and their WhatsApp templates."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+import asyncio
+from contextlib import aclosing
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import Any, get_args
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Engine
 
-from bot.config.settings import ALL_COUNTRIES, Settings
-from bot.conversation.cases import place_of
-from bot.invitations.templates import all_templates
-from bot.operations.forecast import Forecast, Group, Line
-from bot.providers.messages import PAID_CHANNELS
-from dialogues.engine.context import Context
-from dialogues.engine.messages import Channel
+from bot.config.context import load_context
+from bot.config.settings import Settings
+from bot.config.study_file import load_study
+from bot.errors import UserError
+from bot.invitations.templates import all_templates, approval_of
+from bot.operations.forecast import forecast_roster
+from bot.operations.progress import SILENT, Progress
+from bot.operations.storage import database_of, require_data, transaction
+from bot.providers.base import Approval, Template, TemplateService
+from bot.providers.registry import Providers
 from study.protocol import Study
-from study.roster.people import Respondent, read_roster
-from study.rounds.case import is_too_young
-from study.rounds.notes import read_notes
-from study.tables import links
+from study.rounds import notes
+from study.rounds.case import ContactStatus
+from study.rounds.summary import count_failures, count_statuses
+
+_COUNTS = ("interviews", "invitations", "sent", "received")
 
 
-def outlook(
-    connection: Connection, study: Study, context: Context, settings: Settings, response: float
-) -> tuple[list[Line], list[str]]:
-    joined = {
-        (id, address.partition(":")[0])
-        for id, address in connection.execute(select(links.c.respondent_id, links.c.address))
+def plan_rounds(settings: Settings, response_rate: float, progress: Progress = SILENT) -> dict[str, Any]:
+    """The expected messages and cost, if that percentage of people finish each visit."""
+    study = _study_with_rounds(settings)
+    if not 0 <= response_rate <= 100 or 0 < response_rate < 1:
+        raise UserError("--response-rate is a percentage, such as 60.")
+    progress.begin("Rehearsing the interviews")
+    with transaction(settings) as connection:
+        lines, warnings = forecast_roster(connection, study, load_context(settings), settings, response_rate / 100)
+    if not (lines or warnings):
+        raise UserError("There is nobody to invite. Add people with: dietchat roster import FILE")
+    rows: list[dict[str, Any]] = [
+        asdict(line)
+        | {name: round(getattr(line, name)) for name in _COUNTS}
+        | {"cost": line.cost and round(line.cost, 2)}
+        for line in lines
+    ]
+    columns = {name: [row[name] for row in rows] for name in (*_COUNTS, "cost")}
+    total = {name: None if None in cells else round(sum(cells), 2) for name, cells in columns.items()}
+    return {
+        "response_rate": response_rate,
+        "currency": study.currency,
+        "lines": rows,
+        "total": total,
+        "warnings": warnings,
     }
-    groups: defaultdict[Group, list[Respondent]] = defaultdict(list)
-    remarks: Counter[str] = Counter()
-    for person in filter(lambda person: person.active, read_roster(connection)):
-        channel, remark = _channel(person, study, joined)
-        remarks[remark] += 1
-        if channel or person.channel == "enumerator":
-            groups[Group(place_of(person, study, settings.place).country, channel, person.language)].append(person)
-    forecast = Forecast(study, context, settings, response)
-    for round in study.rounds:
-        for group, people in groups.items():
-            forecast.add(
-                round, group, [each.id for each in people if not is_too_young(each, study.instrument_in(round))]
-            )
-    warnings = [f"{remark}: {count:,}." for remark, count in remarks.items() if remark]
-    warnings += dict.fromkeys(warning for group in groups for warning in _missing(group, study, settings))
-    notes = read_notes(connection)
-    approvals = (each.approval(notes) for each in all_templates(context, study.name, settings.twilio_account_sid))
-    if any(group.channel == "whatsapp" for group in groups) and not all(
-        a and a.status == "approved" for a in approvals
-    ):
-        instead = "go by SMS" if study.sending.fall_back_to_sms else "cannot go"
-        warnings.append(
-            f"Until the WhatsApp templates are approved, invitations {instead}. See: dietchat rounds templates"
-        )
-    return forecast.lines, [*warnings, *forecast.warnings()]
 
 
-def _channel(person: Respondent, study: Study, joined: set[tuple[str, str]]) -> tuple[Channel | None, str]:
-    channel = person.channel or study.sending.channel
-    if channel == "enumerator":
-        return None, ""
-    if channel == "api":
-        return None, "Left out, as another system writes to them"
-    if (person.id, channel) in joined or (person.phone and channel != "telegram"):
-        return channel, ""
-    if person.phone and study.sending.fall_back_to_sms:
-        return "sms", "Counted under SMS, as they have not joined on Telegram"
-    return None, "Left out, as they cannot be reached until they join with their code"
+def rounds_status(settings: Settings) -> dict[str, Any]:
+    study = _study_with_rounds(settings)
+    with transaction(settings) as connection:
+        counts, failures = count_statuses(connection), count_failures(connection)
+        paused = notes.read_notes(connection).get(notes.PAUSED)
+    rows = [
+        {"round": each.id, "opens": str(each.opens), "closes": str(each.closes)}
+        | {name: counts[each.id][name] for name in get_args(ContactStatus)}
+        for each in study.rounds
+    ]
+    return {"paused_since": paused, "rounds": rows, "failures": failures}
 
 
-def _missing(group: Group, study: Study, settings: Settings) -> Iterator[str]:
-    if group.channel and group.channel not in settings.channels:
-        yield f"People are to be invited on {group.channel}, which is not set up. See: dietchat doctor"
-    if group.channel in PAID_CHANNELS:
-        country = group.country or "people of no known country"
-        if group.country not in study.prices:
-            yield f"The study file has no prices for {country}, so that cost is missing."
-        if settings.allowed_countries and settings.allowed_countries.isdisjoint({group.country, ALL_COUNTRIES}):
-            yield f"DIETCHAT_ALLOWED_COUNTRIES leaves out {country}, so nobody there is invited."
+def pause_rounds(settings: Settings) -> None:
+    with transaction(require_data(settings)) as connection:
+        notes.pause(connection, datetime.now(UTC))
+
+
+def resume_rounds(settings: Settings) -> None:
+    with transaction(require_data(settings)) as connection:
+        notes.resume(connection)
+
+
+def settle_templates(settings: Settings, category: str | None) -> list[dict[str, str]]:
+    """Creates and submits the missing ones, or with no category only looks them up."""
+    study, providers = _study_with_rounds(settings), Providers(settings)
+    if "whatsapp" not in providers.channels:
+        raise UserError("WhatsApp is not set up. Set DIETCHAT_TWILIO_WHATSAPP_FROM, with Twilio's account and token.")
+
+    async def settle(database: Engine) -> list[dict[str, str]]:
+        async with aclosing(providers):
+            wanted = all_templates(load_context(settings), study.name, providers)
+            return [await _settle(database, service, template, category) for service, template in wanted]
+
+    with database_of(settings) as database:
+        return asyncio.run(settle(database))
+
+
+async def _settle(
+    database: Engine, service: TemplateService, template: Template, category: str | None
+) -> dict[str, str]:
+    name = service.name_of(template)
+
+    def noted(approval: Approval) -> Approval:
+        """Each step is noted at once, so that a second run goes on from a failed one."""
+        with database.begin() as connection:
+            notes.put_note(connection, name, approval.model_dump_json())
+        return approval
+
+    with database.connect() as connection:
+        approval = approval_of(service, template, notes.read_notes(connection))
+    if approval:
+        approval = noted(await service.look_up(approval))
+    if category and (approval is None or approval.status == "deleted"):
+        approval = noted(await service.create(template, category))
+    if category and approval and approval.status == "unsubmitted":
+        approval = noted(await service.submit(template, approval, category))
+    about = (approval or Approval(sid="", status="missing")).model_dump(exclude={"version"})
+    return {"name": name, "language": template.language, "kind": template.kind} | about
+
+
+def _study_with_rounds(settings: Settings) -> Study:
+    if (study := load_study(settings)) is None:
+        raise UserError("There is no study file. Write one with: dietchat study init")
+    if not study.rounds:
+        raise UserError("The study file has no [[rounds]], so nobody is invited.")
+    return study

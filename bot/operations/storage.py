@@ -1,101 +1,117 @@
-"""The database and the store, for commands: a fault names the setting to check."""
+"""Opening the database and the store for one operation. A fault names the setting to check."""
 
 import asyncio
-import sys
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import TypeVar
 
-from sqlalchemy import Engine
+from sqlalchemy import Connection, Engine, inspect
 
-from bot.config.settings import Settings, load_settings
-from bot.config.study_file import study_path
+from bot.config.context import load_context
+from bot.config.settings import Settings
 from bot.errors import UserError
-from bot.store.archive import archive_batch
-from bot.store.base import StoreUnavailable
+from bot.operations.progress import SILENT, Progress
+from bot.store.archive import archive_waiting
+from bot.store.base import Store, StoreUnavailable
 from bot.store.connect import open_store
 from catalog.catalogue import Catalogue
 from catalog.matching.matcher import Matcher
 from dialogues.engine.context import Context
-from study.database import DatabaseUnavailable, open_database, reaching_database
+from study.database import DatabaseUnavailable, connect_database, open_database, reaching_database
 from study.practice import end_practice
+from study.review.decisions import read_decisions
 from study.review.examining import catch_up
+from study.review.learning import learn
+from study.tables import decisions
 
-# Under a busy bot the events never run out. This many batches are far more than it lets pile up.
-MOST_BATCHES = 1000
+T = TypeVar("T")
 
 
 @contextmanager
 def database_of(settings: Settings) -> Iterator[Engine]:
+    """It creates or migrates the tables."""
     try:
         with open_database(settings.records_url) as database, reaching_database():
-            if study_path():
+            if settings.study_file:
                 end_practice(database)
             yield database
-    except DatabaseUnavailable as error:
-        raise UserError(f"{error}\nCheck DIETCHAT_{'DATABASE_URL' if settings.database_url else 'DATA_DIR'}.") from None
+    except (DatabaseUnavailable, StoreUnavailable) as error:
+        url = "redis_url" if isinstance(error, StoreUnavailable) else "database_url"
+        setting = url.upper() if getattr(settings, url) else "DATA_DIR"
+        raise UserError(f"{error}\nCheck DIETCHAT_{setting}. To find the cause, run dietchat doctor.") from None
 
 
-def require_data(settings: Settings) -> None:
+@contextmanager
+def transaction(settings: Settings) -> Iterator[Connection]:
+    with database_of(settings) as database, database.begin() as connection:
+        yield connection
+
+
+def with_stores(settings: Settings, work: Callable[[Store, Engine], Awaitable[T]]) -> T:
+    async def run(database: Engine) -> T:
+        async with open_store(settings) as store:
+            return await work(store, database)
+
+    with database_of(settings) as database:
+        return asyncio.run(run(database))
+
+
+def check_storage(settings: Settings) -> None:
+    with_stores(settings, lambda store, _: store.note("health"))
+
+
+def require_data(settings: Settings) -> Settings:
+    """For an operation that would be useless or misleading on a new, empty database."""
     if not settings.database_url and not settings.data_dir.exists():
         raise UserError(
             f"There is no data in {settings.data_dir.resolve()}. Set DIETCHAT_DATA_DIR to the bot's folder."
         )
+    return settings
 
 
-def check_storage(settings: Settings) -> None:
-    """Also creates or migrates the tables."""
-
-    async def reach_store() -> None:
-        async with open_store(settings):
-            pass
-
-    with database_of(settings):
-        try:
-            asyncio.run(reach_store())
-        except StoreUnavailable as error:
-            raise UserError(f"{error}\nCheck DIETCHAT_{'REDIS_URL' if settings.redis_url else 'DATA_DIR'}.") from None
+def require_conversations(settings: Settings) -> None:
+    if not settings.redis_url and not settings.conversations_file.exists():
+        raise UserError(
+            f"There is no {settings.conversations_file.resolve()}. Give this command the settings of dietchat serve."
+        )
 
 
-def save_waiting_events(settings: Settings, database: Engine) -> None:
-    """Brings SQL up to date, review and flags too, also when the bot was killed before it could."""
+@contextmanager
+def up_to_date(settings: Settings, progress: Progress = SILENT) -> Iterator[Engine]:
+    """The database with the latest turns, review and flags in it, also when the bot was killed before saving them."""
 
-    async def save() -> None:
+    async def save(database: Engine) -> None:
         async with open_store(settings) as store:
-            for _ in range(MOST_BATCHES):
-                if not await archive_batch(store, database):
-                    return
+            await archive_waiting(store, database)
 
-    try:
-        if settings.redis_url or settings.conversations_file.exists():
-            asyncio.run(save())
-    finally:
+    with database_of(require_data(settings)) as database:
+        progress.begin("Checking new interviews")
+        try:
+            if settings.redis_url or settings.conversations_file.exists():
+                asyncio.run(save(database))
+        except StoreUnavailable as error:
+            progress.warn(f"the latest answers may be missing. {error}")
         catch_up(database)
+        yield database
 
 
-def learned_catalogue(catalogue: Catalogue) -> Catalogue:
-    """Creates and changes nothing, so the command still works with no database."""
-    settings = load_settings()
+def learned_catalogue(settings: Settings, catalogue: Catalogue, progress: Progress = SILENT) -> Catalogue:
+    """With what review has decided. It creates nothing, and so works where there is no database."""
     if not settings.database_url and not settings.records_file.exists():
         return catalogue
-    from sqlalchemy import inspect
-
-    from study.database import DatabaseUnavailable, connect_database, reaching_database
-    from study.review.decisions import read_decisions
-    from study.review.learning import learn
-    from study.tables import decisions
-
     try:
         with connect_database(settings.records_url) as database, reaching_database(), database.connect() as connection:
             standing = read_decisions(connection).standing() if inspect(connection).has_table(decisions.name) else []
     except DatabaseUnavailable as error:
-        print(f"Warning: foods classified in review are left out. {error}", file=sys.stderr)
+        progress.warn(f"foods classified in review are left out. {error}")
         return catalogue
     return learn(catalogue, standing) if standing else catalogue
 
 
-def learned_context(context: Context) -> Context:
-    catalogue = learned_catalogue(context.catalogue)
+def learned_context(settings: Settings, progress: Progress = SILENT) -> Context:
+    context = load_context(settings)
+    catalogue = learned_catalogue(settings, context.catalogue, progress)
     return (
         context if catalogue is context.catalogue else replace(context, catalogue=catalogue, matcher=Matcher(catalogue))
     )

@@ -1,31 +1,28 @@
 """The study's own data as plain tables, for the analysis. Import it inside `needs_analysis`."""
 
 import gc
-import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any, Final
-
-import typer
-from rich.console import Console
-from rich.progress import Progress
 
 from analysis.report.sources import CHAT, CONTACT_COLUMNS, DESCRIBING, KNOWN, Parts, PlannedRound, Setting, Sources
 from analysis.user_table import OwnData
 from bot.config.context import load_catalogue
-from bot.config.settings import load_settings
+from bot.config.settings import Settings
 from bot.config.study_file import load_study
 from bot.errors import UserError
-from bot.operations.storage import database_of, require_data, save_waiting_events
-from bot.store.base import StoreUnavailable
+from bot.operations.progress import Progress
+from bot.operations.storage import up_to_date
+from dialogues.instruments import INSTRUMENTS
 from dialogues.record import Record
 from scoring.mesa import ITEMS
+from spreadsheets.columns import Column, column
 from spreadsheets.header import column_key
 from spreadsheets.sheet import StoredNumber
-from study.export.table import Column, Table, column
+from study.export.table import Table
 from study.export.tables import Export, open_export
 from study.protocol import Study
 from study.results import Filters, count_results, number_chats
@@ -35,10 +32,12 @@ OWN_DATA: Final = "The study's data"
 Row = dict[str, str]
 
 
-def own_rows(table: str, wanted: Iterable[str | None], optional: Iterable[str] = ()) -> list[Row]:
+def own_rows(
+    settings: Settings, progress: Progress, table: str, wanted: Iterable[str | None], optional: Iterable[str] = ()
+) -> list[Row]:
     """Finished interviews, oldest first, by the keys of the export's columns. `table` settles a name that two have."""
     keys, optional = [column_key(name) for name in wanted if name], list(optional)
-    with _opened(load_study(), Filters(), (*keys, *optional)) as export:
+    with _opened(settings, progress, load_study(settings), Filters(), (*keys, *optional)) as export:
         known = _columns(export, "interviews") | _columns(export, "mesa") | _columns(export, table)
         _check_columns(keys, known)
         columns = {key: known[key].get for key in (*keys, *optional) if key in known}
@@ -53,12 +52,14 @@ def as_sheet(rows: Sequence[Mapping[str, str]]) -> OwnData:
     return _sheet(names, ([row.get(name, "") for name in names] for row in rows))
 
 
-def own_sources(wanted: Iterable[str | None], only_rounds: Iterable[str]) -> Sources:
+def own_sources(
+    settings: Settings, progress: Progress, wanted: Iterable[str | None], only_rounds: Iterable[str]
+) -> Sources:
     """All that a report needs, in one pass over the records."""
-    study, parts, methods = load_study(), Parts(), Counter[str]()
+    study, parts, methods = load_study(settings), Parts(), Counter[str]()
     rounds = {name.strip().casefold() for name in only_rounds}
     keys = [column_key(name) for name in wanted if name]
-    with _opened(study, Filters(unfinished=True), (*keys, *DESCRIBING)) as export:
+    with _opened(settings, progress, study, Filters(unfinished=True), (*keys, *DESCRIBING)) as export:
         known = _columns(export, "interviews")
         _check_columns(keys, known)
         items = [each for each in export.tables["mesa"].columns if each.name in ITEMS]
@@ -72,28 +73,31 @@ def own_sources(wanted: Iterable[str | None], only_rounds: Iterable[str]) -> Sou
                         methods.update(amount.method for amount in interview.record.amounts)
                 yield interview
 
+        means = {
+            each.title: {name: known[name].label for name in each.reported_means}
+            for each in INSTRUMENTS.values()
+            if each.reported_means and each.reported_means[0] in known
+        }
+        keys += [name for labels in means.values() for name in labels]
         columns = [*(each for key, each in known.items() if key in (*KNOWN, *DESCRIBING, CHAT, *keys)), *items]
         interviews = _sheet_of(replace(table, columns=columns, read=noting_parts))
         read = [each for key, each in _columns(export, "contacts").items() if key in (*CONTACT_COLUMNS, *keys)]
         contacts = _sheet_of(replace(export.tables["contacts"], columns=read))
     yes_no = frozenset(key for key, each in known.items() if each.kind == "yes_no")
-    return Sources(interviews, {"contacts": contacts}, replace(_setting(study, methods), yes_no=yes_no), parts)
+    return Sources(
+        interviews, {"contacts": contacts}, replace(_setting(study, methods), yes_no=yes_no, means=means), parts
+    )
 
 
 @contextmanager
-def _opened(study: Study | None, filters: Filters, keys: Sequence[str]) -> Iterator[Export]:
-    settings = load_settings()
-    require_data(settings)
-    bar = Progress(console=Console(stderr=True), disable=not sys.stderr.isatty(), transient=True, redirect_stdout=False)
-    with database_of(settings) as database, bar, _collecting_seldom():
-        task = bar.add_task("Reading the interviews", total=None)
-        try:
-            save_waiting_events(settings, database)
-        except StoreUnavailable as error:
-            typer.echo(f"Warning: the latest answers may be missing. {error}", err=True)
-        bar.update(task, total=count_results(database, filters))
+def _opened(
+    settings: Settings, progress: Progress, study: Study | None, filters: Filters, keys: Sequence[str]
+) -> Iterator[Export]:
+    with up_to_date(settings, progress) as database, _collecting_seldom():
+        progress.begin("Reading the interviews", count_results(database, filters))
+        catalogue = load_catalogue(settings)
         with open_export(
-            database, study, filters, also=keys, catalogue=load_catalogue(), on_interview=partial(bar.advance, task)
+            database, study, filters, also=keys, catalogue=catalogue, on_interview=progress.advance
         ) as export:
             yield _with_chats(export, number_chats(database))
 

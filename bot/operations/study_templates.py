@@ -2,22 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from importlib.resources import files
+from pathlib import Path
 from typing import Final
 
 from babel.languages import get_official_languages
 from jinja2 import StrictUndefined, Template
 
-from bot.config.places import main_zone
-from dialogues.engine.context import InstrumentId
+from bot.config.places import main_zone, named_country
+from bot.config.settings import Settings
+from bot.errors import UserError
+from bot.operations.files import writing
 from study.protocol import Schedule
 
 
 @dataclass(frozen=True)
 class Design:
     name: str
-    instrument: InstrumentId
+    instrument: str
     schedule: Schedule
     about_rounds: str
     days: int = 14
@@ -57,6 +60,16 @@ _USUAL_WEEK = {
     "fr": "Ces 7 derniers jours, avez-vous mangé comme d'habitude ?",
 }
 _PREGNANT = {"en": "Are you pregnant?", "fr": "Attendez-vous un enfant ?"}
+
+
+def write_study_file(settings: Settings, path: Path, design: str, countries: Sequence[str] = ()) -> None:
+    """It never replaces a file."""
+    codes = [named_country(name) for each in countries or filter(None, [settings.country]) for name in each.split(",")]
+    text = study_text(DESIGNS[design], codes, datetime.now().astimezone().date())
+    if path.exists():
+        raise UserError(f"{path} already exists. Edit it, or move it away to start again.")
+    with writing(path), path.open("x", encoding="utf-8") as output:
+        output.write(text)
 
 
 def study_text(design: Design, countries: Sequence[str], today: date) -> str:

@@ -5,18 +5,22 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
-from bot.config.places import country_at
-from bot.config.settings import ALL_COUNTRIES, Settings
-from bot.conversation.cases import Roll
+from bot.config.configuration import Configuration
+from bot.config.places import country_of_phone
+from bot.config.settings import ALL_COUNTRIES
 from bot.providers.messages import PAID_CHANNELS, Address
+from bot.providers.registry import Providers
+from bot.store.records import Records
 from study.roster.people import roster_countries
 from study.rounds.writing import roster_mark
 
 
 class AllowedCountries:
-    def __init__(self, settings: Settings, roll: Roll) -> None:
-        self._settings = settings
-        self._roll = roll
+    def __init__(self, config: Configuration, records: Records, providers: Providers) -> None:
+        self._config = config
+        self._settings = config.settings
+        self._records = records
+        self._providers = providers
         self._on_roster: frozenset[str] = frozenset()
         self._roster_mark: tuple[int, datetime | None] | None = None
 
@@ -29,12 +33,12 @@ class AllowedCountries:
 
     async def refresh(self) -> None:
         if not self._settings.allowed_countries:
-            await self._roll.reread_study()
-            await self._roll.sql_unless_away(self._read_roster)
+            await self._config.reread_study()
+            await self._records.run_if_reachable(self._read_roster)
 
     def advice(self, address: Address) -> str:
         """For the log, after a refusal."""
-        answered, country = self._named() or {self._own_country() or ""}, country_at(address)
+        answered, country = self._named() or {self._own_country() or ""}, address.country
         return (
             f"It came from {country or 'a number of no country'}, and {address.channel} is answered in"
             f" {_listed(answered) or 'real countries'} only. To answer it, set DIETCHAT_ALLOWED_COUNTRIES="
@@ -44,19 +48,20 @@ class AllowedCountries:
     def _include(self, address: Address) -> bool:
         if address.channel not in PAID_CHANNELS or ALL_COUNTRIES in self._settings.allowed_countries:
             return True
-        country = country_at(address)
+        country = address.country
         if named := self._named():
             return country in named
         # A short code tells no country, but only its own country's networks can reach it.
         return address.channel == "whatsapp" or (country is not None and self._own_country() in (country, None))
 
     def _named(self) -> frozenset[str]:
-        study, settings = self._roll.study, self._settings
+        study, settings = self._config.study, self._settings
         named = {*(study.countries if study else ()), *self._on_roster, settings.country}
         return settings.allowed_countries or frozenset(filter(None, named))
 
     def _own_country(self) -> str | None:
-        return country_at(Address("sms", self._settings.twilio_sms_from or ""))
+        numbers = (provider.own.senders["sms"] for provider in self._providers.on("sms"))
+        return next(filter(None, map(country_of_phone, numbers)), None)
 
     def _read_roster(self, connection: Connection) -> None:
         if (mark := roster_mark(connection)) != self._roster_mark:

@@ -7,6 +7,7 @@ from datetime import datetime
 
 from bot.config.settings import Settings
 from bot.conversation.model import Conversation
+from bot.errors import OverLimit
 from bot.outbound.countries import AllowedCountries
 from bot.providers.messages import PAID_CHANNELS, Address
 from bot.store.base import Store
@@ -17,10 +18,6 @@ DAY = 24 * 3600
 SHARE_OPEN_TO_NEW_INTERVIEWS = 0.8
 # Where there is a roster, so that people who are not on it cannot shut its members out.
 SHARE_FOR_STRANGERS = 0.01
-
-
-class OverLimit(Exception):
-    """The message was not taken, and changed nothing. The text is the name of the setting."""
 
 
 class Limits:

@@ -1,15 +1,14 @@
 """What follows when a message is delivered or fails, whether the provider says so at once or in a receipt."""
 
 import logging
-import uuid
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
 
 from bot import metrics
-from bot.conversation.model import Conversation
-from bot.conversation.repository import Change, Conversations
+from bot.conversation.model import Change, Conversation
+from bot.conversation.opt_outs import opt_out
+from bot.conversation.repository import Conversations
 from bot.conversation.stepper import Stepper
-from bot.outbound.templates import RefusedTemplates
 from bot.providers.messages import (
     NeedsPlainText,
     NeedsTemplate,
@@ -20,40 +19,46 @@ from bot.providers.messages import (
     TemplateUnusable,
     TryLater,
 )
-from dialogues.engine.messages import OptOut
-from dialogues.engine.turn import begin
+from bot.providers.registry import Providers
+from bot.store.base import Store
 from study.events import Delivery, Undelivered
 
 log = logging.getLogger(__name__)
 
 # The pause before each new round, for a phone that was out of reach.
 PAUSES = (60, 600, 3600)
+# A template that WhatsApp has refused is not sent to anyone for this long, which is its shortest pause of one.
+REFUSED_TEMPLATE_PAUSE = timedelta(hours=3)
+_REFUSED = "refused-template:"
 
 
-class Deliveries:
-    def __init__(
-        self, ledger: Conversations, stepper: Stepper, template: str | None, refused: RefusedTemplates
-    ) -> None:
-        self._ledger = ledger
+async def was_just_refused(store: Store, template: str, now: datetime) -> bool:
+    refused_at = await store.note(f"{_REFUSED}{template}")
+    return refused_at is not None and now < datetime.fromisoformat(refused_at) + REFUSED_TEMPLATE_PAUSE
+
+
+class Receipts:
+    def __init__(self, conversations: Conversations, stepper: Stepper, providers: Providers, store: Store) -> None:
+        self._conversations = conversations
         self._stepper = stepper
-        self._template = template
-        self._refused = refused
+        self._providers = providers
+        self._store = store
 
     async def refused(self, outgoing: Outgoing, error: SendError) -> None:
         async def decide(conversation: Conversation, now: datetime) -> Change | None:
             return await self._react(conversation, outgoing.id, outgoing.template, error, now)
 
         if isinstance(error, OptedOut | NeedsTemplate | TemplateUnusable):
-            await self._ledger.change(str(outgoing.address), decide)
+            await self._conversations.change(str(outgoing.address), decide)
 
     async def receive(self, receipt: Receipt) -> None:
-        if await self._ledger.change(str(receipt.address), partial(self._note, receipt)):
+        if await self._conversations.change(str(receipt.address), partial(self._note, receipt)):
             metrics.RECEIPTS.labels(receipt.address.channel, receipt.status).inc()
 
     async def _note(self, receipt: Receipt, conversation: Conversation, now: datetime) -> Change | None:
         error, replies, message_id = receipt.error, conversation.replies, receipt.message_id
         if not message_id:
-            return self._opt_out(conversation, now) if isinstance(error, OptedOut) else None
+            return opt_out(self._stepper, conversation, now) if isinstance(error, OptedOut) else None
         delivery = Delivery(id=message_id, interview_id=receipt.interview_id, at=now, status=receipt.status)
         if replies and replies.include(message_id):
             if message_id in replies.delivered or not replies.last_sent(message_id):
@@ -89,25 +94,20 @@ class Deliveries:
     ) -> Change | None:
         replies = conversation.replies
         if template and isinstance(error, TemplateUnusable):
-            await self._refused.add(template, now)
+            await self._store.put_note(f"{_REFUSED}{template}", now.isoformat())
         if isinstance(error, OptedOut) and conversation.is_last_invitation(message_id):
-            return self._opt_out(conversation, now)
+            return opt_out(self._stepper, conversation, now)
         # A later reply means that she has written since, perhaps to opt back in. Its own fate will tell.
         if replies is None or not replies.include(message_id):
             return None
         if isinstance(error, OptedOut):
-            return self._opt_out(conversation, now)
+            return opt_out(self._stepper, conversation, now)
         if not isinstance(error, NeedsTemplate) or replies.unseen or not conversation.is_live:
             return None
         replies.unseen = True
-        if self._template is None or await self._refused.include(self._template, now):
+        provider = self._providers.for_address(conversation.address)
+        resume = provider.resume_template if provider else None
+        if resume is None or await was_just_refused(self._store, resume, now):
             return Change()
         first = replies.outgoing(conversation.address, conversation.base_url, now)[0]
-        return Change(outgoing=(first.model_copy(update={"id": f"{first.id}-template", "template": self._template}),))
-
-    def _opt_out(self, conversation: Conversation, now: datetime) -> Change | None:
-        if conversation.stopped_here:
-            return None
-        # Someone who was only ever invited has no interview to hold her opt-out.
-        blank = partial(begin, uuid.uuid4().hex, channel=conversation.address.channel, country=None, timezone="UTC")
-        return self._stepper.step(conversation, conversation.state or blank(now=now), OptOut(), now)
+        return Change(outgoing=(first.model_copy(update={"id": f"{first.id}-template", "template": resume}),))

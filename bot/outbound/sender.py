@@ -3,18 +3,17 @@
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Coroutine, Mapping
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from datetime import datetime
 
 from bot import metrics
-from bot.conversation.model import STALE_AFTER
 from bot.outbound.limits import Limits
-from bot.providers.messages import Adapter, Outgoing, Refused, SendError, TryLater, Withdrawn
+from bot.providers.messages import STALE_AFTER, Outgoing, Refused, SendError, TryLater, Withdrawn
+from bot.providers.registry import Providers
 from bot.store.archive import encode_event
-from bot.store.base import Claim, Store, StoreUnavailable
+from bot.store.base import Claim, Clock, Store, StoreUnavailable
 from bot.store.leases import HOLD_SECONDS, renewing
-from dialogues.engine.messages import Channel
 from study.events import Delivery, Undelivered
 
 log = logging.getLogger(__name__)
@@ -31,14 +30,14 @@ class Sender:
     def __init__(
         self,
         store: Store,
-        adapters: Mapping[Channel, Adapter],
+        providers: Providers,
         limits: Limits,
-        clock: Callable[[], datetime],
+        clock: Clock,
         on_refusal: Callable[[Outgoing, SendError], Awaitable[None]],
         open_until: Callable[[Outgoing], Coroutine[None, None, datetime | None]],
     ) -> None:
         self._store = store
-        self._adapters = adapters
+        self._providers = providers
         self._limits = limits
         self._clock = clock
         self._on_refusal = on_refusal
@@ -106,7 +105,14 @@ class Sender:
             await self._on_refusal(outgoing, error)
             return more
         metrics.SENDS.labels(outgoing.address.channel, "accepted").inc()
-        return await self._note_sent(claim, _own_receipt(outgoing, now))
+        return await self._note_sent(claim, self._own_receipt(outgoing, now))
+
+    def _own_receipt(self, outgoing: Outgoing, now: datetime) -> bytes | None:
+        """An invitation counts as delivered once a provider that sends no receipts has accepted it."""
+        provider = self._providers.for_address(outgoing.address)
+        if not outgoing.respondent_id or provider is None or provider.sends_receipts:
+            return None
+        return encode_event(Delivery(id=outgoing.id, interview_id=outgoing.interview_id, at=now, status="delivered"))
 
     async def _renew(self, claim: Claim) -> None:
         await self._store.postpone(claim, self._clock().timestamp() + HOLD_SECONDS, attempted=True)
@@ -120,13 +126,13 @@ class Sender:
 
     async def _send(self, outgoing: Outgoing) -> None:
         channel = outgoing.address.channel
-        if channel not in self._adapters:
+        if (provider := self._providers.for_address(outgoing.address)) is None:
             raise TryLater(f"{channel} is not set up")
         try:
             async with asyncio.timeout(PACE_SECONDS):
                 await self._limits.pace(channel)
             async with asyncio.timeout(SEND_SECONDS):
-                await self._adapters[channel].send(outgoing)
+                await provider.send(outgoing)
         except TimeoutError:
             raise TryLater("the provider is busy or does not answer") from None
         except (SendError, StoreUnavailable):
@@ -149,13 +155,6 @@ class Sender:
             id=outgoing.id, interview_id=outgoing.interview_id, at=now, kind=error.kind, reason=str(error)
         )
         return await self._store.settle(claim, now.timestamp(), encode_event(event))
-
-
-def _own_receipt(outgoing: Outgoing, now: datetime) -> bytes | None:
-    """Telegram sends none, and what it accepts is in her chat."""
-    if not (outgoing.respondent_id and outgoing.address.channel == "telegram"):
-        return None
-    return encode_event(Delivery(id=outgoing.id, interview_id=outgoing.interview_id, at=now, status="delivered"))
 
 
 def _about(outgoing: Outgoing) -> dict[str, str]:

@@ -1,18 +1,24 @@
-"""What every adapter takes and gives."""
+"""What passes between the bot and a provider: addresses, messages, receipts and errors."""
 
 import re
 from dataclasses import dataclass
-from datetime import datetime
-from typing import Literal, Protocol, cast
+from datetime import datetime, timedelta
+from typing import Literal, cast
 
+import phonenumbers
 from pydantic import BaseModel, ConfigDict
 
+from bot.config.places import country_of_phone
 from bot.providers.render import Rendered
 from dialogues.engine.messages import Channel, Input
 from study.events import DeliveryStatus
 from study.roster.numbers import forms_of
 
 PAID_CHANNELS: tuple[Channel, ...] = ("sms", "whatsapp")
+
+
+# An older message is not sent: "yesterday" has moved on, and WhatsApp's window has closed.
+STALE_AFTER = timedelta(hours=24)
 
 
 @dataclass(frozen=True)
@@ -37,6 +43,13 @@ class Address:
         return self.channel == "whatsapp" and not self.id.startswith("+")
 
     @property
+    def country(self) -> str | None:
+        if self.is_user_id:
+            country = self.id.partition(".")[0]
+            return country if country in phonenumbers.SUPPORTED_REGIONS else None
+        return country_of_phone(self.id)
+
+    @property
     def twins(self) -> list["Address"]:
         """The same phone on the other channel, and under any other form of its number."""
         if self.channel not in PAID_CHANNELS or not self.id.startswith("+"):
@@ -47,17 +60,16 @@ class Address:
 
 @dataclass(frozen=True)
 class Incoming:
-    """`id` is the provider's, the same on a redelivery. `base_url` is where the provider reached us, if it tells.
-
-    `missed_at` is when she sent a message that we had to fetch. `number` is hers, where `address` is a user id.
-    """
-
     address: Address
+    # The provider's id, which is the same on a redelivery.
     id: str
     input: Input
+    # Where the provider reached us, if it tells.
     base_url: str | None = None
+    # When it was sent, if no webhook brought it and we had to fetch it.
     missed_at: datetime | None = None
-    number: Address | None = None
+    # On WhatsApp, the sender's phone number where `address` is a user id, or the other way round.
+    other_address: Address | None = None
 
 
 class Outgoing(BaseModel):
@@ -137,11 +149,6 @@ class Receipt:
     status: DeliveryStatus
     error: SendError | None
     template: str | None = None
-
-
-class Adapter(Protocol):
-    async def send(self, outgoing: Outgoing) -> None:
-        """Returns once the provider has accepted the message, or raises a SendError."""
 
 
 def storable(text: str) -> str:

@@ -1,6 +1,10 @@
 """What every simulated respondent does alike: she greets, agrees, and skips the study's own questions."""
 
+from collections.abc import Sequence
+
+from bot.providers.render import Rendered
 from bot.simulation.screen import Reply, Screen
+from dialogues.opening.consent import ADULT_FROM
 from dialogues.wording.voice import Voice
 
 _AGREEMENTS = {
@@ -22,3 +26,17 @@ def answer_opening(screen: Screen, age: int | None = None) -> Reply | None:
     if age and screen.says("opening.ask_age") is not None:
         return Reply(str(age))
     return next((screen.choose(yes) for asked, yes in _AGREEMENTS.items() if screen.says(asked) is not None), None)
+
+
+class FirstChoices:
+    """A respondent who agrees, and then takes the first option of every menu."""
+
+    def __init__(self, voice: Voice) -> None:
+        self._voice = voice
+
+    def greeting(self) -> Reply:
+        return greeting_in(self._voice)
+
+    def reply(self, parts: Sequence[Rendered]) -> Reply | None:
+        screen = Screen(parts, self._voice)
+        return answer_opening(screen, ADULT_FROM) or next(map(screen.choose_label, screen.labels), None)

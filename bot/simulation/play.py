@@ -9,14 +9,16 @@ from bot.simulation.careless import CarelessRespondent
 from bot.simulation.child import Child, ChildDay
 from bot.simulation.days import DietDay
 from bot.simulation.fallibility import EXACT, Fallibility
+from bot.simulation.opening import FirstChoices
 from bot.simulation.respondent import Respondent
 from bot.simulation.screen import Reply
 from bot.simulation.week import WeekRespondent, random_week, voice_at
 from dialogues.engine.context import Context
 from dialogues.engine.messages import Channel, Text
+from dialogues.engine.recording import record_of
 from dialogues.engine.state import State
 from dialogues.engine.turn import begin, step
-from dialogues.record import Record, record_of
+from dialogues.record import Record
 from dialogues.wording.gsm import segments
 
 MOST_REPLIES = 300
@@ -97,13 +99,21 @@ def play_week(seed: int, age: int, language: str, context: Context, channel: Cha
     return converse(respondent, context, state)
 
 
+def play_first_choices(instrument: str, language: str, context: Context, channel: Channel) -> SimulatedInterview:
+    """For an instrument that has no simulated respondent of its own."""
+    state = begin(instrument, channel=channel, country=None, timezone="UTC", now=START, instrument=instrument)
+    return converse(FirstChoices(context.voice(language, channel, (instrument,))), _offering(context, language), state)
+
+
 def _offering(context: Context, language: str) -> Context:
     """Her language is on offer, whatever the programme's list."""
     languages = tuple(dict.fromkeys((*context.options.languages, language)))
     return replace(context, options=replace(context.options, languages=languages))
 
 
-def converse(respondent: Respondent | Child | WeekRespondent, context: Context, state: State) -> SimulatedInterview:
+def converse(
+    respondent: Respondent | Child | WeekRespondent | FirstChoices, context: Context, state: State
+) -> SimulatedInterview:
     exchanges: list[tuple[Reply, tuple[Rendered, ...]]] = []
     now = START
     reply: Reply | None = respondent.greeting()

@@ -8,6 +8,7 @@ from sqlalchemy import Engine
 from bot.store.base import Store
 from bot.store.leases import leased
 from bot.store.records import in_thread
+from bot.store.redis_store import BATCH_PER_SHARD
 from study.events import StudyEvent
 from study.saving import save_events
 
@@ -40,3 +41,10 @@ async def archive_batch(store: Store, database: Engine) -> int:
         await in_thread(save_events, database, map(decode_event, payloads))
         await store.forget(batch)
     return len(batch)
+
+
+async def archive_waiting(store: Store, database: Engine) -> None:
+    """Saves at least the events that wait now. Under a busy bot they never run out, so it stops after those."""
+    for _ in range((await store.backlog())["events"] // BATCH_PER_SHARD + 1):
+        if not await archive_batch(store, database):
+            return

@@ -1,8 +1,11 @@
 """What the bot needs of a store. Contents are opaque bytes; times are Unix seconds."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Protocol
+
+Clock = Callable[[], datetime]
 
 
 class StoreUnavailable(Exception):
@@ -101,3 +104,7 @@ class Store(Protocol):
         """So that what was deleted leaves the disk too. False if the store is too busy just now."""
 
     async def close(self) -> None: ...
+
+
+def system_clock() -> datetime:
+    return datetime.now(UTC)

@@ -13,6 +13,8 @@ T = TypeVar("T")
 
 RENEW_SECONDS = 2
 HOLD_SECONDS = 10
+# Whoever holds it knows that nobody is being invited.
+SCHEDULER_LEASE = "rounds"
 
 Renew = Callable[[], Awaitable[object]]
 

@@ -1,11 +1,73 @@
-"""Blocking work on the database, off the event loop."""
+"""The SQL database, as the running bot reaches it from the event loop."""
 
 import asyncio
+import time
 from collections.abc import Callable
-from typing import ParamSpec, TypeVar
+from concurrent.futures import ThreadPoolExecutor
+from typing import Concatenate, ParamSpec, TypeVar
+
+from sqlalchemy import Connection, Engine
+
+from study.database import LOCK_SECONDS, DatabaseUnavailable, limit_lock_waits, reaching_database
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+CONNECTIONS = 4
+# How long a query that a message can do without is waited for, and for how long after a failure none is tried.
+PATIENCE_SECONDS, REST_SECONDS = 2, 5
+# A server that answers no call for this long is away. The driver would wait a minute, or for ever if it is frozen.
+SILENCE_SECONDS = 8
+
+
+class Records:
+    def __init__(self, database: Engine) -> None:
+        self._database = database
+        # Threads of its own, so that a database that hangs holds up no other work.
+        self._threads = ThreadPoolExecutor(CONNECTIONS)
+        self._answered_at = self._timed_out_at = self._resting_until = float("-inf")
+
+    async def run(self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """In one transaction. When one call times out, all that wait for a thread fail with it at once."""
+        asked_at = time.monotonic()
+
+        def in_transaction() -> T:
+            if asked_at < self._timed_out_at:
+                raise DatabaseUnavailable("The database does not answer in time.")
+            began_at = time.monotonic()
+            try:
+                with reaching_database(), self._database.begin() as connection:
+                    limit_lock_waits(connection)
+                    self._answered_at = time.monotonic()
+                    return work(connection, *args, **kwargs)
+            except DatabaseUnavailable:
+                if time.monotonic() - began_at >= LOCK_SECONDS:
+                    self._timed_out_at = time.monotonic()
+                raise
+
+        call = asyncio.get_running_loop().run_in_executor(self._threads, in_transaction)
+        try:
+            while not (await asyncio.wait([call], timeout=SILENCE_SECONDS))[0]:
+                if time.monotonic() - self._answered_at >= SILENCE_SECONDS:
+                    raise DatabaseUnavailable("The database is silent.")
+            return call.result()
+        finally:
+            call.cancel()
+
+    async def run_if_reachable(
+        self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T | None:
+        """None if the database is away. For queries that an interview or an opt-out must not wait for."""
+        if time.monotonic() >= self._resting_until:
+            try:
+                async with asyncio.timeout(PATIENCE_SECONDS):
+                    return await self.run(work, *args, **kwargs)
+            except (DatabaseUnavailable, TimeoutError):
+                self._resting_until = time.monotonic() + REST_SECONDS
+        return None
+
+    async def close(self) -> None:
+        await asyncio.to_thread(self._threads.shutdown, cancel_futures=True)
 
 
 async def in_thread(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:

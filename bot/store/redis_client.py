@@ -1,4 +1,4 @@
-"""Sends commands to one Redis server or to a cluster."""
+"""Sending commands to one Redis server or to a cluster."""
 
 import asyncio
 import logging

@@ -1,6 +1,7 @@
-"""The atomic steps of the Redis store. All keys of one call share a `{shard}` tag, as Redis Cluster requires.
+"""The Redis store's atomic steps, and the commands that a Redis user must be allowed for them.
 
-The outbox scripts take the same first four keys: the address's outbox, and its shard's due times, attempts and events.
+All keys of one call share a `{shard}` tag, as Redis Cluster requires. The outbox scripts take the same first four keys:
+the address's outbox, and its shard's due times, attempts and events.
 """
 
 COMMIT = """

@@ -1,4 +1,4 @@
-"""For load balancers and container health checks."""
+"""The routes that need no login: health checks, the cube pictures, and the light page of them that an SMS links to."""
 
 from functools import cache
 from pathlib import Path
@@ -13,7 +13,6 @@ from dialogues.engine.context import Context
 from dialogues.gdqs.measures import BY_CUBE
 from dialogues.wording.voice import Voice
 from media.cubes.pictures import PICTURES, picture_path
-from study.database import DatabaseUnavailable
 from study.tables import metadata
 
 router = APIRouter()
@@ -32,11 +31,8 @@ async def ready(request: Request) -> dict[str, str]:
     worker = worker_of(request)
     await worker.store.count("readiness", 1, 60)
     await worker.store.backlog()
-    if await worker.roster_check.has_roster():
-        try:
-            await worker.roll.sql(_touch_every_table)
-        except DatabaseUnavailable:
-            raise HTTPException(503, "The database is unavailable.", {"Retry-After": "2"}) from None
+    if await worker.roster.has_roster():
+        await worker.records.run(_touch_every_table)
     return {"status": "ready"}
 
 
@@ -48,14 +44,6 @@ def _touch_every_table(connection: Connection) -> None:
 _read = cache(Path.read_bytes)
 
 
-@router.api_route("/pictures/{name}.jpg", methods=["GET", "HEAD"])
-async def picture(name: str, request: Request) -> Response:
-    if name not in PICTURES:
-        raise HTTPException(404)
-    path = picture_path(name, worker_of(request).settings.cubes_dir)
-    return Response(_read(path), media_type="image/jpeg", headers={"Cache-Control": "public, max-age=3600"})
-
-
 _TEMPLATE = Environment(loader=PackageLoader("bot.web"), autoescape=True, trim_blocks=True).get_template("cubes.html")
 _HEADERS = {
     "Cache-Control": "public, max-age=3600",
@@ -63,8 +51,15 @@ _HEADERS = {
 }
 
 
-def router_for(context: Context) -> APIRouter:
+def cubes_router(context: Context, cubes_dir: Path | None) -> APIRouter:
     router = APIRouter()
+
+    # Twilio fetches a picture with both HEAD and GET.
+    @router.api_route("/pictures/{name}.jpg", methods=["GET", "HEAD"])
+    async def picture(name: str) -> Response:
+        if name not in PICTURES:
+            raise HTTPException(404)
+        return Response(_read(picture_path(name, cubes_dir)), media_type="image/jpeg", headers=_HEADERS)
 
     # Phones ask with HEAD to preview a link.
     @router.api_route("/cubes", methods=["GET", "HEAD"])

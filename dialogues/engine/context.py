@@ -18,7 +18,6 @@ from scoring.calcium.usda import USDA_TABLE
 
 AmountMethod = Literal["cubes", "brief", "paper"]
 MealQuestions = Literal[3, 6]
-InstrumentId = Literal["gdqs", "calcium", "mesa"]
 
 PICTURE_CHANNELS: tuple[Channel, ...] = ("telegram", "whatsapp", "api_pictures")
 _ASKED_LIKE: Mapping[Channel, Channel] = {"api_sms": "sms", "api_pictures": "whatsapp"}
@@ -28,7 +27,7 @@ _ASKED_LIKE: Mapping[Channel, Channel] = {"api_sms": "sms", "api_pictures": "wha
 class Options:
     """A programme's choices. docs/interview.md explains each."""
 
-    instrument: InstrumentId = "gdqs"
+    instrument: str = "gdqs"
     languages: tuple[str, ...] = ("en", "fr")
     amounts: Mapping[Channel, AmountMethod] = field(default_factory=dict)
     enumerator_amounts: AmountMethod = "cubes"

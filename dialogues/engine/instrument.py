@@ -1,14 +1,51 @@
-"""What the dialogue needs of an instrument. Commands, menus, going back and consent are the same for all."""
+"""What an instrument provides: its questions, its result, and how that is shown, exported and reported.
+
+Language, consent, commands, menus, going back and storage are the same for all.
+"""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
 
 from dialogues.engine.context import Context
 from dialogues.engine.question import Question, Turn
 from dialogues.engine.state import State
+from dialogues.record import Record
+from spreadsheets.columns import Column
+
+
+class ItemTable(NamedTuple):
+    """A table of the export with several rows for an interview. Its columns are read from each of `items`."""
+
+    name: str
+    label: str
+    columns: Sequence[Column]
+    items: Callable[[Record], Iterable[object]]
+
+
+@dataclass(frozen=True)
+class ResultCard:
+    """A result as the demo shows it: one figure, and a table."""
+
+    figure: str
+    unit: str
+    note: str
+    heads: list[str]
+    rows: list[list[str]]
 
 
 class Instrument(ABC):
+    # In a picker, over its result, and inside a sentence.
+    name: ClassVar[str]
+    title: ClassVar[str]
+    description: ClassVar[str]
+    # Its columns in the export's table of interviews, read from the record, and its own tables.
+    columns: ClassVar[Sequence[Column]] = ()
+    tables: ClassVar[Sequence[ItemTable]] = ()
+    # The report gives the instrument a section, with the mean of each of these columns.
+    reported_means: ClassVar[tuple[str, ...]] = ()
+
     # Questions that are answered in her own words, and say so.
     open_questions: ClassVar[tuple[str, ...]] = ()
     # Questions whose answer a second message may add to, besides the menus that take several choices.
@@ -23,10 +60,22 @@ class Instrument(ABC):
     def next_question(self, turn: Turn) -> Question | None: ...
 
     @abstractmethod
-    def has_begun(self, state: State) -> bool: ...
+    def result(self, context: Context, state: State) -> dict[str, Any]:
+        """The fields that it adds to a finished interview's record, such as `instrument_result`."""
 
-    @abstractmethod
-    def clear(self, state: State) -> None: ...
+    def summary(self, record: Record) -> str:
+        """The result in a few lines, for the terminal."""
+        return "\n".join(f"{column.label}: {column.get(record)}" for column in self.columns)
+
+    def card(self, record: Record) -> ResultCard | None:
+        rows = [[column.label, str(column.get(record))] for column in self.columns]
+        return ResultCard(rows[0][1], rows[0][0], "", ["", ""], rows[1:]) if rows else None
+
+    def has_begun(self, state: State) -> bool:
+        return bool(state.instrument_answers)
+
+    def clear(self, state: State) -> None:
+        state.instrument_answers = {}
 
     def can_be_scored(self, state: State) -> bool:
         return True

@@ -1,12 +1,12 @@
 """An interview between two turns."""
 
 from datetime import date, datetime
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
 from dialogues.calcium.week import Week
-from dialogues.engine.context import AmountMethod, InstrumentId, MealQuestions
+from dialogues.engine.context import AmountMethod, MealQuestions
 from dialogues.engine.enrolment import Enrolment, Mode
 from dialogues.engine.messages import Channel
 from dialogues.opening.consent import TOGETHER_UP_TO, Agreement, Consent
@@ -18,6 +18,7 @@ Status = Literal["open", "paused", "stopped", "finished", "incomplete", "decline
 ANSWERS = (
     "day",
     "week",
+    "instrument_answers",
     "own_answers",
     "age",
     "guardian",
@@ -29,7 +30,7 @@ ANSWERS = (
 class State(BaseModel):
     version: Literal[1] = 1
     id: str
-    instrument: InstrumentId = "gdqs"
+    instrument: str = "gdqs"
     enrolment: Enrolment | None = None
     channel: Channel
     country: str | None
@@ -56,6 +57,8 @@ class State(BaseModel):
     assent: Agreement | None = None
     day: Day = Field(default_factory=Day)
     week: Week = Week()
+    # For an instrument that has no field of its own. The values are plain JSON.
+    instrument_answers: dict[str, Any] = {}
     amount_method: AmountMethod = "cubes"
     meal_questions: MealQuestions = 6
     # To the study's own questions, by id. None is a question that she chose not to answer.

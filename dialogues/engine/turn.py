@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from dialogues.engine import conversation
 from dialogues.engine.clock import yesterday
-from dialogues.engine.context import Context, InstrumentId
+from dialogues.engine.context import Context
 from dialogues.engine.enrolment import Enrolment
 from dialogues.engine.messages import Channel, Input, Message, OptOut, Tap, Text, Timeout
 from dialogues.engine.question import Turn, lines
@@ -30,7 +30,7 @@ def begin(
     now: datetime,
     language: str | None = None,
     previous: State | None = None,
-    instrument: InstrumentId = "gdqs",
+    instrument: str = "gdqs",
     enrolment: Enrolment | None = None,
     consent: Consent | None = None,
 ) -> State:

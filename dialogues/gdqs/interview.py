@@ -1,7 +1,9 @@
 """The order of the steps. The first with something left to ask goes next, so a correction reopens only what it must."""
 
 from dataclasses import replace
+from typing import Any
 
+from dialogues.engine.context import Context
 from dialogues.engine.question import Question, Step, Turn, first_question
 from dialogues.engine.state import State
 from dialogues.gdqs import comparisons, details, frying, identify, paper
@@ -10,6 +12,7 @@ from dialogues.gdqs.result import eaten, score_of, unmeasured
 from dialogues.recall import changes, dishes, doubts, occasions, review
 from dialogues.recall.day import MAIN_MEALS, by_food
 from dialogues.recall.instrument import Recall
+from dialogues.record import Record
 
 # Frying at home makes the oil question needless, and milk in tea needs its probe, hence this order.
 _STEPS: tuple[Step, ...] = (
@@ -32,12 +35,26 @@ _QUESTIONS_A_MEAL, _DETAIL_QUESTIONS = 2, 2
 
 
 class Gdqs(Recall):
+    """Review can change its result, so its columns are with the export itself, in `study/export/`."""
+
+    name, title, description = "GDQS", "Global Diet Quality Score", "the GDQS recall of yesterday"
     open_questions = ("occasion", "ingredients", "change", "count")
 
     def next_question(self, turn: Turn) -> Question | None:
         ask_amount = paper.ask_cube if turn.state.amount_method == "paper" else comparisons.ask_amounts
         question = first_question(turn, (*_STEPS, ask_amount))
         return replace(question, progress=_progress(turn)) if question and turn.state.day.occasions else question
+
+    def result(self, context: Context, state: State) -> dict[str, Any]:
+        return {"score": score_of(state.day, state.amount_method)}
+
+    def summary(self, record: Record) -> str:
+        score = record.score
+        assert score
+        return (
+            f"GDQS {score.gdqs:g} of 49 (GDQS+ {score.gdqs_plus:g} of 32, GDQS- {score.gdqs_minus:g} of 17). "
+            f"Risk of poor diet outcomes: {score.risk}."
+        )
 
     def can_be_scored(self, state: State) -> bool:
         """A day that she cannot remember is not a day without food."""

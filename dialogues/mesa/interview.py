@@ -1,7 +1,10 @@
 """The order of MESA's steps: six occasions, what is still in doubt, and a read-back."""
 
 from dataclasses import replace
+from typing import Any
 
+from dialogues.engine.context import Context
+from dialogues.engine.instrument import ResultCard
 from dialogues.engine.question import Question, Step, Turn, first_question
 from dialogues.engine.state import State
 from dialogues.mesa import doubts, questions
@@ -12,6 +15,9 @@ from dialogues.recall import changes, dishes, occasions, probes
 from dialogues.recall.day import MAIN_MEALS, OCCASIONS
 from dialogues.recall.doubts import ask_if_eaten, ask_why_repeated
 from dialogues.recall.instrument import Recall
+from dialogues.record import Record
+from scoring.mesa import CLASS_NAMES
+from spreadsheets.columns import readable
 
 _STEPS: tuple[Step, ...] = (
     changes.ask_which_to_remove,
@@ -29,6 +35,7 @@ _STEPS: tuple[Step, ...] = (
 
 
 class Mesa(Recall):
+    name, title, description = "MESA", "MESA meal quality items", "the MESA interview"
     open_questions = ("occasion", "ingredients", "change", "kind")
     takes_minors = True
     needs_six_occasions = True
@@ -47,6 +54,33 @@ class Mesa(Recall):
 
         progress = len(turn.state.day.occasions) / (len(OCCASIONS) + 1)
         return replace(question, pick=pick, write=question.write and write, progress=progress or None)
+
+    def result(self, context: Context, state: State) -> dict[str, Any]:
+        """Nothing to add: the record of any recall with six occasions has MESA's items."""
+        return {}
+
+    def summary(self, record: Record) -> str:
+        day = record.mesa
+        assert day
+        lines = [
+            f"MESA: {sum(map(bool, day.items.values()))} of {len(day.items)} items. Foods counted: {day.food_count}."
+        ]
+        for occasion in OCCASIONS:
+            answers = {name: day.items[f"{occasion}_{kind}"] for kind, name in CLASS_NAMES.items()}
+            named = [name if answer else f"{name} unknown" for name, answer in answers.items() if answer is not False]
+            lines.append(f"  {readable(occasion)}: {', '.join(named) or 'none'}")
+        return "\n".join([*lines, "A score needs a scale: see dietchat mesa score."])
+
+    def card(self, record: Record) -> ResultCard:
+        day, answers = record.mesa, {True: "Yes", False: "–", None: "Unknown"}
+        assert day
+        return ResultCard(
+            str(sum(map(bool, day.items.values()))),
+            f"of {len(day.items)} items",
+            f"Foods counted: {day.food_count}. A score needs a scale: fit one, or type in published parameters.",
+            ["Occasion", *(name.capitalize() for name in CLASS_NAMES.values())],
+            [[readable(o), *(answers[day.items[f"{o}_{kind}"]] for kind in CLASS_NAMES)] for o in OCCASIONS],
+        )
 
     def can_be_scored(self, state: State) -> bool:
         forgotten = {occasion for occasion, how in state.day.occasions.items() if how == "forgotten"}

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Self
+from typing import Annotated, Self
 
+from pydantic import Field
 from sqlalchemy import Connection, select
 
 from dialogues.engine.state import State
@@ -25,7 +26,7 @@ class RecentInterview:
 
     respondent_id: str
     contact_id: str | None
-    sitting: InterviewOutline
+    interview: Annotated[InterviewOutline, Field(alias="sitting")]
 
     @classmethod
     def of(cls, state: State) -> Self:
@@ -44,14 +45,14 @@ class CallCase:
     def knowing(self, traces: Iterable[RecentInterview], made: Iterable[Call]) -> Self:
         case, finished, id = self.case, self.finished, self.case.person.id
         for trace in (trace for trace in traces if trace.respondent_id == id):
-            case = case.changing(trace.contact_id, partial(Visit.including, sitting=trace.sitting))
-            if trace.sitting.status == "finished":
-                finished |= {trace.sitting.id}
-            elif trace.sitting.status == "declined":
-                case = case.wishing("refusal", trace.sitting.updated_at)
+            case = case.changing(trace.contact_id, partial(Visit.including, interview=trace.interview))
+            if trace.interview.status == "finished":
+                finished |= {trace.interview.id}
+            elif trace.interview.status == "declined":
+                case = case.with_participation("refusal", trace.interview.updated_at)
         hers = {call.id: call for call in (*self.calls, *made) if call.respondent_id == id}
         for call in hers.values():
-            case = case.wishing("refusal", call.at) if call.outcome == "refused" else case
+            case = case.with_participation("refusal", call.at) if call.outcome == "refused" else case
         return replace(self, case=case, calls=tuple(sorted(hers.values(), key=lambda c: c.at)), finished=finished)
 
     def belongs_to(self, enumerator_id: str | None) -> bool:
@@ -65,7 +66,7 @@ class CallCase:
             # She may have gone back from a refusal that was a slip.
             objects = case.objection == "opted_out"
         else:
-            objects = case.wishing("return", state.consent_at).objection is not None
+            objects = case.with_participation("return", state.consent_at).objection is not None
         finished = self.finished
         if enrolment.contact_id:
             visits = (visit for visit in case.visits if visit.contact.id == enrolment.contact_id)
@@ -76,7 +77,7 @@ class CallCase:
 
 def read_call_cases(connection: Connection, ids: Sequence[str]) -> list[CallCase]:
     starts = range(0, len(ids), _AT_A_TIME)
-    return [dossier for start in starts for dossier in _read(connection, ids[start : start + _AT_A_TIME])]
+    return [call_case for start in starts for call_case in _read(connection, ids[start : start + _AT_A_TIME])]
 
 
 def _read(connection: Connection, ids: Sequence[str]) -> list[CallCase]:

@@ -5,10 +5,9 @@ from typing import NamedTuple, get_args
 
 from sqlalchemy import ColumnElement, Connection, RowMapping, exists, func, select
 
-from spreadsheets.variables import Kind
+from spreadsheets.columns import Column, Kind, column, labelled, within
 from study.database import in_utc
 from study.export.interviews import CHANNELS, STATUSES
-from study.export.table import Column, column, labelled, within
 from study.results import RESPONDENT, ROWS_IN_MEMORY, Filters
 from study.roster.people import Respondent
 from study.rounds.case import ContactStatus

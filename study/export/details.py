@@ -1,18 +1,18 @@
-"""The tables with several rows for an interview: its amounts, its foods and its calcium items."""
+"""The tables with several rows for an interview."""
 
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple, get_args
 
 from catalog.food import NOT_SCORED
+from dialogues.engine.instrument import ItemTable
 from dialogues.recall.day import OCCASIONS
 from dialogues.record import Record, RecordedAmount, RecordedBasis
-from scoring.calcium.items import DAYS_A_WEEK, ITEMS, PORTIONS, AddedCalcium
 from scoring.mesa import MESA_FOODS
 from scoring.portions import oil_level
 from scoring.tables import CATEGORIES, DEEP_FRIED, GROUPS, OIL, Category
+from spreadsheets.columns import Column, column, joined, labelled, within
 from study.export.indicators import counted_group, is_whole_recall
 from study.export.interviews import GROUP_NAMES, WHOSE
-from study.export.table import Column, column, joined, labelled, within
 
 
 class Detail(NamedTuple):
@@ -49,21 +49,6 @@ AMOUNTS = [
             column("grams", "Grams that the answer stands for; no estimate of intake", "number"),
             column("covers", "Numbers of the foods that she was asked about", get=lambda answer: joined(answer.covers)),
         ),
-    ),
-]
-CALCIUM_ITEMS = [
-    *KEYS,
-    *within(
-        "part",
-        column("item", "Item of the questionnaire", labelled(ITEMS)),
-        column(
-            "frequency", "Days of the past 7", labelled(DAYS_A_WEEK, **{"3_4_days": "3-4 days", "5_6_days": "5-6 days"})
-        ),
-        column("days", "Days that the frequency stands for", "number", lambda item: DAYS_A_WEEK[item.frequency]),
-        column("portion", "Portion, from the smallest (A) to the largest (D)", labelled(PORTIONS)),
-        column("added_calcium", "The juice had added calcium", labelled(get_args(AddedCalcium))),
-        column("grams", "Weight of the portion", "number"),
-        column("calcium_mg", "Calcium from this item, mg a day", "number", "mg_per_day"),
     ),
 ]
 
@@ -113,5 +98,5 @@ def foods_of(record: Record) -> Iterator[Detail]:
     return (Detail(record, food) for food in record.foods)
 
 
-def calcium_items_of(record: Record) -> Iterator[Detail]:
-    return (Detail(record, item) for item in (record.calcium.items if record.calcium else ()))
+def items_of(table: ItemTable, record: Record) -> Iterator[Detail]:
+    return (Detail(record, item) for item in table.items(record))

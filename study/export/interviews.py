@@ -5,15 +5,16 @@ from dataclasses import dataclass
 from datetime import UTC
 from typing import get_args
 
-from dialogues.engine.context import InstrumentId
 from dialogues.engine.enrolment import Mode
 from dialogues.engine.messages import Channel
 from dialogues.engine.state import Status
+from dialogues.instruments import INSTRUMENTS
+from dialogues.recall.instrument import Recall
 from dialogues.record import Record
 from scoring.dqq import Indicators
 from scoring.tables import CATEGORIES, GROUPS, REPORTED_GROUPS
+from spreadsheets.columns import Column, column, joined, labelled, within
 from study.export.indicators import derived_indicators, is_whole_recall
-from study.export.table import Column, column, joined, labelled, within
 from study.results import Result
 
 STATUSES = labelled(get_args(Status), incomplete="Could not remember the day")
@@ -76,29 +77,6 @@ WHOSE = within(
 )
 RECALLED_DAY = column("recalled_day", "The day that she described", "date", "record.recalled_day")
 
-ABOUT = [
-    ID,
-    *WHOSE,
-    *within(
-        "record",
-        column("instrument", "Instrument", labelled(get_args(InstrumentId), gdqs="GDQS", mesa="MESA")),
-        column("status", "Status of the interview", STATUSES),
-        column("channel", "Channel", CHANNELS),
-        column("mode", "Who typed the answers", labelled(get_args(Mode), self="The respondent")),
-        *within("enrolment", column("enumerator", "Enumerator who took the interview", get="enumerator_id")),
-        column("language", "Language of the interview"),
-        column("country", "Country"),
-        column("timezone", "Her time zone"),
-    ),
-    RECALLED_DAY,
-    *within(
-        "record",
-        _time("started_at", "Start"),
-        _time("finished_at", "End"),
-        column("turns", "Messages from her", "integer"),
-        column("question", "Question at which an unfinished interview stands"),
-    ),
-]
 GDQS = [
     *within(
         "record.score",
@@ -140,12 +118,6 @@ GDQS = [
         ),
     ),
 ]
-CALCIUM = within(
-    "record.calcium",
-    column("calcium_mg", "Calcium, mg a day over the past 7 days", "number", "mg_per_day"),
-    column("calcium_sources", "Main sources of calcium", get=lambda intake: joined(intake.main_sources)),
-    column("calcium_table_version", "Version of the calcium table", get="table_version"),
-)
 FOODS_TYPED = column(
     "foods", "Foods as typed", get=lambda row: joined(food.words for food in row.record.foods if food.dish_id is None)
 )
@@ -170,16 +142,43 @@ VERSIONS = within(
 ADDRESS = column("address", "Channel and number, or chat id, that she wrote from", get="result.address")
 
 
+def _about() -> list[Column]:
+    return [
+        ID,
+        *WHOSE,
+        *within(
+            "record",
+            column("instrument", "Instrument", {id: each.name for id, each in INSTRUMENTS.items()}),
+            column("status", "Status of the interview", STATUSES),
+            column("channel", "Channel", CHANNELS),
+            column("mode", "Who typed the answers", labelled(get_args(Mode), self="The respondent")),
+            *within("enrolment", column("enumerator", "Enumerator who took the interview", get="enumerator_id")),
+            column("language", "Language of the interview"),
+            column("country", "Country"),
+            column("timezone", "Her time zone"),
+        ),
+        RECALLED_DAY,
+        *within(
+            "record",
+            _time("started_at", "Start"),
+            _time("finished_at", "End"),
+            column("turns", "Messages from her", "integer"),
+            column("question", "Question at which an unfinished interview stands"),
+        ),
+    ]
+
+
 def own_columns(instruments: Collection[str]) -> list[Column]:
     """Those that are ours, and that a study with these instruments can fill."""
+    used = [each for id, each in INSTRUMENTS.items() if id in instruments]
     return [
-        *ABOUT,
+        *_about(),
         AGE,
         *(GDQS if "gdqs" in instruments else ()),
-        *(CALCIUM if "calcium" in instruments else ()),
-        *([FOODS_TYPED] if {"gdqs", "mesa"}.intersection(instruments) else ()),
+        *within("record", *(column for each in used for column in each.columns)),
+        *([FOODS_TYPED] if any(isinstance(each, Recall) for each in used) else ()),
         *QUALITY,
         *CONSENT,
-        *(MINORS if {"calcium", "mesa"}.intersection(instruments) else ()),
+        *(MINORS if any(each.takes_minors for each in used) else ()),
         *VERSIONS,
     ]

@@ -1,15 +1,13 @@
 """The columns of the table that `dietchat mesa` reads."""
 
-from scoring.mesa import ITEMS
+from scoring.mesa import CLASS_NAMES, ITEMS
+from spreadsheets.columns import Column, column, within
 from study.export.interviews import AGE, ID, RECALLED_DAY, WHOSE
-from study.export.table import Column, column, within
-
-CLASSES = {"mpf": "minimally processed", "pf": "processed", "upf": "ultra-processed"}
 
 
 def _item(item: str) -> Column:
     occasion = item.rpartition("_")[0].replace("_", " ").capitalize()
-    return column(item, f"{occasion}: had {CLASSES[ITEMS[item]]} food", "yes_no", lambda day: day.items[item])
+    return column(item, f"{occasion}: had {CLASS_NAMES[ITEMS[item]]} food", "yes_no", lambda day: day.items[item])
 
 
 MESA = [

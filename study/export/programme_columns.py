@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, select
 
 from dialogues.own_questions.definition import OwnQuestion
+from spreadsheets.columns import Column, Kind, column
 from spreadsheets.header import column_key
-from spreadsheets.variables import Kind
-from study.export.table import Column, column
 from study.protocol import Study
 from study.results import ROWS_IN_MEMORY
 from study.tables import respondents

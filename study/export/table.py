@@ -1,20 +1,12 @@
 """A table declares each column once. Its rows, its labels and the codebook all follow from that."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from operator import attrgetter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from spreadsheets.variables import Kind, Variable, legal_names
+from spreadsheets.columns import Column, column, joined, legal_names
 
 Source = TypeVar("Source")
-
-SEPARATOR = " | "
-
-
-@dataclass(frozen=True, kw_only=True)
-class Column(Variable):
-    get: Callable[[Any], object]
 
 
 @dataclass(frozen=True)
@@ -39,35 +31,6 @@ class Table(Generic[Source]):
 
     def dicts(self) -> Iterator[dict[str, Any]]:
         return map(self.as_dict, self.read())
-
-
-def column(
-    name: str, label: str, kind: Kind | Mapping[str, str] = "text", get: str | Callable[[Any], object] | None = None
-) -> Column:
-    """`kind` may be the labels of its choices. `get` may name an attribute, and by default is the column's name."""
-    getter = get if callable(get) else attrgetter(get or name)
-    if isinstance(kind, Mapping):
-        return Column(name, label, "choice", kind, get=getter)
-    return Column(name, label, kind, get=getter)
-
-
-def within(part: str | Callable[[Any], object], *columns: Column) -> list[Column]:
-    """The columns of one part of a row's source. Where there is no such part, they are missing."""
-    find = part if callable(part) else attrgetter(part)
-
-    def moved(get: Callable[[Any], object]) -> Callable[[Any], object]:
-        return lambda source: None if (found := find(source)) is None else get(found)
-
-    return [replace(each, get=moved(each.get)) for each in columns]
-
-
-def labelled(codes: Iterable[str], **labels: str) -> dict[str, str]:
-    """A code without a label of its own is put into words."""
-    return {code: labels.get(code, code.replace("_", " ").capitalize()) for code in codes}
-
-
-def joined(texts: Iterable[object]) -> str | None:
-    return SEPARATOR.join(map(str, texts)) or None
 
 
 class Entry(NamedTuple):

@@ -3,15 +3,17 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, fields, replace
-from typing import Any, get_args
+from functools import partial
+from typing import Any
 
 from sqlalchemy import Connection, Engine, select, union
 
 from catalog.builtin import builtin_catalogue
 from catalog.catalogue import Catalogue
-from dialogues.engine.context import InstrumentId
+from dialogues.instruments import INSTRUMENTS
 from dialogues.record import Record
 from scoring.score import Score
+from spreadsheets.columns import Column, within
 from spreadsheets.header import column_key
 from study.database import snapshot
 from study.export import details, interviews
@@ -26,22 +28,14 @@ from study.export.programme_columns import (
     question_column,
     roster_columns,
 )
-from study.export.table import Column, Table, codebook_of, within
+from study.export.table import Table, codebook_of
 from study.protocol import Study
 from study.results import FINISHED, Filters, Result, results_in
 from study.tables import contacts
 from study.tables import interviews as stored
 
-# The instruments for which a table can have rows.
-FILLED_BY = {"amounts": {"gdqs"}, "foods": {"gdqs", "mesa"}, "calcium": {"calcium"}, "mesa": {"gdqs", "mesa"}}
-
-_OURS = [*interviews.own_columns(get_args(InstrumentId)), interviews.ADDRESS, *MESA, *CONTACTS, other_answers(())]
-# The record's and the score's fields stand beside the columns in JSON.
-_TAKEN = {
-    *(each.name for each in (*_OURS, SITE, *CONTACT_DETAILS)),
-    *Record.model_fields,
-    *(each.name for each in fields(Score)),
-}
+# The instruments for which each of the recalls' tables can have rows.
+_FILLED_BY = {"amounts": {"gdqs"}, "foods": {"gdqs", "mesa"}, "mesa": {"gdqs", "mesa"}}
 
 
 @dataclass(frozen=True)
@@ -92,7 +86,11 @@ def open_export(
             Table("interviews", "Interviews", [*interviews.own_columns(instruments), *carried, *address], rows),
             Table("amounts", "Amounts of food groups", details.AMOUNTS, each(details.amounts_of)),
             Table("foods", "Foods", details.food_columns(sweeteners), each(details.foods_of)),
-            Table("calcium", "Calcium items", details.CALCIUM_ITEMS, each(details.calcium_items_of)),
+            *(
+                Table(t.name, t.label, [*details.KEYS, *within("part", *t.columns)], each(partial(details.items_of, t)))
+                for instrument in INSTRUMENTS.values()
+                for t in instrument.tables
+            ),
             Table("mesa", "MESA items", [*MESA, *carried], lambda: (row for row in rows() if row.record.mesa)),
             Table(
                 "contacts",
@@ -101,9 +99,15 @@ def open_export(
                 lambda: readings.enter_context(closing(read_contacts(connection, filters))),
             ),
         ]
-        usual = [table for table in tables if FILLED_BY.get(table.name, instruments) & instruments]
+        filled_by = _FILLED_BY | {table.name: {id} for id, each in INSTRUMENTS.items() for table in each.tables}
+        usual = [table for table in tables if filled_by.get(table.name, instruments) & instruments]
         codebook = codebook_of(usual)
         yield Export({t.name: t for t in (*tables, codebook)}, [t.name for t in (*usual, codebook)], withheld)
+
+
+def table_names() -> list[str]:
+    own = (table.name for instrument in INSTRUMENTS.values() for table in instrument.tables)
+    return ["interviews", *_FILLED_BY, *own, "contacts", "codebook"]
 
 
 def known_rounds(database: Engine, study: Study | None) -> list[str]:
@@ -127,7 +131,7 @@ def _programme_columns(
     connection: Connection, study: Study | None, with_phones: bool, also: Collection[str]
 ) -> tuple[list[Column], list[Column], list[str]]:
     """The roster's columns, the questions' columns, and the headings that were withheld."""
-    roster, questions, taken = roster_columns(connection), study.questions if study else (), set(_TAKEN)
+    roster, questions, taken = roster_columns(connection), study.questions if study else (), _taken_names()
     named = [(_apart(each.as_column(), "roster", taken), each) for each in roster]
     allowed = exported_keys(study)
     held = [
@@ -139,6 +143,16 @@ def _programme_columns(
         [SITE, *person, *(CONTACT_DETAILS if with_phones else ())],
         [*answers, other_answers(questions)],
         [each.heading for each in held],
+    )
+
+
+def _taken_names() -> set[str]:
+    """Our columns, and the record's and the score's fields, which stand beside the columns in JSON."""
+    ours = [*interviews.own_columns(INSTRUMENTS), interviews.ADDRESS, *MESA, *CONTACTS, other_answers(())]
+    return (
+        {each.name for each in (*ours, SITE, *CONTACT_DETAILS)}
+        | {each.name for each in fields(Score)}
+        | {*Record.model_fields}
     )
 
 

@@ -10,11 +10,11 @@ from sqlalchemy import Connection, Engine, select
 
 from catalog.catalogue import Catalogue
 from dialogues.record import Record
+from spreadsheets.columns import Column
 from spreadsheets.writer import as_text
 from study.database import snapshot
 from study.export.interviews import QUALITY, Interview, own_columns
 from study.export.programme_columns import held_back
-from study.export.table import Column
 from study.export.tables import open_export
 from study.feed.publishing import has_unpublished
 from study.protocol import Study

@@ -33,10 +33,10 @@ class CallBack(NamedTuple):
 def read_callbacks(connection: Connection, plan: Planner | None, now: datetime) -> tuple[list[CallBack], int]:
     """Those who have waited longest first, and how many more were called too recently. Without rounds, no `plan`."""
     is_paused = PAUSED in read_notes(connection)
-    dossiers = read_call_cases(connection, _candidates(connection, now, has_rounds=plan is not None))
+    call_cases = read_call_cases(connection, _candidates(connection, now, has_rounds=plan is not None))
     found = (
         due_of(each, plan(each.case, now) if plan else None, each.case.person.enumerator_id, is_paused=is_paused)
-        for each in dossiers
+        for each in call_cases
     )
     due = [each for each in found if each]
     listed = [_call_back(each) for each in due if not each.is_resting(now)]
@@ -59,10 +59,10 @@ def _candidates(connection: Connection, now: datetime, *, has_rounds: bool) -> l
 
 def _call_back(due: Due) -> CallBack:
     person, calls = due.person, due.calls
-    if due.course is None:
+    if due.round_plan is None:
         reason = "planned" if not calls else "started" if calls[-1].outcome == "answered" else "not_reached"
         return CallBack(person, reason, len(calls), channel=person.channel)
-    visit = due.course.ahead[0]
+    visit = due.round_plan.ahead[0]
     row, progress = visit.contact, visit.progress()
     # Someone who declined and has since come back has yet to finish.
     reason = progress if progress in REASONS else "started"

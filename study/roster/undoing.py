@@ -20,10 +20,10 @@ from study.tables import (
     invitations,
     links,
     metadata,
+    participation_events,
     respondents,
     roster_changes,
     roster_imports,
-    wishes,
 )
 
 
@@ -46,7 +46,7 @@ def contacted_since(connection: Connection, made: Import) -> list[str]:
     contacted = union(
         invited.where(invitations.c.at >= made.at),
         select(interviews.c.respondent_id).where(interviews.c.started_at >= made.at),
-        *(select(table.c.respondent_id).where(table.c.at >= made.at) for table in (calls, links, wishes)),
+        *(select(table.c.respondent_id).where(table.c.at >= made.at) for table in (calls, links, participation_events)),
     )
     person = roster_changes.c.respondent_id
     return sorted(

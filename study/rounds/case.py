@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from typing import Final, Literal, Self
 
-from dialogues.engine.context import InstrumentId
 from dialogues.engine.state import State
 from dialogues.instruments import INSTRUMENTS
 from dialogues.opening.consent import ADULT_FROM
@@ -30,7 +29,7 @@ PARTICIPATION_BY_CONSENT: Final[dict[str, ParticipationKind]] = {
 }
 
 
-def is_too_young(person: Respondent, instrument: InstrumentId) -> bool:
+def is_too_young(person: Respondent, instrument: str) -> bool:
     return person.age is not None and person.age < ADULT_FROM and not INSTRUMENTS[instrument].takes_minors
 
 
@@ -102,7 +101,7 @@ class Visit:
 
     contact: Contact
     attempts: tuple[Attempt, ...] = ()
-    sittings: tuple[InterviewOutline, ...] = ()
+    interviews: tuple[InterviewOutline, ...] = ()
 
     @property
     def invitations(self) -> list[Attempt]:
@@ -110,18 +109,18 @@ class Visit:
 
     @property
     def finished(self) -> InterviewOutline | None:
-        return next((sitting for sitting in self.sittings if sitting.status == "finished"), None)
+        return next((interview for interview in self.interviews if interview.status == "finished"), None)
 
     @property
     def is_touched(self) -> bool:
-        return bool(self.invitations or self.sittings)
+        return bool(self.invitations or self.interviews)
 
-    def including(self, sitting: InterviewOutline) -> Self:
+    def including(self, interview: InterviewOutline) -> Self:
         """A finished interview stays so while she corrects it."""
-        if self.finished and self.finished.id == sitting.id:
+        if self.finished and self.finished.id == interview.id:
             return self
-        others = [known for known in self.sittings if known.id != sitting.id]
-        return replace(self, sittings=tuple(sorted([*others, sitting], key=lambda each: each.started_at)))
+        others = [known for known in self.interviews if known.id != interview.id]
+        return replace(self, interviews=tuple(sorted([*others, interview], key=lambda each: each.started_at)))
 
     def attempting(self, attempt: Attempt) -> Self:
         is_known = any(known.number == attempt.number for known in self.attempts)
@@ -129,26 +128,26 @@ class Visit:
 
     def as_it_stands(self) -> Contact:
         """The row by what has happened. Only the scheduler opens a closed one again."""
-        row, sitting = self.contact, self.finished or next(reversed(self.sittings), None)
+        row, interview = self.contact, self.finished or next(reversed(self.interviews), None)
         status = self.progress()
         if row.status in CLOSED and status != "finished":
             status = row.status
         sent = [attempt for attempt in self.invitations if not attempt.failure]
-        last = sitting or next(reversed(sent or self.invitations), None)
+        last = interview or next(reversed(sent or self.invitations), None)
         return replace(
             row,
             status=status,
             channel=last.channel if last and row.channel != "enumerator" else row.channel,
-            interview_id=sitting.id if sitting else None,
+            interview_id=interview.id if interview else None,
             reminders=max(len(sent) - 1, 0),
             invited_at=_first(attempt.at for attempt in self.invitations),
             delivered_at=row.delivered_at or _first(attempt.delivered_at for attempt in sent),
-            started_at=_first(each.started_at for each in self.sittings),
+            started_at=_first(each.started_at for each in self.interviews),
             finished_at=row.finished_at or (self.finished.updated_at if self.finished else None),
         )
 
     def progress(self) -> ContactStatus:
-        row, last = self.contact, next(reversed(self.sittings), None)
+        row, last = self.contact, next(reversed(self.interviews), None)
         if self.finished or row.status == "finished":
             return "finished"
         if row.status == "not_reached" and (last is None or last.id == row.interview_id):
@@ -167,10 +166,10 @@ class Case:
     person: Respondent
     changed_at: datetime
     visits: tuple[Visit, ...] = ()
-    wishes: dict[str, datetime] = field(default_factory=dict)
+    participation: dict[str, datetime] = field(default_factory=dict)
 
-    def wishing(self, kind: ParticipationKind, at: datetime) -> Self:
-        return replace(self, wishes=self.wishes | {kind: max(at, self.wishes.get(kind, at))})
+    def with_participation(self, kind: ParticipationKind, at: datetime) -> Self:
+        return replace(self, participation=self.participation | {kind: max(at, self.participation.get(kind, at))})
 
     def changing(self, contact_id: str | None, change: Callable[[Visit], Visit]) -> Self:
         return replace(self, visits=tuple(change(v) if v.contact.id == contact_id else v for v in self.visits))
@@ -192,7 +191,9 @@ class Case:
         return "refused" if self._holds("refusal", "return") else None
 
     def _holds(self, wish: ParticipationKind, opposite: ParticipationKind) -> bool:
-        return wish in self.wishes and (opposite not in self.wishes or self.wishes[wish] > self.wishes[opposite])
+        return wish in self.participation and (
+            opposite not in self.participation or self.participation[wish] > self.participation[opposite]
+        )
 
 
 def _first(times: Iterable[datetime | None]) -> datetime | None:

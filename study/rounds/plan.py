@@ -8,7 +8,7 @@ from functools import cached_property
 from study.protocol import VISITS, Round, Study
 from study.rounds.case import Case, Contact, Visit, contact_id
 from study.rounds.hours import Hours
-from study.rounds.progress import RoundProgress, lapsed
+from study.rounds.round_plan import RoundPlan, lapsed
 
 
 @dataclass(frozen=True)
@@ -26,26 +26,28 @@ class Plan:
         return Hours(self.study.sending, self.timezone)
 
     @cached_property
-    def courses(self) -> list[RoundProgress]:
+    def round_plans(self) -> list[RoundPlan]:
         """The round that closes first comes first."""
         return [
-            RoundProgress(self.study, round, self.case, visits, self.hours, self.lasts, self.now)
+            RoundPlan(self.study, round, self.case, visits, self.hours, self.lasts, self.now)
             for round in sorted(self.study.rounds, key=lambda round: round.closes)
             if (visits := tuple(self._visits(round)))
         ]
 
     @property
-    def due(self) -> RoundProgress | None:
+    def due(self) -> RoundPlan | None:
         """The first round in which a message should go now."""
-        return next((course for course in self.courses if course.step and course.step.at <= self.now), None)
+        return next(
+            (round_plan for round_plan in self.round_plans if round_plan.step and round_plan.step.at <= self.now), None
+        )
 
     @property
     def has_new_contacts(self) -> bool:
-        return any(visit not in self.case.visits for course in self.courses for visit in course.visits)
+        return any(visit not in self.case.visits for round_plan in self.round_plans for visit in round_plan.visits)
 
     def contacts(self) -> list[Contact]:
         """Of a visit that the study file no longer has, only what has happened is kept."""
-        rows = [row for course in self.courses for row in course.contacts()]
+        rows = [row for round_plan in self.round_plans for row in round_plan.contacts()]
         planned = {row.id for row in rows}
         dropped = [v.as_it_stands() for v in self.case.visits if v.contact.id not in planned and v.is_touched]
         return [*rows, *(replace(row, status=lapsed(row), next_at=None) for row in dropped)]
@@ -61,7 +63,7 @@ class Plan:
 
     def contacts_while_paused(self) -> list[Contact]:
         """Only the end of a window or an interview is waited for. Resuming plans everyone again."""
-        ends = {course.round.id: course.idle_until for course in self.courses}
+        ends = {round_plan.round.id: round_plan.idle_until for round_plan in self.round_plans}
         return [replace(row, next_at=ends[row.round]) if row.next_at else row for row in self.contacts()]
 
     def _visits(self, round: Round) -> Iterator[Visit]:

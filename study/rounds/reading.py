@@ -11,7 +11,16 @@ from dialogues.record import Record
 from study.database import in_utc
 from study.roster.people import Respondent
 from study.rounds.case import Attempt, Case, Contact, InterviewOutline, Visit
-from study.tables import addresses, contacts, deliveries, interviews, invitations, respondents, undelivered, wishes
+from study.tables import (
+    addresses,
+    contacts,
+    deliveries,
+    interviews,
+    invitations,
+    participation_events,
+    respondents,
+    undelivered,
+)
 
 
 def read_cases(connection: Connection, ids: Collection[str]) -> list[Case]:
@@ -19,7 +28,7 @@ def read_cases(connection: Connection, ids: Collection[str]) -> list[Case]:
     for visit in read_visits(connection, ids):
         visits[visit.contact.respondent_id].append(visit)
     wished: defaultdict[str, dict[str, datetime]] = defaultdict(dict)
-    for wish in _rows(connection, select(wishes).where(wishes.c.respondent_id.in_(ids))):
+    for wish in _rows(connection, select(participation_events).where(participation_events.c.respondent_id.in_(ids))):
         wished[wish["respondent_id"]][wish["kind"]] = wish["at"]
     people = connection.execute(select(respondents).where(respondents.c.id.in_(ids))).mappings()
     by_id = {
@@ -36,10 +45,10 @@ def read_visits(connection: Connection, ids: Collection[str]) -> list[Visit]:
     attempts: defaultdict[str, list[Attempt]] = defaultdict(list)
     for attempt in _rows(connection, _attempts(ids)):
         attempts[attempt.pop("contact_id")].append(Attempt(**attempt))
-    sittings: defaultdict[str, list[InterviewOutline]] = defaultdict(list)
-    for sitting in _rows(connection, _sittings(ids)):
-        sittings[sitting.pop("contact_id")].append(InterviewOutline(**sitting))
-    return [Visit(Contact(**row), tuple(attempts[row["id"]]), tuple(sittings[row["id"]])) for row in rows]
+    outlines: defaultdict[str, list[InterviewOutline]] = defaultdict(list)
+    for interview in _rows(connection, _sittings(ids)):
+        outlines[interview.pop("contact_id")].append(InterviewOutline(**interview))
+    return [Visit(Contact(**row), tuple(attempts[row["id"]]), tuple(outlines[row["id"]])) for row in rows]
 
 
 def last_record(connection: Connection, respondent_id: str) -> Record | None:

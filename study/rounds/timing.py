@@ -15,7 +15,7 @@ SHORT_BREAK = timedelta(minutes=20)
 def earliest_invitation(visit: Visit, case: Case, sending: Sending, now: datetime) -> tuple[datetime, bool]:
     """When she may next be invited, and whether the cap allows that to be for this visit."""
     counted = [attempt for attempt in visit.invitations if not _is_free(attempt, visit, case, sending, now)]
-    times = [*(attempt.at for attempt in counted), *(sitting.started_at for sitting in visit.sittings)]
+    times = [*(attempt.at for attempt in counted), *(interview.started_at for interview in visit.interviews)]
     earliest = max(times) + timedelta(hours=sending.reminder_hours) if times else now
     return max(earliest, now), len(counted) <= sending.reminders
 
@@ -30,17 +30,17 @@ def _is_free(attempt: Attempt, visit: Visit, case: Case, sending: Sending, now: 
 
 
 def nudge_time(
-    visit: Visit, sitting: InterviewOutline, hours: Hours, lasts: timedelta, now: datetime
+    visit: Visit, interview: InterviewOutline, hours: Hours, lasts: timedelta, now: datetime
 ) -> datetime | None:
     """One for each interview: after a long silence, or else at the last moment that her hours allow."""
-    if any(a.kind == "nudge" and a.at >= sitting.started_at and a.failure != "withdrawn" for a in visit.attempts):
+    if any(a.kind == "nudge" and a.at >= interview.started_at and a.failure != "withdrawn" for a in visit.attempts):
         return None
-    closes = sitting.started_at + lasts
-    if sitting.channel == "whatsapp":
-        closes = min(closes, sitting.updated_at + WHATSAPP_WINDOW)
-    spans = list(hours.between(max(now, sitting.updated_at + SHORT_BREAK), closes - SHORT_BREAK))
+    closes = interview.started_at + lasts
+    if interview.channel == "whatsapp":
+        closes = min(closes, interview.updated_at + WHATSAPP_WINDOW)
+    spans = list(hours.between(max(now, interview.updated_at + SHORT_BREAK), closes - SHORT_BREAK))
     if not spans:
         return None
-    wanted, (last_start, last_end) = sitting.updated_at + NUDGE_AFTER, spans[-1]
+    wanted, (last_start, last_end) = interview.updated_at + NUDGE_AFTER, spans[-1]
     latest = max(last_start, last_end - SHORT_BREAK)
     return min(next((max(start, wanted) for start, end in spans if wanted < end), latest), latest)

@@ -12,7 +12,7 @@ from study.roster.lookup import people_at
 from study.rounds.case import PARTICIPATION_BY_CONSENT
 from study.rounds.events import Invitation, ParticipationEvent, is_invitation
 from study.rounds.reading import read_visits
-from study.tables import contacts, invitations, wishes
+from study.tables import contacts, invitations, participation_events
 
 _FACTS = ("status", "channel", "interview_id", "reminders", "invited_at", "delivered_at", "started_at", "finished_at")
 
@@ -56,14 +56,16 @@ def _note_wishes(connection: Connection, events: Sequence[StudyEvent]) -> None:
             latest[id, wish.kind] = wish.at.astimezone(UTC)
     if not latest:
         return
-    insert = insert_into(connection, wishes).values(
+    insert = insert_into(connection, participation_events).values(
         [{"respondent_id": id, "kind": kind, "at": at} for (id, kind), at in sorted(latest.items())]
     )
-    is_later = insert.excluded.at > wishes.c.at
+    is_later = insert.excluded.at > participation_events.c.at
     upsert = insert.on_conflict_do_update(
         index_elements=["respondent_id", "kind"], set_={"at": insert.excluded.at}, where=is_later
     )
-    changed = connection.execute(upsert.returning(wishes.c.respondent_id, wishes.c.kind)).all()
+    changed = connection.execute(
+        upsert.returning(participation_events.c.respondent_id, participation_events.c.kind)
+    ).all()
     if wakes := [{"person": id, "next_at": latest[id, kind]} for id, kind in changed]:
         connection.execute(contacts.update().where(contacts.c.respondent_id == bindparam("person")), wakes)
 

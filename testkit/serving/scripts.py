@@ -66,11 +66,11 @@ def _recombined(name: str, samples: Sequence[DietDay], chance: random.Random) ->
     return DietDay(id=name, lang=language, country=COUNTRY, meals=meals)
 
 
-def _script(name: str, channel: Channel, rehearsal: SimulatedInterview) -> Script:
-    if rehearsal.record.status != "finished":
-        raise RuntimeError(f"The rehearsal of {name} did not finish:\n{rehearsal.transcript}")
+def _script(name: str, channel: Channel, simulated: SimulatedInterview) -> Script:
+    if simulated.record.status != "finished":
+        raise RuntimeError(f"The rehearsal of {name} did not finish:\n{simulated.transcript}")
     lines, payloads = [], list[str]()
-    for reply, parts in rehearsal.exchanges:
+    for reply, parts in simulated.exchanges:
         lines.append(
             Line(reply.text, payloads.index(reply.payload) if reply.payload else None, tuple(map(gist, parts)))
         )

@@ -14,10 +14,11 @@ from catalog.matching.matcher import Matcher
 from dialogues.engine.context import Context
 from dialogues.engine.enrolment import Enrolment
 from dialogues.engine.messages import Channel, Message
+from dialogues.engine.recording import record_of
 from dialogues.engine.state import State
 from dialogues.opening.consent import Agreement
 from dialogues.recall.day import OCCASIONS, Occasion
-from dialogues.record import Record, record_of
+from dialogues.record import Record
 from study.protocol import Study
 from testkit.synthetic.children import invent_meals, invent_week
 from testkit.synthetic.diets import add_amounts, invent_day

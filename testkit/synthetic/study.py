@@ -9,14 +9,14 @@ from typing import Any
 
 from sqlalchemy import Engine, Table
 
-from dialogues.engine.context import InstrumentId
 from dialogues.engine.enrolment import Enrolment
 from dialogues.own_questions.definition import OwnQuestion
 from dialogues.record import Record
-from study.protocol import Round, Study
+from study.protocol import Study
 from study.saving import ENROLMENT
 from study.tables import addresses, contacts, interviews, respondents, transcripts
 from testkit.synthetic.answers import Person, interview_of, transcript_of
+from testkit.whole_study.plan import Round
 
 Row = dict[str, Any]
 # Country, site, the phone's prefix, and how much better than usual people eat there.
@@ -48,7 +48,7 @@ def simulate_study(
     people: int = 200,
     *,
     seed: int = 0,
-    instrument: InstrumentId = "gdqs",
+    instrument: str = "gdqs",
     with_transcripts: bool = False,
 ) -> Study:
     """Each person has about 2.5 interviews, 2.25 of them finished. The arm `programme` eats better each round."""

@@ -115,21 +115,21 @@ class Chatting:
         parts = yield from say(phone, "Bonjour" if woman.language == "fr" else "Hi")
         if woman.today(world.now) > round.closes:
             return self.diary.done.append("wrote too late")
-        sitting = InterviewOutline(world, self.diary, woman, round, phone)
+        interview = InterviewOutline(world, self.diary, woman, round, phone)
         if woman.is_sharing:
             parts = yield from say(phone, woman.name)
         if manner == "refuses":
-            yield Say(phone, Screen(parts, sitting.voice).choose("consent.no"))
+            yield Say(phone, Screen(parts, interview.voice).choose("consent.no"))
             self.diary.left[woman.id] = world.now, "refused"
             return self.diary.done.append("refused consent")
-        parts = yield from sitting.begin(parts)
+        parts = yield from interview.begin(parts)
         if manner == "stops":
             return (yield from self._stop(phone))
         if manner == "pauses":
             yield from wait(world, world.now + timedelta(hours=20), lambda: self._received(round, "nudge"))
             parts = [sent.message for sent in self._received(round, "nudge")] or parts
         if manner != "drops_out":
-            yield from sitting.finish(parts)
+            yield from interview.finish(parts)
         return self.diary.done.append(manner)
 
     def _stop(self, phone):
@@ -158,8 +158,8 @@ class Calling:
         parts, called, parked = (yield from say(self.phone, "people")), set(), []
         while (id := next((id for id in listed(parts) if id not in called), None)) or parked:
             if id is None or len(parked) == 3:
-                sitting = parked.pop(0)
-                parts = yield from sitting.finish((yield from say(self.phone, sitting.woman.id)))
+                interview = parked.pop(0)
+                parts = yield from interview.finish((yield from say(self.phone, interview.woman.id)))
                 continue
             called.add(id)
             if id not in self.women or id in self.diary.left:
@@ -180,11 +180,11 @@ class Calling:
             self.diary.left[woman.id] = self.world.now, "refused"
             self.diary.done.append("refused on a call")
             return parts
-        sitting = InterviewOutline(self.world, self.diary, woman, round, self.phone, self.id)
-        parts = yield from sitting.begin((yield from say(self.phone, "begin")))
+        interview = InterviewOutline(self.world, self.diary, woman, round, self.phone, self.id)
+        parts = yield from interview.begin((yield from say(self.phone, "begin")))
         if manner != "parked":
-            return (yield from sitting.finish(parts))
-        parked.append(sitting)
+            return (yield from interview.finish(parts))
+        parked.append(interview)
         self.diary.done.append("parked")
         return (yield from say(self.phone, "park"))
 

@@ -13,6 +13,8 @@ from datetime import datetime, timedelta
 from unittest.mock import patch
 
 from bot.config.context import load_context
+from bot.config.settings import load_settings
+from bot.inbound.timing import fire_timers
 from bot.providers.render import Rendered
 from bot.simulation.screen import Reply
 from testkit.exports import dietchat
@@ -62,14 +64,14 @@ class World:
     async def command(self, *arguments):
         """Runs `dietchat` by the simulated clock, in a thread since it may call a provider. Returns its stdout."""
         clock = type("Simulated", (datetime,), {"now": staticmethod(lambda zone: self.now)})
-        with patch("bot.operations.roster.datetime", clock), patch("bot.cli.enumerator.datetime", clock):
+        with patch("bot.operations.roster.datetime", clock), patch("bot.operations.enumerators.datetime", clock):
             return (await asyncio.to_thread(dietchat, *arguments)).stdout
 
     async def rows_from(self, *arguments):
         return [json.loads(line) for line in (await self.command(*arguments, "--json")).splitlines()]
 
     async def start(self, study_name):
-        context = self.bot.context = load_context()
+        context = self.bot.context = load_context(load_settings())
         self._kinds = {
             context.voice(language, channel).say(key, study=study_name): (kind, language)
             for kind, key in _WORDS_OF_KIND.items()
@@ -102,7 +104,7 @@ class World:
     async def _do_what_is_due(self, is_throttled):
         worker, refusals = self.bot.worker, [twilio_error(20429, 429)] * 1000 * is_throttled
         self.bot.twilio.faults["Messages"] = list(refusals)
-        while await worker.turns.fire_timers():
+        while await fire_timers(worker):
             pass
         await self.bot.quiet()
         while await worker.scheduler.run_due():

@@ -73,12 +73,12 @@ async def test_a_rostered_bot_takes_only_what_it_can_keep(live, redis_url, postg
 async def test_what_twilio_was_refused_is_fetched_as_soon_as_sql_is_back(
     live, postgres_server, postgres_url, monkeypatch
 ):
-    monkeypatch.setattr("bot.jobs.worker.CATCH_UP_SECONDS", 3600)
+    monkeypatch.setattr("bot.providers.twilio.provider.CATCH_UP_SECONDS", 3600)
     field, phone = Field(live), live.phone("sms")
     async with live.running(database_url=postgres_url, twilio_catch_up=True):
         field.enrol(AMINA, GRACE)
         await ask(live.phone("sms", GRACE["phone"]), "hi")
-        await live.worker.catch_up.run()
+        await live.worker.providers.on("sms")[0].catch_up.run()
         live.clock.advance(seconds=2)
         async with away(postgres_server):
             assert await live.twilio.post(phone.text("hi")) == 503
@@ -91,7 +91,7 @@ async def test_a_roster_is_not_forgotten_with_the_stores_note(live, postgres_ser
         field.enrol(AMINA)
         await field.say(live.phone("sms"), "hi")
         await live.worker.store.put_note(NOTE, "")
-        await live.worker.roster_check.look()
+        await live.worker.roster.refresh()
         assert await live.worker.store.note(NOTE)
         await live.worker.store.put_note(NOTE, "")
         async with away(postgres_server):
@@ -147,10 +147,10 @@ async def test_locked_tables_get_every_arrival_a_503_and_the_bot_is_not_ready(li
 
 
 async def test_a_frozen_database_gets_an_arrival_a_503(live, postgres_server, postgres_url, monkeypatch):
-    monkeypatch.setattr("bot.conversation.cases.SILENCE_SECONDS", 2)
+    monkeypatch.setattr("bot.store.records.SILENCE_SECONDS", 2)
     async with live.running(database_url=postgres_url):
         Field(live).enrol(AMINA)
-        await live.worker.roster_check.look()
+        await live.worker.roster.refresh()
         hello, server = live.phone("sms").text("hi"), psutil.Process(postgres_server.pid)
         server.suspend()
         backends = server.children()

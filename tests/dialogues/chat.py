@@ -10,9 +10,9 @@ from catalog.builtin import builtin_catalogue
 from catalog.matching.matcher import Matcher
 from dialogues.engine.context import Context, Options
 from dialogues.engine.messages import Continuation, Text
+from dialogues.engine.recording import record_of
 from dialogues.engine.state import State
 from dialogues.engine.turn import begin, step
-from dialogues.record import record_of
 
 WEDNESDAY_NOON = datetime(2026, 3, 4, 12, tzinfo=UTC)
 

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import load_workbook
 
+from spreadsheets.columns import Variable, legal_names
 from spreadsheets.labelled_writer import write_labelled
-from spreadsheets.variables import Variable, legal_names
 from spreadsheets.workbook_writer import write_workbook
 
 ODD = [

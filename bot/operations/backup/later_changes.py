@@ -1,4 +1,4 @@
-"""Finds out who was erased after a backup was taken, before anything of it is restored."""
+"""What was erased or removed after a backup was taken must not come back with it."""
 
 from datetime import datetime
 

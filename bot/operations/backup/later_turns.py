@@ -8,14 +8,12 @@ from typing import Any
 
 from sqlalchemy import Engine, Row, func, select
 
-from bot.conversation.model import Conversation
-from bot.conversation.repository import Change, Conversations
+from bot.conversation.model import Change, Conversation
+from bot.conversation.opt_outs import follow_twin, is_opt_out_line, keep_opted_out
+from bot.conversation.repository import Conversations
 from bot.providers.messages import Address, Outgoing
-from bot.store.base import Commit, Store
+from bot.store.base import Store
 from dialogues.engine.context import Context
-from dialogues.engine.state import State
-from dialogues.engine.turn import begin
-from dialogues.reading.commands import command_in
 from study.database import in_utc, snapshot
 from study.tables import addresses, interviews, transcripts
 
@@ -23,21 +21,20 @@ Line = Row[Any]
 
 
 async def heed_later_turns(store: Store, database: Engine, context: Context, now: datetime) -> Counter[str]:
-    ledger, counts = Conversations(store, lambda: now), Counter[str]()
+    conversations, counts = Conversations(store, lambda: now), Counter[str]()
     for line in _last_lines(database):
         stored = await store.load(line.address)
         conversation = Conversation.decode(stored.conversation) if stored else None
         if conversation and conversation.stopped_here:
             # Her other channel may have been copied a moment before she opted out.
             for twin in conversation.twins:
-                await ledger.change(str(twin), partial(_stop_twin, in_utc(line.at)), twin)
+                await conversations.change(str(twin), partial(_stop_twin, in_utc(line.at)), twin)
             continue
         if conversation and _has_reached(conversation, line):
             continue
-        state = _blank_state(line, now)
-        if line.kind == "optout" or (line.kind == "text" and command_in(context, state, line.said) == "stop"):
-            address = Address(line.channel, line.address.partition(":")[2])
-            await ledger.change(line.address, partial(_stop, state), address)
+        address = Address(line.channel, line.address.partition(":")[2])
+        if is_opt_out_line(context, address, line):
+            await conversations.change(line.address, _stop, address)
             counts["later opt-outs found in the transcripts"] += 1
         elif stored and conversation and conversation.state:
             ask_again(conversation)
@@ -56,16 +53,7 @@ async def put(
     store: Store, conversation: Conversation, revision: str, unsent: Sequence[Outgoing], now: datetime
 ) -> bool:
     """`unsent` becomes her whole outbox."""
-    commit = Commit(
-        str(conversation.address),
-        revision,
-        conversation.encode(),
-        conversation.keep_seconds,
-        conversation.wake_at,
-        tuple(message.model_dump_json().encode() for message in unsent),
-        discard_unsent=True,
-    )
-    return await store.commit(commit, now.timestamp())
+    return await store.commit(conversation.as_commit(revision, unsent, discard_unsent=True), now.timestamp())
 
 
 def _last_lines(database: Engine) -> Iterator[Line]:
@@ -91,18 +79,11 @@ def _has_reached(conversation: Conversation, line: Line) -> bool:
     return (state.id == line.interview_id and state.turns >= line.turn) or state.updated_at > in_utc(line.at)
 
 
-def _blank_state(line: Line, now: datetime) -> State:
-    return begin(line.interview_id, channel=line.channel, country=None, timezone="UTC", now=now, language=line.language)
-
-
-async def _stop(blank: State, conversation: Conversation, now: datetime) -> Change:
-    """With no status to go back to, her START will begin a new interview."""
-    conversation.point_at(blank.model_copy(update={"status": "stopped"}))
+async def _stop(conversation: Conversation, now: datetime) -> Change:
+    keep_opted_out(conversation, now)
     return Change()
 
 
 async def _stop_twin(stopped_at: datetime, twin: Conversation, now: datetime) -> Change | None:
-    if twin.stopped_elsewhere or (twin.heard_at and twin.heard_at > stopped_at):
-        return None
-    twin.stopped_elsewhere = True
-    return Change()
+    has_written_since = twin.heard_at and twin.heard_at > stopped_at
+    return None if twin.stopped_elsewhere or has_written_since else await follow_twin(True, twin, now)

@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from rich.progress import Progress
 from sqlalchemy import Engine
 
 from bot.config.settings import Settings
 from bot.erasure.eraser import Eraser
 from bot.erasure.lists import note_list
-from bot.erasure.scrubbing import is_hers_alone, scrub, still_to_send
+from bot.erasure.scrubbing import belongs_to_erased, scrub, still_to_send
 from bot.errors import UserError
 from bot.invitations.replanning import NOTE as PLANNED
 from bot.operations.backup.file import BackupFile, SavedConversation, SavedNote
@@ -18,6 +17,7 @@ from bot.operations.backup.later_changes import filed_erasures, repeat_removals,
 from bot.operations.backup.later_turns import ask_again, heed_later_turns, put
 from bot.operations.backup.staging import staged
 from bot.operations.backup.tables import has_rows, merge_rows
+from bot.operations.progress import Progress
 from bot.operations.storage import database_of
 from bot.store.archive import archive_batch
 from bot.store.base import Store
@@ -62,7 +62,7 @@ async def restore_backup(
             if own := backup.header.erasures:
                 with database.begin() as connection:
                     note_list(connection, own.path, own.key)
-            progress.add_task("Conversations", total=None)
+            progress.begin("Conversations")
             counts.update(await _fill_store(store, backup, is_empty, Erasures(listed), now))
             counts.update(await heed_later_turns(store, database, context, now))
             # The contacts may be older than the scheduler's note that all are planned.
@@ -97,7 +97,7 @@ async def _fill_store(
     is_fresh, counts = now - backup.header.taken_at <= FRESH_FOR, Counter(conversations=0)
     for item in backup.before_rows():
         if isinstance(item, SavedConversation):
-            if not is_hers_alone(item.conversation, erased):
+            if not belongs_to_erased(item.conversation, erased):
                 item.unsent = still_to_send(item.unsent, erased, scrub(item.conversation, erased, now))
                 counts.update(await _add_conversation(store, item, is_fresh, now))
         elif isinstance(item, SavedNote) and is_fresh and was_empty:

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
-from rich.progress import Progress
 from sqlalchemy import Engine, MetaData
 from sqlalchemy.exc import OperationalError, StatementError
 
 from bot.operations.backup.file import BackupFile, SavedEvent, SavedRows
 from bot.operations.backup.tables import load_rows
+from bot.operations.progress import Progress
 from study.database import DatabaseUnavailable, connect_database, migrate
 from study.saving import save_events
 
@@ -36,7 +36,8 @@ def staged(backup: BackupFile, progress: Progress) -> Iterator[Engine]:
 
 
 def _load(backup: BackupFile, stage: Engine, progress: Progress) -> None:
-    as_they_were, task = MetaData(), progress.add_task("Checking", total=backup.size)
+    as_they_were, position = MetaData(), 0
+    progress.begin("Checking", backup.size)
     with stage.begin() as connection:
         as_they_were.reflect(connection)
         for item in backup.items():
@@ -47,7 +48,8 @@ def _load(backup: BackupFile, stage: Engine, progress: Progress) -> None:
                     raise
                 except (KeyError, TypeError, ValueError, OverflowError, StatementError):
                     raise backup.refusal("is damaged: some rows do not fit their table") from None
-            progress.update(task, completed=backup.position)
+            progress.advance(backup.position - position)
+            position = backup.position
 
 
 def _save_events(backup: BackupFile, stage: Engine) -> None:

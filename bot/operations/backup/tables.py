@@ -1,10 +1,9 @@
-"""Every SQL table, as the metadata lists them, out of a database and into one."""
+"""Every SQL table, out of a database and into one. Interviews that the two sides reviewed apart are examined again."""
 
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime, time
 from typing import Any
 
-from rich.progress import Progress
 from sqlalchemy import (
     Column,
     Connection,
@@ -21,6 +20,7 @@ from sqlalchemy import (
 )
 
 from bot.operations.backup.file import SavedRows
+from bot.operations.progress import Progress
 from study.database import Row, add_missing, in_utc, insert_into, snapshot
 from study.saving import replace_older
 from study.tables import (
@@ -29,12 +29,12 @@ from study.tables import (
     interviews,
     links,
     metadata,
+    participation_events,
     pending_erasures,
     queued_foods,
     respondents,
     roster_imports,
     study_notes,
-    wishes,
 )
 
 ROWS_A_LINE = 100
@@ -83,7 +83,7 @@ def merge_rows(source: Engine, target: Engine, progress: Progress) -> int:
     """In one transaction. A row that the target has stays, but for an interview that got further, or a later wish."""
     with snapshot(source) as rows, target.begin() as connection:
         total = count_rows(rows)
-        task = progress.add_task("Records", total=total)
+        progress.begin("Records", total)
         news_to_backup = terms_decided_only_in(connection, rows)
         examine_again_for(connection, terms_decided_only_in(rows, connection))
         for batch in read_rows(rows):
@@ -91,13 +91,13 @@ def merge_rows(source: Engine, target: Engine, progress: Progress) -> int:
                 corrected = at_another_turn(connection, batch.rows)
                 replace_older(connection, batch.rows)
                 examine_again(connection, corrected)
-            elif batch.table == wishes.name:
+            elif batch.table == participation_events.name:
                 _keep_later(connection, batch.rows)
             elif batch.table == links.name:
                 add_missing(connection, links, _still_good(rows, connection, batch.rows))
             else:
                 add_missing(connection, metadata.tables[batch.table], batch.rows)
-            progress.advance(task, len(batch.rows))
+            progress.advance(len(batch.rows))
         examine_again_for(connection, news_to_backup)
         supersede_earlier_decisions(connection)
         if target.name == "postgresql":
@@ -106,10 +106,13 @@ def merge_rows(source: Engine, target: Engine, progress: Progress) -> int:
 
 
 def _keep_later(connection: Connection, rows: list[Row]) -> None:
-    insert = insert_into(connection, wishes)
+    insert = insert_into(connection, participation_events)
     at = insert.excluded.at
     connection.execute(
-        insert.on_conflict_do_update(index_elements=wishes.primary_key, set_={"at": at}, where=at > wishes.c.at), rows
+        insert.on_conflict_do_update(
+            index_elements=participation_events.primary_key, set_={"at": at}, where=at > participation_events.c.at
+        ),
+        rows,
     )
 
 

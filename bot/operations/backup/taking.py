@@ -8,13 +8,12 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from pydantic import ValidationError
-from rich.progress import Progress
 from sqlalchemy import Engine
 
 from bot.config.settings import Settings
 from bot.conversation.model import KEEP_SECONDS, Conversation
 from bot.erasure.lists import key_for, list_beside, start_list
-from bot.erasure.scrubbing import is_hers_alone
+from bot.erasure.scrubbing import belongs_to_erased
 from bot.errors import UserError
 from bot.operations.backup.file import (
     VERSION,
@@ -31,7 +30,8 @@ from bot.operations.backup.file import (
     writing,
 )
 from bot.operations.backup.tables import count_rows, read_rows
-from bot.operations.storage import database_of
+from bot.operations.progress import SILENT, Progress
+from bot.operations.storage import database_of, require_conversations, require_data
 from bot.providers.messages import Outgoing
 from bot.store.archive import decode_event
 from bot.store.base import Store
@@ -47,8 +47,9 @@ from study.tables import interviews, respondents, roster_changes
 Key = tuple[str, str]
 
 
-async def take_backup(settings: Settings, path: Path, now: datetime, progress: Progress) -> Counter[str]:
+async def take_backup(settings: Settings, path: Path, now: datetime, progress: Progress = SILENT) -> Counter[str]:
     """If the backup at `path` holds what the stores have lost, the new one goes beside it, and UserError says so."""
+    require_conversations(require_data(settings))
     try:
         if not is_replaceable(path):
             raise UserError(f"{path} exists and is not a backup, so it is not replaced. Give another file's name.")
@@ -94,15 +95,15 @@ async def _copy(
             counts.update(_counted(item))
             held.update(keys_in(item))
 
-        task = progress.add_task("Conversations", total=None)
+        progress.begin("Conversations")
         async with open_store(settings) as store:
             async for item in _from_store(store):
                 copy(item)
         with snapshot(database) as connection:
-            progress.update(task, description="Records", total=count_rows(connection))
+            progress.begin("Records", count_rows(connection))
             for batch in read_rows(connection):
                 copy(batch)
-                progress.advance(task, len(batch.rows))
+                progress.advance(len(batch.rows))
     return counts, held
 
 
@@ -176,8 +177,6 @@ def lost_since(
 
 
 def _must_last(conversation: Conversation, earlier: BackupFile, erased: Erasures, now: datetime) -> bool:
-    invitations = conversation.doorstep.invitations if conversation.doorstep else []
-    times = (conversation.heard_at, *(each.at for each in invitations))
-    used_at = max(filter(None, times), default=earlier.header.taken_at)
+    used_at = conversation.used_at or earlier.header.taken_at
     is_kept = conversation.keep_seconds is None or now < used_at + timedelta(seconds=KEEP_SECONDS)
-    return is_kept and not is_hers_alone(conversation, erased)
+    return is_kept and not belongs_to_erased(conversation, erased)

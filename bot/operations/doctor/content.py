@@ -6,10 +6,10 @@ from pathlib import Path
 
 from bot.config.context import load_calcium_table, offered_languages
 from bot.config.findings import Finding, fault, ok, warning
-from bot.config.settings import interview_settings
-from bot.config.study_file import load_study, study_path
+from bot.config.settings import Settings
+from bot.config.study_file import load_study
 from bot.config.wordings import load_wordings
-from bot.operations.study_summary import require_own_words, warnings_on
+from bot.operations.study_check import require_own_words, warnings_on
 from catalog.builtin import builtin_catalogue
 from catalog.workbook.reading import read_workbook
 from media.cubes.pictures import CUBE_PICTURES, PICTURES, picture_path
@@ -19,18 +19,18 @@ LARGEST_PICTURE_BYTES = 5_000_000
 _SIGNATURES = {".jpg": b"\xff\xd8\xff", ".jpeg": b"\xff\xd8\xff", ".png": b"\x89PNG"}
 
 
-def check_study() -> Iterator[Finding]:
-    if study := load_study():
-        yield ok(f"{study_path()}: {study.name}. Rounds: {len(study.rounds)}.")
-        for text in warnings_on(study, interview_settings(), datetime.now(UTC).date()):
+def check_study(settings: Settings) -> Iterator[Finding]:
+    if study := load_study(settings):
+        yield ok(f"{settings.study_file}: {study.name}. Rounds: {len(study.rounds)}.")
+        for text in warnings_on(study, settings, datetime.now(UTC).date()):
             yield warning(text, "Edit the study file or .env, then run: dietchat study check")
         require_own_words(study)
 
 
-def check_foods() -> Iterator[Finding]:
-    if table := interview_settings().calcium_table:
-        yield ok(f"{table}: calcium table {load_calcium_table().version}.")
-    if (path := interview_settings().catalog) is None:
+def check_foods(settings: Settings) -> Iterator[Finding]:
+    if table := settings.calcium_table:
+        yield ok(f"{table}: calcium table {load_calcium_table(settings).version}.")
+    if (path := settings.catalog) is None:
         yield ok(f"{len(builtin_catalogue().foods):,} built-in foods, and no workbook.")
         return
     report, see_all = read_workbook(path), f"See all with: dietchat catalog check {path}"
@@ -42,10 +42,9 @@ def check_foods() -> Iterator[Finding]:
         yield warning(f"{path}: {report.warnings[0]}", see_all)
 
 
-def check_wording() -> Iterator[Finding]:
-    settings = interview_settings()
+def check_wording(settings: Settings) -> Iterator[Finding]:
     wordings, warnings = load_wordings(settings.wording_dir)
-    study = load_study()
+    study = load_study(settings)
     languages = study.languages if study else offered_languages(settings, wordings)
     yield ok(f"Languages offered: {', '.join(languages)}.")
     yield from (warning(text, "Translate or shorten those texts.") for text in warnings)

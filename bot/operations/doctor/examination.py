@@ -10,21 +10,22 @@ from urllib.parse import unquote
 from pydantic import SecretStr
 
 from bot.config.findings import Finding, fault, ok
-from bot.config.settings import Settings, load_settings
+from bot.config.settings import EnvironmentSettings, Settings, load_settings
 from bot.errors import UserError
 from bot.operations.doctor.content import check_foods, check_pictures, check_study, check_wording
 from bot.operations.doctor.environment import check_channels, check_names
 from bot.operations.doctor.other_systems import check_other_systems
 from bot.operations.doctor.redis_nodes import check_redis
 from bot.operations.doctor.sql import check_conversations_file, check_records
-from bot.providers.telegram.health import check_telegram
-from bot.providers.twilio.health import check_twilio
+from bot.providers.registry import Providers
 
 Check = Callable[[], Iterable[Finding]]
 
 SERVER_SECONDS = 20
 # A large workbook is slow to read.
 FILE_SECONDS = 120
+HIDDEN = "***"
+_SHORTEST_PIECE = 3
 
 
 def examine() -> Iterator[tuple[str, Finding]]:
@@ -32,30 +33,28 @@ def examine() -> Iterator[tuple[str, Finding]]:
     try:
         yield from (("settings", finding) for finding in check_names())
         settings = load_settings()
+        providers = Providers(settings)
     except UserError as error:
         for line in str(error).splitlines():
             yield "settings", fault(line, "Mend it in .env or the environment. Nothing else is checked until then.")
         return
     yield "settings", ok("The values of the server's settings are valid.")
-    secrets = secrets_in(settings)
-    for name, check, seconds in _checks(settings):
+    secrets = secrets_in(settings, *(provider.own for provider in providers.all))
+    for name, check, seconds in _checks(settings, providers):
         yield from ((name, redacted(finding, secrets)) for finding in _within(seconds, check))
 
 
-def _checks(settings: Settings) -> Iterator[tuple[str, Check, float]]:
-    yield "settings", partial(check_channels, settings), FILE_SECONDS
-    yield "study", check_study, FILE_SECONDS
-    yield "foods", check_foods, FILE_SECONDS
-    yield "wording", check_wording, FILE_SECONDS
+def _checks(settings: Settings, providers: Providers) -> Iterator[tuple[str, Check, float]]:
+    yield "settings", partial(check_channels, settings, providers.channels), FILE_SECONDS
+    yield "study", partial(check_study, settings), FILE_SECONDS
+    yield "foods", partial(check_foods, settings), FILE_SECONDS
+    yield "wording", partial(check_wording, settings), FILE_SECONDS
     yield "pictures", partial(check_pictures, settings.cubes_dir), FILE_SECONDS
     check_store = check_redis if settings.redis_url else check_conversations_file
     yield "conversations", partial(check_store, settings), SERVER_SECONDS
     yield "records", partial(check_records, settings), SERVER_SECONDS
     yield "api", partial(check_other_systems, settings), SERVER_SECONDS
-    if settings.telegram_token:
-        yield "telegram", partial(check_telegram, settings), SERVER_SECONDS
-    if settings.twilio_senders:
-        yield "twilio", partial(check_twilio, settings), SERVER_SECONDS
+    yield from ((provider.name, provider.check, SERVER_SECONDS) for provider in providers.all)
 
 
 def _within(seconds: float, check: Check) -> list[Finding]:
@@ -82,13 +81,9 @@ def _within(seconds: float, check: Check) -> list[Finding]:
     return findings
 
 
-HIDDEN = "***"
-_SHORTEST_PIECE = 3
-
-
-def secrets_in(settings: Settings) -> list[str]:
+def secrets_in(*sections: EnvironmentSettings) -> list[str]:
     """Longest first, so that no secret is left half hidden by a piece of itself."""
-    values = [value.get_secret_value() for _, value in settings if isinstance(value, SecretStr)]
+    values = [value.get_secret_value() for each in sections for _, value in each if isinstance(value, SecretStr)]
     passwords = [found for value in values for found in re.findall(r"://[^:]*:(.+)@", value)]
     # A password with an unescaped @ or / is misread, and its pieces come back as a host's or a database's name.
     pieces = [piece for password in passwords for piece in re.split("[@/:?#]", password)]

@@ -4,34 +4,31 @@ import asyncio
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
-from telegram import User, WebhookInfo
+from telegram import Bot, User, WebhookInfo
 from telegram.error import InvalidToken, TelegramError
 
 from bot.config.findings import Finding, fault, ok, warning
-from bot.config.settings import Settings
-from bot.providers.telegram.provider import Telegram
 
 
-def check_telegram(settings: Settings) -> Iterator[Finding]:
+def check_telegram(bot: Bot, api_url: str, public_url: str | None) -> Iterator[Finding]:
     try:
-        me, webhook = asyncio.run(_ask(settings))
+        me, webhook = asyncio.run(_ask(bot))
     except InvalidToken:
         yield fault("Telegram does not know this token.", "Copy DIETCHAT_TELEGRAM_TOKEN again from @BotFather.")
     except TelegramError as error:
         # The text of a network error can hold the URL, and so the token.
-        message = f"Telegram at {settings.telegram_api_url} gives no usable answer ({type(error).__name__})."
+        message = f"Telegram at {api_url} gives no usable answer ({type(error).__name__})."
         yield fault(message, "Check the network, and DIETCHAT_TELEGRAM_API_URL if you set it.")
     else:
         yield ok(f"The token is that of @{me.username}.")
-        yield _check_webhook(settings.public_url, webhook)
+        yield _check_webhook(public_url, webhook)
 
 
-async def _ask(settings: Settings) -> tuple[User, WebhookInfo]:
-    telegram = Telegram(settings)
+async def _ask(bot: Bot) -> tuple[User, WebhookInfo]:
     try:
-        return await telegram.bot.get_me(), await telegram.bot.get_webhook_info()
+        return await bot.get_me(), await bot.get_webhook_info()
     finally:
-        await telegram.close()
+        await bot.request.shutdown()
 
 
 def _check_webhook(public_url: str | None, webhook: WebhookInfo) -> Finding:

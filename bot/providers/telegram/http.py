@@ -1,6 +1,7 @@
 """Carries python-telegram-bot's requests over aiohttp. Its own httpx pool takes several times the processor time."""
 
 import json
+from datetime import timedelta
 from functools import cache
 from http import HTTPStatus
 from typing import Any
@@ -8,8 +9,10 @@ from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 from aiohttp import ClientError, ClientSession, ClientTimeout, FormData
-from telegram.error import NetworkError, TimedOut
+from telegram.error import BadRequest, Forbidden, NetworkError, RetryAfter, TelegramError, TimedOut
 from telegram.request import BaseRequest, RequestData
+
+from bot.providers.messages import OptedOut, Refused, SendError, TryLater
 
 CONNECT_SECONDS, READ_SECONDS = 5, 15
 
@@ -80,3 +83,20 @@ def _form(data: RequestData | None) -> FormData | None:
     for name, (filename, content, kind) in data.multipart_data.items():
         form.add_field(name, content, filename=filename, content_type=kind)
     return form
+
+
+GONE = ("bot was blocked by the user", "user is deactivated")
+
+
+def send_error(error: TelegramError) -> SendError:
+    match error:
+        case RetryAfter():
+            wait = error.retry_after
+            return TryLater("Telegram's rate limit", wait.total_seconds() if isinstance(wait, timedelta) else wait)
+        case Forbidden() if any(words in error.message for words in GONE):
+            return OptedOut("blocked on Telegram")
+        case BadRequest() | Forbidden():
+            return Refused(f"Telegram: {error.message}")
+        case _:
+            # The text of a network error can hold the URL, and so the token.
+            return TryLater(f"Telegram: {type(error).__name__}")

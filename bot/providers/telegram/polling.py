@@ -3,16 +3,19 @@
 import asyncio
 import logging
 import secrets
+import warnings
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import TypeVar
 
+from telegram import Bot
 from telegram.error import BadRequest, Conflict, InvalidToken, TelegramError
 
-from bot.providers.messages import Incoming
-from bot.providers.telegram.provider import Telegram, send_error
+from bot.errors import OverLimit
+from bot.providers.base import Host
+from bot.providers.telegram.http import READ_SECONDS, send_error
 from bot.providers.telegram.updates import UPDATE_KINDS, Update, incoming_of
-from bot.store.base import Store, StoreUnavailable
+from bot.store.base import StoreUnavailable
 from study.database import DatabaseUnavailable
 
 log = logging.getLogger(__name__)
@@ -25,11 +28,14 @@ LONGEST_PAUSE = 30
 EMPTY_POLL_PAUSE = 0.05
 
 
-class TelegramListener:
-    def __init__(self, telegram: Telegram, store: Store, receive: Callable[[Incoming], Awaitable[object]]) -> None:
-        self._telegram = telegram
-        self._store = store
-        self._receive = receive
+# The SDK's own call fails on a whole batch if it cannot parse one update in it, so updates are fetched as plain JSON.
+warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'")
+
+
+class Listener:
+    def __init__(self, bot: Bot, host: Host) -> None:
+        self._bot = bot
+        self._host = host
         self._owner = secrets.token_hex(8)
         self._offset: int | None = None
 
@@ -44,11 +50,11 @@ class TelegramListener:
                 await _until_done(self._poll)
         finally:
             with suppress(StoreUnavailable):
-                await self._store.lease("telegram-polling", self._owner, 0)
+                await self._host.store.lease("telegram-polling", self._owner, 0)
 
     async def _set_webhook(self, url: str, secret: str | None) -> bool:
         try:
-            await self._telegram.bot.set_webhook(url, allowed_updates=UPDATE_KINDS, secret_token=secret)
+            await self._bot.set_webhook(url, allowed_updates=UPDATE_KINDS, secret_token=secret)
         except BadRequest as error:
             log.warning("Telegram refused the webhook at %s: %s", url, error.message)
             return False
@@ -56,15 +62,18 @@ class TelegramListener:
         return True
 
     async def _poll(self) -> None:
-        if not await self._store.lease("telegram-polling", self._owner, LEASE_SECONDS):
+        if not await self._host.store.lease("telegram-polling", self._owner, LEASE_SECONDS):
             await asyncio.sleep(1)
             return
-        batch, taps = await self._telegram.poll(self._offset, POLL_SECONDS), []
+        asked = {"offset": self._offset, "timeout": POLL_SECONDS, "allowed_updates": UPDATE_KINDS}
+        batch = await self._bot.do_api_request("getUpdates", asked, read_timeout=POLL_SECONDS + READ_SECONDS)
+        taps: list[str] = []
         for content in batch:
             try:
                 update = Update.model_validate(content)
                 if incoming := incoming_of(update):
-                    await self._receive(incoming)
+                    with suppress(OverLimit):
+                        await self._host.receive(incoming)
                 taps += [update.callback_query.id] if update.callback_query else []
             except (StoreUnavailable, DatabaseUnavailable):
                 raise
@@ -72,7 +81,8 @@ class TelegramListener:
                 log.exception("A Telegram update could not be taken, and is skipped so that others go on")
             # Asking with this offset confirms the update for good, so it moves only after the commit.
             self._offset = content["update_id"] + 1
-        await asyncio.gather(*map(self._telegram.acknowledge_tap, taps))
+        # This stops each button's spinner. It fails for a late tap, which still counts.
+        await asyncio.gather(*map(self._bot.answer_callback_query, taps), return_exceptions=True)
         if not batch:
             # After a quiet week Telegram starts its numbering anew, perhaps lower.
             self._offset = None

@@ -1,41 +1,117 @@
-"""Sends through the Telegram Bot API."""
+"""Sending through the Bot API, and its webhook."""
 
 import asyncio
+import hashlib
+import hmac
 import json
 import logging
-import warnings
+import time
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from datetime import timedelta
-from typing import Any
+from functools import cached_property
+from typing import Annotated
 
+from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.responses import JSONResponse
+from pydantic import SecretStr, ValidationError
 from telegram import Bot
-from telegram.error import BadRequest, Forbidden, RetryAfter, TelegramError
+from telegram.error import BadRequest, TelegramError
 
-from bot.config.settings import Settings
-from bot.providers.messages import OptedOut, Outgoing, Refused, SendError, TryLater
+from bot.config.findings import Finding
+from bot.config.settings import BaseUrl, Settings, matching
+from bot.providers.base import Host, Provider, ProviderSettings
+from bot.providers.messages import Outgoing
 from bot.providers.render import Rendered, keyboard_rows
-from bot.providers.telegram.http import READ_SECONDS, AiohttpRequest
-from bot.providers.telegram.updates import UPDATE_KINDS
+from bot.providers.requests import read_body
+from bot.providers.telegram.health import check_telegram
+from bot.providers.telegram.http import AiohttpRequest, send_error
+from bot.providers.telegram.polling import Listener
+from bot.providers.telegram.updates import Update, incoming_of
+from dialogues.engine.messages import Channel
 from media.cubes.pictures import picture_path
 
 log = logging.getLogger(__name__)
 
-GONE = ("bot was blocked by the user", "user is deactivated")
-# The SDK's own call fails on a whole batch if it cannot parse one update in it.
-warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'")
+USERNAME_SECONDS, USERNAME_RETRY_SECONDS = 3, 60
 
 
-class Telegram:
-    def __init__(self, settings: Settings) -> None:
-        assert settings.telegram_token
-        token, api_url = settings.telegram_token.get_secret_value(), settings.telegram_api_url
-        self._http = AiohttpRequest()
-        # Never initialised: that calls getMe, and would keep SMS from starting while Telegram is away.
-        self.bot = Bot(
-            token, f"{api_url}/bot", f"{api_url}/file/bot", request=self._http, get_updates_request=self._http
-        )
-        self._cubes_dir = settings.cubes_dir
+class TelegramSettings(ProviderSettings):
+    telegram_token: SecretStr | None = None
+    telegram_secret: (
+        Annotated[SecretStr, matching(r"[A-Za-z0-9_-]{1,256}", "up to 256 letters, digits, _ and -")] | None
+    ) = None
+    telegram_api_url: BaseUrl = "https://api.telegram.org"
+
+    @property
+    def senders(self) -> Mapping[Channel, str]:
+        return {"telegram": ""} if self.telegram_token else {}
+
+
+class Telegram(Provider[TelegramSettings]):
+    name = "telegram"
+    settings_model = TelegramSettings
+    sends_receipts = False
+
+    def __init__(self, own: TelegramSettings, settings: Settings) -> None:
+        super().__init__(own, settings)
+        self._token = own.telegram_token.get_secret_value() if own.telegram_token else ""
         self._file_ids: dict[str, str] = {}
+        self._username: str | None = None
+        self._next_try_for_username = 0.0
+
+    @cached_property
+    def bot(self) -> Bot:
+        """Never initialised: that calls getMe, and would keep SMS from starting while Telegram is away."""
+        url, http = self.own.telegram_api_url, AiohttpRequest()
+        return Bot(self._token, f"{url}/bot", f"{url}/file/bot", request=http, get_updates_request=http)
+
+    @cached_property
+    def secret(self) -> str:
+        """With none set, it comes from the token, so the webhook is never open and all workers agree."""
+        if self.own.telegram_secret:
+            return self.own.telegram_secret.get_secret_value()
+        return hmac.new(self._token.encode(), b"webhook", hashlib.sha256).hexdigest()
+
+    def start(self, host: Host) -> None:
+        super().start(host)
+        host.jobs.start(Listener(self.bot, host).run(self.settings.public_url, self.secret))
+
+    def routes(self) -> APIRouter:
+        router = APIRouter()
+        router.post("/telegram")(self._webhook)
+        return router
+
+    def check(self) -> Iterable[Finding]:
+        return check_telegram(self.bot, self.own.telegram_api_url, self.settings.public_url)
+
+    async def close(self) -> None:
+        await self.bot.request.shutdown()
+
+    async def public_name(self, channel: Channel) -> str | None:
+        """Telegram is asked until it has answered once, but seldom, so that its outage slows few requests."""
+        if self._username is None and time.monotonic() >= self._next_try_for_username:
+            with suppress(TelegramError, TimeoutError):
+                async with asyncio.timeout(USERNAME_SECONDS):
+                    self._username = (await self.bot.get_me()).username
+            self._next_try_for_username = time.monotonic() + USERNAME_RETRY_SECONDS
+        return self._username
+
+    async def _webhook(self, request: Request) -> Response:
+        given = request.headers.get("X-Telegram-Bot-Api-Secret-Token", "")
+        if not hmac.compare_digest(given.encode(), self.secret.encode()):
+            raise HTTPException(403, "Wrong secret.")
+        try:
+            update = Update.model_validate_json(await read_body(request))
+        except ValidationError:
+            # An error would bring the same update back for a day, with that chat's later messages held behind it.
+            log.warning("A Telegram update could not be read, and was ignored")
+            return Response()
+        if incoming := incoming_of(update):
+            await self.host.receive(incoming)
+        if tap := update.callback_query:
+            # Telegram takes one call as the webhook's answer. This one stops the button's spinner.
+            return JSONResponse({"method": "answerCallbackQuery", "callback_query_id": tap.id})
+        return Response()
 
     async def send(self, outgoing: Outgoing) -> None:
         chat, content = int(outgoing.address.id), outgoing.content
@@ -45,19 +121,6 @@ class Telegram:
         except TelegramError as error:
             raise send_error(error) from None
 
-    async def poll(self, offset: int | None, seconds: int) -> list[dict[str, Any]]:
-        """The updates as plain JSON. It waits that long for one."""
-        asked = {"offset": offset, "timeout": seconds, "allowed_updates": UPDATE_KINDS}
-        return list(await self.bot.do_api_request("getUpdates", asked, read_timeout=seconds + READ_SECONDS))
-
-    async def acknowledge_tap(self, query_id: str) -> None:
-        """Stops the button's spinner. It fails for a late tap, which still counts."""
-        with suppress(TelegramError):
-            await self.bot.answer_callback_query(query_id)
-
-    async def close(self) -> None:
-        await self._http.shutdown()
-
     async def _send_photo(self, chat: int, content: Rendered, name: str) -> bool:
         keyboard = _keyboard(content)
         if file_id := self._file_ids.get(name):
@@ -65,7 +128,7 @@ class Telegram:
             with suppress(BadRequest):
                 await self.bot.send_photo(chat, file_id, content.text, api_kwargs=keyboard)
                 return True
-        path = picture_path(name, self._cubes_dir)
+        path = picture_path(name, self.settings.cubes_dir)
         photo = await asyncio.to_thread(path.read_bytes)
         try:
             sent = await self.bot.send_photo(chat, photo, content.text, api_kwargs=keyboard, filename=path.name)
@@ -75,20 +138,6 @@ class Telegram:
         if sent.photo:
             self._file_ids[name] = sent.photo[-1].file_id
         return True
-
-
-def send_error(error: TelegramError) -> SendError:
-    match error:
-        case RetryAfter():
-            wait = error.retry_after
-            return TryLater("Telegram's rate limit", wait.total_seconds() if isinstance(wait, timedelta) else wait)
-        case Forbidden() if any(words in error.message for words in GONE):
-            return OptedOut("blocked on Telegram")
-        case BadRequest() | Forbidden():
-            return Refused(f"Telegram: {error.message}")
-        case _:
-            # The text of a network error can hold the URL, and so the token.
-            return TryLater(f"Telegram: {type(error).__name__}")
 
 
 def _keyboard(content: Rendered) -> dict[str, str] | None:

@@ -8,23 +8,38 @@ import hashlib
 import logging
 import secrets
 from collections import defaultdict
-from collections.abc import Awaitable, Callable
+from collections.abc import Mapping
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from itertools import islice, starmap
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
 from bot import metrics
 from bot.config.settings import Settings
-from bot.conversation.model import STALE_AFTER, Conversation
-from bot.inbound.whatsapp_users import WhatsAppUsers
-from bot.providers.messages import Address, Incoming
-from bot.providers.twilio.provider import CannotList, TooManyToList, Twilio
-from bot.store.base import Store, StoreUnavailable
+from bot.errors import OverLimit
+from bot.providers.base import History, Host
+from bot.providers.messages import STALE_AFTER, Address, Incoming
+from bot.providers.twilio.client import as_twilio_writes
+from bot.providers.twilio.webhook import missed_message
+from bot.store.base import StoreUnavailable
 from bot.store.leases import RENEW_SECONDS, renewing
 from dialogues.engine.messages import Channel
+
+LIST_TIMEOUT = 20
+# The SDK reads a page in one go, while webhooks wait.
+PAGE_SIZE = 200
+SECOND = timedelta(seconds=1)
+
+
+class CannotList(Exception):
+    pass
+
+
+class TooManyToList(CannotList):
+    """Twilio lists the newest first, so a full list lacks the oldest."""
+
 
 log = logging.getLogger(__name__)
 
@@ -50,22 +65,14 @@ class Progress(BaseModel):
     checked_until: datetime
 
 
-class TwilioCatchUp:
-    def __init__(
-        self,
-        twilio: Twilio,
-        settings: Settings,
-        store: Store,
-        users: WhatsAppUsers,
-        receive: Callable[[Incoming], Awaitable[object]],
-        clock: Callable[[], datetime],
-    ) -> None:
-        self._twilio = twilio
-        self._senders = settings.twilio_senders
-        self._store = store
-        self._users = users
-        self._receive = receive
-        self._clock = clock
+class CatchUp:
+    def __init__(self, messages: Any, senders: Mapping[Channel, str], settings: Settings, host: Host) -> None:
+        self._messages = messages
+        self._senders = senders
+        self._public_url = settings.public_url
+        self._host = host
+        self._store = host.store
+        self._clock = host.clock
         self._owner = secrets.token_hex(8)
         self._cannot_list: set[Channel] = set()
         self._has_webhooks: set[Channel] = set()
@@ -110,7 +117,7 @@ class TwilioCatchUp:
             while since < now:
                 until = min(since + span, now)
                 try:
-                    messages = await self._twilio.received(channel, since, until, MOST_AT_ONCE)
+                    messages = await self._received(channel, since, until, MOST_AT_ONCE)
                 except TooManyToList:
                     if span < SHORTEST_SPAN:
                         raise
@@ -132,34 +139,63 @@ class TwilioCatchUp:
 
     async def _take(self, messages: list[Incoming]) -> None:
         by_sender = defaultdict(list)
-        for incoming in await asyncio.gather(*map(self._users.placed, messages)):
+        for incoming in messages:
             by_sender[incoming.address].append(incoming)
         senders = iter(by_sender.items())
         while some := list(islice(senders, SENDERS_AT_ONCE)):
             await asyncio.gather(*starmap(self._take_from, some))
 
     async def _take_from(self, address: Address, messages: list[Incoming]) -> None:
-        """Nearly all have arrived by webhook, which one look at her conversation shows."""
+        """Nearly all have arrived by webhook, which one look at the conversation shows."""
         try:
-            stored = await self._store.load(str(address))
-            conversation = Conversation.decode(stored.conversation) if stored else Conversation(address=address)
-            missed = [incoming for incoming in messages if not conversation.has_seen(incoming.id)]
-            if missed and not await self._is_answered_elsewhere(conversation, missed[0]):
+            history = await self._host.history_of(address)
+            missed = [incoming for incoming in messages if not history.has_seen(incoming.id)]
+            if missed and not await self._is_answered_elsewhere(history, missed[0]):
                 for incoming in missed:
-                    await self._receive(incoming)
+                    with suppress(OverLimit):
+                        await self._host.receive(incoming)
         except ValidationError:
             log.error("Missed messages are skipped, as their conversation cannot be read")
 
-    async def _is_answered_elsewhere(self, conversation: Conversation, incoming: Incoming) -> bool:
+    async def _is_answered_elsewhere(self, history: History, incoming: Incoming) -> bool:
         """The webhook may have been moved to another installation since it last came here."""
         assert incoming.missed_at
-        since, invitations = incoming.missed_at - LOOK_BACK, conversation.doorstep and conversation.doorstep.invitations
-        exchanges = [conversation.heard_at, *(invitation.at for invitation in invitations or ())]
-        if any(at and at > since - STALE_AFTER for at in exchanges):
-            # What the sender wrote to her may be ours.
+        since = incoming.missed_at - LOOK_BACK
+        if history.used_at and history.used_at > since - STALE_AFTER:
+            # Whatever our number has sent to this address may have come from us.
             return False
         await asyncio.sleep(min(incoming.missed_at + ANSWERED_WITHIN - self._clock(), ANSWERED_WITHIN).total_seconds())
-        return await self._twilio.has_written_to(conversation.address, since, self._clock())
+        return await self._has_written_to(history.address, since, self._clock())
+
+    async def _received(self, channel: Channel, since: datetime, until: datetime, most: int) -> list[Incoming]:
+        """The messages to us in those seconds, oldest first."""
+        ours, first = as_twilio_writes(channel, self._senders[channel]), since.replace(microsecond=0)
+        span = {"date_sent_after": first.astimezone(UTC) - SECOND, "date_sent_before": until.astimezone(UTC) + SECOND}
+        try:
+            async with asyncio.timeout(LIST_TIMEOUT):
+                listed = await self._messages.list_async(to=ours, limit=most, page_size=PAGE_SIZE, **span)
+            dated = [(m.date_sent or m.date_created, m) for m in listed if m.direction == "inbound" and m.to == ours]
+            if len(listed) >= most and all(first - SECOND <= at <= until + SECOND for at, _ in dated):
+                raise TooManyToList
+            # Within one second, only the list's own order tells which came first.
+            wanted = sorted(((at, m) for at, m in reversed(dated) if first <= at <= until), key=lambda pair: pair[0])
+            return [missed_message(m.from_, m.sid, m.body or "", at, self._public_url) for at, m in wanted]
+        except TooManyToList:
+            raise
+        except Exception as error:
+            # The SDK raises all sorts on an answer that is no list.
+            raise CannotList(getattr(error, "status", None) or type(error).__name__) from None
+
+    async def _has_written_to(self, address: Address, since: datetime, until: datetime) -> bool:
+        """Whether anyone has, from our sender."""
+        ours, theirs = (as_twilio_writes(address.channel, id) for id in (self._senders[address.channel], address.id))
+        span = {"date_sent_after": since.astimezone(UTC), "date_sent_before": until.astimezone(UTC) + SECOND}
+        try:
+            async with asyncio.timeout(LIST_TIMEOUT):
+                listed = await self._messages.list_async(from_=ours, to=theirs, limit=1, **span)
+            return any(message.direction != "inbound" and message.to == theirs for message in listed)
+        except Exception as error:
+            raise CannotList(getattr(error, "status", None) or type(error).__name__) from None
 
     async def _hold_lease(self) -> bool:
         return await self._store.lease(LEASE, self._owner, LEASE_SECONDS)

@@ -4,41 +4,34 @@ from collections.abc import Iterator
 from urllib.parse import parse_qs, urlsplit
 
 from twilio.base.exceptions import TwilioException, TwilioRestException
-from twilio.http.http_client import TwilioHttpClient
 from twilio.rest import Client
 
 from bot.config.findings import Finding, fault, ok, warning
-from bot.config.settings import Settings
-from bot.providers.twilio.provider import twilio_client
+from bot.providers.twilio.client import TwilioSettings, blocking_client
 
-REQUEST_SECONDS = 6
 WHATSAPP_SANDBOX = "+14155238886"
 PATH = "/webhooks/twilio"
 RETRIES = "#rc=3&rp=ct,rt,5xx"
 _CHECK_NETWORK = "Check the network, and DIETCHAT_TWILIO_API_URL if you set it."
 
 
-def check_twilio(settings: Settings) -> Iterator[Finding]:
-    http = TwilioHttpClient(timeout=REQUEST_SECONDS)
-    client = twilio_client(settings, http)
+def check_twilio(own: TwilioSettings, public_url: str | None) -> Iterator[Finding]:
     try:
-        yield _check_account(client)
-        for channel, number in settings.twilio_senders.items():
-            check = _check_sms if channel == "sms" else _check_whatsapp
-            try:
-                yield from check(client, number, settings.public_url)
-            except TwilioException:
-                yield warning(f"Twilio does not list its {channel} senders.", _by_hand(settings.public_url))
-        if settings.twilio_whatsapp_template:
-            yield _check_template(client, settings.twilio_whatsapp_template)
+        with blocking_client(own) as client:
+            yield _check_account(client)
+            for channel, number in own.senders.items():
+                try:
+                    yield from (_check_sms if channel == "sms" else _check_whatsapp)(client, number, public_url)
+                except TwilioException:
+                    yield warning(f"Twilio does not list its {channel} senders.", _by_hand(public_url))
+            if own.twilio_whatsapp_template:
+                yield _check_template(client, own.twilio_whatsapp_template)
     except TwilioRestException as error:
         message = f"Twilio refuses to show the account (error {error.code}, HTTP {error.status})."
         login = "Copy DIETCHAT_TWILIO_ACCOUNT_SID and DIETCHAT_TWILIO_AUTH_TOKEN again from Twilio's console."
         yield fault(message, login if error.status in (401, 403, 404) else _CHECK_NETWORK)
     except OSError as error:
         yield fault(f"Twilio cannot be reached ({type(error).__name__}).", _CHECK_NETWORK)
-    finally:
-        http.session.close()
 
 
 def _check_account(client: Client) -> Finding:

@@ -13,10 +13,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from twilio.base.exceptions import TwilioException
-from twilio.rest import Client
-from twilio.rest.content.v1.content import ContentList
 
 from bot.providers.render import Rendered
+from bot.providers.twilio.client import TwilioSettings
+from bot.providers.twilio.templates import create_content
 from bot.store.base import Store
 
 log = logging.getLogger(__name__)
@@ -53,11 +53,11 @@ def menu_of(content: Rendered) -> Menu:
     return Menu({"twilio/list-picker": {"body": body, "button": slot(content.menu_label), "items": items}}, variables)
 
 
-class Templates:
-    """Creates each shape once. The client is the blocking one, as the SDK's async call drops nested values."""
+class MenuTemplates:
+    """Creates a template for each shape of menu, once."""
 
-    def __init__(self, client: Client, store: Store) -> None:
-        self._client = client
+    def __init__(self, own: TwilioSettings, store: Store) -> None:
+        self._own = own
         self._store = store
         self._creating = asyncio.Lock()
         self._paused_until = 0.0
@@ -78,19 +78,16 @@ class Templates:
         if time.monotonic() < self._paused_until:
             return None
         samples = {variable: f"sample {variable}" for variable in menu.variables}
-        request = ContentList.ContentCreateRequest(
-            {"friendly_name": name, "language": "en", "variables": samples, "types": menu.types}
-        )
         try:
-            created = await asyncio.to_thread(self._client.content.v1.contents.create, request)
+            sid = await asyncio.to_thread(create_content, self._own, name, "en", menu.types, samples)
         except (TwilioException, OSError, ValueError) as error:
             reason = getattr(error, "code", None) or type(error).__name__
             log.warning("WhatsApp menus go out as numbered text for now: no template could be created (%s)", reason)
             self._paused_until = time.monotonic() + RETRY_CREATION_AFTER
             return None
-        await self._store.put_note(name, created.sid or "")
-        return str(created.sid) if created.sid else None
+        await self._store.put_note(name, sid)
+        return sid or None
 
     def _name(self, menu: Menu) -> str:
-        shape = json.dumps([self._client.account_sid, menu.types])
+        shape = json.dumps([self._own.twilio_account_sid, menu.types])
         return f"dietchat_menu_{hashlib.sha256(shape.encode()).hexdigest()[:16]}"

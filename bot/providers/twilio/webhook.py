@@ -1,7 +1,11 @@
 """Reads Twilio's webhook, for SMS and WhatsApp."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import datetime
+
+from fastapi import HTTPException, Request
+from twilio.request_validator import RequestValidator
 
 from bot.providers.messages import Address, Incoming, Receipt, storable
 from bot.providers.render import parse_payload
@@ -19,6 +23,19 @@ STATUSES: dict[str, DeliveryStatus] = {
 }
 
 
+def signed_base_url(request: Request, form: Mapping[str, str], token: str, public_url: str | None) -> str:
+    """A TLS proxy changes the scheme, and perhaps the host. The signature tells which URL Twilio really called."""
+    headers, query = request.headers, request.scope["query_string"].decode("latin-1")
+    hosts = filter(None, (headers.get("X-Forwarded-Host", "").split(",")[0].strip(), headers.get("Host")))
+    for base_url in [public_url] if public_url else [f"{s}://{host}" for host in hosts for s in ("https", "http")]:
+        url = f"{base_url}/webhooks/twilio" + (f"?{query}" if query else "")
+        # The SDK raises on a malformed host or signature.
+        with suppress(TypeError, ValueError):
+            if RequestValidator(token).validate(url, form, headers.get("X-Twilio-Signature", "")):
+                return base_url
+    raise HTTPException(403, "Wrong signature. DIETCHAT_PUBLIC_URL must match the URL given to Twilio.")
+
+
 def incoming_of(form: Mapping[str, str], base_url: str) -> Incoming | None:
     """None for what is not her message, such as a delivery receipt."""
     sender, sid = form.get("From") or form.get("ExternalUserId"), form.get("MessageSid")
@@ -27,13 +44,10 @@ def incoming_of(form: Mapping[str, str], base_url: str) -> Incoming | None:
     if not any(character.isdecimal() for character in sender):
         # A carrier's notice comes from a name, to which nobody can reply.
         return None
-    return Incoming(_address(sender), sid, _said(form), base_url)
-
-
-def user_id_of(form: Mapping[str, str]) -> Address | None:
-    """On WhatsApp it comes with every message, whether `From` is her number or the id itself."""
-    id = storable(form.get("ExternalUserId", "")).removeprefix("whatsapp:")
-    return Address("whatsapp", id) if id and not id.startswith("+") else None
+    address, other = _address(sender), _address(f"whatsapp:{form.get('ExternalUserId', '').removeprefix('whatsapp:')}")
+    # On WhatsApp the user id comes with every message, whether `From` is the phone number or the id itself.
+    has_both = address.channel == "whatsapp" and not address.is_user_id and other.id and other.is_user_id
+    return Incoming(address, sid, _said(form), base_url, other_address=other if has_both else None)
 
 
 def missed_message(sender: str, sid: str, body: str, sent_at: datetime, base_url: str | None) -> Incoming:

@@ -9,9 +9,7 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from jinja2 import Environment, PackageLoader
 from pydantic import BaseModel, Field
 
-from bot.web.api import app as reference
 from bot.web.api import messages, respondents, results
-from bot.web.api.bot_name import BotName
 from bot.web.api.errors import HANDLERS
 from bot.web.api.guard import token_of
 from bot.web.requests import worker_of
@@ -40,9 +38,9 @@ def mount_api(app: FastAPI) -> None:
         generate_unique_id_function=lambda route: route.name,
     )
     api.state = app.state
-    api.state.adding, api.state.bot_name = asyncio.Lock(), BotName()
-    for module in (respondents, results, messages, reference):
-        api.include_router(module.router)
+    api.state.adding = asyncio.Lock()
+    for each in (respondents.router, results.router, messages.router, router):
+        api.include_router(each)
     api.webhooks.post("DIETCHAT_WEBHOOK_URL", summary="The webhook")(announce)
     app.mount("/api/v1", api)
 

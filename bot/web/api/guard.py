@@ -11,8 +11,9 @@ from fastapi.security import HTTPBearer
 from pydantic import Field
 from pydantic_core import from_json
 
+from bot.providers.requests import LARGEST_BODY, read_body
 from bot.web.api.errors import documented
-from bot.web.requests import LARGEST_BODY, read_body, worker_of
+from bot.web.requests import worker_of
 from study.roster.cells import LONGEST_ID
 
 # Only for the schema: a dependency would run after the body is read.

@@ -6,7 +6,9 @@ from fastapi import HTTPException, Request
 from pydantic import BaseModel, ConfigDict, Field
 
 from bot.conversation.parts import Answer
+from bot.errors import OverLimit
 from bot.inbound.relay import Relay
+from bot.inbound.stages import receive
 from bot.providers.messages import Address, Incoming, storable
 from bot.providers.render import TEXT_LIMIT
 from bot.web.api.errors import documented
@@ -56,8 +58,12 @@ async def relay_message(message: Message, request: Request) -> Answer:
         worker.settings.public_url or f"{request.url.scheme}://{request.url.netloc}",
     )
     relay = Relay(incoming, worker.feed.unreviewed)
-    if not await worker.turns.receive(incoming, relay):
-        raise HTTPException(429, "Over a limit, which the server's log names. Send it later.", {"Retry-After": "60"})
+    try:
+        await receive(worker, incoming, relay)
+    except OverLimit:
+        raise HTTPException(
+            429, "Over a limit, which the server's log names. Send it later.", {"Retry-After": "60"}
+        ) from None
     if relay.answer is None:
         raise HTTPException(409, "That message was taken long ago, and its replies are no longer kept.")
     return relay.answer

@@ -78,12 +78,12 @@ async def save_respondents(people: People, reading: Annotated[Reading, Query()],
     """All are saved, or none. Sending the same again changes nothing."""
     worker = worker_of(request)
     rows = [{name: value for name, value in each.items() if name not in LINK_COLUMNS} for each in people.root]
-    await worker.roll.reread_study()
-    study = worker.roll.study
+    await worker.config.reread_study()
+    study = worker.config.study
     country = reading.country or (None if study and study.countries else worker.settings.country)
     # Requests that waited for the roster's lock in SQL would take up the threads that interviews need.
     async with request.app.state.adding:
-        outcome, saved = await worker.roll.sql(
+        outcome, saved = await worker.records.run(
             import_few, rows, worker.clock, study=study, country=country, confirmed=reading.confirm
         )
     added = set(outcome.added)
@@ -104,10 +104,10 @@ async def save_respondents(people: People, reading: Annotated[Reading, Query()],
 @router.get("/respondents/{id:path}", summary="Read a respondent and her contacts")
 async def read_respondent(id: Annotated[Id, Path(description="Her id in the roster.")], request: Request) -> Person:
     """Her contacts are planned a few seconds after she is added, if the study has rounds."""
-    roll = worker_of(request).roll
-    if (person := await roll.sql(find_respondent, id)) is None:
+    records = worker_of(request).records
+    if (person := await records.run(find_respondent, id)) is None:
         raise HTTPException(404, "Nobody on the roster has that id.")
-    return Person(**await _joining(request, person), columns=person.as_row(), contacts=await roll.sql(_contacts, id))
+    return Person(**await _joining(request, person), columns=person.as_row(), contacts=await records.run(_contacts, id))
 
 
 def _contacts(connection: Connection, id: str) -> list[dict[str, Any]]:
@@ -116,6 +116,5 @@ def _contacts(connection: Connection, id: str) -> list[dict[str, Any]]:
 
 
 async def _joining(request: Request, person: Respondent) -> dict[str, Any]:
-    worker = worker_of(request)
-    username = await request.app.state.bot_name.of(worker)
-    return {"id": person.id, **ways_to_join(person.join_code, username, worker.settings.twilio_whatsapp_from)}
+    names = [await worker_of(request).providers.public_name(channel) for channel in ("telegram", "whatsapp")]
+    return {"id": person.id, **ways_to_join(person.join_code, *names)}

@@ -52,7 +52,7 @@ async def read_results(choice: Annotated[Choice, Query()], request: Request) -> 
         await worker.publisher.run()
     filters = Filters(choice.round, choice.since, choice.until, respondent_id=choice.respondent_id)
     after = int(choice.cursor or "0", 16)
-    page = await in_thread(worker.feed.page, worker.roll.study, filters, after, choice.limit)
+    page = await in_thread(worker.feed.page, worker.config.study, filters, after, choice.limit)
     return Results(results=page.rows, cursor=f"{page.last:x}", more=page.more)
 
 
@@ -60,7 +60,7 @@ async def _check(worker: Worker, choice: Choice) -> None:
     """A slip must not look like a study without results."""
     if choice.since and choice.until and choice.since > choice.until:
         raise RequestValidationError([{"loc": ("query", "since"), "msg": "It is after until"}])
-    study = worker.roll.study
+    study = worker.config.study
     if set(choice.round) - {round.id for round in (study.rounds if study else ())}:
         known = await in_thread(known_rounds, worker.database, study)
         if set(choice.round).difference(known):

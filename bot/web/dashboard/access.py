@@ -8,8 +8,9 @@ from fastapi import Depends, Request, Response
 from itsdangerous import BadData, URLSafeTimedSerializer
 
 from bot.operations.logins import read_secrets
+from bot.providers.requests import read_body
 from bot.web.dashboard.routing import NotLoggedIn, Refusal
-from bot.web.requests import read_body, worker_of
+from bot.web.requests import worker_of
 
 VISIT_COOKIE: Final = "dietchat_visit"
 VISIT_SECONDS: Final = 7 * 24 * 3600

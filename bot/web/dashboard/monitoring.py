@@ -45,9 +45,9 @@ def dropout(request: Request, round: Typed = "", page: int = 1) -> Response:
 
 
 async def _planner(request: Request) -> Planner | None:
-    roll = worker_of(request).roll
-    await roll.reread_study()
-    return roll.plan if roll.study and roll.study.rounds else None
+    config = worker_of(request).config
+    await config.reread_study()
+    return config.plan if config.has_rounds else None
 
 
 @router.get("/callbacks")

@@ -30,7 +30,7 @@ def language_of(request: Request) -> str:
 
 
 def render(request: Request, template: str, status: int = 200, /, **values: Any) -> Response:
-    environment = _environment(language_of(request), worker_of(request).roll.place.timezone)
+    environment = _environment(language_of(request), worker_of(request).config.place.timezone)
     page = environment.get_template(f"{template}.html").render(
         user=getattr(request.state, "user", None),
         form_token=getattr(request.state, "form_token", None),

@@ -12,24 +12,22 @@ from anyascii import anyascii
 from babel import Locale
 from fastapi import APIRouter, FastAPI, HTTPException, Request
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
-from fastapi.responses import FileResponse, HTMLResponse
+from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 from jinja2 import Environment, PackageLoader
 from pydantic import BaseModel, Field, ValidationError
 
 from bot.config.places import Place
 from bot.providers.render import TEXT_LIMIT, parse_payload
-from bot.web import public as cubes_page
+from bot.providers.requests import read_body
 from bot.web.demo.findings import groups_of, meals_of, week_of
 from bot.web.demo.hints import hint_for
 from bot.web.demo.practice import Choices, Practice
-from bot.web.demo.results import names_of, result_of
-from bot.web.requests import read_body
+from bot.web.public import cubes_router
 from dialogues.engine.context import Context
 from dialogues.engine.messages import Tap, Text
-from dialogues.instruments import INSTRUMENTS
-from dialogues.record import record_of
-from media.cubes.pictures import PICTURES, picture_path
+from dialogues.engine.recording import record_of
+from dialogues.instruments import INSTRUMENTS, instrument_of
 
 MOST_CHATS = 50
 MOST_REPLIES = 500
@@ -52,19 +50,13 @@ def create_demo(context: Context, place: Place, cubes_dir: Path | None) -> FastA
     # Windows may call scripts plain text, which browsers refuse to run as modules.
     mimetypes.add_type("text/javascript", ".js")
     app.mount("/static", StaticFiles(packages=[("bot.web.demo", "static")]))
-    app.include_router(cubes_page.router_for(context))
+    app.include_router(cubes_router(context, cubes_dir))
     app.include_router(_chats_router(context, place.timezone))
     page = _page(context, place.country)
 
     @app.get("/")
     async def index() -> HTMLResponse:
         return HTMLResponse(page, headers=_OWN_FILES_ONLY)
-
-    @app.get("/pictures/{name}.jpg")
-    async def picture(name: str) -> FileResponse:
-        if name not in PICTURES:
-            raise HTTPException(404)
-        return FileResponse(picture_path(name, cubes_dir))
 
     return app
 
@@ -80,6 +72,8 @@ def _chats_router(context: Context, timezone: str) -> APIRouter:
             raise HTTPException(422, f"language: The languages are {', '.join(context.wordings)}.")
         if choices.country is not None and choices.country not in phonenumbers.SUPPORTED_REGIONS:
             raise HTTPException(422, "country: Give a two-letter code such as KE.")
+        if choices.instrument not in (None, *INSTRUMENTS):
+            raise HTTPException(422, f"instrument: The instruments are {', '.join(INSTRUMENTS)}.")
         key = secrets.token_urlsafe()
         practice = chats[key] = Practice(context, choices, timezone)
         if len(chats) > MOST_CHATS:
@@ -101,7 +95,7 @@ def _chats_router(context: Context, timezone: str) -> APIRouter:
 
 def _turn(practice: Practice, event: Text | Tap) -> Mapping[str, object]:
     bubbles = practice.reply(event)
-    record = record_of(practice.context, practice.state)
+    record, instrument = record_of(practice.context, practice.state), instrument_of(practice.state)
     return {
         "her_segments": practice.segments(event.text) if isinstance(event, Text) else 0,
         "bubbles": bubbles,
@@ -109,8 +103,8 @@ def _turn(practice: Practice, event: Text | Tap) -> Mapping[str, object]:
         "usage": practice.usage,
         "hint": hint_for(practice.state),
         "meals": meals_of(record) or week_of(practice.state.week),
-        "title": names_of(record.instrument)[1],
-        "result": result_of(record),
+        "title": instrument.title,
+        "result": instrument.card(record) if practice.state.is_finished else None,
         "score": record.score,
         "groups": groups_of(record.score) if record.score else [],
     }
@@ -133,7 +127,7 @@ def _page(context: Context, country: str | None) -> str:
         languages={code: context.wordings[code].texts["language.name"] for code in languages},
         countries=sorted(countries.items(), key=lambda entry: anyascii(entry[1])),
         country=country,
-        instruments={name: names_of(name)[0] for name in INSTRUMENTS},
+        instruments={id: each.name for id, each in INSTRUMENTS.items()},
         instrument=context.options.instrument,
         longest_text=LONGEST_TEXT,
     )

@@ -3,17 +3,16 @@
 from dataclasses import dataclass
 from typing import Final
 
-from bot.summaries import CLASS_NAMES
-from bot.web.demo.results import readable
 from catalog.food import NOT_SCORED
 from dialogues.calcium.week import Week
 from dialogues.mesa.result import mesa_of
 from dialogues.recall.day import OCCASIONS
 from dialogues.record import Record, RecordedFood
 from scoring.calcium.items import DAYS_A_WEEK, Frequency
-from scoring.mesa import MESA_FOODS, FoodClass
+from scoring.mesa import CLASS_NAMES, MESA_FOODS, FoodClass
 from scoring.score import Score
 from scoring.tables import CATEGORIES, DEEP_FRIED, GROUPS
+from spreadsheets.columns import readable
 
 # Every other group's id reads well as it is.
 _NAMES: Final = {

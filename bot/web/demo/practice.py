@@ -8,7 +8,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from bot.providers.render import Button, Rendered, Style, keyboard_rows, render
-from dialogues.engine.context import AmountMethod, Context, InstrumentId
+from dialogues.engine.context import AmountMethod, Context
 from dialogues.engine.messages import Tap, Text
 from dialogues.engine.state import State
 from dialogues.engine.turn import begin, needs_new_interview, step
@@ -20,7 +20,7 @@ class Choices(BaseModel):
     language: str
     country: str | None = None
     amounts: AmountMethod | None = None
-    instrument: InstrumentId | None = None
+    instrument: str | None = None
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from bot.cli.extras import needs_analysis
+from bot.cli.options import needs_analysis
 
 WITHOUT_THE_EXTRA = """
 import sys

@@ -7,6 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli.main import app
+from bot.config.settings import load_settings
 from bot.config.study_file import load_study
 from bot.errors import UserError
 from bot.operations.study_templates import DESIGNS, study_text
@@ -33,7 +34,7 @@ def warnings(**env):
 )
 def test_each_template_is_valid_and_lacks_only_its_consent_text(template, instrument, schedules):
     run("study", "init", "--template", template, "--country", "ke", "--country", "Senegal")
-    study = load_study()
+    study = load_study(load_settings())
     assert (study.instrument, [round.schedule for round in study.rounds]) == (instrument, schedules)
     assert study.countries == {"KE": "Africa/Nairobi", "SN": "Africa/Dakar"}
     assert [warning.split(" still holds [")[0] for warning in warnings()] == ["consent.en", "consent.fr"]
@@ -43,7 +44,7 @@ def test_each_template_is_valid_and_lacks_only_its_consent_text(template, instru
 def test_the_commented_examples_work_and_rounds_start_next_month(countries, languages):
     text = study_text(DESIGNS["rounds"], countries, date(2030, 12, 31))
     Path("study.toml").write_text(re.sub(r"(?m)^# (?=\[|[\w.]+ = )", "", text), encoding="utf-8")
-    study = load_study()
+    study = load_study(load_settings())
     assert [round.opens for round in study.rounds] == [date(2031, month, 1) for month in (1, 4, 7)]
     assert (study.languages, len(study.questions), list(study.prices)) == (languages, 2, list(study.countries))
 

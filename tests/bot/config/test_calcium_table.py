@@ -6,8 +6,9 @@ from typer.testing import CliRunner
 from bot.cli.main import app
 from bot.config.calcium_table import read_calcium_table, write_calcium_table
 from bot.config.context import load_context
+from bot.config.settings import load_settings
 from bot.errors import UserError
-from dialogues.record import record_of
+from dialogues.engine.recording import record_of
 from scoring.calcium.table import CalciumTable
 from scoring.calcium.usda import USDA_TABLE
 from tests.dialogues.chat import Chat
@@ -54,5 +55,5 @@ def test_errors_name_their_row_and_column(tmp_path, old, new, message):
 def test_the_setting_changes_the_result_and_its_version(tmp_path, monkeypatch):
     chat = Chat(instrument="calcium").send("hi", "20", "1", "1", "0", "0", "0", "0", "7b", "1")
     monkeypatch.setenv("DIETCHAT_CALCIUM_TABLE", str(edited(tmp_path, ",120,", ",100,")))
-    calcium = record_of(load_context(), chat.state).calcium
+    calcium = record_of(load_context(load_settings()), chat.state).calcium
     assert calcium.mg_per_day == 258 and calcium.table_version != USDA_TABLE.version

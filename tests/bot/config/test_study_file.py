@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from bot.config.context import load_context
+from bot.config.settings import load_settings
 from bot.config.study_file import load_study
 from bot.errors import UserError
 from dialogues.engine.context import Options
@@ -17,11 +18,11 @@ TEXT = STORED.read_text(encoding="utf-8")
 def edited(old, new):
     assert old in TEXT
     Path("study.toml").write_text(TEXT.replace(old, new, 1), encoding="utf-8")
-    return load_study()
+    return load_study(load_settings())
 
 
 def test_a_file_of_version_1_opens():
-    study = load_study(STORED)
+    study = load_study(load_settings(), STORED)
     assert [(r.id, r.opens, r.schedule, study.instrument_in(r)) for r in study.rounds] == [
         ("1", date(2090, 3, 1), "three_recalls", "gdqs"),
         ("end", date(2090, 6, 1), "twice", "calcium"),
@@ -31,10 +32,10 @@ def test_a_file_of_version_1_opens():
 
 
 def test_the_study_file_decides_over_the_settings(monkeypatch):
-    assert load_study() is None
+    assert load_study(load_settings()) is None
     for name, value in {"STUDY": STORED, "LANGUAGES": "sw", "FEEDBACK": "true", "EXPIRE_HOURS": 12}.items():
         monkeypatch.setenv(f"DIETCHAT_{name}", str(value))
-    study, options = load_study(), load_context().options
+    study, options = load_study(load_settings()), load_context(load_settings()).options
     assert options.expires_after.total_seconds() == 12 * 3600
     assert replace(options, expires_after=Options.expires_after) == Options(
         amounts={"telegram": "cubes", "whatsapp": "brief", "sms": "brief"},
@@ -44,13 +45,13 @@ def test_the_study_file_decides_over_the_settings(monkeypatch):
     )
     monkeypatch.setenv("DIETCHAT_STUDY", "gone.toml")
     with pytest.raises(UserError, match=r"gone\.toml cannot be read"):
-        load_study()
+        load_study(load_settings())
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_notepads_encodings_read_alike(encoding):
     Path("study.toml").write_text(TEXT, encoding=encoding, newline="\r\n")
-    assert load_study() == load_study(STORED)
+    assert load_study(load_settings()) == load_study(load_settings(), STORED)
 
 
 @pytest.mark.parametrize(
@@ -77,7 +78,7 @@ def test_notepads_encodings_read_alike(encoding):
     ],
 )
 def test_what_has_one_meaning_is_taken(old, new):
-    assert edited(old, new) == load_study(STORED)
+    assert edited(old, new) == load_study(load_settings(), STORED)
 
 
 @pytest.mark.parametrize(
@@ -146,7 +147,7 @@ def test_no_value_of_another_type_gives_a_traceback():
     for text in texts:
         Path("study.toml").write_text(text, encoding="utf-8")
         try:
-            load_study()
+            load_study(load_settings())
         except UserError:
             refused += 1
     assert len(texts) / 2 < refused < len(texts)
@@ -154,4 +155,4 @@ def test_no_value_of_another_type_gives_a_traceback():
 
 def test_accents_that_a_mac_stores_apart_are_joined():
     Path("study.toml").write_text('version = 1\nname = "E\u0301tude"\n', encoding="utf-8")
-    assert load_study().name == "Étude"
+    assert load_study(load_settings()).name == "Étude"

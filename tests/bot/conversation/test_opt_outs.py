@@ -62,7 +62,7 @@ async def test_an_erased_address_stays_unheard_after_the_loss_of_redis(live, red
         await ask(bot.phone("sms"), "hi")
         await bot.quiet()
         await erase(bot, PHONE)
-        await bot.worker.eraser.look()
+        await bot.worker.eraser.run()
         redis_server.call("FLUSHALL")
         assert not await is_answered(bot, bot.phone("sms"))
 
@@ -101,7 +101,7 @@ async def test_a_stop_from_her_user_id_outlives_the_loss_of_redis(live, redis_se
 async def test_a_missed_message_from_her_user_id_is_hers(bot):
     await from_whatsapp(bot, bot.phone("whatsapp").id, "hi")
     bot.twilio.message(USER, "STOP")
-    await bot.worker.catch_up.run()
+    await bot.worker.providers.on("sms")[0].catch_up.run()
     assert [row.status for row in await bot.rows(interviews)] == ["stopped"]
 
 
@@ -111,7 +111,7 @@ async def test_an_interview_begun_under_a_user_id_goes_on_when_her_number_shows(
     await from_whatsapp(bot, USER, "hi")
     for sender, words in [(USER, "STOP"), (number, "1")] if stops_first else [(number, "1"), (USER, "STOP")]:
         await from_whatsapp(bot, sender, words)
-    await bot.worker.catch_up.run()
+    await bot.worker.providers.on("sms")[0].catch_up.run()
     assert [(row.country, row.status) for row in await bot.rows(interviews)] == [("KE", "stopped")]
     assert not await is_answered(bot, bot.phone("sms"))
 

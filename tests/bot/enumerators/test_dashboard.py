@@ -15,8 +15,8 @@ TYPES = {"id": "T1", "phone": "+254712345678", "language": "en", "enumerator": "
 
 
 def call_backs(field):
-    roll = field.bot.worker.roll
-    listed, _ = field.sql(read_callbacks, roll.plan if roll.study.rounds else None, field.bot.clock())
+    config = field.bot.worker.config
+    listed, _ = field.sql(read_callbacks, config.plan if config.has_rounds else None, field.bot.clock())
     return {each.person.id: (each.reason, each.tries) for each in listed}
 
 

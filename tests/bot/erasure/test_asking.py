@@ -3,8 +3,7 @@
 import pytest
 
 from bot.config.wordings import builtin_wordings
-from bot.erasure.requests import Reader
-from dialogues.engine.messages import Text
+from bot.erasure.requests import language_of_request
 from dialogues.engine.turn import begin
 from dialogues.reading.commands import command_in
 from testkit.api import calling
@@ -19,13 +18,13 @@ from testkit.turns import NOW, default_context
 def test_each_phrase_is_no_other_command_and_the_one_in_the_help_works(language):
     context, wording = default_context(), builtin_wordings()[language]
     state = begin("i", channel="sms", country=None, timezone="UTC", now=NOW, language=language)
-    assert Reader(context).language_of(Text(wording.texts["privacy.offer"])) == language
+    assert language_of_request(context, wording.texts["privacy.offer"]) == language
     assert not any(command_in(context, state, " ".join(each)) for each in wording.words["privacy.erase"].phrases)
 
 
 @pytest.mark.parametrize("text", ["delete rice", "delete my dates", "remove my tea", "effacer mes dattes", "futa wali"])
 def test_a_correction_is_no_request(text):
-    assert not Reader(default_context()).mentions_request(Text(text))
+    assert not language_of_request(default_context(), text)
 
 
 @pytest.mark.parametrize("has_roster", [False, True])
@@ -124,16 +123,16 @@ async def test_an_enumerator_erases_nobody_by_typing_it(field):
 async def test_twilios_list_does_not_bring_her_messages_back(live):
     phone = live.phone("sms")
     async with live.running():
-        await live.worker.catch_up.run()
+        await live.worker.providers.on("sms")[0].catch_up.run()
         for text in ("START", "1", "1", "zorblat", "delete my data", "yes"):
             live.clock.advance(seconds=2)
             await ask(phone, text)
         await let_finish(live)
-        await live.worker.catch_up.run()
+        await live.worker.providers.on("sms")[0].catch_up.run()
         assert await places_with(live, *HERS) == set()
         live.clock.advance(seconds=2)
         await ask(phone, "START")
-        await live.worker.catch_up.run()
+        await live.worker.providers.on("sms")[0].catch_up.run()
         assert await live.said() == [("text", "START")]
 
 

@@ -1,5 +1,6 @@
 """What an erasure takes, what it leaves, and what can no longer come back."""
 
+import asyncio
 import random
 import re
 
@@ -8,12 +9,14 @@ from sqlalchemy import select
 
 from bot.conversation.model import Conversation
 from bot.errors import UserError
+from bot.operations import erasure
+from bot.operations.erasure import Who, preview_erasure
 from bot.store.archive import decode_event, encode_event
 from bot.store.base import Commit
 from study.database import add_missing
 from study.events import Delivery, Undelivered
 from study.privacy.erasing import begin_erasure, rows_of
-from study.privacy.subject import Subject
+from study.privacy.subject import Subject, find_subject
 from study.review.examining import catch_up
 from study.roster.importing import import_people
 from study.saving import save_events
@@ -21,18 +24,7 @@ from study.tables import announcements, flags, metadata
 from testkit.desk import joined, phoned
 from testkit.live import ask
 from testkit.rounds import TODAY, TOMORROW, Field, utc, write_study
-from testkit.traces import (
-    AMINA,
-    GRACE,
-    HERS,
-    PHONE,
-    bytes_in,
-    erase,
-    erasing_in,
-    let_finish,
-    places_with,
-    tell_breakfast,
-)
+from testkit.traces import AMINA, GRACE, HERS, PHONE, bytes_in, erase, let_finish, places_with, tell_breakfast
 
 NOT_ABOUT_A_RESPONDENT = {
     "catalogues": "foods",
@@ -97,13 +89,21 @@ async def test_nothing_of_her_is_left_in_either_store(live, storage):
         assert all(sent.to != PHONE for sent in await field.run(utc("03-11T00:00")))
 
 
+def begin_only(field):
+    field.sql(begin_erasure, "cut off", field.sql(find_subject, "HER-0417"), field.bot.clock())
+
+
+async def finish_erasures(bot):
+    await asyncio.to_thread(erasure.erase, bot.worker.settings, Who(""), None)
+
+
 async def test_sqlite_keeps_no_scraps_of_pages_that_it_rearranged(field):
     numbers = random.Random(1).sample(range(2000), 2000)
     field.enrol(*({"id": f"ID{n:04}X", "note": "x" * (n % 300)} for n in numbers))
     field.enrol(*({"id": f"ID{n:04}X", "note": "y" * (n * 7 % 900)} for n in numbers))
     gone = {f"ID{n:04}X" for n in range(500)}
     field.sql(begin_erasure, "many", Subject(people=gone), field.bot.clock())
-    assert await erasing_in(field.bot).finish()
+    await finish_erasures(field.bot)
     files = bytes_in(field.bot.worker.settings.data_dir)
     assert set(re.findall(r"ID\d{4}X", files.decode("latin-1"))) == {f"ID{n:04}X" for n in range(500, 2000)}
 
@@ -135,23 +135,23 @@ async def test_what_waits_or_comes_late_is_dropped(either):
 async def test_a_bot_finishes_an_erasure_that_was_cut_off(either):
     either.enrol(AMINA, GRACE)
     await tell_breakfast(either, either.bot.phone("whatsapp"))
-    erasing = erasing_in(either.bot)
-    await erasing.begin("HER-0417", None, (await erasing.preview("HER-0417", None)).subject)
+    await either.bot.quiet()
+    begin_only(either)
     await let_finish(either.bot)
     assert await places_with(either.bot, *HERS) == set()
-    assert await erasing.preview("HER-0417", None) is None
+    assert await asyncio.to_thread(preview_erasure, either.bot.worker.settings, Who("HER-0417")) is None
 
 
 async def test_an_erasure_does_not_end_while_the_scheduler_may_have_her_in_hand(field):
     field.enrol(AMINA, GRACE)
-    erasing, worker = erasing_in(field.bot), field.bot.worker
+    worker = field.bot.worker
     await worker.store.lease("rounds", "scheduler", 60)
-    await erasing.begin("HER-0417", None, (await erasing.preview("HER-0417", None)).subject)
+    begin_only(field)
     assert not await worker.eraser.finish()
     late = {"id": "c", "respondent_id": "HER-0417", "round": "r1", "visit": 1, "status": "planned"}
     field.sql(add_missing, metadata.tables["contacts"], [late])
     await worker.store.lease("rounds", "scheduler", 0)
-    assert await erasing.finish()
+    await finish_erasures(field.bot)
     assert await places_with(field.bot, *HERS) == set()
 
 

@@ -4,8 +4,10 @@ from dataclasses import replace
 import pytest
 
 from bot.conversation.model import Conversation
+from bot.inbound.timing import fire_timers
 from bot.jobs.worker import running
 from bot.providers.messages import Address, Incoming
+from bot.providers.registry import Providers
 from dialogues.engine.messages import Text
 from study.tables import addresses, interviews, transcripts
 from testkit.live import PATIENCE, ask, eventually
@@ -32,10 +34,10 @@ async def test_an_interview_goes_on_after_a_restart(live, storage):
 async def test_two_workers_lose_and_double_nothing(live, storage):
     async with (
         live.running(**storage) as bot,
-        running(bot.worker.settings, bot.context, bot.clock) as other,
+        running(bot.worker.settings, bot.context, Providers(bot.worker.settings), bot.clock) as other,
     ):
         messages = [Incoming(Address("sms", "+254712345678"), f"SM{n}", Text("?")) for n in range(12)]
-        await asyncio.gather(*(worker.turns.receive(m) for m in messages for worker in (bot.worker, other)))
+        await asyncio.gather(*(worker.receive(m) for m in messages for worker in (bot.worker, other)))
         await other.sender.drain(10)
         assert [row.turn for row in await bot.rows(transcripts, transcripts.c.turn)] == list(range(1, 13))
         assert await bot.unread(bot.phone("sms")) == 12
@@ -48,7 +50,7 @@ async def test_a_timeout_fires_once_after_a_restart_and_her_next_message_begins_
     live.clock.advance(hours=25)
     async with live.running(**storage) as bot:
         for _ in range(2):
-            await asyncio.gather(bot.worker.turns.fire_timers(), bot.worker.turns.fire_timers())
+            await asyncio.gather(fire_timers(bot.worker), fire_timers(bot.worker))
             bot.clock.advance(minutes=5)
         await ask(phone, "hi")
         assert await statuses(bot) == ["expired", "open"]

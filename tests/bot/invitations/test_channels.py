@@ -4,7 +4,8 @@ import asyncio
 
 import pytest
 
-from bot.invitations.templates import follow_approvals, settle_templates
+from bot.invitations.templates import follow_approvals
+from bot.operations.rounds import settle_templates
 from testkit.rounds import utc, write_study
 from testkit.twilio import twilio_error
 
@@ -17,7 +18,7 @@ async def approve(field):
     await asyncio.to_thread(settle_templates, worker.database, worker.settings, worker.context, "Mlo", "UTILITY")
     field.bot.twilio.review()
     await field.settle()
-    await follow_approvals(worker.roll, worker.settings)
+    await follow_approvals(worker)
 
 
 async def test_an_approved_template_invites_her_and_its_button_begins(field):
@@ -115,6 +116,6 @@ async def test_an_approved_template_is_given_up_when_twilio_lists_it_as_paused(f
     await approve(field)
     for review in field.bot.twilio.reviews.values():
         review["status"] = "paused"
-    await follow_approvals(field.bot.worker.roll, field.bot.worker.settings)
+    await follow_approvals(field.bot.worker)
     field.enrol(AWA)
     assert (await field.next_message()).to == AWA["phone"]

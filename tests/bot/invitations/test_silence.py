@@ -124,7 +124,7 @@ async def test_an_invitation_keeps_its_claim_while_sql_is_slow(field, monkeypatc
     field.enrol(AMINA)
     await held_invitation(field)
     worker, asked, answered = field.bot.worker, asyncio.Event(), asyncio.Event()
-    find = worker.roll.find
+    find = worker.cases.find
 
     async def find_slowly(*args):
         asked.set()
@@ -132,7 +132,7 @@ async def test_an_invitation_keeps_its_claim_while_sql_is_slow(field, monkeypatc
         return await find(*args)
 
     monkeypatch.setattr(renewal, "RENEW_SECONDS", 0.01)
-    monkeypatch.setattr(worker.roll, "find", find_slowly)
+    monkeypatch.setattr(worker.cases, "find", find_slowly)
     recover(field)
     try:
         async with asyncio.timeout(PATIENCE):

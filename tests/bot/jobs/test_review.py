@@ -4,7 +4,7 @@ from typer.testing import CliRunner
 
 from bot.cli.main import app
 from bot.config.settings import Settings
-from bot.operations.storage import database_of, save_waiting_events
+from bot.operations.storage import database_of, up_to_date
 from study.results import Filters, read_results
 from study.review.decisions import decide
 from study.review.rulings import EVERYWHERE, as_group
@@ -36,7 +36,7 @@ def test_commands_know_a_decision_with_no_bot_running():
     with database_of(Settings()) as database:
         store(database, record_with({"zukwezu": None}))
         decide(database, "zukwezu", EVERYWHERE, as_group("legumes"), "supervisor", NOW)
-        save_waiting_events(Settings(), database)
+    with up_to_date(Settings()) as database:
         assert [(result.gdqs_low, result.gdqs_high) for result in read_results(database)] == [(14, 18)]
     (food,) = json.loads(CliRunner().invoke(app, ["match", "--json"], input="zukwezu\n").stdout)["foods"]
     assert (food["status"], food["candidates"][0]["groups"]) == ("sure", ["legumes"])

@@ -6,8 +6,6 @@ import pytest
 
 from bot.providers.messages import Address, Outgoing
 from bot.providers.render import render, render_typed
-from bot.providers.telegram.provider import Telegram
-from bot.providers.twilio.provider import Twilio
 from dialogues.engine.messages import Message, Option
 from testkit.live import reply_to
 from testkit.telegram import bad_request
@@ -32,8 +30,6 @@ MESSAGES = [
 
 @pytest.fixture
 async def deliver(bot):
-    telegram, twilio = Telegram(bot.worker.settings), Twilio(bot.worker.settings, bot.worker.store)
-
     async def deliver(channel, message):
         phone = bot.phone(channel)
         phone.text("opens the chat")
@@ -42,13 +38,11 @@ async def deliver(bot):
         for part in render(channel, message):
             about = {"id": "m", "interview_id": "i", "queued_at": bot.clock(), "base_url": bot.twilio.public_url}
             outgoing = Outgoing(address=address, content=part, typed=render_typed(channel, message), **about)
-            await (telegram if channel == "telegram" else twilio).send(outgoing)
+            await bot.worker.providers.for_address(address).send(outgoing)
             shown.append(await reply_to(phone))
         return tuple(shown)
 
-    yield deliver
-    await telegram.close()
-    await twilio.close()
+    return deliver
 
 
 def with_row_numbers(part):

@@ -42,8 +42,8 @@ def test_a_careless_respondent_finishes_in_every_language(day, language, channel
 
 @each_day
 def test_what_she_said_gives_the_same_result_when_sent_at_once(day):
-    rehearsal = play(day, context_with(), "sms")
-    chat = Chat("sms", language=None, country=day.country).send(*rehearsal.said, after=0.01)
-    assert chat.record.score == rehearsal.record.score
-    assert all(is_gsm(part.text) for part in rehearsal.sent)
-    assert rehearsal.sms_segments >= len(rehearsal.said) + len(rehearsal.sent)
+    simulated = play(day, context_with(), "sms")
+    chat = Chat("sms", language=None, country=day.country).send(*simulated.said, after=0.01)
+    assert chat.record.score == simulated.record.score
+    assert all(is_gsm(part.text) for part in simulated.sent)
+    assert simulated.sms_segments >= len(simulated.said) + len(simulated.sent)

@@ -7,13 +7,13 @@ import pytest
 
 from bot.app import create_app
 from bot.config.context import load_context
-from bot.config.settings import Settings
+from bot.config.settings import Settings, load_settings
 from dialogues.gdqs.measures import BY_CUBE
 
 
 @pytest.fixture
 async def visitor():
-    context = load_context()
+    context = load_context(load_settings())
     english = context.wording("en")
     own = replace(english, language="xh").reworded({"cube.page": "<script>Molo</script>"}, own=True)
     app = create_app(Settings(), replace(context, wordings={**context.wordings, "xh": own}))

@@ -6,8 +6,9 @@ import pytest
 from openpyxl import load_workbook
 
 from bot.errors import UserError
+from spreadsheets.columns import column
 from study.export.files import write_folder
-from study.export.table import Table, column
+from study.export.table import Table
 from testkit.exports import add_to_roster, dietchat, export_columns, exported, rows_of, simulate
 
 TABLES = ["interviews", "amounts", "foods", "mesa", "contacts", "codebook"]

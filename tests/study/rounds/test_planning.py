@@ -9,13 +9,14 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from dialogues.engine.clock import yesterday
-from study.protocol import VISITS, Round, Sending, Study
+from study.protocol import VISITS, Sending, Study
 from study.roster.people import Respondent
 from study.rounds.case import Attempt, Case, InterviewOutline, Visit
 from study.rounds.days import days_of
 from study.rounds.hours import DAY, Hours, days_from
 from study.rounds.plan import Plan
 from study.rounds.timing import nudge_time
+from testkit.whole_study.plan import Round
 
 ZONES = ["Africa/Nairobi", "Europe/London", "America/Santiago", "Australia/Lord_Howe", "Africa/Cairo", "Pacific/Apia"]
 OPENS = date(2026, 3, 10)
@@ -109,8 +110,8 @@ def test_a_nudge_comes_by_day_and_in_time(started, silent_from, lasts, channel, 
     def at(hours):
         return datetime.combine(OPENS, time(), UTC) + timedelta(minutes=round(60 * hours))
 
-    sitting = InterviewOutline("i", "open", channel, OPENS, at(started), at(silent_from))
-    found = nudge_time(Visit(None), sitting, Hours(Sending(), "UTC"), timedelta(hours=lasts), at(silent_from))
+    interview = InterviewOutline("i", "open", channel, OPENS, at(started), at(silent_from))
+    found = nudge_time(Visit(None), interview, Hours(Sending(), "UTC"), timedelta(hours=lasts), at(silent_from))
     assert found == (expected and at(expected))
 
 
@@ -120,16 +121,18 @@ def live_through(study, zone, random, answers):
     case, reply_at = Case(Respondent(f"P{random.random()}", "code"), now), None
     for _ in range(200):
         plan = Plan(study, case, zone, LASTS, now)
-        rows, (course,) = plan.contacts(), plan.courses
-        visits = [Visit(row, visit.attempts, visit.sittings) for row, visit in zip(rows, course.visits, strict=True)]
+        rows, (round_plan,) = plan.contacts(), plan.round_plans
+        visits = [
+            Visit(row, visit.attempts, visit.interviews) for row, visit in zip(rows, round_plan.visits, strict=True)
+        ]
         case = Case(case.person, case.changed_at, tuple(visits))
         if reply_at == now:
             reply_at = None
-            if visit := course.open_visit(unasked=False):
-                sitting = InterviewOutline(str(now), "finished", "sms", yesterday(now, zone), now, now)
-                case = case.changing(visit.contact.id, lambda visit, sitting=sitting: visit.including(sitting))
+            if visit := round_plan.open_visit(unasked=False):
+                interview = InterviewOutline(str(now), "finished", "sms", yesterday(now, zone), now, now)
+                case = case.changing(visit.contact.id, lambda visit, interview=interview: visit.including(interview))
         elif plan.due:
-            visit = course.step.visit
+            visit = round_plan.step.visit
             attempt = Attempt(len(visit.attempts) + 1, "invitation", "sms", now)
             case = case.changing(visit.contact.id, lambda visit, attempt=attempt: visit.attempting(attempt))
             if not reply_at and random.random() < answers:

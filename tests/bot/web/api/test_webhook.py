@@ -31,7 +31,7 @@ async def settle(api):
     await publish(api)
     worker = api.bot.worker
     async with asyncio.timeout(PATIENCE):
-        while await worker.roll.sql(read_due, worker.clock(), 1):
+        while await worker.records.run(read_due, worker.clock(), 1):
             await asyncio.gather(worker.announcer.run_in_turn(), worker.announcer.run_in_turn())
 
 

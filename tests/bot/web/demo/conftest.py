@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from bot.config.context import load_context
+from bot.config.settings import load_settings
 
 ROOT = Path(__file__).parents[4]
 
@@ -45,4 +46,4 @@ def plain_context(tmp_path_factory):
         patch.chdir(tmp_path_factory.mktemp("no-settings"))
         for name in [name for name in environ if name.upper().startswith("DIETCHAT_")]:
             patch.delenv(name)
-        return load_context()
+        return load_context(load_settings())

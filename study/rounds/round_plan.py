@@ -21,7 +21,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class RoundProgress:
+class RoundPlan:
     """`lasts` is how long an interview stays open."""
 
     study: Study
@@ -57,7 +57,7 @@ class RoundProgress:
 
     @cached_property
     def under_way(self) -> InterviewOutline | None:
-        last = self.ahead[0].sittings[-1] if self.ahead and self.ahead[0].sittings else None
+        last = self.ahead[0].interviews[-1] if self.ahead and self.ahead[0].interviews else None
         return last if last and last.is_open and self.now < last.started_at + self.lasts else None
 
     def takes(self, day: date) -> bool:
@@ -90,9 +90,9 @@ class RoundProgress:
         if not self.ahead or self._closure or self._is_uninvited:
             return None
         visit = self.ahead[0]
-        if sitting := self.under_way:
-            at = nudge_time(visit, sitting, self.hours, self.lasts, self.now)
-            return Step(visit, at, sitting) if at else None
+        if interview := self.under_way:
+            at = nudge_time(visit, interview, self.hours, self.lasts, self.now)
+            return Step(visit, at, interview) if at else None
         if self._reminder_at:
             return Step(visit, self._reminder_at)
         unasked = next((visit for visit in self.ahead if visit.contact.id in self._days), None)

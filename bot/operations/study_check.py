@@ -4,24 +4,20 @@ import re
 from collections.abc import Iterator, Mapping
 from datetime import date, datetime, timedelta
 from itertools import combinations
-from typing import get_args
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from bot.config.places import main_zone, zones_of
-from bot.config.settings import InterviewSettings
+from bot.config.settings import Settings
+from bot.config.study_file import load_study
 from bot.errors import UserError
 from bot.operations.study_templates import PLACEHOLDERS
-from dialogues.engine.context import InstrumentId
+from dialogues.instruments import INSTRUMENTS
 from dialogues.wording.gsm import is_gsm, segments
 from study.export.interviews import own_columns
 from study.names import country_name, language_name
 from study.protocol import Round, Schedule, Study
 
-_INSTRUMENTS: Mapping[InstrumentId, str] = {
-    "gdqs": "the GDQS recall of yesterday",
-    "calcium": "the calcium questionnaire",
-    "mesa": "the MESA interview",
-}
 _SCHEDULES: Mapping[Schedule, str] = {
     "once": "once",
     "twice": "twice, one to two weeks apart",
@@ -30,6 +26,13 @@ _SCHEDULES: Mapping[Schedule, str] = {
 _PLACEHOLDER = re.compile(r"\[[A-Z][A-Z ]+\]")
 _DECIDED_BY_STUDY = ("languages", "feedback", "amounts_telegram", "amounts_whatsapp", "amounts_sms")
 _FAIR_SEGMENTS = 2
+
+
+def check_study(settings: Settings, path: Path | None = None) -> tuple[Study, list[str]]:
+    """The study, and warnings about it."""
+    if (study := load_study(settings, path)) is None:
+        raise UserError("There is no study.toml here, and DIETCHAT_STUDY is not set. To write one: dietchat study init")
+    return study, list(warnings_on(study, settings, datetime.now().astimezone().date()))
 
 
 def summary(study: Study) -> Iterator[str]:
@@ -41,7 +44,8 @@ def summary(study: Study) -> Iterator[str]:
     yield f"Consent: {'your own' if study.consent else 'the built-in'} text."
     yield from (_round(study, round) for round in study.rounds)
     if not study.rounds:
-        yield f"No rounds, so nobody is invited. Whoever takes part is given {_INSTRUMENTS[study.instrument]}."
+        given = INSTRUMENTS[study.instrument].description
+        yield f"No rounds, so nobody is invited. Whoever takes part is given {given}."
     if "gdqs" in (study.instrument, *map(study.instrument_in, study.rounds)):
         yield f"Amounts: {', '.join(f'{method} by {way}' for way, method in study.amounts)}."
     yield f"Feedback on her diet: {'on' if study.feedback else 'off'}."
@@ -54,14 +58,14 @@ def summary(study: Study) -> Iterator[str]:
         yield f"Prices: {f'in {study.currency}, for ' + ', '.join(study.prices) if study.prices else 'not given'}."
 
 
-def warnings_on(study: Study, settings: InterviewSettings, today: date) -> Iterator[str]:
+def warnings_on(study: Study, settings: Settings, today: date) -> Iterator[str]:
     for key, text in _own_texts(study):
         if placeholders := _PLACEHOLDER.findall(text):
             effect = "so dietchat serve will not start" if _unfilled(text) else "which people would read"
             yield f"{key} still holds {' and '.join(placeholders)}, {effect}. Put in your own words."
         if cost := _sms_cost(text):
             yield f"{key} {cost}"
-    taken = {column.name for column in own_columns(get_args(InstrumentId))}
+    taken = {column.name for column in own_columns(INSTRUMENTS)}
     for id in (question.id for question in study.questions if question.id in taken):
         yield f"Question {id}: the exports already have a column {id}, so its answers will be in question_{id}."
     if not study.consent:
@@ -107,7 +111,7 @@ def _on_rounds(study: Study, today: date) -> Iterator[str]:
 
 
 def _round(study: Study, round: Round) -> str:
-    what = f"{_INSTRUMENTS[study.instrument_in(round)]}, {_SCHEDULES[round.schedule]}"
+    what = f"{INSTRUMENTS[study.instrument_in(round)].description}, {_SCHEDULES[round.schedule]}"
     return f"Round {round.id}, {_day(round.opens)} to {_day(round.closes)}: {what}."
 
 

@@ -1,0 +1,57 @@
+"""The study's findings as one HTML page, and its tables as Excel. It needs the analysis extra."""
+
+from datetime import datetime
+from pathlib import Path
+
+from analysis.report.building import build_report
+from analysis.report.children import Scoring
+from analysis.report.interviews import Choices, Interviews
+from analysis.report.page import render_page
+from analysis.report.sources import read_sources
+from analysis.report.words import Words
+from analysis.report.workbook import save_workbook
+from bot.config.context import load_catalogue
+from bot.config.settings import Settings
+from bot.config.wordings import builtin_wordings
+from bot.operations.files import announced, blaming
+from bot.operations.progress import SILENT, Progress
+from bot.operations.study_data import own_sources
+from scoring.calcium.items import ITEMS
+
+
+def write_report(
+    settings: Settings,
+    page: Path,
+    workbook: Path,
+    choices: Choices,
+    *,
+    file: Path | None = None,
+    sheet: str | None = None,
+    language: str = "en",
+    title: str | None = None,
+    scoring: Scoring | None = None,
+    progress: Progress = SILENT,
+) -> None:
+    """From `file`, or else from the study's own data."""
+    words = _words(settings, language)
+    columns = (*choices.by, choices.stratum, choices.cluster, choices.weight, choices.person, choices.round)
+    with blaming(file):
+        sources = read_sources(file, sheet) if file else own_sources(settings, progress, columns, choices.only_rounds)
+        progress.begin("Estimating")
+        report = build_report(Interviews(sources, choices), words, datetime.now().astimezone().date(), title, scoring)
+        html = render_page(report, words)
+    progress.warn(*report.warnings)
+    with announced(page, progress):
+        page.write_text(html, encoding="utf-8")
+    with announced(workbook, progress):
+        save_workbook(workbook, report, words)
+
+
+def _words(settings: Settings, language: str) -> Words:
+    """Calcium items and foods have the names that the interview gives them."""
+    texts = builtin_wordings()[language].texts
+    return Words(
+        language,
+        {f"calcium.{item}": texts[f"week.name.{item}"] for item in ITEMS}
+        | {f"food.{id}": food.name(language) for id, food in load_catalogue(settings).foods.items()},
+    )

@@ -1,0 +1,136 @@
+"""What a provider implements, and what it may ask of the running bot."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import ClassVar, Generic, Protocol, TypeVar
+
+from fastapi import APIRouter
+from pydantic import BaseModel
+
+from bot.config.findings import Finding
+from bot.config.settings import EnvironmentSettings, Settings
+from bot.providers.messages import Address, Incoming, Outgoing, Receipt
+from bot.providers.render import Rendered
+from bot.store.base import Clock, Store
+from dialogues.engine.messages import Channel
+
+Own = TypeVar("Own", bound="ProviderSettings")
+# It returns True if more work is waiting, and is then run again at once.
+Job = Callable[[], Awaitable[bool | None]]
+
+
+class History(Protocol):
+    """What the bot knows of its exchanges with one address."""
+
+    address: Address
+
+    @property
+    def used_at(self) -> datetime | None: ...
+
+    def has_seen(self, message_id: str) -> bool: ...
+
+
+class JobRunner(Protocol):
+    def start(self, work: Coroutine[None, None, None]) -> None: ...
+
+    def every(self, seconds: float, name: str, job: Job, *, also_after_outage: bool = False) -> None: ...
+
+
+class Host(Protocol):
+    """The running bot."""
+
+    store: Store
+    clock: Clock
+
+    @property
+    def jobs(self) -> JobRunner: ...
+
+    async def receive(self, incoming: Incoming) -> None:
+        """Returns once the message is stored. A webhook lets its errors through, and the app answers 429 or 503."""
+
+    async def receive_receipt(self, receipt: Receipt) -> None: ...
+
+    async def history_of(self, address: Address) -> History: ...
+
+
+class Approval(BaseModel):
+    """What is stored of a template. `sid` is the provider's id for it, and `status` is WhatsApp's."""
+
+    version: int = 1
+    sid: str
+    status: str = "unsubmitted"
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Template:
+    """A message that WhatsApp must approve before it may go outside the 24-hour window. `{{1}}` in it is a variable."""
+
+    kind: str
+    language: str
+    content: Rendered
+
+
+class TemplateService(Protocol):
+    """Each call raises UserError if the provider refuses or does not answer."""
+
+    def name_of(self, template: Template) -> str:
+        """It follows from the account and the text, so a change of either needs a new approval."""
+
+    async def create(self, template: Template, category: str) -> Approval: ...
+
+    async def submit(self, template: Template, approval: Approval, category: str) -> Approval: ...
+
+    async def look_up(self, approval: Approval) -> Approval: ...
+
+
+class ProviderSettings(EnvironmentSettings):
+    @property
+    def senders(self) -> Mapping[Channel, str]:
+        """Our own number on each channel that is set up, or "" if it has none. With no channel the provider is off."""
+        raise NotImplementedError
+
+
+class Provider(ABC, Generic[Own]):
+    """Making one does no I/O. Commands use it as it is, and a worker calls `start` first."""
+
+    name: ClassVar[str]
+    settings_model: type[Own]
+    # Without receipts, a message that the provider accepts counts as delivered.
+    sends_receipts: ClassVar[bool] = True
+    templates: TemplateService | None = None
+    # An approved template that asks someone to write again, once WhatsApp's window has closed in mid-interview.
+    resume_template: str | None = None
+    host: Host
+
+    def __init__(self, own: Own, settings: Settings) -> None:
+        self.own = own
+        self.settings = settings
+
+    def serves(self, address: Address) -> bool:
+        return address.channel in self.own.senders
+
+    def start(self, host: Host) -> None:
+        """The place to start background work."""
+        self.host = host
+
+    @abstractmethod
+    def routes(self) -> APIRouter:
+        """Mounted under /webhooks. Each checks the signature, and answers 200 only once the message is stored."""
+
+    @abstractmethod
+    async def send(self, outgoing: Outgoing) -> None:
+        """Returns once the provider has accepted the message, or raises a SendError."""
+
+    @abstractmethod
+    def check(self) -> Iterable[Finding]:
+        """For `dietchat doctor`. It only reads."""
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+    async def public_name(self, channel: Channel) -> str | None:
+        """The number or username to which people write, for the links with which they join."""
+        return self.own.senders[channel] or None

@@ -1,0 +1,30 @@
+"""Reading the body of a request, within limits."""
+
+from urllib.parse import parse_qsl
+
+from fastapi import HTTPException, Request
+from starlette.requests import ClientDisconnect
+
+LARGEST_BODY = 256 * 1024
+MOST_FIELDS = 200
+
+
+async def read_body(request: Request) -> bytes:
+    body = bytearray()
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > LARGEST_BODY:
+                raise HTTPException(413, f"A request may hold up to {LARGEST_BODY} bytes.")
+    except ClientDisconnect:
+        raise HTTPException(400, "The request was cut off.") from None
+    return bytes(body)
+
+
+async def read_form(request: Request) -> dict[str, str]:
+    body = (await read_body(request)).decode(errors="replace")
+    try:
+        # Empty fields are signed too.
+        return dict(parse_qsl(body, keep_blank_values=True, max_num_fields=MOST_FIELDS))
+    except ValueError:
+        raise HTTPException(413, f"A request may hold up to {MOST_FIELDS} fields.") from None
