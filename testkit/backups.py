@@ -2,14 +2,13 @@
 
 from pathlib import Path
 
-from rich.progress import Progress
-
 from bot.config.settings import Settings
 from bot.conversation.model import Conversation
 from bot.operations.backup.file import reading
 from bot.operations.backup.restoring import restore_backup
 from bot.operations.backup.tables import read_rows
 from bot.operations.backup.taking import take_backup
+from bot.operations.progress import SILENT
 from bot.operations.storage import database_of
 from bot.store.connect import open_store
 from study.database import snapshot
@@ -23,13 +22,11 @@ class Stores:
         self.values, self.settings = values, Settings(**values)
 
     async def backup(self, now):
-        return await take_backup(self.settings, FILE, now, Progress(disable=True))
+        return await take_backup(self.settings, FILE, now, SILENT)
 
     async def restore(self, now, merge=False, erased=None):
         with reading(FILE) as file:
-            return await restore_backup(
-                self.settings, default_context(), file, merge, now, Progress(disable=True), erased
-            )
+            return await restore_backup(self.settings, default_context(), file, merge, now, SILENT, erased)
 
     async def conversations(self):
         async with open_store(self.settings) as store:

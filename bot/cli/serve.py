@@ -26,19 +26,20 @@ def serve(
     from bot.config.study_file import load_study
     from bot.operations.storage import check_storage
     from bot.operations.study_check import require_own_words
-    from bot.providers.registry import Providers
     from bot.web.metrics import serving_metrics
 
     # Loaded here even for several workers, so that a mistake is reported once and plainly.
     settings = load_settings()
-    context, channels = load_context(settings), Providers(settings).channels
+    context = load_context(settings)
     if study := load_study(settings):
         require_own_words(study)
     check_storage(settings)
     dictConfig(logs.CONFIG)
-    log.info("Channels: %s.", ", ".join(channels) or "none. For Telegram, set DIETCHAT_TELEGRAM_TOKEN")
     with serving_metrics(settings.metrics_host, settings.metrics_port) if settings.metrics_port else nullcontext():
-        # Only now, as it makes the metrics.
+        # Only now, as importing these makes the metrics.
         from bot.app import create_app, run_workers
+        from bot.providers.registry import Providers
 
+        channels = Providers(settings).channels
+        log.info("Channels: %s.", ", ".join(channels) or "none. For Telegram, set DIETCHAT_TELEGRAM_TOKEN")
         run_workers(lambda: create_app(settings, context), host, port, workers)

@@ -14,8 +14,7 @@ from pydantic_core import ErrorDetails
 from dialogues.own_questions.definition import OwnQuestion
 from spreadsheets.errors import quoted
 from study.names import did_you_mean
-from study.protocol import Prices, Round, Sending, Study
-from study.review.amounts import Amounts
+from study.protocol import Amounts, Prices, Round, Sending, Study
 
 _SECTIONS: Mapping[str, tuple[str, type[BaseModel]]] = {
     "": ("at the top of the file, above the first heading in brackets", Study),

@@ -12,11 +12,10 @@ from sqlalchemy import Engine, Table
 from dialogues.engine.enrolment import Enrolment
 from dialogues.own_questions.definition import OwnQuestion
 from dialogues.record import Record
-from study.protocol import Study
+from study.protocol import Round, Study
 from study.saving import ENROLMENT
 from study.tables import addresses, contacts, interviews, respondents, transcripts
 from testkit.synthetic.answers import Person, interview_of, transcript_of
-from testkit.whole_study.plan import Round
 
 Row = dict[str, Any]
 # Country, site, the phone's prefix, and how much better than usual people eat there.

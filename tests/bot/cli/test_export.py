@@ -84,7 +84,9 @@ def test_the_wrong_folder_is_not_an_empty_study():
         export()
 
 
-@pytest.mark.parametrize(("name", "advice"), [("no/such/out.csv", "Cannot write"), ("out.xls", "cannot be a .xls")])
+@pytest.mark.parametrize(
+    ("name", "advice"), [("no/such/out.csv", "cannot be written"), ("out.xls", "cannot be a .xls")]
+)
 def test_a_bad_output_name_is_explained(finished, name, advice):
     with pytest.raises(UserError, match=advice):
         export("--output", name)

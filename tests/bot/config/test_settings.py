@@ -5,11 +5,12 @@ import pytest
 from bot.config.places import Place
 from bot.config.settings import load_settings
 from bot.errors import UserError
+from bot.providers.registry import Providers
 
 
 def test_nothing_is_needed():
     settings = load_settings()
-    assert (settings.telegram_token, settings.twilio_senders, settings.redis_url) == (None, {}, None)
+    assert (Providers(settings).channels, settings.redis_url) == ([], None)
 
 
 def test_the_country_gives_the_zone_unless_one_is_set(monkeypatch):
@@ -46,5 +47,5 @@ def test_an_env_file_saved_by_notepad_with_blanks_and_other_keys_is_read():
 def test_a_mistake_names_the_setting_and_not_its_value(monkeypatch, name, value, advice):
     monkeypatch.setenv(f"DIETCHAT_{name}", value)
     with pytest.raises(UserError, match=advice) as caught:
-        load_settings()
+        Providers(load_settings())
     assert value not in str(caught.value)

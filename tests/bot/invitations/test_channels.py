@@ -15,7 +15,7 @@ WEEK = ("2026-03-05", "2026-03-18")
 
 async def approve(field):
     worker = field.bot.worker
-    await asyncio.to_thread(settle_templates, worker.database, worker.settings, worker.context, "Mlo", "UTILITY")
+    await asyncio.to_thread(settle_templates, worker.settings, "UTILITY")
     field.bot.twilio.review()
     await field.settle()
     await follow_approvals(worker)

@@ -1,3 +1,4 @@
+import asyncio
 from dataclasses import replace
 from functools import partial
 
@@ -18,7 +19,7 @@ def load(field, *people):
 
 
 async def undo(live):
-    return await undo_last_import(live.worker.store, live.worker.database, live.clock())
+    return await asyncio.to_thread(undo_last_import, live.worker.settings)
 
 
 async def test_imports_are_undone_from_the_last_and_nobody_of_theirs_is_invited(live, storage):

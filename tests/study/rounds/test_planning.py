@@ -9,14 +9,13 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from dialogues.engine.clock import yesterday
-from study.protocol import VISITS, Sending, Study
+from study.protocol import VISITS, Round, Sending, Study
 from study.roster.people import Respondent
 from study.rounds.case import Attempt, Case, InterviewOutline, Visit
 from study.rounds.days import days_of
 from study.rounds.hours import DAY, Hours, days_from
 from study.rounds.plan import Plan
 from study.rounds.timing import nudge_time
-from testkit.whole_study.plan import Round
 
 ZONES = ["Africa/Nairobi", "Europe/London", "America/Santiago", "Australia/Lord_Howe", "Africa/Cairo", "Pacific/Apia"]
 OPENS = date(2026, 3, 10)

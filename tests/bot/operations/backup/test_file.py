@@ -114,7 +114,7 @@ def test_a_bad_file_is_refused_before_anything_is_made(taken, damage, words):
 
 
 def test_a_backup_that_fails_leaves_the_earlier_one(taken):
-    with pytest.raises(UserError, match="No backup was written"):
+    with pytest.raises(UserError, match="Check DIETCHAT_REDIS_URL"):
         dietchat("backup", FILE, DIETCHAT_REDIS_URL=f"redis://127.0.0.1:{free_port()}")
     assert FILE.read_bytes() == taken and list(Path().glob("*.partial")) == []
     assert "Wrote" in dietchat("backup", FILE)
