@@ -6,6 +6,12 @@ import pytest
 from testkit.servers import PostgresServer, RedisServer
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--record", action="store_true", help="Rewrite the bot's side of the files in tests/conversations."
+    )
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     return fail_if_skipped_in_ci((yield))
