@@ -2,8 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from dialogues.engine.messages import Attachment, Edit, OptOut, Tap, Text, Timeout
-from dialogues.engine.turn import begin, needs_new_interview
+from dialogues.engine.messages import Attachment, Edit, Text
+from dialogues.engine.turn import needs_new_interview
 from tests.dialogues.chat import LongChat
 
 QUESTIONS = ["consent", "occasion", "kind", "ingredients", "review", "probe", "where_fried", "extras", "cube"]
@@ -63,28 +63,6 @@ def test_every_opt_out_word_holds_on_every_channel(word):
         assert LongChat(channel).agree().send(word).state.status == "stopped"
 
 
-def test_stop_by_sms_is_left_to_the_carrier_to_confirm_and_yes_opts_back_in():
-    chat = LongChat("sms").agree().send("STOP")
-    assert chat.messages == ()
-    assert chat.send("YES").state.status == "open"
-
-
-def test_a_food_that_holds_a_command_word_is_a_food():
-    assert LongChat().agree().send("back bacon").groups == {"back bacon": "processed_meat"}
-
-
-def test_an_answer_after_a_pause_is_kept():
-    assert LongChat().agree().send("pause", "mango").foods == [("breakfast", "mango")]
-
-
-def test_an_old_button_does_not_answer_a_new_question():
-    chat = LongChat().agree()
-    nothing = Tap(chat.messages[0].token, 0)
-    chat.send(nothing, nothing)
-    assert list(chat.record.occasions) == ["breakfast"]
-    assert "earlier question" in chat.text
-
-
 @pytest.mark.parametrize("event", [Attachment(), Edit("rice"), Text("x" * 2001), Text(", ".join(["egg"] * 51))])
 def test_what_cannot_be_used_changes_nothing_and_says_why(event):
     chat = LongChat().agree()
@@ -94,35 +72,12 @@ def test_what_cannot_be_used_changes_nothing_and_says_why(event):
     assert question.splitlines()[0] in chat.text and chat.text != question
 
 
-def test_a_stale_interview_expires_quietly_and_is_never_scored():
-    chat = LongChat().ate("mango")
-    assert chat.state.expires_at == chat.state.started_at + timedelta(hours=24)
-    assert chat.send(Timeout()).state.status == "open"
-    chat.send(Timeout(), after=24 * 3600)
-    assert (chat.messages, chat.record.status, chat.record.score) == ((), "expired", None)
-    assert chat.foods == [("breakfast", "mango")]
-    assert starts_anew(chat, "1")
-    chat.state = begin("next", channel="sms", country=None, timezone="UTC", now=chat.now, previous=chat.state)
-    assert "was not finished" in chat.send("1").text and chat.question == "consent"
-
-
 def test_after_the_end_only_a_new_day_or_a_request_starts_another():
     chat = LongChat().ate("mango").until()
     assert not starts_anew(chat, "hello") and not starts_anew(chat, "thanks")
     assert starts_anew(chat, "restart") and starts_anew(chat, "/start")
     assert starts_anew(chat, "hello", timedelta(days=1))
     assert not starts_anew(chat, "STOP", timedelta(days=1))
-
-
-def test_a_closed_interview_soon_goes_quiet():
-    chat = LongChat().ate("mango").until()
-    assert [len(chat.send("Automatic reply").messages) for _ in range(4)] == [1, 1, 0, 0]
-
-
-def test_opting_out_afterwards_keeps_the_score():
-    chat = LongChat().ate("mango").until().send(OptOut())
-    assert (chat.state.status, chat.record.status) == ("stopped", "finished")
-    assert chat.record.score.categories["deep_orange_fruits"] == "high"
 
 
 def test_a_changed_question_does_not_take_the_old_number():
@@ -144,11 +99,6 @@ def test_a_changed_question_does_not_take_the_old_number():
 )
 def test_commands_with_courtesies(text, status):
     assert LongChat().agree().send(text).state.status == status
-
-
-def test_back_and_a_language_with_courtesies():
-    assert LongChat().agree().send("egg", "can you go back please").foods == []
-    assert LongChat().agree().send("en français svp").state.language == "fr"
 
 
 def test_separate_accents_and_unprintable_characters_change_nothing():

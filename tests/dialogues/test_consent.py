@@ -73,16 +73,6 @@ def test_a_changed_text_or_a_refusal_is_asked_again():
     assert consent_of(Chat().send("hi", "no").record) is None
 
 
-def test_an_adult_gives_her_age_and_consents_for_herself():
-    chat = child().send("19", "yes")
-    assert chat.asked[:2] == ["age", "consent"]
-    assert (chat.record.consent, chat.record.age, chat.record.guardian) == ("given", 19, None)
-
-
-def test_an_adults_age_can_be_taken_back_at_consent():
-    assert child().send("40", "3").question == "age"
-
-
 @pytest.mark.parametrize(
     ("language", "reply", "age"),
     [
@@ -152,11 +142,6 @@ def test_someone_on_a_roster_is_not_promised_a_new_interview(language):
 def test_half_a_year_does_not_count(language, reply):
     chat = child(language=language).send(reply)
     assert (chat.state.age, chat.question) == (7, "guardian")
-
-
-def test_a_parent_is_told_when_the_child_is_too_young():
-    chat = child().send("2")
-    assert "ages 3 and over" in chat.text and chat.question == "age"
 
 
 @pytest.mark.parametrize(

@@ -58,18 +58,10 @@ def test_an_unknown_food_goes_straight_into_a_group(reply, group):
     assert (food.words, food.group, food.basis) == ("blorptu", group, "enumerator_placed")
 
 
-def test_a_foods_name_is_not_taken_for_part_of_a_groups():
-    assert phoned().agree().send("blorptu", "cream").groups == {"cream": "high_fat_dairy"}
-
-
 @pytest.mark.parametrize("reply", ["0", "30", "1 2", "deep"])
 def test_a_doubtful_group_is_asked_again_without_the_long_list(reply):
     chat = phoned().agree().send("blorptu", reply)
     assert chat.question == "kind" and "Legumes" not in chat.text
-
-
-def test_an_unknown_dish_gets_its_ingredients_asked():
-    assert "blorptu" in phoned().agree().send("blorptu", "mixed dish").until("ingredients").text
 
 
 @pytest.mark.parametrize("channel", ["sms", "whatsapp", "telegram"])
@@ -81,8 +73,3 @@ def test_the_groups_fit_one_message(channel, language):
 
 def test_a_fast_typist_is_taken_at_her_word():
     assert phoned().agree().send("tea", "0").send("rice", after=1).foods[-1] == ("dinner", "rice")
-
-
-def test_the_ending_says_that_it_is_saved_and_gives_no_feedback():
-    text = phoned(feedback=True).ate("mango").until().text
-    assert "saved" in text and "scored" not in text

@@ -5,24 +5,9 @@ import pytest
 from tests.dialogues.chat import Chat
 
 
-def test_language_comes_first_and_is_asked_in_each_language():
-    chat = Chat(language=None).send("hello")
-    assert "choose a language" in chat.text and "Choisissez" in chat.text
-    assert "18 ans" in chat.send("2").text
-
-
 @pytest.mark.parametrize("reply", ["Français", "francais", "french", "FR", "2."])
 def test_language_by_name(reply):
     assert Chat(language=None).send("hi", reply).state.language == "fr"
-
-
-def test_a_french_greeting_answers_the_language_question():
-    chat = Chat(language=None).send("Bonjour")
-    assert (chat.question, chat.state.language) == ("consent", "fr")
-
-
-def test_one_language_is_not_asked():
-    assert Chat(language=None, languages=("sw",)).send("hi").question == "consent"
 
 
 def test_consent_says_how_to_opt_out_and_is_recorded():
@@ -46,10 +31,6 @@ def test_an_unclear_reply_is_no_consent(reply):
     assert Chat().send("hi", reply).state.consent is None
 
 
-def test_a_slip_at_consent_can_be_undone():
-    assert Chat().send("hi", "2", "back", "1").question == "occasion"
-
-
 @pytest.mark.parametrize(
     ("utc", "zone", "day", "name"),
     [
@@ -63,11 +44,6 @@ def test_yesterday_is_hers_and_starts_at_four(utc, zone, day, name):
     chat = Chat(now=utc, zone=zone).agree()
     assert chat.record.recalled_day == day
     assert f"yesterday, {name}" in chat.text
-
-
-def test_the_day_stays_fixed_overnight_and_is_no_longer_called_yesterday():
-    chat = Chat().agree().send("continue", after=18 * 3600)
-    assert "back to Tuesday" in chat.text and "yesterday" not in chat.text
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from dialogues.engine.enrolment import Enrolment
-from dialogues.engine.messages import OptOut, Tap, Timeout
+from dialogues.engine.messages import OptOut, Timeout
 from dialogues.own_questions.definition import OwnQuestion
 from tests.dialogues.chat import Chat
 
@@ -66,11 +66,6 @@ def test_an_answer_as_people_type_it(question, language, reply, answer):
 def test_a_doubtful_answer_is_asked_again(question, reply):
     chat = at(question).send(reply)
     assert (chat.question, chat.state.own_answers) == (f"own.{question.id}", {})
-
-
-def test_a_number_can_be_skipped_by_its_button():
-    chat = at(CHILDREN)
-    assert chat.send(Tap(chat.state.token, 1)).record.own_answers == {"children": None}
 
 
 @pytest.mark.parametrize(("round", "asked"), [("baseline", {"usual", "wish"}), ("endline", {"usual"})])

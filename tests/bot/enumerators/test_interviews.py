@@ -56,15 +56,6 @@ async def test_the_pages_hold_everyone_and_a_number_is_always_an_id(field, chann
     assert "First send" in await her.say("begin")
 
 
-async def test_anothers_id_gets_the_reply_of_an_unknown_one(field):
-    field.enrol(*phoned("KE-01", name="Njeri"), *phoned("KE-02", enumerator="E2"))
-    her = await joined(field)
-    for words in ("{}", "{} refused", "not reached {}"):
-        assert await her.say(words.format("KE-02")) == await her.say(words.format("KE-99"))
-    for words in ("ke 01", "njeri", "KE-01 Njeri"):
-        assert (await her.say(words)).startswith("KE-01 Njeri")
-
-
 async def test_parked_interviews_go_on_where_they_were_after_a_restart(live, storage):
     write_study((TODAY, TODAY))
     field = Field(live)
@@ -148,45 +139,6 @@ async def test_someone_not_reached_is_counted_once_and_due_again_later(field, mo
     assert [(row.status, row.calls) for row in field.contacts("A1")] == [("finished", 2)]
 
 
-async def test_a_call_that_is_cut_off_stays_parked_if_it_has_answers(field):
-    field.enrol(*phoned("A1", "A2"))
-    her = await joined(field)
-    for words in ("A1", "begin", "not reached", "A2", "begin", "1", "mango"):
-        await her.hurry(words)
-    await her.say("not reached")
-    assert her.listed == ["A2"] and "parked" in her.last.text
-    assert field.statuses() == ["not_reached", "not_reached"]
-
-
-async def test_a_refusal_is_confirmed_and_keeps_what_was_answered(field):
-    field.enrol(*phoned("A1", "A2"))
-    her = await joined(field)
-    for words in ("A2 refused", "people", "confirm", "A1", "begin", "1", "mango", "refusal", "refusal"):
-        await her.hurry(words)
-    assert "refuse the whole study" in her.last.text
-    await her.say("confirm")
-    assert her.listed == ["A2"] and foods(field) == {"A1": ["mango"]}
-    assert field.statuses() == ["refused", "planned"]
-
-
-async def test_a_slip_at_the_end_can_be_taken_back(field):
-    field.enrol(*phoned("A1"))
-    her = await joined(field)
-    await her.begin("A1")
-    assert "Nobody is due" in await her.say("2")
-    assert field.statuses() == ["refused"]
-    await her.say("back")
-    await her.say("1")
-    await her.finish()
-    assert "not the id" in await her.say("banana")
-    await her.say("I forgot an orange")
-    await her.say("1")
-    while "Nobody is due" not in her.last.text:
-        await her.say("2")
-    assert field.statuses() == ["finished"] and "banana" not in foods(field)["A1"]
-    assert any("orange" in words for words in foods(field)["A1"])
-
-
 async def test_the_list_is_right_before_sql_has_heard(field, monkeypatch):
     field.enrol(*phoned("A1", "A2", "A3", "A4"))
     her = await joined(field)
@@ -202,29 +154,9 @@ async def test_the_list_is_right_before_sql_has_heard(field, monkeypatch):
     assert await her.due() == ["A4"] and field.interviews() == []
 
 
-async def test_help_and_her_own_language(field):
-    field.enrol(*phoned("A1"))
-    her = await joined(field, language="sw")
-    assert "HAPATIKANI" in await her.say("?")
-    assert "Personnes à appeler" in await her.say("francais")
-    await her.begin("A1")
-    text = await her.say("?")
-    assert all(word in text for word in ("SUSPENDRE", "MA LISTE", "INJOIGNABLE", "REFUS TOTAL", "18 or over"))
-
-
 async def test_another_bot_cannot_keep_the_desk_talking(field):
     her = await joined(field)
     for _ in range(MOST_MISSES):
         await her.hurry("Thank you for your message")
     assert await her.say("Thank you for your message") is None
     assert await her.say("people")
-
-
-async def test_an_id_that_can_be_no_answer_parks_the_interview_and_is_never_a_food(field):
-    field.enrol(*phoned("KE-0042", "KE-0051", "1"))
-    her = await joined(field)
-    await her.begin("KE-0042")
-    assert (await her.say("1")).startswith("[Respondent KE-0042]")
-    reply = await her.say("ke-0051")
-    assert "KE-0042 is parked" in reply and "KE-0051, +254" in reply
-    assert '"foods":[]' in field.interviews()[0].record

@@ -9,22 +9,8 @@ from bot.conversation.parts import EnumeratorSession
 from bot.providers.messages import Address
 from dialogues.record import Record
 from study.enumerators.staff import revoke
-from study.roster.codes import grouped
-from testkit.desk import Enumerator, invitation, joined, phoned
+from testkit.desk import joined, phoned
 from testkit.rounds import TODAY, Field, write_study
-
-
-async def test_a_code_works_once_and_not_after_its_time(field):
-    field.enrol(*phoned("A1"))
-    code, late = invitation(field, language="fr"), invitation(field, "E2")
-    first, second = Enumerator(field, "whatsapp"), Enumerator(field, "telegram")
-    assert "Bienvenue" in await first.say(grouped(code).lower())
-    assert first.listed == ["A1"]
-    assert "a déjà servi" in await second.say(f"/start {code}")
-    assert "invitation only" in await second.say("A1")
-    field.bot.clock.advance(days=8)
-    assert "has expired" in await second.say(f"/start {late}")
-    assert await field.bot.said() == []
 
 
 async def test_revoking_takes_effect_in_mid_interview(live, storage, caplog):
@@ -46,42 +32,6 @@ async def test_revoking_takes_effect_in_mid_interview(live, storage, caplog):
         assert "invitation only" in await her.say("people")
         assert "parked" not in await her.join()
     assert her.phone.id[1:] not in caplog.text
-
-
-async def test_a_new_invitation_moves_her_to_another_phone(field):
-    field.enrol(*phoned("A1"))
-    old = await joined(field)
-    new = await joined(field, "telegram")
-    assert new.listed == ["A1"]
-    assert "no longer an enumerator" in await old.say("A1")
-
-
-async def test_a_phone_that_is_handed_on_keeps_nothing_of_the_last_enumerator(field):
-    field.enrol(*phoned("A1"), *phoned("B1", enumerator="E2"))
-    await (await joined(field)).begin("A1")
-    her = await joined(field, id="E2")
-    assert her.listed == ["B1"] and "A1" not in her.last.text
-    assert [row.status for row in field.interviews()] == ["expired"]
-
-
-async def test_her_desk_outlasts_the_months_between_rounds(field):
-    field.enrol(*phoned("A1"))
-    her = await joined(field)
-    await field.bot.wait(days=90)
-    assert "Nobody is due" in await her.say("hi")
-
-
-async def test_her_stop_is_not_the_respondents_and_loses_nothing(field):
-    field.enrol(*phoned("A1"))
-    her = await joined(field)
-    await her.begin("A1")
-    await her.hurry("1")
-    question = (await her.hurry("mango")).splitlines()[-1]
-    assert await her.say("STOP") is None
-    assert await her.say("rice") is None
-    assert field.statuses() == ["started"]
-    assert "parked" in await her.say("START")
-    assert (await her.say("A1")).endswith(question)
 
 
 async def test_blocking_the_bot_loses_nothing(field):

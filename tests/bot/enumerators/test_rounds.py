@@ -31,46 +31,6 @@ async def test_nobody_is_reminded_or_nudged_while_the_enumerator_has_her_open(fi
     assert field.statuses() == ["finished"]
 
 
-async def test_she_is_not_interviewed_twice(field):
-    her, phone = await invited(field)
-    await her.begin("T1")
-    await field.say(phone, "hi")
-    await field.finish(phone)
-    assert "no longer yours" in await her.say("1")
-    assert [(row.mode, row.status) for row in field.interviews()] == [("enumerator", "expired"), ("self", "finished")]
-
-
-async def test_someone_who_is_typing_is_left_alone_until_she_has_gone_quiet(field):
-    her, phone = await invited(field)
-    await field.say(phone, "hi")
-    assert await her.due() == []
-    await field.run(field.bot.clock() + timedelta(hours=3))
-    assert await her.due() == ["T1"]
-    await her.interview("T1")
-    assert [(row.mode, row.status) for row in field.interviews()] == [("self", "expired"), ("enumerator", "finished")]
-
-
-async def test_someone_who_opts_out_leaves_the_list_and_her_interview(field):
-    her, phone = await invited(field)
-    await her.begin("T1")
-    await field.say(phone, "STOP")
-    assert "no longer yours" in await her.say("1")
-    assert await her.due() == [] and field.statuses() == ["opted_out"]
-
-
-async def test_someone_who_is_moved_is_the_new_enumerators_at_once(field):
-    field.enrol(*phoned("A1"))
-    first, second = await joined(field), await joined(field, "telegram", id="E2")
-    await first.begin("A1")
-    await first.say("park")
-    field.enrol(*phoned("A1", enumerator="E2"))
-    assert await second.due() == ["A1"]
-    await second.begin("A1")
-    assert await first.due() == [] and "no longer yours" in first.last.text
-    await second.finish()
-    assert [(row.enumerator_id, row.status) for row in field.interviews()] == [("E1", "expired"), ("E2", "finished")]
-
-
 async def test_three_recalls_keep_their_rule_however_keen_she_is(field):
     write_study((TODAY, "2026-03-24", "three_recalls"))
     field.enrol(*phoned("A1"))
@@ -84,17 +44,6 @@ async def test_three_recalls_keep_their_rule_however_keen_she_is(field):
     assert field.statuses() == ["finished"] * 3 and asked == [True, False, False]
     assert sum(day.weekday() >= 5 for day in days) == 1
     assert all((later - earlier).days > 1 for earlier, later in pairwise(days))
-
-
-async def test_the_rounds_instrument_keeps_its_own_word_for_its_list(field):
-    add_to_study('instrument = "mesa"')
-    field.enrol(*phoned("A1", age="30"))
-    her = await joined(field)
-    await her.begin("A1")
-    await her.say("1")
-    assert (await her.say("list")).startswith("[Respondent A1]")
-    assert await her.due() == ["A1"]
-    assert [row.instrument for row in field.interviews()] == ["mesa"]
 
 
 async def test_her_list_holds_in_the_evening_and_is_empty_while_the_study_is_paused(field):

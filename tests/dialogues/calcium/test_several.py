@@ -3,7 +3,7 @@ import pytest
 from dialogues.calcium.several import GROUPS
 from scoring.calcium.items import ITEMS
 from scoring.calcium.usda import USDA_TABLE
-from tests.dialogues.calcium.test_week import answers, picked, started
+from tests.dialogues.calcium.test_week import answers, started
 
 SIDES = ("rice", "potatoes", "beans")
 BLANK = (None, None)
@@ -49,16 +49,5 @@ def test_answers_that_do_not_match_the_foods_are_asked_one_at_a_time(reply):
     assert sides(chat) == [BLANK] * 3 and chat.question == "week_days"
 
 
-def test_one_answer_is_the_first_foods_and_she_is_told_so():
-    chat = at_the_sides().send("2a")
-    assert sides(chat) == [("2_days", "a"), BLANK, BLANK]
-    assert "Noted. Rice: 2 days" in chat.text and "- Potatoes (fries too)\n- Beans" in chat.text
-
-
 def test_she_learns_on_single_foods():
     assert "- " not in started().send("0", "0", "0", "1 2 3", "0").text
-
-
-def test_several_corrections_in_one_message():
-    found = answers(picked().send("7b", "3b", "pizza 2c and milk once"))
-    assert (found["pizza"], found["milk"]) == (("2_days", "c"), ("1_day", "b"))

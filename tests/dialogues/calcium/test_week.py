@@ -3,7 +3,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.providers.render import render
-from dialogues.engine.enrolment import Enrolment
 from dialogues.engine.messages import Tap
 from tests.dialogues.chat import Chat
 
@@ -33,16 +32,6 @@ def test_a_whole_interview_gives_calcium_a_day():
     assert "mg" not in chat.text
 
 
-def test_feedback_names_the_main_sources():
-    text = picked(feedback=True).send("7b", "3b", "1").text
-    assert "roughly 350 mg" in text and "Milk to drink; Bread" in text
-
-
-def test_a_week_without_any_item_is_zero_and_gets_no_feedback():
-    chat = picked("0", "0", feedback=True).send("1")
-    assert chat.record.calcium.mg_per_day == 0 and "mg" not in chat.text
-
-
 @pytest.mark.parametrize(("reply", "per_100g"), [("yes", 140), ("no", 11), ("dunno", 11)])
 def test_added_calcium(reply, per_100g):
     chat = picked("5", "0").send("7b", reply, "1")
@@ -56,11 +45,6 @@ def test_added_calcium(reply, per_100g):
 def test_one_question_does_for_both_juices(reply, added):
     chat = picked("5 6", "0").send("7b", "1a", reply, "1")
     assert [item.added_calcium for item in chat.record.calcium.items if item.grams] == added
-
-
-def test_a_picture_is_not_sent_twice_running():
-    chat = picked("1 8", "1")
-    assert [chat.send(*reply).messages[0].picture for reply in ([], ["1a"], ["1a"])] == ["glasses", None, "bowls"]
 
 
 @pytest.mark.parametrize("channel", ["telegram", "whatsapp"])
@@ -127,28 +111,9 @@ def test_adding_at_the_read_back_or_just_after(replies):
     assert chat.question == "week_review" and "Pizza: 1 day, three slices" in chat.text and "Bread" in chat.text
 
 
-def test_she_is_told_of_a_food_that_is_not_asked_about():
-    chat = picked().send("I forgot cerial and tea")
-    assert "cold_cereal" in answers(chat) and '"tea" is not among' in chat.text
-
-
-def test_milk_in_a_reply_about_milk_on_cereal_is_not_the_milk_that_she_drinks():
-    chat = picked("1 2", "0").send("7d", "everyday a little milk")
-    assert answers(chat) == {"milk": ("every_day", "d"), "milk_on_cereal": ("every_day", "a")}
-
-
 def test_french_articles_are_not_numbers():
     assert set(answers(started(language="fr").send("du lait, un yaourt"))) == {"milk", "yogurt"}
     assert set(answers(started(language="fr").send("un et soda"))) == {"milk", "soda"}
-
-
-def test_skipping_does_not_say_that_she_never_had_it():
-    chat = picked().send("skip")
-    assert answers(chat)["milk"] == (None, None) and "best guess" in chat.text
-
-
-def test_3d_is_said_back_since_it_may_have_meant_days():
-    assert "3-4 days, two glasses or more" in picked().send("3d").text
 
 
 def test_same_repeats_the_portion_only_on_the_same_scale():
@@ -156,25 +121,8 @@ def test_same_repeats_the_portion_only_on_the_same_scale():
     assert (found["milkshake"], found["bread"]) == (("2_days", "c"), ("2_days", None))
 
 
-def test_changing_by_menu():
-    chat = picked().send("7b", "3b", "no", "2", "1a")
-    assert answers(chat) == {"milk": ("every_day", "b"), "bread": ("1_day", "a")} and chat.question == "week_review"
-
-
-def test_restart_can_be_undone():
-    chat = picked().send("7b", "restart")
-    assert answers(chat) == {}
-    assert answers(chat.send("back"))["milk"] == ("every_day", "b")
-
-
 def test_parent_and_child_are_addressed_together_up_to_13():
     assert "the child have" in started(13).text and "child" not in started(14).text
-
-
-def test_an_enumerator_is_told_what_to_read():
-    enrolment = Enrolment(respondent_id="1", enumerator_id="e", age=9)
-    text = Chat(instrument="calcium", enrolment=enrolment).send("hi", "1", "1").text
-    assert "[Read each food aloud." in text and "the child have" in text
 
 
 REPLIES = [

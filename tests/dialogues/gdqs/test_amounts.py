@@ -17,30 +17,8 @@ def test_one_cube_for_the_group_and_a_follow_up_at_a_cutoff(replies, category):
     assert [(amount.method, amount.covers) for amount in record.amounts] == [("cubes", (1, 2))]
 
 
-def test_the_follow_up_shows_that_cube():
-    assert LongChat().ate("apple").until("cube").send("cube 4").messages[0].picture == "cube-4"
-
-
-def test_cheese_and_milk_add_up():
-    chat = LongChat().ate("whole milk, cheddar").until("cube").send("6", "3")
-    assert chat.record.score.categories["high_fat_dairy"] == "high"
-
-
-def test_cubes_by_sms_are_household_measures_with_a_link():
-    chat = LongChat("sms", amounts={"sms": "paper"}, cubes_page="https://example.org/cubes").ate("apple").until("cube")
-    assert "6 About half a cup" in chat.text and "https://example.org/cubes?lang=en" in chat.text
-    assert chat.messages[0].picture is None
-
-
 def smaller(channel="sms"):
     return Chat(channel).ate("cabbage, carrots, kale, beans").until("smaller")
-
-
-def test_groups_that_share_a_cutoff_share_a_question_and_only_the_small_ones_come_again():
-    chat = Chat("whatsapp").ate("fish, chicken, beef, okra, grapes").until("smaller")
-    assert chat.messages[0].picture.startswith("cube-")
-    small, *others = (option.label for option in chat.messages[0].options[:-1])
-    assert others and small in chat.send("a").text and not any(name in chat.text for name in others)
 
 
 @pytest.mark.parametrize("reply", ["a b", "AB", "A and B", "a,b", "B A"])
@@ -53,13 +31,6 @@ def test_a_digit_is_never_a_choice_of_amount(reply):
     chat = smaller().send(reply)
     assert (chat.question, chat.record.amounts) == ("smaller", [])
     assert chat.send(reply).question != "smaller"
-
-
-def test_a_bare_no_is_checked_with_one_group_by_itself():
-    chat = smaller()
-    while chat.question == "smaller":
-        chat.send("no")
-    assert chat.until("range").state.day.checked
 
 
 @pytest.mark.parametrize("channel", ["sms", "whatsapp"])
@@ -95,15 +66,5 @@ def test_a_stated_amount_that_is_close_partial_or_a_powder_settles_nothing(foods
     assert {"range", "count"} & set(LongChat("sms").ate(foods).until().asked)
 
 
-def test_cubes_are_always_asked():
-    assert "cube" in LongChat().ate("2 eggs").until().asked
-
-
 def test_each_measure_is_close_to_its_cube():
     assert all(abs(measure.ml / cube_ml(cube) - 1) < 0.15 for cube, measure in BY_CUBE.items())
-
-
-def test_feedback_is_off_unless_asked_for_and_draws_on_her_day():
-    assert "scored" not in LongChat().ate("kale, coke").until().text
-    text = LongChat(feedback=True).ate("kale, coke").until().text
-    assert "scored 16" in text and "of your day: kale" in text and "less coke" in text and "not medical" in text

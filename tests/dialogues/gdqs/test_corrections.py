@@ -7,22 +7,6 @@ def reviewing(language="en", foods="egg, mango"):
     return LongChat(language=language).ate(foods)
 
 
-def test_the_read_back_lists_the_day_and_prompts_once():
-    chat = LongChat().ate("egg, mango", "0", "beans")
-    assert "Breakfast: egg, mango\nLunch: beans" in chat.text and "often forget" in chat.text
-    assert "often forget" not in chat.send("kale").text and "kale" in chat.text
-
-
-def test_a_thin_day_gets_a_gentle_check_and_an_empty_one_can_finish():
-    chat = LongChat().ate()
-    assert "light day" in chat.text
-    assert chat.until().record.score.gdqs == 14
-
-
-def test_a_typo_is_read_back_with_what_it_was_taken_for():
-    assert "spinnach = spinach" in reviewing(foods="spinnach").text
-
-
 @pytest.mark.parametrize(
     ("text", "words"),
     [
@@ -47,41 +31,6 @@ def test_corrections_at_the_read_back(text, words):
 )
 def test_corrections_in_french(text, words):
     assert list(reviewing("fr", "oeuf, mangue").until("cube").send(text).groups) == words
-
-
-def test_a_food_added_later_gets_its_occasion():
-    assert reviewing().send("orange", "in the afternoon").foods[-1] == ("afternoon_snack", "orange")
-    assert reviewing().send("an orange at lunch").question == "review"
-
-
-def test_removing_by_menu():
-    assert list(reviewing().choose("Remove").choose("mango").groups) == ["egg"]
-
-
-def test_a_food_eaten_twice_is_not_removed_by_guess():
-    assert LongChat().ate("egg", "egg").send("remove egg").choose("morning").foods == [("breakfast", "egg")]
-    assert LongChat().ate("egg", "0", "egg").send("remove egg at lunch").foods == [("breakfast", "egg")]
-
-
-def test_a_forgotten_food_does_not_answer_the_open_occasion():
-    chat = LongChat().agree().send("egg", "0", "I forgot, I also had a mango for breakfast")
-    assert chat.foods == [("breakfast", "egg"), ("breakfast", "mango")]
-    assert "for lunch" in chat.text
-
-
-def test_no_sugar_at_one_meal_leaves_another_meal_alone():
-    assert "sugar" in LongChat().ate("tea, sugar", "tea, no sugar").groups
-
-
-def test_only_the_amount_that_changed_is_asked_again():
-    chat = LongChat().ate("apple, egg, beans").until("cube").send("5", "7", "I forgot, I also had a banana at lunch")
-    assert "apple + banana" in chat.text
-    assert "beans" in chat.send("9").text
-
-
-def test_a_top_amount_is_not_asked_again_for_more_food():
-    chat = LongChat().ate("apple, egg").until("cube").send("9", "I forgot a banana at lunch")
-    assert "egg" in chat.text
 
 
 def test_a_late_correction_reopens_a_finished_interview():

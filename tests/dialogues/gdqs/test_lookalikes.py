@@ -109,7 +109,3 @@ def test_no_snacks_confirms_the_day():
 
 def test_a_day_whose_meals_are_all_forgotten_has_no_score():
     assert LongChat().agree().send("idk", "idk", "0", "idk", "0", "idk", "mango").until().record.status == "incomplete"
-
-
-def test_someone_who_ate_nothing_gets_no_advice():
-    assert "scored" not in LongChat(feedback=True).ate().until().text

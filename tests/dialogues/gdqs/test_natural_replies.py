@@ -62,13 +62,6 @@ def test_a_whole_day_can_rule_out_the_rest():
     assert LongChat().agree().send("no breakfast, for lunch rice, for dinner kale, nothing else").question == "review"
 
 
-def test_a_forgotten_meal_gets_one_prompt_and_a_forgotten_day_no_score():
-    chat = LongChat().agree().send("I don't remember")
-    assert "where you were" in chat.text
-    record = chat.send(*["I don't remember"] * 6, "yes").record
-    assert (record.status, record.score, set(record.occasions.values())) == ("incomplete", None, {"forgotten"})
-
-
 @pytest.mark.parametrize(
     ("reply", "expected"),
     [

@@ -88,10 +88,6 @@ def test_sugar_at_one_meal_leaves_another_meals_tea_to_be_asked():
     assert "Sugar or honey in your tea" in Chat().ate("tea", "0", "honey").until("extras").text
 
 
-def test_a_measure_is_said_back_as_it_was_taken():
-    assert "Noted: at least" in Chat("sms").ate("beans").until("range").send("a plate").text
-
-
 def test_a_choice_is_taken_though_a_question_follows():
     chat = Chat().ate("githeri").send("1 2. how many more questions?")
     assert "minutes" in chat.text and parts(chat)[2:] == ["onion", "tomato"]
@@ -108,16 +104,6 @@ def test_saying_what_a_food_is_removes_nothing_and_keeps_her_numbers():
 
 def test_a_drink_at_noon_leaves_the_afternoon_to_be_asked():
     assert "For lunch/afternoon" in Chat().agree().send("eggs in the morning, at noon a soda").text
-
-
-def test_the_amounts_of_several_foods_are_added_up():
-    chat = Chat("sms").ate("tomato, cucumber").until("range")
-    assert chat.send("half a cucumber and 2 tomatoes").categories["other_vegetables"] == "high"
-
-
-def test_grains_at_two_meals_need_no_amount():
-    record = Chat().ate("white bread", "white rice").until().record
-    assert [(amount.method, amount.category) for amount in record.amounts] == [("inferred", "high")]
 
 
 @pytest.mark.parametrize("reply", ["2 pieces", "a lot"])

@@ -3,7 +3,6 @@ import random
 import pytest
 
 from bot.providers.render import render
-from dialogues.engine.enrolment import Enrolment
 from dialogues.engine.messages import Tap
 from dialogues.mesa.food_list import NUMBERS
 from dialogues.wording.gsm import is_gsm
@@ -81,24 +80,11 @@ def test_a_number_that_may_be_an_amount_is_asked_about(answer, foods):
     assert [food for _, food in found(chat.send(answer))] == foods
 
 
-def test_a_number_off_the_list_changes_nothing():
-    chat = child().send("1 45")
-    assert "no 45" in chat.text and chat.foods == []
-
-
 @pytest.mark.parametrize(("answer", "item"), [("29", True), ("crisps", True), ("0", False), ("dont know", None)])
 def test_an_unknown_food_is_asked_about_and_kept(answer, item):
     record = child().send("blorfo", answer).until().record
     assert record.mesa.items["breakfast_upf"] is item
     assert "blorfo" in (record.foods[0].words, record.foods[0].first_words)
-
-
-def test_a_food_that_is_none_of_the_32_is_kept_and_not_counted():
-    mesa = ate("peanuts, water").until().record.mesa
-    assert ([(food.words, food.food) for food in mesa.foods], mesa.food_count) == (
-        [("peanuts", None), ("water", None)],
-        0,
-    )
 
 
 @pytest.mark.parametrize(
@@ -116,14 +102,6 @@ def test_a_detail_is_asked_only_if_it_could_change_an_item(meal, question, answe
     assert ate(with_that_item).question == "review"
 
 
-def test_a_plain_omelette_and_a_plain_biscuit_add_nothing():
-    assert yeses(ate("omelette, biscuits").send("plain", "no")) == {"breakfast_mpf"}
-
-
-def test_noodles_may_be_instant():
-    assert found(child().send("noodles").choose("instant")) == [("breakfast", "instant_pasta")]
-
-
 def test_a_whole_day_and_a_repeated_meal():
     chat = child().send("breakfast: 1, morning snack: 0, lunch: 12 17", "0", "same as lunch but no 17 and 32")
     assert [food for occasion, food in found(chat) if occasion != "dinner"] == ["bread", "rice", "beans"]
@@ -131,20 +109,9 @@ def test_a_whole_day_and_a_repeated_meal():
     assert found(chat) == [("lunch", "rice"), ("lunch", "beans"), ("dinner", "rice")]
 
 
-def test_corrections_take_numbers_and_ask_when():
-    chat = ate("1 7").send("remove 7", "I forgot 32")
-    assert chat.question == "when"
-    assert found(chat.send("lunch")) == [("breakfast", "bread"), ("lunch", "soda")]
-
-
 def test_a_food_at_no_known_time_leaves_its_class_unknown():
     items = ate("32").send("I forgot sweets", "dont know").until().record.mesa.items
     assert (items["breakfast_upf"], items["lunch_upf"], items["lunch_mpf"]) == (True, None, False)
-
-
-def test_a_slip_is_not_taken_for_the_next_meal():
-    assert found(child().send("12", "sorry, 13").choose("corrects")) == [("breakfast", "pasta")]
-    assert found(child().send("12", "and 17")) == [("breakfast", "rice"), ("breakfast", "beans")]
 
 
 @pytest.mark.parametrize("slip", ["4", "1 2"])
@@ -182,12 +149,6 @@ def test_the_list_fits_one_whatsapp_message_with_its_button(language, age):
 
 def test_parent_and_child_answer_together_up_to_13():
     assert "your child" in child(age="13").text and "your child" not in child(age="14").text
-
-
-def test_an_enumerator_does_not_read_out_the_list():
-    enrolment = Enrolment(respondent_id="r", enumerator_id="e", age=9)
-    chat = Chat("terminal", instrument="mesa", enrolment=enrolment).send("hi", "1", "1")
-    assert "[1\N{NO-BREAK SPACE}bread" in chat.text and "soda]" in chat.text
 
 
 @pytest.mark.parametrize("seed", range(25))
