@@ -38,7 +38,7 @@ OPTIONS: dict[str, Any] = {
     "log_config": logs.CONFIG,
     "access_log": False,
     "timeout_graceful_shutdown": 10,
-    # Longer than a proxy's usual minute, or it may reuse a connection just as we close it, and lose a webhook.
+    # Longer than a proxy's usual minute, or the proxy may reuse a connection as it closes, and lose a webhook.
     "timeout_keep_alive": 75,
 }
 LOOK_SECONDS = 0.25
@@ -68,7 +68,7 @@ def app_from_environment() -> FastAPI:
 
 
 async def _try_later(request: Request, error: Exception) -> Response:
-    """Nothing is acknowledged that could not be kept."""
+    """Answers 503, so that no message is acknowledged without being stored."""
     part = "store" if isinstance(error, StoreUnavailable) else "database"
     log.warning("A request was not taken: %s", error)
     worker_of(request).jobs.note_outage(part)
@@ -80,7 +80,7 @@ async def _over_limit(request: Request, error: Exception) -> Response:
 
 
 def run_workers(create_app: Callable[[], FastAPI], host: str, port: int, workers: int) -> None:
-    # The collector would walk the whole catalogue again and again, while webhooks wait.
+    # Otherwise the garbage collector would walk the whole catalogue again and again, while webhooks wait.
     gc.freeze()
     gc.set_threshold(20_000)
     if workers == 1:
@@ -88,13 +88,13 @@ def run_workers(create_app: Callable[[], FastAPI], host: str, port: int, workers
     elif sys.platform == "linux":
         _supervise(uvicorn.Config(create_app, host, port, **OPTIONS), workers)
     else:
-        # Forking is not safe here, so each worker loads everything anew, and must not be taken for a hung one.
+        # Forking is unsafe on this system, so each worker loads everything itself and needs a long health timeout.
         app = "bot.app:app_from_environment"
         uvicorn.run(app, host=host, port=port, workers=workers, timeout_worker_healthcheck=60, **OPTIONS)
 
 
 def _supervise(config: uvicorn.Config, count: int) -> None:
-    """Workers are forked with all already loaded, so one that dies is replaced in a moment."""
+    """Forks workers with everything already loaded, so that one that dies is replaced in a moment."""
     stopping, workers = threading.Event(), list[BaseProcess]()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
@@ -121,7 +121,7 @@ def _work(config: uvicorn.Config, listener: socket.socket) -> None:
 
 
 def _stop_with(parent: BaseProcess) -> None:
-    """A worker that outlived a killed parent would keep the port from the next start."""
+    """Stops this worker once its parent is gone, or it would hold the port against the next start."""
     while os.getppid() == parent.pid:
         time.sleep(LOOK_SECONDS)
     os.kill(os.getpid(), signal.SIGTERM)

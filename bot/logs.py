@@ -41,7 +41,7 @@ def _message(record: logging.LogRecord) -> str:
 
 
 def _errors(error: BaseException | None) -> list[dict[str, object]]:
-    """The type and place of an error and of its causes. Not its text, which can quote anything."""
+    """The type and place of an error and of its causes. The text is left out, as it can quote anything."""
     chain: list[BaseException] = []
     while error and error not in chain:
         chain.append(error)

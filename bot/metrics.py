@@ -1,4 +1,4 @@
-"""Prometheus metrics. Labels take only our own fixed words, never anything that a person or provider sent."""
+"""Prometheus metrics. Labels take only fixed words, never anything that a person or provider sent."""
 
 from prometheus_client import Counter, Gauge, Histogram
 

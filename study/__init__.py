@@ -1,3 +1,3 @@
-"""What a programme keeps: interviews, transcripts and exports."""
+"""What a programme keeps in SQL: the roster, rounds, interviews, food review and exports."""
 
 __all__: list[str] = []

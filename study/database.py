@@ -19,7 +19,7 @@ from spreadsheets.private_file import create_private
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 MIGRATION_LOCK = 0x6D1E7
-# A server that vanishes closes no connection, and the system would wait two hours for its answer. A slow query is safe.
+# Keepalives notice a vanished server in a minute, not the system's two hours. They do not cut off a slow query.
 PATIENCE = {
     "connect_timeout": "5",
     "keepalives_idle": "15",
@@ -44,7 +44,7 @@ def open_database(url: str) -> Iterator[Engine]:
 
 @contextmanager
 def connect_database(url: str) -> Iterator[Engine]:
-    """Leaves the tables as they are."""
+    """Connects without migrating the tables."""
     try:
         engine = _engine(url)
     except (ArgumentError, ValueError):
@@ -64,13 +64,13 @@ def reaching_database() -> Iterator[None]:
     try:
         yield
     except DBAPIError as error:
-        # Later lines can quote a row.
+        # Only the first line is shown, as later ones can quote a row.
         cause = str(error.orig).partition("\n")[0]
         raise DatabaseUnavailable(f"The database cannot be used: {cause}") from None
 
 
 def limit_lock_waits(connection: Connection) -> None:
-    """Until this transaction ends. In SQLite no lock holds up a reader, and a writer has its own time limit."""
+    """Applies until this transaction ends. SQLite needs none: readers never wait, and writers have a timeout."""
     if connection.dialect.name == "postgresql":
         connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{LOCK_SECONDS}s'")
 
@@ -119,7 +119,7 @@ def migrate(engine: Engine, revision: str = "head") -> None:
 
 @contextmanager
 def snapshot(database: Engine) -> Iterator[Connection]:
-    """Sees all tables as they were at one moment, and holds up no writer."""
+    """A connection that sees all tables as they were at one moment, and holds up no writer."""
     with reaching_database(), database.connect() as connection:
         if database.name == "sqlite":
             connection.exec_driver_sql("BEGIN")

@@ -44,7 +44,7 @@ DeliveryStatus = Literal["sent", "failed", "delivered", "read"]
 
 
 class Delivery(BaseModel):
-    """A receipt. Like that of an undelivered message, its id starts with that of the turn in the transcript."""
+    """A receipt. As with `Undelivered`, its id starts with the id of the turn in the transcript."""
 
     event: Literal["delivery"] = "delivery"
     version: Literal[1] = 1

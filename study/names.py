@@ -24,7 +24,7 @@ def folded(text: str) -> str:
 
 
 def did_you_mean(text: str, choices: Iterable[str]) -> str:
-    """The end of a message, or nothing."""
+    """A suggestion to end an error message with, or ""."""
     by_form = {folded(choice): choice for choice in choices}
     close = get_close_matches(folded(text)[:100], by_form, 1, cutoff=0.7)
     return f". Did you mean {by_form[close[0]]}?" if close else ""
@@ -68,7 +68,7 @@ def _countries() -> Mapping[str, str]:
     codes = phonenumbers.SUPPORTED_REGIONS
     aliases = get_global("territory_aliases")
     pairs = [(alias, meant[0]) for alias, meant in aliases.items() if len(meant) == 1 and alias.isalpha()]
-    # Not retired codes of two letters, which a slip would hit.
+    # Retired two-letter codes are left out, as a typo would match them.
     pairs = [(alias, code) for alias, code in pairs if len(alias) > 2 or alias == "UK"]
     pairs += [(name, code) for language in _NAMED_IN for code, name in Locale(language).territories.items()]
     pairs += [(code, code) for code in codes]

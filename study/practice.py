@@ -15,18 +15,18 @@ _HAS_STUDY = (
     | select(study_notes.c.name).where(study_notes.c.name == _STUDY_DESCRIBED).exists()
     | select(_others.c.id).where(_others.c.id.not_in(_practised)).exists()
 )
-# On the table `interviews`. Practice counts only while there is nothing else, so that exports can be tried too.
+# The condition that an interview counts. Practice does only while there is nothing else, so that exports can be tried.
 COUNTS = interviews.c.id.not_in(_practised) | ~_HAS_STUDY
 
 
 def has_study(database: Engine) -> bool:
-    """Whether there is a roster, a study file, or an interview that was no practice."""
+    """Whether there is a roster, a study file, or an interview that was not practice."""
     with database.connect() as connection:
         return bool(connection.scalar(select(_HAS_STUDY)))
 
 
 def end_practice(database: Engine) -> None:
-    """For when there is a study file, which SQL cannot see."""
+    """Notes in SQL that there is a study file, so that practice interviews stop counting."""
     with database.begin() as connection:
         if connection.scalar(select(_practised.exists() & ~_HAS_STUDY)):
             add_missing(connection, study_notes, [{"name": _STUDY_DESCRIBED, "value": "yes"}])

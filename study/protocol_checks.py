@@ -19,7 +19,7 @@ LONGEST_ROUND_DAYS: Final = 366
 LONGEST_CONSENT: Final = 3000
 LONGEST_QUESTION: Final = 500
 
-# As in pydantic: keys, and places in lists.
+# As in pydantic: keys, and indexes in lists.
 Path = tuple[str | int, ...]
 Mistake = tuple[Path, str]
 

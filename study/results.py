@@ -45,7 +45,7 @@ class Result:
     # Each flag's detail, by its kind.
     flags: dict[str, str] = field(default_factory=dict)
     respondent: Respondent | None = None
-    # Only if asked for.
+    # Filled only with `with_addresses`.
     address: str | None = None
 
 
@@ -53,7 +53,7 @@ FINISHED = Filters()
 
 
 def conditions(filters: Filters) -> list[ColumnElement[bool]]:
-    """On the table `interviews`."""
+    """The filters as conditions on the table `interviews`."""
     column = interviews.c
     equal = {
         column.instrument: filters.instrument,
@@ -76,7 +76,7 @@ def count_results(database: Engine, filters: Filters = FINISHED) -> int:
 
 
 def number_chats(database: Engine) -> dict[str, int]:
-    """By the id of each interview from outside the roster, a number that only those from the same phone share."""
+    """Numbers the phones of interviews from outside the roster. Returns each interview's number, by its id."""
     query = select(addresses).join(interviews, interviews.c.id == addresses.c.interview_id)
     numbers: dict[str, int] = {}
     with reaching_database(), database.connect() as connection:

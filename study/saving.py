@@ -41,7 +41,7 @@ def _save(connection: Connection, ordered: list[StudyEvent]) -> None:
 
 
 def _latest(turns: list[Turn]) -> list[Turn]:
-    """A finished record outranks any other, so a correction that she begins and drops loses no score."""
+    """Each interview's latest turn. A finished record outranks others, so an abandoned correction loses no score."""
     ranked = sorted(turns, key=lambda t: (t.record.id, t.record.status == "finished", t.record.turns))
     return list({turn.record.id: turn for turn in ranked}.values())
 

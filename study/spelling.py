@@ -21,7 +21,7 @@ def if_text(read: Callable[[str], object]) -> BeforeValidator:
 
 
 def with_plain_keys(value: object) -> object:
-    """Takes Quiet-From for quiet_from."""
+    """Normalises a table's keys, so that Quiet-From is read as quiet_from."""
     if not isinstance(value, dict):
         return value
     keys = [folded(key) or key for key in value]

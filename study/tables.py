@@ -18,10 +18,10 @@ from sqlalchemy import (
 
 metadata = MetaData()
 
-# `record` is the whole record as versioned JSON. The other columns repeat parts of it, for queries.
 # The status of a row that only holds the opt-out of someone who was asked nothing. It counts as no interview.
 BLANK = "blank"
 
+# `record` is the whole record as versioned JSON. The other columns repeat parts of it, for queries.
 interviews = Table(
     "interviews",
     metadata,
@@ -43,9 +43,9 @@ interviews = Table(
     Column("round", Text),
     Column("contact_id", Text),
     Column("enumerator_id", Text),
-    # Each change of the row clears it, and review then looks at the interview again.
+    # Any change of the row clears this, and review then examines the interview again.
     Column("examined", Boolean, nullable=False, server_default="0"),
-    # Its place in the order in which other systems read results. Each change clears it, and it is then put last.
+    # The row's place in the order in which other systems read results. Any change clears it, so the row goes last.
     Column("published", BigInteger, onupdate=null()),
     # The dashboard counts from this alone, without reading any record.
     Index(
@@ -58,7 +58,7 @@ interviews = Table(
     Index("interviews_by_respondent", "respondent_id"),
 )
 
-# Interviews that were taken in the terminal to try dietchat out. They are no results once there is a study.
+# Interviews taken in the terminal to try dietchat out. They stop counting as results once there is a study.
 practice = Table("practice", metadata, Column("interview_id", Text, primary_key=True))
 
 # Each WhatsApp user id's number, masked, in case the conversation store loses it. `name` is a hash of the user id.
@@ -109,8 +109,8 @@ deliveries = Table(
     Column("status", Text, nullable=False),
 )
 
-# The roster. `columns` is a JSON object of the texts in her other columns: stratum, weight, arm and the rest.
-# Someone who is not `active` was withdrawn: she keeps her answers, and is invited no more.
+# The roster. `columns` is a JSON object of the other columns' texts: stratum, weight, arm and the rest.
+# Someone who is not `active` was withdrawn: their answers stay, and they are invited no more.
 respondents = Table(
     "respondents",
     metadata,
@@ -154,7 +154,7 @@ roster_changes = Table(
     Index("roster_changes_by_respondent", "respondent_id"),
 )
 
-# Addresses from which a respondent has joined with her code.
+# Addresses from which a respondent has joined with a code.
 links = Table(
     "links",
     metadata,
@@ -164,7 +164,7 @@ links = Table(
     Index("links_by_respondent", "respondent_id"),
 )
 
-# One for each person and each visit of a round, whether or not she answers. `status` is a ContactStatus.
+# A row for each person and each visit of a round, answered or not. `status` is a ContactStatus.
 contacts = Table(
     "contacts",
     metadata,
@@ -188,8 +188,8 @@ contacts = Table(
     Index("contacts_by_time", "next_at"),
 )
 
-# The messages that the scheduler started. Their rows in `deliveries` and `undelivered` have the same id, and the
-# contact's in place of an interview's.
+# Invitations, reminders and nudges. Their rows in `deliveries` and `undelivered` have the same id, and the
+# contact's id in place of an interview's.
 invitations = Table(
     "invitations",
     metadata,
@@ -202,7 +202,7 @@ invitations = Table(
     Index("invitations_by_contact", "contact_id"),
 )
 
-# When she last opted out or in, or refused or gave consent. `kind` is a ParticipationKind.
+# When each respondent last opted out or in, or refused or gave consent. `kind` is a ParticipationKind.
 participation_events = Table(
     "wishes",
     metadata,
@@ -211,7 +211,7 @@ participation_events = Table(
     Column("at", DateTime(timezone=True), nullable=False),
 )
 
-# `address` is set while she may work. Her code is kept as a hash, and holds while `invited_until` is ahead.
+# `address` is set while the enumerator may work. The code is kept as a hash, and is valid until `invited_until`.
 enumerators = Table(
     "enumerators",
     metadata,
@@ -236,7 +236,7 @@ calls = Table(
     Index("calls_by_respondent", "respondent_id"),
 )
 
-# Whether the study is paused, and its WhatsApp templates.
+# Small facts by name, such as whether the study is paused, and its WhatsApp templates.
 study_notes = Table(
     "study_notes",
     metadata,
@@ -245,7 +245,7 @@ study_notes = Table(
 )
 
 # An interview as review has left it. Where no amount fits its foods, there is no `gdqs`, only the range.
-# Other instruments have neither.
+# Instruments other than the GDQS have neither.
 revisions = Table(
     "revisions",
     metadata,
@@ -275,7 +275,7 @@ fingerprints = Table(
     Index("fingerprints_by_value", "fingerprint", "interview_id"),
 )
 
-# The foods that review may classify. `term` is her words, normalised, and `decision_id` what has been applied to them.
+# The foods that review may classify. `term` is the words, normalised, and `decision_id` the decision applied.
 queued_foods = Table(
     "queued_foods",
     metadata,
@@ -288,7 +288,7 @@ queued_foods = Table(
     Index("queued_foods_by_term", "term", "country"),
 )
 
-# None is ever deleted. An empty `country` is everywhere, and no `ruling` undoes the decision before.
+# Rows are never deleted. An empty `country` means everywhere, and a null `ruling` undoes the decision before.
 decisions = Table(
     "decisions",
     metadata,
@@ -323,7 +323,7 @@ catalogues = Table(
     Column("content", LargeBinary, nullable=False),
 )
 
-# What the webhook has to tell, or has told. `digest` stands for the answers and scores.
+# What the webhook has to tell, or has told. `digest` is a hash of the answers and scores.
 # `status` is waiting, sent or failed.
 announcements = Table(
     "announcements",
@@ -351,7 +351,7 @@ erasures = Table(
     Index("erasures_by_mark", "mark"),
 )
 
-# `subject` has her id and addresses as JSON, until the conversation store is rid of her too.
+# `subject` has the person's id and addresses as JSON, until the conversation store is cleared too.
 pending_erasures = Table(
     "pending_erasures",
     metadata,

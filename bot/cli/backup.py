@@ -85,7 +85,7 @@ def restore(
 
 
 def _ask_about_unlisted_backup() -> None:
-    """Version 0.1.0 kept no list beside a backup. Scripts that restore its backups go on working, with a warning."""
+    """Confirms a backup of version 0.1.0, which has no list of erasures. A script only gets a warning."""
     reason = "This backup has no list of later erasures, so anyone who was erased after it comes back."
     if not sys.stdin.isatty():
         typer.echo(f"Warning: {reason} To leave them out, restore again with --merge --erasures FILE.", err=True)

@@ -43,7 +43,7 @@ def demo(
         app = create_demo(context, local_place(settings, None), settings.cubes_dir)
         typer.echo(f"The demo is at {url} (Ctrl+C stops it).")
         if browser:
-            # Some browsers hold the call until they are closed.
+            # Some browsers block the call until they are closed.
             Thread(target=webbrowser.open, args=[url], daemon=True).start()
         uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none")).run([listener])
 

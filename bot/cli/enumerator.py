@@ -1,4 +1,4 @@
-"""`dietchat enumerator`: those who interview by phone."""
+"""`dietchat enumerator`: the people who interview by phone."""
 
 import json
 from typing import Annotated

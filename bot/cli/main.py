@@ -105,12 +105,12 @@ def main() -> None:
     except UserError as error:
         _stop(str(error))
     except OSError as error:
-        # Or Python would try the unwritten output again as it exits, and print a traceback.
+        # Otherwise Python would retry the unwritten output as it exits, and print a traceback.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         # A library's half-written file may fail once more as it is cleared away.
         sys.unraisablehook = lambda _: None
         if isinstance(error, BrokenPipeError):
-            # The reader has had enough, as with `| head`.
+            # The reader has closed the pipe, as with `| head`.
             raise SystemExit(1) from None
         _stop(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.")
 

@@ -73,7 +73,7 @@ def match(
 
 
 def _eaten(foods: Iterable[Told]) -> Iterator[Mention]:
-    """One that she may not have eaten is asked about."""
+    """The foods and their parts. A food that the respondent may not have eaten gets the status "ask"."""
     for told in foods:
         is_doubtful = told.stance == "doubtful" and told.mention.status == "sure"
         yield replace(told.mention, status="ask") if is_doubtful else told.mention
@@ -97,7 +97,7 @@ def _as_json(mention: Mention, catalogue: Catalogue, language: str) -> dict[str,
 
 
 def _groups(candidate: Candidate, catalogue: Catalogue) -> tuple[str, ...]:
-    """A word like "fruit" is no mixed dish: like a probe, its question leaves it in one of a few groups."""
+    """The groups still possible. A vague word such as "fruit" is not a mixed dish: it ends in one of a few groups."""
     from catalog.mention import Candidate
 
     if "vague" not in candidate.food.tags:

@@ -24,7 +24,7 @@ def interval(bounds: tuple[float, float] | None, decimals: int = 2) -> str:
 
 
 def decimals_for(se: float | None) -> int:
-    """Enough to show two digits of the standard error."""
+    """Enough decimals to show two digits of the standard error."""
     return min(12, max(1, 1 - math.floor(math.log10(se)))) if se else 2
 
 
@@ -38,7 +38,7 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
 
 
 def confirmed(reason: str, question: str) -> bool:
-    """False unasked where nobody is at a terminal, so that a script stops and never hangs."""
+    """Asks yes or no. With no terminal it returns False, so that a script stops and never hangs."""
     if not sys.stdin.isatty():
         return False
     typer.echo(reason, err=True)
@@ -46,7 +46,7 @@ def confirmed(reason: str, question: str) -> bool:
 
 
 def print_rows(rows: Sequence[Mapping[str, object]]) -> None:
-    """Under the first row's keys, leaving out empty columns. Numbers are aligned right."""
+    """Prints a table headed by the first row's keys, leaving out empty columns. Numbers are aligned right."""
     columns = []
     for name in rows[0]:
         cells = [name, *(_cell(row.get(name)) for row in rows)]
@@ -70,7 +70,7 @@ def _cell(value: object) -> str:
 
 
 class TerminalProgress(Progress):
-    """It writes to stderr. Inside `with`, and at a terminal, it also shows a bar."""
+    """Writes to stderr. Inside `with`, and at a terminal, it also shows a bar."""
 
     def __init__(self, *, with_bar: bool = True) -> None:
         from rich import console, progress

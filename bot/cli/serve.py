@@ -28,7 +28,7 @@ def serve(
     from bot.operations.study_check import require_own_words
     from bot.web.metrics import serving_metrics
 
-    # Loaded here even for several workers, so that a mistake is reported once and plainly.
+    # Loaded before any worker starts, so that a mistake is reported once and plainly.
     settings = load_settings()
     context = load_context(settings)
     if study := load_study(settings):
@@ -36,7 +36,7 @@ def serve(
     check_storage(settings)
     dictConfig(logs.CONFIG)
     with serving_metrics(settings.metrics_host, settings.metrics_port) if settings.metrics_port else nullcontext():
-        # Only now, as importing these makes the metrics.
+        # Imported here, as the import creates the metrics, which need `serving_metrics` first.
         from bot.app import create_app, run_workers
         from bot.providers.registry import Providers
 

@@ -98,7 +98,7 @@ _PRACTICE = "Saved as practice: see dietchat export. It is left out once there i
 
 @contextmanager
 def keeping_turns(settings: Settings, catalogue: Catalogue, save: bool | None) -> Iterator[Callable[[Turn], None]]:
-    """Gives the call that keeps a turn. Where `save` is None the interview is practice, which no study takes in."""
+    """Yields the function that saves a turn. If `save` is None the interview is practice, kept out of any study."""
     if save is False:
         yield lambda _: None
         return

@@ -1,4 +1,4 @@
-"""What a running worker is set to do. The study file may be edited, and the catalogue may learn, while it runs."""
+"""A running worker's settings, study and context. The study file and the catalogue may change while it runs."""
 
 import asyncio
 import logging
@@ -29,7 +29,7 @@ class Configuration:
         await asyncio.to_thread(self._read_study)
 
     def _read_study(self) -> None:
-        """While the file is faulty or missing, the last good one holds."""
+        """While the file is faulty or missing, the last good study stays in use."""
         content = b""
         try:
             if path := self.settings.study_file:
@@ -48,7 +48,7 @@ class Configuration:
 
     @property
     def place(self) -> Place:
-        """For people whose address does not tell."""
+        """The place of people whose address does not tell where they are."""
         return study_place(self.study, self.settings.place)
 
     def place_of(self, person: Respondent) -> Place:

@@ -47,7 +47,7 @@ class Place:
 
 
 def locate(phone: str, default: Place) -> Place:
-    """`default` is the programme's own place, which also settles a choice between zones."""
+    """Where a phone number is. `default` is the programme's own place, which also settles a choice between zones."""
     number = _parsed(phone)
     if number is None or (country := _country_of(number)) is None:
         return default
@@ -103,7 +103,7 @@ def _country_of(number: phonenumbers.PhoneNumber) -> str | None:
 
 
 def study_place(study: Study | None, default: Place) -> Place:
-    """`default` is what the settings say. Of several countries, any one's zone is likelier than UTC."""
+    """The study's own place. `default` comes from the settings; if it is unset, any study zone is likelier than UTC."""
     zones = study.countries if study else {}
     if len(zones) == 1:
         return Place(*next(iter(zones.items())))
@@ -112,7 +112,7 @@ def study_place(study: Study | None, default: Place) -> Place:
 
 
 def place_of(person: Respondent, study: Study | None, default: Place) -> Place:
-    """The roster outranks the study file, and that her number."""
+    """The roster outranks the study file, which outranks the phone number."""
     zones, default = study.countries if study else {}, study_place(study, default)
     if person.country and (zone := person.timezone or zones.get(person.country)):
         return Place(person.country, zone)

@@ -42,7 +42,7 @@ _EXPECTED = {
 
 
 def place(path: Sequence[str | int]) -> str:
-    """Such as "[[rounds]] number 2, closes" or "sending.reminders"."""
+    """Where a key is in the file, such as "[[rounds]] number 2, closes" or "sending.reminders"."""
     keys = [key for key in path if key != "[key]"]
     if len(keys) > 1 and keys[0] in ("rounds", "questions") and isinstance(keys[1], int):
         return ", ".join(filter(None, (f"[[{keys[0]}]] number {keys[1] + 1}", place(keys[2:]))))
@@ -78,7 +78,7 @@ def _home(key: str) -> str | None:
 _LINE = re.compile(r"at line (\d+)")
 _KEY = re.compile(r"\s*([\w.\- ]+?)\s*=")
 _LONGEST_LINE = 5000
-# The first that matches the line gives its cause.
+# The first pattern that matches the line gives the cause.
 _CAUSES = tuple(
     (re.compile(pattern), cause)
     for pattern, cause in (

@@ -60,7 +60,7 @@ def _text(path: Path) -> str:
 
 
 def _version(path: Path, content: dict[str, Any]) -> int:
-    """Read first, since a newer file may have keys that would each be called a mistake."""
+    """Checks the version first, since a newer file may have keys that would each be called a mistake."""
     key = next((key for key in content if key.lower() == "version"), "version")
     version = str(content.pop(key, "")).removesuffix(".0")
     if version == str(VERSION):

@@ -20,15 +20,15 @@ class Arrival:
     incoming: Incoming
     conversation: Conversation
     now: datetime
-    # What the dialogue is given, and the command in it.
+    # The input for the dialogue, and the command in it.
     said: Input
     command: Command | None
-    # The interview that takes it, which may be new and not yet in the conversation.
+    # The interview that takes the message. It may be new, and not yet in the conversation.
     interview: State
     # The name of the limit that the sender is over.
     limit: str | None = None
     mistiming: Mistiming | None = None
-    # It must first be decided who is writing, and whether an interview is due.
+    # Whether it must first be decided who is writing, and whether an interview is due.
     needs_admission: bool = False
     # The end of an interview whose time ran out before the message came.
     expiry: Change = field(default_factory=Change)

@@ -22,7 +22,7 @@ from study.rounds.reading import last_record
 
 @dataclass(frozen=True)
 class LiveCase:
-    """The case, the person's addresses, and the conversations at them."""
+    """A case, the person's addresses, and the conversations at those addresses."""
 
     case: Case
     addresses: list[str]
@@ -36,7 +36,7 @@ class Cases:
         self._conversations = conversations
 
     async def find(self, case: Case, here: Conversation | None = None) -> LiveCase:
-        """`here` stands in for the stored conversation at its address."""
+        """Brings the case up to date. `here` stands in for the stored conversation at its address."""
         addresses = await self._records.run(addresses_of, case.person)
         loaded = zip(addresses, await asyncio.gather(*map(self._conversations.load, addresses)), strict=True)
         conversations = {address: each for address, each in loaded if each}
@@ -45,7 +45,7 @@ class Cases:
         return LiveCase(_with_news(case, conversations.values()), addresses, conversations)
 
     async def new_interview(self, arrival: Arrival, case: Case, enrolment: Enrolment, instrument: str) -> State:
-        """Nothing is carried over from another person's interview at the same address."""
+        """Begins an interview for the case's person, with nothing carried over from others at the same address."""
         conversation, place = arrival.conversation, self._config.place_of(case.person)
         record, previous = await self._records.run(last_record, case.person.id), conversation.state
         is_same_person = previous and previous.enrolment and previous.enrolment.respondent_id == case.person.id

@@ -21,7 +21,7 @@ from study.events import StudyEvent
 from study.rounds.events import Invitation
 
 KEEP_SECONDS = 30 * 24 * 3600
-# As many as one sender may write in a day by default, which is how long Telegram redelivers.
+# Message ids kept to spot duplicates: a sender's default daily limit, as Telegram redelivers for a day.
 SEEN_IDS = 500
 ENUMERATOR_ALLOWANCE = 10
 MOST_HELD = 10
@@ -37,7 +37,7 @@ class Change:
 
 
 class Tally(BaseModel):
-    """Her messages in one minute or one day of the clock."""
+    """Counts an address's messages in one clock minute or one day."""
 
     period: int = 0
     messages: int = 0
@@ -49,7 +49,7 @@ class Tally(BaseModel):
 
 
 class Conversation(BaseModel):
-    """An interview is not an address: the address points to one, and could keep others aside."""
+    """An address points to its current interview. An enumerator's address may also hold parked ones."""
 
     model_config = STORED_BY_ALIAS
 
@@ -68,12 +68,12 @@ class Conversation(BaseModel):
     # Answers that came too fast, and wait for the next minute.
     held: list[Text | Tap] = []
     held_until: float = 0
-    # She opted out at another address of this phone, or in a conversation that the store has lost.
+    # The phone opted out at another of its addresses, or in a conversation that the store has lost.
     stopped_elsewhere: bool = False
-    # Where the address is a WhatsApp user id, her number once it is known.
+    # The phone number, once known, where the address is a WhatsApp user id.
     number: Address | None = None
     admission: AdmissionState | None = Field(default=None, alias="doorstep")
-    # Our last answers to a relaying system, by its message ids.
+    # The last answers given to a relaying system, by that system's message ids.
     relayed: dict[str, Answer] = {}
     enumerator: EnumeratorSession | None = Field(default=None, alias="desk")
     erasure: ErasureRequest | None = None
@@ -140,22 +140,22 @@ class Conversation(BaseModel):
 
     @property
     def keep_seconds(self) -> int | None:
-        """A stopped conversation is her opt-out, and so stays for good. So does a desk, from round to round."""
+        """None, which means for ever, if the conversation holds an opt-out or an enumerator's session."""
         return None if self.stopped or self.enumerator else KEEP_SECONDS
 
     @property
     def allowance(self) -> int:
-        """For how many respondents she may write in a day."""
+        """Multiplies the daily message limit, as an enumerator writes for many respondents."""
         return ENUMERATOR_ALLOWANCE if self.enumerator else 1
 
     def point_at(self, state: State) -> None:
-        """An interview that this one replaces lives on in SQL."""
+        """Makes `state` the current interview, and drops the previous one, which SQL keeps."""
         self.interviews.pop(self.current or "", None)
         self.interviews[state.id] = state
         self.current = state.id
 
     def is_last_invitation(self, message_id: str) -> bool:
-        """And she has not written since."""
+        """Whether this is the latest invitation, and the address has not written since."""
         last = next(reversed(self.invitations), None)
         return last is not None and last.id == message_id and not (self.heard_at and self.heard_at > last.at)
 
@@ -199,7 +199,7 @@ class Conversation(BaseModel):
         return replies.outgoing(self.address, self.base_url, now) if replies else ()
 
     def notice(self, message: Message, now: datetime, interview_id: str = "") -> Change:
-        """A message outside any interview. Neither it nor what it answers reaches a transcript."""
+        """Sends a message outside any interview. Neither it nor the message it answers reaches a transcript."""
         replies = Replies(turn=uuid.uuid4().hex, interview_id=interview_id, at=now, messages=(message,))
         return Change(outgoing=replies.outgoing(self.address, self.base_url, now))
 

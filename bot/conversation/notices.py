@@ -13,18 +13,18 @@ from dialogues.wording.voice import Voice
 from study.roster.people import Respondent
 
 BEGIN_TOKEN = "begin"
-# More on one number are no household. Whoever holds that phone must not be sent a list of them.
+# More people on one number are not a household, so their names are not listed to whoever holds the phone.
 MOST_LISTED = 9
 
 
 def voices(context: Context, channel: Channel, languages: Iterable[str | None]) -> list[Voice]:
-    """Where a language is not known, all of the study's."""
+    """A voice for each language. None stands for all of the study's languages."""
     codes = [code for language in languages for code in ([language] if language else context.options.languages)]
     return [context.voice(code, channel) for code in dict.fromkeys(codes)]
 
 
 def invitation(speakers: Sequence[Voice], study: str, kind: str, who: str | None = None) -> Message:
-    """On a shared phone it says for whom it is."""
+    """`who` names the invited person, on a shared phone."""
 
     def text(voice: Voice) -> str:
         body = voice.say(f"invitation.{kind}", study=voice.echo(study))
@@ -35,7 +35,7 @@ def invitation(speakers: Sequence[Voice], study: str, kind: str, who: str | None
 
 
 def nudge(context: Context, conversation: Conversation, study: str, who: str | None) -> Message:
-    """It ends with her open question, so that whatever she replies is an answer to what she sees."""
+    """Urges the respondent to go on. It repeats the open question, so that any reply answers what is on screen."""
     state, replies = conversation.state, conversation.replies
     assert state
     voice = context.voice(state.language, state.channel)
@@ -64,7 +64,7 @@ def who_is_writing(speakers: Sequence[Voice], people: Sequence[Respondent]) -> M
 
 
 def chosen(said: Input, people: Sequence[Respondent]) -> int | None:
-    """Her number in the list, where the last is "someone else"."""
+    """The chosen person's place in the list, from 1. One past the end means "someone else"."""
     if len(people) > MOST_LISTED:
         return _by_id_or_name(said, people)
     if isinstance(said, Tap):
@@ -76,7 +76,7 @@ def chosen(said: Input, people: Sequence[Respondent]) -> int | None:
 
 
 def _by_id_or_name(said: Input, people: Sequence[Respondent]) -> int | None:
-    """As she was shown no list, a number can only be an id."""
+    """For when no list was shown, so that a typed number can only be an id."""
     words = words_of(said.text if isinstance(said, Text) else "")
     ids = [n for n, person in enumerate(people, 1) if words == words_of(person.id)]
     named = ids or [
@@ -86,11 +86,11 @@ def _by_id_or_name(said: Input, people: Sequence[Respondent]) -> int | None:
 
 
 def who_token(people: Sequence[Respondent]) -> str:
-    """An old button must not pick someone else after the roster has changed."""
+    """A token of the people listed, so that an old button cannot pick someone else after the roster changes."""
     return hashlib.blake2b(repr([person.id for person in people]).encode(), digest_size=4).hexdigest()
 
 
 def name_among(person: Respondent, people: Sequence[Respondent]) -> str:
-    """Her name, if the roster has one that tells her from the others. Otherwise her id."""
+    """The person's name, followed by the id if the name is missing or shared with another of `people`."""
     name = person.name
     return name if name and [each.name for each in people].count(name) == 1 else f"{name} {person.id}".strip()

@@ -28,26 +28,26 @@ from study.tables import addresses, interviews, transcripts
 
 
 def blank_interview(conversation: Conversation, now: datetime) -> State:
-    """For an address with no interview: to read a command in its language, or to hold its opt-out."""
+    """Stands in where an address has no interview: to read a command in its language, or to hold its opt-out."""
     part, channel = conversation.enumerator or conversation.admission, conversation.address.channel
     language = part.language if part else None
     return begin(uuid.uuid4().hex, channel=channel, country=None, timezone="UTC", now=now, language=language)
 
 
 def opt_out(stepper: Stepper, conversation: Conversation, now: datetime) -> Change | None:
-    """Without a reply, as when the provider reports a block. None if the address has opted out already."""
+    """Opts out with no reply, as when the provider reports a block. None if the address has opted out already."""
     if conversation.stopped_here:
         return None
     return stepper.step(conversation, conversation.state or blank_interview(conversation, now), OptOut(), now)
 
 
 def keep_opted_out(conversation: Conversation, at: datetime) -> None:
-    """Where the interview that held the opt-out is gone. A later START begins a new one."""
+    """Moves the opt-out to a blank interview, when the interview that held it is gone."""
     conversation.point_at(blank_interview(conversation, at).model_copy(update={"status": "stopped"}))
 
 
 def opt_in(conversation: Conversation) -> None:
-    """For a START that no interview takes. An enumerator's open interview can go on later; one's own cannot."""
+    """Opts in without a dialogue step. An enumerator's open interview can go on later; a respondent's own expires."""
     conversation.stopped_elsewhere = False
     if (state := conversation.state) and state.status == "stopped":
         before = state.status_before_stop
@@ -66,7 +66,7 @@ def effects_of(before: Conversation, after: Conversation, now: datetime) -> Effe
     """What else a commit must do, if the conversation has just opted out or in."""
     if after.stopped:
         after.held.clear()
-    # An opt-out is news to a phone number that has only now been learnt.
+    # A newly learnt phone number must also be told of an earlier opt-out.
     has_stopped = after.stopped_here and (not before.stopped_here or after.number != before.number)
     kind: ParticipationKind | None = (
         "stop" if has_stopped else "start" if before.stopped and not after.stopped else None
@@ -85,7 +85,7 @@ async def follow_twin(stopped: bool, conversation: Conversation, now: datetime) 
 
 
 def is_opt_out_line(context: Context, address: Address, line: Any) -> bool:
-    """For a line of a transcript, with its interview's language."""
+    """Whether a transcript line, read in its interview's language, is an opt-out."""
     state = blank_interview(Conversation(address=address), in_utc(line.at))
     state.language = line.language or ""
     return bool(line.kind == "optout" or (line.kind == "text" and command_in(context, state, line.said) == "stop"))

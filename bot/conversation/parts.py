@@ -59,7 +59,7 @@ View = Literal["list", "card", "confirm", "interview"]
 
 
 class EnumeratorSession(BaseModel):
-    """Where an enumerator is in the menus."""
+    """The enumerator at an address, and their place in the menus."""
 
     model_config = STORED_BY_ALIAS
 
@@ -69,10 +69,10 @@ class EnumeratorSession(BaseModel):
     # The respondent on the card, or whose refusal waits to be confirmed.
     chosen: str | None = None
     page: int = 0
-    # The ids on the last page that she was sent, for its buttons.
+    # The respondent ids on the last list page sent, which its buttons refer to.
     shown: list[str] = []
     misses: int = 0
-    # The last few, which SQL may not have yet.
+    # The last few interviews and calls, which SQL may not have yet.
     traces: list[RecentInterview] = []
     calls: list[Call] = []
 
@@ -84,7 +84,7 @@ class EnumeratorSession(BaseModel):
 
 
 class ErasureRequest(BaseModel):
-    """A request to be erased that waits for confirmation. With several `people`, the sender has yet to say which."""
+    """An erasure request that awaits confirmation. With several `people`, the sender has yet to say which."""
 
     id: str
     at: datetime
@@ -96,7 +96,7 @@ class ErasureRequest(BaseModel):
         return self.id[:8]
 
 
-# Enough for most whole interviews. A caller that retries needs only the last.
+# Answers kept for a relaying system's retries: enough for most whole interviews.
 ANSWERS_KEPT: Final = 50
 
 

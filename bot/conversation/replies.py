@@ -11,7 +11,7 @@ from dialogues.engine.messages import Message, Tap
 
 
 class Replies(BaseModel):
-    """Each time that they are sent is a round. A message's id is `turn-round-part`."""
+    """Each sending of the replies is a round. A message's id is `turn-round-part`."""
 
     turn: str
     interview_id: str
@@ -23,9 +23,9 @@ class Replies(BaseModel):
     again_at: float | None = None
     again_for: list[str] = []
     plain: bool = False
-    # They wait until then, in case she is still writing. Whatever comes meanwhile goes on from her last message.
+    # The replies wait until then, in case the respondent is still typing. More text continues the last message.
     held_until: float | None = None
-    # WhatsApp would not take them, so they wait until she writes.
+    # WhatsApp refused the replies, so they wait until the respondent writes.
     unseen: bool = False
 
     def include(self, message_id: str) -> bool:
@@ -35,7 +35,7 @@ class Replies(BaseModel):
         return message_id.startswith(f"{self.turn}-{self.round}-")
 
     def tap_for(self, text: str) -> Tap | None:
-        """Twilio's list gives a tap as its label, perhaps with the row's description on a second line."""
+        """The button that `text` names. Twilio lists a past tap as its label, perhaps with its description below."""
         buttons = [button for m in self.messages for part in render("whatsapp", m) for button in part.buttons]
         label, _, description = text.partition("\n")
         named = [

@@ -11,7 +11,7 @@ from bot.conversation.model import Change, Conversation
 from bot.providers.messages import Address
 from bot.store.base import Clock, Store
 
-# It edits the conversation, or returns None to leave it. It is asked again if another worker commits first.
+# Edits the conversation, or returns None to leave it. It runs again if another worker commits first.
 Decision = Callable[[Conversation, datetime], Awaitable[Change | None]]
 
 
@@ -44,7 +44,7 @@ class Conversations:
             if (change := await decide(conversation, now)) is None:
                 return False
             effects = opt_outs.effects_of(before, conversation, now)
-            # A commit cannot span two addresses. These come first, so that an acknowledged opt-out holds on all.
+            # A commit covers one address, so the twins go first: an acknowledged opt-out then holds on all of them.
             # They take no lock, as two opt-outs at once would each wait for the other's.
             for twin in effects.twins:
                 stopped = conversation.stopped_here

@@ -16,10 +16,10 @@ from study.events import turn_of
 
 log = logging.getLogger(__name__)
 
-# Only another bot sends this many in a row that change nothing. Our silence ends the loop.
+# Only another bot sends this many useless messages in a row. Going silent ends the loop.
 MOST_IDLE_TURNS = 60
 IDLE_TURNS_FORGOTTEN_AFTER = timedelta(hours=1)
-# Times the usual wait. The parts of a long SMS can be seconds apart, and a choice is only ever sent twice by a slip.
+# Multiples of the usual wait. A long SMS arrives in parts seconds apart; a single choice rarely has a sequel.
 _FOR_SMS_PART, _FOR_ONE_CHOICE = 4, 0.25
 
 
@@ -51,13 +51,13 @@ class Stepper:
         return Change((turn,), conversation.replies.outgoing(conversation.address, conversation.base_url, now), entered)
 
     def expire(self, conversation: Conversation, state: State, now: datetime) -> Change:
-        """Ends an interview now. It is kept as far as it got."""
+        """Ends an interview now, keeping the answers given so far."""
         return self.step(
             conversation, state.model_copy(update={"deadline": min(state.deadline or now, now)}), Timeout(), now
         )
 
     def _seconds_to_wait(self, state: State, said: Input) -> float:
-        """Holding our reply back is what tells a burst from an answer: nobody can answer what has not been sent."""
+        """How long to hold the reply. Text that comes before it is sent must continue the last message."""
         is_new_question = state.status == "open" and state.token != state.token_seen
         is_own_phone = state.mode == "self" and state.channel in ("sms", "whatsapp", "telegram")
         if not (isinstance(said, Text) and is_new_question and is_own_phone):
@@ -68,7 +68,7 @@ class Stepper:
         )
 
     def set_aside(self, conversation: Conversation, said: Input, why: str, now: datetime) -> Change:
-        """Keeps her words in the transcript, without taking them as an answer."""
+        """Keeps the message in the transcript, without taking it as an answer."""
         assert conversation.state
         if (
             why == "late"
@@ -85,12 +85,12 @@ class Stepper:
         try:
             return step(self._config.context, state, said, now)
         except Exception:
-            # The step is pure, so a redelivery would fail too, and Telegram would hold her later messages behind it.
+            # The step is pure, so a redelivery would fail too, and Telegram would hold later messages behind it.
             log.exception("The dialogue could not take a message, which is kept", extra={"interview": state.id})
             metrics.FAULTS.labels("dialogue").inc()
             if said == Timeout():
                 return state.model_copy(update={"status": "expired"}), ()
-            # The question again shows her that the answer was not taken.
+            # Repeating the question shows the respondent that the answer was not taken.
             replies = conversation.current_replies(now)
             return state, replies.messages if replies else ()
 

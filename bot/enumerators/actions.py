@@ -1,4 +1,4 @@
-"""What an enumerator can do. Each action returns the desk's next screen, or None where the interview has spoken."""
+"""What an enumerator can do. Each action returns the next screen, or None if the interview itself has replied."""
 
 import logging
 import uuid
@@ -52,7 +52,7 @@ class Actions:
         return self.screens.listing(shown, session.page * size, len(due_now), len(people) - len(due_now))
 
     async def choose(self, due: Due) -> Message | None:
-        """Nothing is recorded until she begins, so a wrong id or a call that nobody takes leaves no interview."""
+        """Shows the respondent's card, or resumes a parked interview. A wrong id or a missed call records nothing."""
         if due.parked:
             self._turn.notes.append(self.screens.line(due))
             return await self.answer(self._arrival.conversation.interviews[due.parked], OPEN)
@@ -84,7 +84,7 @@ class Actions:
         return None if self._turn.step(state, said).is_live else await self.show_list()
 
     async def not_reached(self, due: Due) -> Message:
-        """An interview that the line has cut off stays parked, unless there is nothing in it."""
+        """Records a failed call. An interview that was cut off stays parked, unless it has no answers."""
         state = self._arrival.conversation.interviews.get(due.parked or "")
         if state and not instrument_of(state).has_begun(state):
             self._turn.close(state)

@@ -1,4 +1,4 @@
-"""An enumerator's people as they stand now: what SQL knows, and what her own conversation knows first."""
+"""The people whom an enumerator is to call, from SQL and from the newer facts in the enumerator's conversation."""
 
 from datetime import datetime
 
@@ -30,7 +30,7 @@ class Caseload:
         return sorted(people, key=lambda due: (not due.parked, due.is_call_back, len(due.calls), *_in_order(due)))
 
     async def one(self, respondent_id: str) -> Due | None:
-        """With what has just happened in the respondent's own chats. Her contact is in SQL afterwards."""
+        """One respondent, up to date with their own chats. Writes their contact to SQL if it is new."""
         call_case = await self._latest(respondent_id)
         return await self._bot.records.run(self._read_one, call_case) if call_case else None
 
@@ -76,5 +76,5 @@ class Caseload:
 
 
 def _in_order(due: Due) -> tuple[int, str]:
-    """So that 9 comes before 10."""
+    """Sorts ids so that 9 comes before 10."""
     return len(due.person.id), due.person.id

@@ -11,7 +11,7 @@ from dialogues.engine.state import State
 from dialogues.engine.turn import step
 from dialogues.reading.phrases import tidied
 
-# After this many in a row that mean nothing we are silent, so that two bots cannot keep each other talking.
+# After this many meaningless messages in a row the bot is silent, so that two bots cannot keep each other talking.
 MOST_MISSES = 20
 _CORRECTIONS = ("forgot", "remove", "did_not_have", "swap")
 
@@ -37,7 +37,7 @@ class CommandReader:
         if session.view != "interview":
             return await self._tapped(said) if isinstance(said, Tap) else await self._in_menus(state)
         if state is None or not state.is_live:
-            # Her message was meant as an answer, and must not be taken for an id.
+            # The message was meant as an answer, and must not be taken for an id.
             self._do.note("expired", id=session.chosen)
         elif await self._do.caseload.allows(state):
             return await self._in_interview(state)
@@ -108,7 +108,7 @@ class CommandReader:
         return await self._show_again()
 
     async def _unknown(self) -> Message:
-        """No card stays open, or BEGIN would be for the person before the mistyped id."""
+        """Shows the list again. Were a card left open, BEGIN would apply to the person chosen before the typo."""
         self._do.note("unknown")
         return await self._do.show_list(self._session.page)
 
@@ -131,7 +131,7 @@ class CommandReader:
         return await actions.get(word or "", do.choose)(due)
 
     def _reopens(self, ended: State) -> bool:
-        """BACK, or an afterthought, just after the end. Anything less plain could be an id."""
+        """Whether the message is BACK or a correction that reopens the interview. Anything vaguer could be an id."""
         words = self._context.wording(ended.language).words
         is_plain = self._arrival.command == "back" or any(words[each].starts(self._text) for each in _CORRECTIONS)
         return is_plain and step(self._context, ended, self._arrival.said, self._arrival.now)[0].is_live

@@ -27,7 +27,7 @@ class EnumeratorTurn:
         self._conversation = conversation
         self._now = now
         self.events: list[StudyEvent] = []
-        # For the enumerator alone. They lead her next message, and stay out of the transcript.
+        # Lines for the enumerator alone. They head the next message, and stay out of the transcript.
         self.notes: list[str] = []
         self._entered: Status | None = None
         self._replies: Replies | None = None
@@ -38,7 +38,7 @@ class EnumeratorTurn:
 
     @property
     def in_the_way(self) -> State | None:
-        """The one left longest, if there is no room for another."""
+        """The interview idle for longest, if one must be closed to make room for another."""
         return min(self.live, key=lambda state: state.updated_at) if len(self.live) >= MOST_PARKED else None
 
     def step(self, state: State, said: Input) -> State:
@@ -51,7 +51,7 @@ class EnumeratorTurn:
         return self.take(self._stepper.step(self._conversation, state, said, self._now))
 
     def take(self, change: Change) -> State:
-        """Two people get the same questions, so each button is marked with its interview."""
+        """Adds a step's change to the turn, and marks each button with its interview, as all share the questions."""
         state, replies = self._conversation.state, self._conversation.replies
         assert state
         self.events += change.events
@@ -63,14 +63,14 @@ class EnumeratorTurn:
         return state
 
     def park(self) -> None:
-        """An open interview waits untouched. One that has ended is left to SQL."""
+        """Leaves the current interview. An open one waits untouched; an ended one is dropped, as SQL has it."""
         state = self._conversation.state
         self._conversation.current = self._conversation.replies = None
         if state and not state.is_live:
             self._forget(state)
 
     def close(self, state: State) -> None:
-        """It is kept as far as it got."""
+        """Ends an interview, keeping the answers given so far."""
         conversation, current = self._conversation, self._conversation.current
         conversation.current = state.id
         self._forget(self.take(self._stepper.expire(conversation, state, self._now)))
@@ -94,7 +94,7 @@ class EnumeratorTurn:
         self.park()
 
     def change(self, screen: Message | None = None) -> Change:
-        """One message: the notes, what the interview said, and the screen. Other people's details are not stored."""
+        """Joins the notes, the interview's replies and the screen. Notes and screens name others, so are not stored."""
         conversation, replies = self._conversation, self._replies
         messages = list(replies.messages if replies else ())
         if screen:

@@ -1,4 +1,4 @@
-"""What an enumerator's message asks of the desk."""
+"""Reads the keywords and respondent ids in an enumerator's message."""
 
 from collections.abc import Sequence
 from typing import Final, Literal
@@ -10,7 +10,7 @@ from dialogues.reading.phrases import Phrases, any_of, blanked, words_of
 from study.enumerators.due import Due
 
 Word = Literal["list", "park", "refused", "not_reached", "begin", "more", "confirm"]
-# These mean nothing else in any interview. The others, and the `plain_` ones, may be answers there.
+# These keywords mean nothing else in any interview. The others, and the `plain_` forms, may be answers there.
 EVERYWHERE: Final[tuple[Word, ...]] = ("list", "park", "refused", "not_reached")
 _IN_MENUS: Final[tuple[Word, ...]] = ("begin", "more", "confirm")
 _PLAIN: Final[tuple[Word, ...]] = ("list", "refused", "not_reached")
@@ -19,14 +19,14 @@ _SHORTEST_PLAIN_ID = 4
 
 
 class Keywords:
-    """Those of her language, and of English."""
+    """The keywords of the enumerator's language, and of English."""
 
     def __init__(self, context: Context, language: str) -> None:
         self._context = context
         self._language = language
 
     def in_interview(self, text: str, state: State) -> tuple[Word | None, str]:
-        """The word, and after PARK perhaps the next person's id."""
+        """The keyword, if any, and after PARK perhaps the next respondent's id."""
         word, rest = self._split(text, "park")
         if word and len(rest.split()) == 1 and any(map(str.isdecimal, rest)):
             return word, rest
@@ -38,7 +38,7 @@ class Keywords:
         return next(found, None), ""
 
     def in_menus(self, text: str) -> tuple[Word | None, str]:
-        """The word, and whatever stands before or after it."""
+        """The keyword, if any, and the rest of the text."""
         splits = [self._split(text, word) for word in (*EVERYWHERE, *_IN_MENUS)]
         return min((split for split in splits if split[0]), key=lambda split: len(split[1]), default=(None, text))
 
@@ -59,14 +59,14 @@ class Keywords:
 
 
 def looks_like_an_id(text: str) -> bool:
-    """One word of letters and digits, such as KE-0051. A number is an answer, and so is the calcium interview's 3B."""
+    """Whether the text is one word of letters and digits, such as KE-0051. Short ones, such as 3B, are answers."""
     bare = _bare(text[:_LONGEST])
     has_both = any(map(str.isalpha, bare)) and any(map(str.isdecimal, bare))
     return has_both and len(text.split()) == 1 and len(bare) >= _SHORTEST_PLAIN_ID
 
 
 def meant_by(text: str, people: Sequence[Due]) -> Due | None:
-    """Her id as it is, or else in any case and punctuation, or her name: but only where that fits nobody else."""
+    """The one person whose id or name is the text. An exact id wins; otherwise case and punctuation are ignored."""
     if exact := next((due for due in people if due.person.id == text), None):
         return exact
     typed = _bare(text[:_LONGEST])

@@ -1,4 +1,4 @@
-"""What the desk shows. No option has a number, so that a typed number is always an id."""
+"""The screens that an enumerator sees. No option has a number, so that a typed number is always an id."""
 
 import hashlib
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ def name_of(person: Respondent) -> str:
 
 
 def token_for(view: str, *ids: str | None) -> str:
-    """A button works only for the very people whom its message showed."""
+    """A token that ties a button to the very people whom its message showed."""
     return hashlib.blake2b(repr((view, ids)).encode(), digest_size=5).hexdigest()
 
 
@@ -94,7 +94,7 @@ class Screens:
         return self.voice.echo(f"{person.id} {name_of(person)[:_LONGEST_NAME]}")
 
     def _label(self, due: Due) -> str:
-        """A label too long for the channel would be numbered, and so would a WhatsApp row with no description."""
+        """Cut to fit, as the renderer numbers a label that is too long, and a WhatsApp row with no description."""
         label, most = self._who(due.person), KEYBOARD_WIDTH
         if self.channel == "whatsapp":
             label, most = self.line(due), WHATSAPP_ROW_DESCRIPTION

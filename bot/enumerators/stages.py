@@ -14,7 +14,7 @@ from study.roster.codes import code_in
 
 
 def may_be_joining(arrival: Arrival) -> bool:
-    """In the middle of an interview, a code counts only as a link would send it."""
+    """Whether the message may hold a join code. In an interview, only a link's form or the printed form counts."""
     text = arrival.text
     may_be_code = not arrival.conversation.is_live or text.startswith("/start ") or text.count("-") == 2
     return may_be_code and code_in(text) is not None

@@ -1,4 +1,4 @@
-"""An erased address is not listened to until it sends START. A note in the store says which addresses those are."""
+"""An erased address is ignored until it sends START. A note in the store marks each such address."""
 
 import asyncio
 
@@ -17,7 +17,7 @@ async def note_addresses(store: Store, erasure: Erasure) -> None:
 
 
 async def is_erased(bot: Runtime, arrival: Arrival) -> bool:
-    """Also true of a message from before the erasure that is fetched again, as no conversation remembers it."""
+    """Whether to ignore the message. That includes one sent before the erasure and fetched again later."""
     conversation, missed_at = arrival.conversation, arrival.incoming.missed_at
     address, sent_at = str(conversation.address), missed_at or arrival.now
     if conversation.enumerator or (conversation.state and not missed_at) or not await _is_noted(bot.store, address):
@@ -29,7 +29,7 @@ async def is_erased(bot: Runtime, arrival: Arrival) -> bool:
 
 
 async def welcome_back(bot: Runtime, arrival: Arrival) -> Change | None:
-    """An erased address has sent START. With no roster, or with a new code, it goes on to begin an interview."""
+    """Handles START from an erased address. With no roster, or with a new code, the message goes on to an interview."""
     conversation, address = arrival.conversation, str(arrival.conversation.address)
     if conversation.enumerator or conversation.current or arrival.command != "start":
         return None

@@ -1,4 +1,4 @@
-"""Sees erasures through. Every step can be repeated, so whichever program comes next finishes one that was cut off."""
+"""Completes erasures. Every step can be repeated, so the next program to run finishes one that was cut off."""
 
 import logging
 import secrets
@@ -25,7 +25,7 @@ from study.privacy.subject import Subject
 log = logging.getLogger(__name__)
 
 REWRITE = "rewrite-files"
-# Rewriting holds up the file's writers, so the bot does it no more often than this.
+# Rewriting a store's file blocks its writers, so the bot does it no more often than this.
 REWRITE_SECONDS = 600
 
 
@@ -40,7 +40,7 @@ class Eraser:
         self._noted: set[str] = set()
 
     async def run(self) -> None:
-        """The bot's job. A fault of the file must not keep her in the stores."""
+        """The background job. A fault in the list's file must not keep an erased person in the stores."""
         try:
             await self.copy_list()
         except UserError as error:
@@ -50,7 +50,7 @@ class Eraser:
             await self.overwrite()
 
     async def copy_list(self) -> None:
-        """Between SQL and this machine's file, to the store, and to the lists beside the backups."""
+        """Syncs the list of erasures between SQL and the data folder, then to the store and the backups' lists."""
         if (count := await in_thread(self._count_marks)) != self._marks_copied:
             for erasure in await in_thread(reconcile, self._database, self._settings.erasures_file):
                 await self._note(erasure)
@@ -59,13 +59,13 @@ class Eraser:
             self._marks_copied = count
 
     async def finish(self) -> bool:
-        """False if something is left for another try."""
+        """Clears pending erasures from both stores. False if something is left for another try."""
         pending, listed = await in_thread(self._read_pending)
         if not pending:
             return True
         for erasure in listed:
             await self._note(erasure)
-        # Once the scheduler has let go, no invitation that it had decided on can follow.
+        # Getting the scheduler's lease proves that no invitation it had decided on can still follow.
         async with leased(self._store, SCHEDULER_LEASE, self._owner) as lease:
             is_last = lease is not None
         for subject in pending.values():
@@ -104,7 +104,7 @@ class Eraser:
                 pass
 
     async def _clear(self, address: str, erased: Erasures) -> bool:
-        """False if a turn came between."""
+        """Clears one address. False if it must be tried again, as when a turn committed meanwhile."""
         stored, now = await self._store.load(address), self._clock()
         unsent = [Outgoing.model_validate_json(payload) for payload in await self._store.unsent(address)]
         if not (stored or unsent):

@@ -1,4 +1,4 @@
-"""Whom the operator means by an id, a number or an interview."""
+"""Finds the person to erase from an id, a phone number or an interview id."""
 
 import re
 from collections.abc import Sequence
@@ -26,10 +26,10 @@ class Finder:
     countries: Sequence[str]
 
     def subject(self, who: str, kind: str | None) -> Subject | None:
-        """One known by an address alone may turn out to have nothing stored."""
+        """None if `who` fits nobody. A subject known only by an address may have nothing stored."""
         readers = {"id": self._by_id, "interview": self._by_interview, "phone": self._by_phone}
         found = {name: subject for name, read in readers.items() if kind in (None, name) and (subject := read(who))}
-        # Many an id could be somebody's number.
+        # An id can look like a phone number, so readings with stored data come first.
         known = {name: each for name, each in found.items() if each.people or each.interviews} or found
         if len({frozenset(each.marks) for each in known.values()}) > 1:
             choices = " or ".join(f"--as {name}" for name in known)
@@ -68,7 +68,7 @@ class Finder:
         return find_subject(self.connection, people[0] if people else None, address)
 
     def _earlier_holders(self, address: str) -> list[str]:
-        """The roster may have another number for her by now."""
+        """Who was interviewed at this address, though the roster may have another number for them by now."""
         query = select(interviews.c.respondent_id).join(addresses, addresses.c.interview_id == interviews.c.id)
         there = addresses.c.address.in_(same_phone(address)), interviews.c.mode == "self"
         return sorted(filter(None, self.connection.scalars(query.where(*there).distinct())))
@@ -77,7 +77,7 @@ class Finder:
         if _ADDRESS.fullmatch(who) and not who.removeprefix("whatsapp:").isdecimal():
             return [who]
         on_roster: list[str | None] = [*self.connection.scalars(select(respondents.c.country).distinct()), None]
-        # A provider may know a number that the library does not.
+        # A provider may deliver to a number that the phonenumbers library rejects.
         phones = {who} if _INTERNATIONAL.fullmatch(who) else set()
         for country in self.countries or on_roster:
             with suppress(ValueError):

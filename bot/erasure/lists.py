@@ -23,7 +23,7 @@ class ErasureList(BaseModel):
     format: Literal["dietchat-erasures"]
     version: Literal[1]
     erasures: list[Erasure]
-    # Only a list that lies beside a backup has one.
+    # Only a list that lies beside a backup has these two.
     backup_key: str | None = None
     written_at: float | None = None
 
@@ -47,7 +47,7 @@ def read_file(path: Path) -> ErasureList | None:
 
 
 def reconcile(database: Engine, path: Path) -> list[Erasure]:
-    """Gives the database and the file each what only the other has, and returns it all."""
+    """Merges the erasures in the database and in the file into both, and returns them all."""
     filed = read_list(path)
     with reaching_database(), database.connect() as connection:
         stored = read_erasures(connection)
@@ -75,8 +75,8 @@ def write_file(path: Path, listed: ErasureList) -> None:
         raise UserError(f"Cannot write {path}: {error.strerror}.") from None
 
 
-# The database remembers each list under this and its path, with the key that the list and its backup hold too.
-# By that key, one study never reads or writes the list of another that has used the same file name.
+# The database notes each backup's list under this prefix and its path, with a key that the list and backup hold too.
+# The key keeps one study from reading or writing the list of another that used the same file name.
 NOTE = "backup-list:"
 _SECONDS_TO_WRITE = 2
 
@@ -86,7 +86,7 @@ def list_beside(backup: Path) -> Path:
 
 
 def key_for(database: Engine, path: Path) -> str:
-    """The same as last time, so that copies of earlier backups of that name still find their list."""
+    """The key for the list at `path`. It is reused, so that earlier backups of that name still find their list."""
     with snapshot(database) as connection:
         return read_notes(connection).get(f"{NOTE}{path}") or secrets.token_hex(16)
 
@@ -112,7 +112,7 @@ def _list_with_key(path: Path, key: str) -> ErasureList | None:
 
 
 def is_kept_up_to_date(path: Path, key: str) -> bool:
-    """False for a copy that was put back, which no erasure has reached meanwhile. No copy keeps a file's ctime."""
+    """False for a list that was copied back into place, and so may lack erasures. Copying changes a file's ctime."""
     found = _list_with_key(path, key)
     if found is None or found.written_at is None:
         return False
@@ -120,7 +120,7 @@ def is_kept_up_to_date(path: Path, key: str) -> bool:
 
 
 def update_lists(database: Engine) -> list[str]:
-    """Returns why any could not be written. One that has been moved or deleted is left alone."""
+    """Adds new erasures to each backup's list, skipping any that was moved. Returns the errors."""
     faults = []
     with erasing(database) as connection:
         stored = read_erasures(connection)

@@ -29,14 +29,14 @@ _LONGEST_REQUEST = 200
 
 
 async def answer_erasure_request(bot: Runtime, arrival: Arrival) -> Change | None:
-    """None leaves the message to the interview. An ordinary turn needs no I/O here."""
+    """Handles a request to erase, or the reply to its question. None passes the message on, usually with no I/O."""
     conversation, missed_at = arrival.conversation, arrival.incoming.missed_at
     language = language_of_request(bot.context, arrival.text)
     if conversation.enumerator or not (conversation.erasure or language):
         return None
     request = _still_open(conversation, arrival.now)
     if request and missed_at and missed_at < request.at.replace(microsecond=0):
-        # It was sent before the question, and so does not answer it.
+        # The message was sent before the question, and so does not answer it.
         return None
     conversation.erasure = None
     if request and len(request.people) <= 1 and _confirms(bot.context, request, arrival):
@@ -81,13 +81,13 @@ def _question(
 
 
 def _confirms(context: Context, request: ErasureRequest, arrival: Arrival) -> bool:
-    """No typed number does, as it may be meant for the interview."""
+    """Whether the message confirms the erasure. A typed number never does, as it may be meant for the interview."""
     is_tap = arrival.said == Tap(request.token, 1)
     return is_tap or any(_is_just(context, meaning, arrival.text) for meaning in ("privacy.confirm", "privacy.erase"))
 
 
 async def _erase(bot: Runtime, arrival: Arrival, request: ErasureRequest) -> Change:
-    """The rows are gone from SQL before this is acknowledged. The eraser's job then clears the store."""
+    """Erases the SQL rows before the message is acknowledged. The eraser's job then clears the store."""
     conversation, person, now = arrival.conversation, next(iter(request.people), None), arrival.now
     erasure = await bot.records.run(erase_at, request.id, str(conversation.address), person, now)
     await note_addresses(bot.store, erasure)
@@ -101,7 +101,7 @@ async def _erase(bot: Runtime, arrival: Arrival, request: ErasureRequest) -> Cha
 
 
 def _keep(bot: Runtime, arrival: Arrival, request: ErasureRequest) -> Change:
-    """The reply answers no question of the interview, so the open one comes again."""
+    """Says that nothing was erased, and repeats the interview's open question."""
     conversation = arrival.conversation
     replies = conversation.current_replies(arrival.now) if conversation.is_live else None
     last = replies.messages[-1] if replies else Message("")
@@ -113,7 +113,7 @@ def _voice(bot: Runtime, arrival: Arrival, request: ErasureRequest) -> Voice:
 
 
 def _still_open(conversation: Conversation, now: datetime) -> ErasureRequest | None:
-    """After any later message of ours, a YES may be meant for that one."""
+    """The pending request, unless it is stale or the bot has sent something since, which a YES might answer."""
     request, sent = (
         conversation.erasure,
         [each.at for each in (conversation.replies, *conversation.invitations) if each],
@@ -130,13 +130,13 @@ def _people(connection: Connection, ids: list[str]) -> list[Respondent]:
 
 
 def language_of_request(context: Context, text: str) -> str | None:
-    """None if the text mentions no erasure in any language."""
+    """The language in which the text mentions erasure, if any."""
     codes = dict.fromkeys((*context.options.languages, *context.wordings)) if len(text) <= _LONGEST_REQUEST else ()
     return next((code for code in codes if context.wordings[code].words["privacy.erase"].find(text)), None)
 
 
 def _is_just(context: Context, meaning: str, text: str) -> bool:
-    """Courtesies aside it says no more than that, unlike "do not delete my data"."""
+    """Whether the text has this meaning and, courtesies aside, no other. "Do not delete my data" fails this."""
     wordings = context.wordings.values() if len(text) <= _LONGEST_REQUEST else ()
     forms = {text, *(wording.words["polite"].without(text) for wording in wordings)}
     return any(wording.words[meaning].is_all_of(form) for wording in wordings for form in forms)

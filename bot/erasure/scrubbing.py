@@ -11,7 +11,7 @@ from dialogues.engine.state import State
 from study.privacy.erased_events import clues_in
 from study.privacy.marks import Erasures
 
-# In place of an interview's id, on the one message that is still sent to her.
+# Stands in for the interview id on the confirmation, the one message still sent to an erased person.
 FAREWELL = "erased"
 
 
@@ -23,7 +23,7 @@ def belongs_to_erased(conversation: Conversation, erased: Erasures) -> bool:
 
 
 def scrub(conversation: Conversation, erased: Erasures, now: datetime) -> bool:
-    """For an address that others use too. True if anything of hers was there."""
+    """Removes erased people from a conversation that others use too. True if anything was removed."""
     if not erased:
         return False
     before, address = conversation.model_dump(), str(conversation.address)
@@ -42,7 +42,7 @@ def scrub(conversation: Conversation, erased: Erasures, now: datetime) -> bool:
 
 
 def still_to_send(unsent: Sequence[Outgoing], erased: Erasures, was_named: bool) -> list[Outgoing]:
-    """A message outside any interview, such as an enumerator's list, may name her."""
+    """The messages that may still go. `was_named` drops those outside an interview, as they may name the person."""
     return [
         message
         for message in unsent
@@ -59,7 +59,7 @@ def _remove(conversation: Conversation, state: State) -> None:
     conversation.current = conversation.replies = None
     conversation.held, conversation.heard, conversation.relayed = [], "", {}
     if state.status == "stopped":
-        # The opt-out is the whole phone's, and an empty interview takes it over.
+        # The opt-out covers the whole phone, so a blank interview takes it over.
         keep_opted_out(conversation, state.updated_at)
 
 

@@ -22,16 +22,16 @@ from study.rounds.timing import SHORT_BREAK
 
 log = logging.getLogger(__name__)
 
-# In a day, from one address.
+# Per address and day.
 MOST_WRONG_CODES = 5
-# In a day. After these we are silent, so that two bots cannot keep each other talking.
+# Per address and day. Beyond these the bot is silent, so that two bots cannot keep each other talking.
 MOST_NOTICES, MOST_QUESTIONS = 3, 10
-# It answers no question, and keeps her code out of the transcript.
+# Stands in for the message: it answers no question, and keeps a join code out of the transcript.
 _NO_ANSWER = Text("/start")
 
 
 def must_identify(arrival: Arrival) -> bool:
-    """Whether the sender may be someone other than the last interview's respondent. It is asked on every turn."""
+    """Whether the sender may be someone other than the last interview's respondent. Runs on every turn."""
     state, admission, text, now = arrival.conversation.state, arrival.conversation.admission, arrival.text, arrival.now
     if state is None or (admission and admission.asked_who):
         return True
@@ -42,7 +42,7 @@ def must_identify(arrival: Arrival) -> bool:
             text.startswith("/start ") and code_in(text)
         )
     if state.status == "stopped":
-        # Nobody was let in to the blank interview that holds an opt-out.
+        # An opt-out may be held by a blank interview, to which nobody was admitted.
         return state.enrolment is None or is_shared or code_in(text) is not None
     if (admission and admission.awaits_reply) or code_in(text):
         return True
@@ -52,7 +52,7 @@ def must_identify(arrival: Arrival) -> bool:
 
 
 async def admit_member(bot: Runtime, arrival: Arrival) -> Change | None:
-    """None lets the message go on to `arrival.interview`, which this may have replaced."""
+    """Identifies the sender on the roster. None passes the message on to `arrival.interview`, which may be replaced."""
     if not await bot.roster.has_roster():
         return None
     await bot.config.reread_study()
@@ -100,9 +100,9 @@ async def _receive(bot: Runtime, arrival: Arrival, person: Respondent, *first: s
 
 
 async def _find_out_who(bot: Runtime, arrival: Arrival, people: list[Respondent]) -> Change | None:
-    """Whoever was invited, anyone may have picked up the phone. What she sent waits until we know."""
+    """Asks a shared phone who is writing, and holds the first message until the answer comes."""
     admission, ids, said = _admission_of(arrival), [person.id for person in people], arrival.said
-    # One that we had to fetch may have been sent before she was asked.
+    # A message that was fetched late may have been sent before the question.
     sent_at, asked_at = arrival.conversation.heard_at or arrival.now, admission.asked_at or arrival.now
     if (
         admission.asked_who == ids
@@ -125,7 +125,7 @@ async def _find_out_who(bot: Runtime, arrival: Arrival, people: list[Respondent]
 
 
 async def _tell(bot: Runtime, arrival: Arrival, people: Sequence[Respondent], *keys: str) -> Change:
-    """Her thanks need no answer."""
+    """Sends the notice with these wording keys, unless the sender only said thanks or has had too many today."""
     admission, voices, said = _admission_of(arrival), _voices(bot, arrival, people), arrival.said
     if people and isinstance(said, Text) and any(voice.words("thanks").is_all_of(said.text) for voice in voices):
         return Change()

@@ -1,4 +1,4 @@
-"""Whether someone on the roster is to be interviewed now."""
+"""Whether a roster member is due for an interview now."""
 
 from datetime import datetime
 
@@ -61,13 +61,13 @@ async def is_due(bot: Runtime, arrival: Arrival, person: Respondent) -> bool:
 
 
 async def _find(bot: Runtime, arrival: Arrival, person: Respondent) -> LiveCase | None:
-    """A START takes back her opt-out and her refusal, wherever she gave them."""
+    """Reads the person's case. A START first takes back their opt-out and refusal, at whichever address given."""
     cases = await bot.records.run(_read_case, person.id, arrival.now if arrival.command == "start" else None)
     return await bot.cases.find(cases[0], arrival.conversation) if cases else None
 
 
 async def _due(bot: Runtime, plan: Plan) -> tuple[RoundPlan, Visit] | None:
-    """A visit to which she was invited comes before one that is merely due."""
+    """The open visit, if any. One with an invitation or an interview comes before one that is merely due."""
     is_paused = PAUSED in await bot.records.run(read_notes)
     visits = ((c, c.open_visit(unasked=not is_paused)) for c in plan.round_plans if not c.is_by_phone)
     return min(((c, v) for c, v in visits if v), key=lambda due: not due[1].is_touched, default=None)

@@ -1,4 +1,4 @@
-"""A turn whose replies go back to the system that relayed her message, and never into an outbox."""
+"""A turn whose replies go back to the system that relayed the message, and never into an outbox."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -19,21 +19,21 @@ from study.events import Turn
 
 @dataclass
 class Relay:
-    """Stands around one message's decision. Afterwards it holds the answer, unless that is no longer kept."""
+    """Wraps one message's decision. Afterwards `answer` has the replies, or None for a duplicate too old to answer."""
 
     incoming: Incoming
     result_of: Callable[[Record], dict[str, Any]]
     answer: Answer | None = None
 
     async def __call__(self, decide: Decision, conversation: Conversation, now: datetime) -> Change | None:
-        # What the caller can show holds for any interview that this message begins.
+        # The address carries what the caller can show, which applies to any interview that this message begins.
         conversation.address = self.incoming.address
         if (change := await decide(conversation, now)) is None:
             silence = self._answer(conversation, Change()) if conversation.stopped else None
             self.answer = conversation.relayed.get(self.incoming.id, silence)
             return None
         if conversation.held:
-            # Its reply would come after we have answered.
+            # A held message would be answered only after this request has ended.
             raise OverLimit("sender_messages_per_minute")
         self.answer = self._answer(conversation, change)
         kept = [*conversation.relayed.items(), (self.incoming.id, self.answer)]

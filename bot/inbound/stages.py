@@ -1,7 +1,7 @@
 """What becomes of an incoming message. It passes through `STAGES` in order, and then there is one commit.
 
 A stage returns None to pass the message on, or the Change that deals with it. It raises OverLimit or Ignored if
-nothing is to be stored. If another worker commits first they all run again, so any SQL they write must bear repeating.
+nothing is to be stored. If another worker commits first the stages run again, so their SQL must be safe to repeat.
 """
 
 import logging
@@ -39,14 +39,14 @@ class Ignored(Exception):
 
 
 async def recover_lost_state(bot: Runtime, arrival: Arrival) -> None:
-    """The store may have lost an opt-out or an erasure that SQL knows. Only a first message costs a query."""
+    """Restores from SQL an opt-out or erasure that the store has lost. Only an address's first message checks."""
     conversation, address = arrival.conversation, arrival.conversation.address
     if conversation.seen or conversation.stopped or conversation.state:
         return
     for erasure in await bot.records.run_if_reachable(read_erasures, [mark("address", str(address))]) or ():
         await note_addresses(bot.store, erasure)
     if stopped_at := await bot.records.run_if_reachable(opt_outs.where_stopped, bot.context, address):
-        # A conversation that the store still has knows better, as SQL hears of a START a moment later.
+        # A stored conversation overrules SQL, which learns of a START a moment late.
         there = await bot.conversations.load(stopped_at)
         conversation.stopped_elsewhere = there is None or there.stopped
 
@@ -64,7 +64,7 @@ async def drop_if_erased(bot: Runtime, arrival: Arrival) -> None:
 
 
 async def end_expired_interview(bot: Runtime, arrival: Arrival) -> None:
-    """The message is ahead of the interview's timer, which would be lost if the message began another interview."""
+    """Ends an overdue interview before its timer fires, as a new interview would replace it and lose the timer."""
     conversation, state = arrival.conversation, arrival.conversation.state
     if not conversation.enumerator and state and state.expires_at and state.expires_at <= arrival.now:
         arrival.expiry = bot.stepper.expire(conversation, state, arrival.now)
@@ -78,7 +78,7 @@ async def count_and_time(bot: Runtime, arrival: Arrival) -> None:
 
 
 async def choose_interview(bot: Runtime, arrival: Arrival) -> None:
-    """The current interview, or a new one that admission may yet replace or refuse."""
+    """Picks the current interview, or begins a new one that admission may still replace or refuse."""
     conversation, state, address = arrival.conversation, arrival.conversation.state, arrival.conversation.address
     if conversation.enumerator or (state and not needs_new_interview(bot.context, state, arrival.said, arrival.now)):
         arrival.interview = state or arrival.interview
@@ -102,7 +102,7 @@ async def choose_interview(bot: Runtime, arrival: Arrival) -> None:
 
 
 async def take_opt_out(bot: Runtime, arrival: Arrival) -> Change | None:
-    """It comes before the limits, so that none can stand in its way. They only keep us from confirming it."""
+    """Runs before the limits, so that no limit blocks an opt-out. A limit only suppresses the confirmation."""
     conversation, now = arrival.conversation, arrival.now
     if not arrival.is_stop or conversation.stopped_here:
         return None
@@ -145,7 +145,7 @@ async def set_aside_mistimed(bot: Runtime, arrival: Arrival) -> Change | None:
 
 
 async def admit(bot: Runtime, arrival: Arrival) -> Change | None:
-    """With no enumerator's code and no roster, anyone is interviewed, within the limits."""
+    """Lets an enumerator join, checks the roster if there is one, and counts a new interview against the limits."""
     conversation = arrival.conversation
     # A STOP is taken from anyone, so the START after it must not open a way past the limits.
     was_never_admitted = conversation.stopped and not arrival.interview.consent

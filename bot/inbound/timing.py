@@ -24,7 +24,7 @@ CLOCK_STEP = timedelta(seconds=1)
 async def mistiming_of(
     incoming: Incoming, conversation: Conversation, limits: Limits, now: datetime
 ) -> Mistiming | None:
-    """A "2" that was meant for another question must not answer the open one."""
+    """Why the message must not answer the open question, if so. A "2" may have been meant for an earlier one."""
     state, heard_at, sent_at = conversation.state, conversation.heard_at, incoming.missed_at or now
     if (state or conversation.enumerator) and heard_at and incoming.missed_at and sent_at + CLOCK_STEP <= heard_at:
         return "late"
@@ -39,7 +39,7 @@ async def mistiming_of(
 
 
 def missed_tap(incoming: Incoming, conversation: Conversation) -> Tap | None:
-    """One sent before the question was cannot be a tap on it."""
+    """The button that a late-fetched WhatsApp text names, unless the text was sent before the question."""
     said, sent_at, replies = incoming.input, incoming.missed_at, conversation.replies
     if incoming.address.channel != "whatsapp" or not (isinstance(said, Text) and sent_at and replies):
         return None
@@ -47,7 +47,7 @@ def missed_tap(incoming: Incoming, conversation: Conversation) -> Tap | None:
 
 
 async def fire_timers(bot: Runtime) -> bool:
-    """True if any was due, and so more may be."""
+    """Runs the timers that are due. True if there were any, as more may be waiting."""
     now = bot.clock().timestamp()
     due = await bot.store.claim_timers(now, now + TIMER_RETRY_SECONDS)
     for address in due:

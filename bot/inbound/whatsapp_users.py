@@ -1,4 +1,4 @@
-"""WhatsApp names a person by her number or by a user id, and may change from one to the other at any message."""
+"""WhatsApp names a person by phone number or by user id, and may switch between them at any message."""
 
 import hashlib
 from dataclasses import replace
@@ -24,7 +24,7 @@ async def identify(bot: Runtime, incoming: Incoming) -> Incoming:
 
 
 async def _pair(bot: Runtime, number: Address, user: Address) -> None:
-    """Notes that the two are one person, as a message that gives both shows."""
+    """Records that the number and the user id are one person."""
     if await _other_name(bot, user) != number:
         await bot.records.run_if_reachable(_save_pair, number, user)
         await _note_pair(bot, number, user)
@@ -36,7 +36,7 @@ async def _note_pair(bot: Runtime, number: Address, user: Address) -> None:
 
 
 async def _lost_number(bot: Runtime, user: Address) -> Address | None:
-    """From SQL, for a user id of which the store knows nothing."""
+    """The number that SQL has for a user id of which the store knows nothing."""
     if not user.is_user_id or await bot.store.load(str(user)):
         return None
     if number := await bot.records.run_if_reachable(_saved_number, user):
@@ -45,9 +45,9 @@ async def _lost_number(bot: Runtime, user: Address) -> Address | None:
 
 
 async def resolve(bot: Runtime, written: Address) -> tuple[Address, Address | None]:
-    """Where her conversation is kept, and her number if that is at her user id.
+    """The address of the sender's conversation, and the phone number if that address is a user id.
 
-    It is at her number, unless one that she began under her user id is still in use.
+    The conversation is kept at the number, unless one begun under the user id is still in use.
     """
     if written.channel != "whatsapp":
         return written, None
@@ -85,6 +85,6 @@ def _note(name: Address) -> str:
 
 
 def _masked(other: bytes, name: Address) -> bytes:
-    """Masks or unmasks. The notes outlast an erasure, so like its hashes they tell nothing without one of the names."""
+    """Masks or unmasks `other`. The pairs outlast an erasure, so each is readable only with one of the two names."""
     mask = hashlib.shake_256(f"mask:{name.id}".encode()).digest(len(other))
     return bytes(a ^ b for a, b in zip(other, mask, strict=True))

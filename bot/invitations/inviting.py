@@ -23,7 +23,7 @@ from study.rounds.events import Invitation, InvitationKind
 from study.rounds.round_plan import RoundPlan, Step
 from study.rounds.timing import WHATSAPP_WINDOW
 
-# How long someone has a shared phone to herself after her invitation.
+# How long a shared phone is reserved for the person last invited.
 SHARED_PHONE_TURN = timedelta(hours=3)
 SOON, LATER = timedelta(minutes=15), timedelta(hours=1)
 
@@ -53,7 +53,7 @@ async def invite(bot: Runtime, found: LiveCase, round_plan: RoundPlan, notes: Ma
     elif (draft := await _invitation(bot, found, round_plan, round_plan.step.visit, notes)) is None:
         return Wait(now + LATER, is_unreachable=True)
     elif not await bot.limits.would_begin(draft.address, now):
-        # Her reply would be refused.
+        # A reply to the invitation would be refused.
         return Wait(now + LATER)
     return await _post(bot, draft, found, round_plan.step.visit) or Wait(now + SOON)
 
@@ -63,7 +63,7 @@ async def _nudge(bot: Runtime, found: LiveCase, round_plan: RoundPlan, step: Ste
     if conversation is None or not conversation.is_live:
         return None
     if conversation.address.channel not in bot.providers.channels:
-        # Such as the API, through which we cannot write first.
+        # The bot cannot write first on this channel, as with the API.
         return None
     who = await _who(bot, found, conversation.address)
     message = notices.nudge(bot.context, conversation, round_plan.study.name, who)
@@ -101,7 +101,7 @@ async def _who(bot: Runtime, found: LiveCase, address: Address) -> str | None:
 
 
 async def _post(bot: Runtime, draft: _Draft, found: LiveCase, visit: Visit) -> Invitation | None:
-    """Nothing goes if she has written since it was decided, or another worker has sent it."""
+    """Queues the draft, unless the address has written since it was planned or another worker has sent it."""
     address, number = draft.address, max((attempt.number for attempt in visit.attempts), default=0) + 1
     seen = found.conversations.get(str(address)) or Conversation(address=address)
     sent: Invitation | None = None
@@ -123,7 +123,7 @@ async def _post(bot: Runtime, draft: _Draft, found: LiveCase, visit: Visit) -> I
 
 
 def _is_busy(conversation: Conversation, found: LiveCase, visit: Visit, now: datetime) -> bool:
-    """One thing at a time on a phone, so that no reply can be taken for another's."""
+    """Whether the phone or the person is in another exchange, with which a reply could be confused."""
     state, admission = conversation.state, conversation.admission
     if any(each.is_live for each in (conversation, *found.conversations.values())):
         return True
@@ -160,12 +160,12 @@ _WINDOW_MARGIN = timedelta(minutes=15)
 
 
 def _addresses_to_try(found: LiveCase, visit: Visit, sending: Sending, channels: Collection[str]) -> list[Address]:
-    """Best first: her own channel, then SMS, then any from which she has written. After a failure, SMS leads."""
+    """Best first: the person's channel, then SMS, then any they have written from. After a failure, SMS leads."""
     own = [found.case.person.channel or sending.channel, *(["sms"] if sending.fall_back_to_sms else [])]
     failed = {attempt.channel for attempt in visit.invitations if attempt.failure}
     stopped = {address for address, conversation in found.conversations.items() if conversation.stopped}
     heard = {address: each.heard_at for address, each in found.conversations.items() if each.heard_at}
-    # The sort is stable, so the form of her number that she writes from outranks the roster's.
+    # The sort is stable, and the form of the number that the person writes from outranks the roster's.
     usable = sorted(found.addresses, key=lambda address: heard.get(address, _NEVER), reverse=True)
     best: dict[str, Address] = {}
     for written in usable:

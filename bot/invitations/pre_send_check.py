@@ -1,4 +1,4 @@
-"""The last look at a message that we started, just before each attempt to send it."""
+"""Checks that an invitation, reminder or nudge is still wanted, just before each attempt to send it."""
 
 import logging
 from datetime import datetime
@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 
 async def open_until(bot: Runtime, outgoing: Outgoing) -> datetime | None:
-    """None if it must not go now, or if that cannot be told."""
+    """Until when the message may be delivered. None if it must not go now, or if the check fails."""
     try:
         return await _open_until(bot, outgoing)
     except DatabaseUnavailable:

@@ -19,7 +19,7 @@ class Mark(BaseModel):
 
 
 class Replanning:
-    """One that is cut off begins again, as the mark moves only at its end."""
+    """A pass that is cut off begins again, as the mark is saved only at its end."""
 
     def __init__(self, bot: Runtime) -> None:
         self._bot = bot
@@ -28,7 +28,7 @@ class Replanning:
         self._after = ""
 
     async def people(self, paused: str | None, most: int) -> list[str]:
-        """The next few, to be passed to `done`. There are none once all are planned."""
+        """The next ids to replan, to be passed to `done` afterwards. Empty once all are planned."""
         assert self._bot.config.study
         rules = self._bot.config.study.model_dump_json(include={"rounds", "sending", "countries"})
         study = hashlib.sha256(f"{rules}{paused}".encode()).hexdigest()

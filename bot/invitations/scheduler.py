@@ -1,4 +1,4 @@
-"""Looks at each person when her time comes: puts her contacts right, and sends what is due."""
+"""Goes through the people whose time has come: updates their contacts, and sends what is due."""
 
 import asyncio
 import logging
@@ -37,7 +37,7 @@ class Scheduler:
         self._owner = secrets.token_hex(8)
 
     async def run_in_turn(self) -> None:
-        """The lease only saves work: two workers at once would still invite nobody twice."""
+        """Does the due work if this worker gets the lease. Two workers at once would still invite nobody twice."""
         await self._bot.config.reread_study()
         if self._bot.config.study:
             async with leased(self._bot.store, SCHEDULER_LEASE, self._owner) as lease:
@@ -74,7 +74,7 @@ class Scheduler:
         return [self._bot.config.plan(case, self._bot.clock()) for case in read_cases(connection, ids)]
 
     async def _attend_safely(self, plan: Plan, notes: Mapping[str, str]) -> list[Contact]:
-        # Planning is all computation, which must not keep the webhooks waiting.
+        # Planning is all computation, so it yields to the webhooks between people.
         await asyncio.sleep(0)
         try:
             return await self._attend(plan, notes)
@@ -104,7 +104,7 @@ class Scheduler:
         return replace(plan, case=case).contacts()
 
     async def _wait_for_room(self, plan: Plan) -> datetime | None:
-        """Those over this minute's limit are dealt out over the next minutes, so that each is read about once."""
+        """When to try again, if this minute's limit is reached. Those who wait are spread over the next minutes."""
         most = plan.study.sending.per_minute
         if await self._count("sent", 0, plan.now) < most:
             return None

@@ -1,4 +1,4 @@
-"""The invitations as WhatsApp templates, which alone may go more than 24 hours after a person's last message."""
+"""Invitations as WhatsApp templates, the only messages allowed over 24 hours after a person last wrote."""
 
 import logging
 from collections.abc import Iterator, Mapping
@@ -39,7 +39,7 @@ def approval_of(service: TemplateService, template: Template, notes: Mapping[str
 
 
 async def follow_approvals(bot: Runtime) -> None:
-    """So that a template is used soon after its approval, and no longer once it is paused."""
+    """Refreshes each template's status, so that it is used soon after approval and dropped once paused."""
     if not (bot.config.study and bot.config.has_rounds):
         return
     notes = await bot.records.run(read_notes)

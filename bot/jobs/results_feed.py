@@ -17,7 +17,7 @@ from study.feed.announcements import ERASED, Announcement, drop, note_attempt, r
 from study.feed.publishing import publish_batch
 from study.feed.reading import Feed, Row
 
-# When the webhook was switched on. Nothing older is announced.
+# The store's note of when the webhook was switched on. Nothing older is announced.
 NOTE = "webhook-since"
 
 
@@ -28,7 +28,7 @@ class Publisher:
         self._is_switched = False
 
     async def run(self) -> bool:
-        """True if more may wait."""
+        """Numbers a batch of new results. True if more may be waiting."""
         is_on = self._bot.settings.webhook_url is not None
         if not self._is_switched and is_on != bool(await self._bot.store.note(NOTE)):
             await self._bot.store.put_note(NOTE, self._started_at.isoformat() if is_on else "")
@@ -55,7 +55,7 @@ class Announcer:
         self._feed = feed
 
     async def run_in_turn(self) -> bool:
-        """One worker at a time. True if more may wait."""
+        """Posts a batch if this worker gets the lease. True if more may be waiting."""
         if not await self._bot.records.run(read_due, self._bot.clock(), 1):
             return False
         async with leased(self._bot.store, LEASE) as lease:
@@ -72,7 +72,7 @@ class Announcer:
             await self._note(announcement, failure)
 
     async def _body(self, announcement: Announcement) -> bytes | None:
-        """It holds the result as it stands now, so no answer is told of someone who was erased meanwhile."""
+        """Built from the result as it stands now, so that no answers go out for someone erased meanwhile."""
         if announcement.kind == ERASED:
             return _encoded(announcement, {"id": announcement.interview_id})
         try:
@@ -86,7 +86,7 @@ class Announcer:
         return _encoded(announcement, row)
 
     async def _post(self, session: aiohttp.ClientSession, id: str, body: bytes) -> str | None:
-        """Returns why it failed, never in an error's own words, which can hold the URL."""
+        """Returns why the post failed, if it did. An error's own text is left out, as it can hold the URL."""
         now = datetime.now(UTC)
         headers = {
             "Content-Type": "application/json",

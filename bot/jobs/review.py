@@ -1,4 +1,4 @@
-"""Review in the running program: examining finished interviews, and taking up what the catalogue has learned."""
+"""The review jobs: examining finished interviews, and applying review decisions to the bot's catalogue."""
 
 from dataclasses import replace
 
@@ -24,7 +24,7 @@ class Reviewing:
         self._is_kept = False
 
     async def examine(self) -> bool:
-        """One worker at a time, as all would pick the same interviews. True if more may wait."""
+        """Examines a batch if this worker gets the lease. True if more may be waiting."""
         async with leased(self._bot.store, LEASE) as lease:
             return lease is not None and await in_thread(examine_batch, self._bot.database, self._bot.clock())
 
@@ -39,7 +39,7 @@ class Reviewing:
                 return
             decisions = read_decisions(connection)
         catalogue = learn(self._first.catalogue, decisions.standing())
-        # Hashing it takes a moment, which is better spent here than in her next turn.
+        # `version` hashes the catalogue, which takes a moment that is better spent here than in a respondent's turn.
         self._is_kept = catalogue.version == self._bot.context.catalogue.version and self._is_kept
         self._bot.config.context = replace(self._first, catalogue=catalogue, matcher=Matcher(catalogue))
         self._decisions = count

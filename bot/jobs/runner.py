@@ -1,4 +1,4 @@
-"""The work that runs beside the webhooks, and outlives any fault."""
+"""Runs background jobs beside the webhooks, and restarts each after any fault."""
 
 import asyncio
 import logging
@@ -27,7 +27,7 @@ class Jobs:
         self.start(self._repeat(seconds, name, job, self._outage if also_after_outage else asyncio.Event()))
 
     def note_outage(self, part: str) -> None:
-        """Messages may have been missed, and are looked for as soon as that part is back."""
+        """Counts the fault, and wakes the jobs that look for messages missed during an outage."""
         metrics.FAULTS.labels(part).inc()
         self._outage.set()
 

@@ -119,7 +119,7 @@ class Worker(Runtime):
 async def running(settings: Settings, context: Context, providers: Providers, clock: Clock) -> AsyncIterator[Worker]:
     async with AsyncExitStack() as stack:
         database = stack.enter_context(connect_database(settings.records_url))
-        # `serve` has migrated it before, so a worker that is replaced during an outage can go on interviewing.
+        # `serve` has migrated the database already, so a worker that starts during an outage can still interview.
         with suppress(DatabaseUnavailable):
             migrate(database)
         worker = Worker(settings, context, providers, await _wait_for_store(settings, stack), database, clock)

@@ -35,7 +35,7 @@ class Measured(NamedTuple):
 
 
 def own_sample(settings: Settings, progress: Progress, request: Request) -> tuple[OwnData, Request]:
-    """A design column that is not named is the roster's, if it has one."""
+    """The study's interviews for `estimate`. A design column that is not named is taken from the roster, if there."""
     named = (request.value, request.stratum, request.cluster, request.weight, request.by, request.person, request.round)
     rows = own_rows(
         settings, progress, "interviews", named, ("id", "respondent_id", "round", "instrument", CHAT, *_DESIGN)
@@ -69,7 +69,7 @@ def own_sample(settings: Settings, progress: Progress, request: Request) -> tupl
 
 
 def own_days(settings: Settings, progress: Progress, instrument: str | None, wanted: Sequence[str]) -> OwnData:
-    """By default the MESA interviews, or the GDQS recalls if there are none."""
+    """The study's days for `mesa`: by default the MESA interviews, or the GDQS recalls if there are none."""
     rows = own_rows(settings, progress, "mesa", wanted, ("id", "instrument", "foods", "sex", "age", *ITEMS))
     chosen = instrument or ("mesa" if any(row["instrument"] == "mesa" for row in rows) else "gdqs")
     rows = _kept(
@@ -88,7 +88,7 @@ def own_measurements(
     value: str | None,
     traits: Sequence[str],
 ) -> Measured:
-    """`test` and `reference` name a mode, a round or an instrument. With no `test`, it is the instrument."""
+    """The study's rows for `validate`. `test` and `reference` each name a mode, a round or an instrument."""
     about = ("respondent_id", "recalled_day", "mode", "round", "instrument", "gdqs", "calcium_mg")
     rows = own_rows(settings, progress, "interviews", [value], (*about, *REPORTED_GROUPS, *map(column_key, traits)))
     rows = _kept(progress, rows, lambda row: bool(row["respondent_id"]), "nobody on the roster")

@@ -34,7 +34,7 @@ def invite_enumerator(
     telegram_bot: str | None = None,
     progress: Progress = SILENT,
 ) -> Invited:
-    """The language is by default the one that the enumerator had, or else the study's first."""
+    """The language defaults to the enumerator's previous one, or else the study's first."""
     id = " ".join(id.split())
     if not (0 < len(id) <= _LONGEST_ID and id.isprintable()):
         raise UserError(f"An enumerator's id has 1 to {_LONGEST_ID} printable characters, such as E1.")

@@ -1,4 +1,4 @@
-"""Erasing one person: first a preview of what would go, then the erasure. And the consent texts that people saw."""
+"""Previewing and erasing one person's data, and listing the consent texts that people saw."""
 
 import asyncio
 import uuid

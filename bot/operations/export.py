@@ -26,7 +26,7 @@ _NOT_WRITTEN = (".xls", ".xlsm", ".ods", ".zsav", ".por", ".rds", ".rdata", ".sa
 
 @dataclass(frozen=True)
 class Target:
-    """No `path` is stdout, no `table` is every table, and no `columns` is every column."""
+    """What to export, and where. No `path` means stdout, no `table` every table, and no `columns` every column."""
 
     path: Path | None
     is_folder: bool

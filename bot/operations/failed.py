@@ -26,7 +26,7 @@ def list_failed(settings: Settings, progress: Progress = SILENT) -> list[Failure
 
 
 def resend_failed(settings: Settings, ids: Collection[str] = (), progress: Progress = SILENT) -> dict[str, Result]:
-    """Puts each, or with no ids all, back in its outbox, if it is still the right thing to send."""
+    """Requeues the failed messages with these ids, or all of them, where each is still the right thing to send."""
     failures = [failure for failure in list_failed(settings, progress) if not ids or failure.id in ids]
     if unknown := set(ids) - {failure.id for failure in failures}:
         raise UserError(f"No failed message has the id {min(unknown)}. See: dietchat failed list")
@@ -47,7 +47,7 @@ def resend_failed(settings: Settings, ids: Collection[str] = (), progress: Progr
 
 
 def failed_announcements(settings: Settings) -> dict[str, list[Announcement]]:
-    """Those that were given up, and those that are still being tried."""
+    """The announcements that were given up, and those still being tried."""
     with transaction(require_data(settings)) as connection:
         return {status: read_failing(connection, waiting=status == "waiting") for status in ("failed", "waiting")}
 

@@ -21,7 +21,7 @@ def check_output(output: Path, *inputs: Path | None, force: bool) -> None:
 
 @contextmanager
 def blaming(file: Path | None) -> Iterator[None]:
-    """With no file, the fault is in the study's own data."""
+    """Turns a table's or analysis's error into a UserError that names the file, or else the study's data."""
     try:
         yield
     except (TableError, AnalysisError) as error:
@@ -38,7 +38,7 @@ def writing(path: Path) -> Iterator[None]:
 
 @contextmanager
 def announced(path: Path, progress: Progress) -> Iterator[None]:
-    """As `writing`, but it makes the folder first, and says afterwards that the file was written."""
+    """Like `writing`, but makes the folder first, and says afterwards that the file was written."""
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         yield

@@ -1,4 +1,4 @@
-"""What the rounds should send and cost, if each person who responds finishes after her first invitation."""
+"""What the rounds should send and cost, if each person who responds finishes after the first invitation."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -29,7 +29,7 @@ from study.tables import links
 
 @dataclass(frozen=True)
 class Group:
-    """People who cost the same. With no channel they get no message: an enumerator phones them, or nothing can."""
+    """People who cost the same. Those with no channel get no message, as an enumerator phones them."""
 
     country: str | None
     channel: Channel | None
@@ -38,7 +38,7 @@ class Group:
 
 @dataclass
 class Line:
-    """`sent` includes the invitations. Both it and `received` count SMS segments. With no prices, no `cost`."""
+    """`sent` includes invitations. `sent` and `received` count SMS segments. `cost` is None without prices."""
 
     round: str
     country: str | None
@@ -144,7 +144,7 @@ def _cost(prices: Prices, channel: Channel, inviting: float, sent: float, receiv
 def forecast_roster(
     connection: Connection, study: Study, context: Context, settings: Settings, response: float
 ) -> tuple[list[Line], list[str]]:
-    """For the roster as it stands, with warnings of all that would keep the forecast from coming true."""
+    """The forecast for the current roster, and warnings of anything that would keep it from coming true."""
     providers = Providers(settings)
     joined = {
         (id, address.partition(":")[0])

@@ -14,7 +14,7 @@ from spreadsheets.reader import read_table
 from spreadsheets.table import Row
 
 _COLUMNS = Columns(("id",), GROUPS, {f"{group}_{unit}": group for group in GROUPS for unit in ("g", "grams")})
-# On rapidfuzz's scale of 100. It catches a slip, a shortened name ("fish") and a longer one ("nuts and seeds").
+# Out of rapidfuzz's 100. This catches a typo, a shortened name ("fish") and a longer one ("nuts and seeds").
 _LOOKS_ALIKE = 75
 
 
@@ -58,7 +58,7 @@ class GramsTable:
             raise TableError(*problems)
 
     def other_columns(self) -> dict[str, list[str]]:
-        """Such as the weight or round, with a cell for each row. Raises TableError for a cell that has no value."""
+        """The cells of the columns that are not food groups, such as weight. Raises TableError for a bad cell."""
         return {key: [self._table.text(row, key) for row in self._table.rows] for key in self._others}
 
     def warnings(self) -> Iterator[str]:

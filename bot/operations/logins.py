@@ -16,18 +16,18 @@ from study.rounds.notes import put_note
 from study.tables import logins
 
 SHORTEST_PASSWORD: Final = 10
-# With a name, the note of when that login was removed, so that no older backup brings it back.
+# Followed by a login's name, notes when it was removed, so that no older backup brings it back.
 REMOVED: Final = "login-removed:"
 _HASHER = PasswordHasher()
 
 
 def plain_name(name: str) -> str:
-    """Phones add a capital and a space of their own."""
+    """Trims and lowercases the name, as phone keyboards add a capital and a space."""
     return name.strip().lower()
 
 
 def set_login(database: Engine, name: str, password: str) -> None:
-    """A new password also ends that user's visits."""
+    """A new password also logs that user out everywhere."""
     if not re.fullmatch(r"[\w.@-]{1,64}", name):
         raise UserError("A name has up to 64 letters, digits and . @ - _, with no spaces.")
     if len(password) < SHORTEST_PASSWORD:
@@ -51,7 +51,7 @@ def end_visits(database: Engine, name: str) -> None:
 
 
 def read_secrets(database: Engine) -> dict[str, str]:
-    """By name, in its order."""
+    """Each login's cookie secret, sorted by name."""
     with reaching_database(), database.connect() as connection:
         return {row.name: row.secret for row in connection.execute(select(logins).order_by(logins.c.name))}
 
@@ -60,7 +60,7 @@ def secret_if_right(database: Engine, name: str, password: str) -> str | None:
     with reaching_database(), database.connect() as connection:
         row = connection.execute(select(logins).where(logins.c.name == name)).first()
     try:
-        # An unknown name takes as long, so that the time does not give names away.
+        # An unknown name is hashed too, so that timing does not reveal which names exist.
         _HASHER.verify(row.password_hash if row else _nobody(), password)
     except VerificationError:
         return None

@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 class Progress:
-    """This one says nothing. The command line has one that prints."""
+    """The base class says nothing. The command line has a subclass that prints."""
 
     def begin(self, step: str, total: int | None = None) -> None:
         pass

@@ -83,7 +83,7 @@ def import_roster(
 
 
 def undo_last_import(settings: Settings) -> str:
-    """Returns what was done, in words. It holds the scheduler's lease meanwhile, so that nobody is being invited."""
+    """Returns what was done, in words. Holds the scheduler's lease, so that nobody is invited meanwhile."""
 
     async def undo(store: Store, database: Engine) -> str:
         await archive_waiting(store, database)

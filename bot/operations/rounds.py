@@ -77,7 +77,7 @@ def resume_rounds(settings: Settings) -> None:
 
 
 def settle_templates(settings: Settings, category: str | None) -> list[dict[str, str]]:
-    """Creates and submits the missing ones, or with no category only looks them up."""
+    """Creates and submits the missing templates. With no category, only looks them up."""
     study, providers = _study_with_rounds(settings), Providers(settings)
     if "whatsapp" not in providers.channels:
         raise UserError("WhatsApp is not set up. Set DIETCHAT_TWILIO_WHATSAPP_FROM, with Twilio's account and token.")
@@ -97,7 +97,7 @@ async def _settle(
     name = service.name_of(template)
 
     def noted(approval: Approval) -> Approval:
-        """Each step is noted at once, so that a second run goes on from a failed one."""
+        """Saves each step at once, so that a second run resumes after a failure."""
         with database.begin() as connection:
             notes.put_note(connection, name, approval.model_dump_json())
         return approval

@@ -30,7 +30,7 @@ T = TypeVar("T")
 
 @contextmanager
 def database_of(settings: Settings) -> Iterator[Engine]:
-    """It creates or migrates the tables."""
+    """Opens the database, creating or migrating its tables."""
     try:
         with open_database(settings.records_url) as database, reaching_database():
             if settings.study_file:
@@ -62,7 +62,7 @@ def check_storage(settings: Settings) -> None:
 
 
 def require_data(settings: Settings) -> Settings:
-    """For an operation that would be useless or misleading on a new, empty database."""
+    """Refuses to go on with no data folder, for an operation that would mislead on a new, empty database."""
     if not settings.database_url and not settings.data_dir.exists():
         raise UserError(
             f"There is no data in {settings.data_dir.resolve()}. Set DIETCHAT_DATA_DIR to the bot's folder."
@@ -79,7 +79,7 @@ def require_conversations(settings: Settings) -> None:
 
 @contextmanager
 def up_to_date(settings: Settings, progress: Progress = SILENT) -> Iterator[Engine]:
-    """The database with the latest turns, review and flags in it, also when the bot was killed before saving them."""
+    """Opens the database after saving waiting turns and examining new interviews, as a killed bot leaves some."""
 
     async def save(database: Engine) -> None:
         async with open_store(settings) as store:
@@ -97,7 +97,7 @@ def up_to_date(settings: Settings, progress: Progress = SILENT) -> Iterator[Engi
 
 
 def learned_catalogue(settings: Settings, catalogue: Catalogue, progress: Progress = SILENT) -> Catalogue:
-    """With what review has decided. It creates nothing, and so works where there is no database."""
+    """The catalogue with the review decisions applied. Creates nothing, and so works where there is no database."""
     if not settings.database_url and not settings.records_file.exists():
         return catalogue
     try:

@@ -1,4 +1,4 @@
-"""A study in plain words, and what in it may not be meant."""
+"""Describes a study in plain words, and warns of what in it may be a mistake."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -81,7 +81,7 @@ def warnings_on(study: Study, settings: Settings, today: date) -> Iterator[str]:
 
 
 def require_own_words(study: Study) -> None:
-    """Consent to a text that names nobody is none. Other words in brackets may be meant, such as an acronym."""
+    """Refuses texts that still hold the template's placeholders. Other words in brackets may be meant."""
     faults = [
         f"{key} still holds {' and '.join(left)}." for key, text in _own_texts(study) if (left := _unfilled(text))
     ]

@@ -35,7 +35,7 @@ Row = dict[str, str]
 def own_rows(
     settings: Settings, progress: Progress, table: str, wanted: Iterable[str | None], optional: Iterable[str] = ()
 ) -> list[Row]:
-    """Finished interviews, oldest first, by the keys of the export's columns. `table` settles a name that two have."""
+    """Finished interviews, oldest first, keyed by export column. `table` wins where two tables share a name."""
     keys, optional = [column_key(name) for name in wanted if name], list(optional)
     with _opened(settings, progress, load_study(settings), Filters(), (*keys, *optional)) as export:
         known = _columns(export, "interviews") | _columns(export, "mesa") | _columns(export, table)
@@ -110,7 +110,7 @@ def _with_chats(export: Export, chats: Mapping[str, int]) -> Export:
 
 @contextmanager
 def _collecting_seldom() -> Iterator[None]:
-    """Each record makes hundreds of objects, and each collection would walk through the rows kept so far."""
+    """Makes garbage collection rare, as each run would walk through all the rows kept so far."""
     usual = gc.get_threshold()
     gc.set_threshold(200_000)
     try:

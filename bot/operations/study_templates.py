@@ -63,7 +63,7 @@ _PREGNANT = {"en": "Are you pregnant?", "fr": "Attendez-vous un enfant ?"}
 
 
 def write_study_file(settings: Settings, path: Path, design: str, countries: Sequence[str] = ()) -> None:
-    """It never replaces a file."""
+    """Never replaces a file."""
     codes = [named_country(name) for each in countries or filter(None, [settings.country]) for name in each.split(",")]
     text = study_text(DESIGNS[design], codes, datetime.now().astimezone().date())
     if path.exists():
@@ -73,7 +73,7 @@ def write_study_file(settings: Settings, path: Path, design: str, countries: Seq
 
 
 def study_text(design: Design, countries: Sequence[str], today: date) -> str:
-    """Its first round opens on the first of next month."""
+    """The text of a study file whose first round opens on the first of next month."""
     starts = [_first_of_month(today, 1 + _MONTHS_APART * number) for number in range(design.rounds)]
     weekly = design.instrument == "calcium"
     source = (files("bot.operations") / "study.toml.jinja").read_text(encoding="utf-8")
@@ -91,7 +91,7 @@ def study_text(design: Design, countries: Sequence[str], today: date) -> str:
 
 
 def _languages(countries: Sequence[str]) -> list[str]:
-    """A language that nobody needs costs everyone a question."""
+    """Only the countries' official languages, if any, since a needless language costs everyone a question."""
     official = {language for country in countries for language in get_official_languages(country, de_facto=True)}
     return [language for language in _CONSENT if language in official] or list(_CONSENT)
 

@@ -25,7 +25,7 @@ class AllowedCountries:
         self._roster_mark: tuple[int, datetime | None] | None = None
 
     async def include(self, address: Address) -> bool:
-        """A refusal is checked against the study file and the roster as they are now."""
+        """Whether the address may be answered. Before refusing, it rereads the study file and the roster."""
         if self._include(address):
             return True
         await self.refresh()
@@ -37,7 +37,7 @@ class AllowedCountries:
             await self._records.run_if_reachable(self._read_roster)
 
     def advice(self, address: Address) -> str:
-        """For the log, after a refusal."""
+        """What to log after a refusal."""
         answered, country = self._named() or {self._own_country() or ""}, address.country
         return (
             f"It came from {country or 'a number of no country'}, and {address.channel} is answered in"
@@ -51,7 +51,7 @@ class AllowedCountries:
         country = address.country
         if named := self._named():
             return country in named
-        # A short code tells no country, but only its own country's networks can reach it.
+        # With no country named, SMS stays in the sender's own. A short code has none, but is unreachable from abroad.
         return address.channel == "whatsapp" or (country is not None and self._own_country() in (country, None))
 
     def _named(self) -> frozenset[str]:

@@ -28,7 +28,7 @@ class Limits:
         self._rates = {"telegram": settings.telegram_sends_per_second, "whatsapp": settings.whatsapp_sends_per_second}
 
     def passed_by(self, conversation: Conversation, now: datetime) -> str | None:
-        """Counts her message, and names the limit that it is over. An interview under way has its own, on turns."""
+        """Counts a message, and names the limit it is over. An open interview has a turn limit, not a daily one."""
         this_minute = conversation.minute.add(int(now.timestamp() // 60))
         today = conversation.day.add(int(now.timestamp() // DAY))
         if today > self._settings.sender_messages_per_day * conversation.allowance and not conversation.is_live:
@@ -36,7 +36,7 @@ class Limits:
         return "sender_messages_per_minute" if this_minute > self._settings.sender_messages_per_minute else None
 
     async def may_answer(self, conversation: Conversation) -> bool:
-        """Someone who was interviewed can stop or erase, whatever countries have been allowed since."""
+        """Whether a STOP or an erasure may be answered. Anyone who was interviewed is, whatever their country."""
         state = conversation.state
         return bool(state and state.consent) or await self.countries.include(conversation.address)
 
@@ -53,7 +53,7 @@ class Limits:
             raise OverLimit("new_conversations_per_day")
 
     async def against_writing(self, address: Address, now: datetime) -> str | None:
-        """The limit that bars any message outside an interview under way."""
+        """The name of the limit, if any, that bars messages outside an open interview."""
         if not await self.countries.include(address):
             return "allowed_countries"
         open_to_new = self._settings.paid_messages_per_day * SHARE_OPEN_TO_NEW_INTERVIEWS
@@ -72,7 +72,7 @@ class Limits:
         return await self._take("strangers", math.ceil(self._settings.paid_messages_per_day * SHARE_FOR_STRANGERS), now)
 
     async def holds_back(self, address: Address, now: datetime) -> bool:
-        """Whether the day's cap keeps a reply from her."""
+        """Whether the day's cap is holding back a reply to this address."""
         if address.channel not in PAID_CHANNELS or not await self._store.has_unsent(str(address)):
             return False
         return await self._today("paid", 0, now) >= self._settings.paid_messages_per_day

@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 # The pause before each new round, for a phone that was out of reach.
 PAUSES = (60, 600, 3600)
-# A template that WhatsApp has refused is not sent to anyone for this long, which is its shortest pause of one.
+# A template that WhatsApp has refused is sent to nobody for this long, which is WhatsApp's shortest pause.
 REFUSED_TEMPLATE_PAUSE = timedelta(hours=3)
 _REFUSED = "refused-template:"
 
@@ -97,7 +97,7 @@ class Receipts:
             await self._store.put_note(f"{_REFUSED}{template}", now.isoformat())
         if isinstance(error, OptedOut) and conversation.is_last_invitation(message_id):
             return opt_out(self._stepper, conversation, now)
-        # A later reply means that she has written since, perhaps to opt back in. Its own fate will tell.
+        # A later reply means that the address has written since, perhaps to opt back in. Its own receipt will tell.
         if replies is None or not replies.include(message_id):
             return None
         if isinstance(error, OptedOut):

@@ -42,7 +42,7 @@ class Sender:
         self._clock = clock
         self._on_refusal = on_refusal
         self._open_until = open_until
-        # For each channel, so that a provider that hangs holds up no other.
+        # One per channel, so that a provider that hangs holds up no other.
         self._slots: defaultdict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(SENDS_AT_ONCE))
         self._wanted: set[str] = set()
         self._tasks: dict[str, asyncio.Task[None]] = {}
@@ -53,12 +53,12 @@ class Sender:
             self._tasks[address] = asyncio.create_task(self._empty_outbox(address))
 
     async def sweep(self) -> None:
-        """Picks up retries, and whatever a dead worker left."""
+        """Wakes every outbox that is due: retries, and whatever a dead worker left."""
         for address in await self._store.waiting(self._clock().timestamp()):
             self.wake(address)
 
     async def drain(self, seconds: float) -> None:
-        """Lets the sends under way end. What is cut off stays in the outbox."""
+        """Waits for the sends under way to end. What is cut off stays in the outbox."""
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 while self._tasks:
@@ -79,11 +79,11 @@ class Sender:
             del self._tasks[address]
 
     async def _deliver(self, claim: Claim) -> bool:
-        """True if the next message can follow now."""
+        """Sends the claimed message, or postpones or drops it. True if the next message can follow now."""
         outgoing, now = Outgoing.model_validate_json(claim.payload), self._clock()
         if outgoing.respondent_id:
             if (until := await renewing(self._open_until(outgoing), lambda: self._renew(claim))) is None:
-                # Left in the outbox, it would hold up the replies behind it.
+                # Left in the outbox, the invitation would hold up the replies behind it.
                 return await self._give_up(claim, outgoing, Withdrawn("it may not go now"))
             outgoing.valid_seconds = int((until - now).total_seconds()) + SEND_SECONDS
         if now - outgoing.queued_at > STALE_AFTER:
@@ -118,7 +118,7 @@ class Sender:
         await self._store.postpone(claim, self._clock().timestamp() + HOLD_SECONDS, attempted=True)
 
     async def _note_sent(self, claim: Claim, event: bytes | None) -> bool:
-        """It waits out an outage, after which the message would otherwise be sent again."""
+        """Takes the sent message off the outbox, waiting out any outage, so that it is not sent twice."""
         while True:
             with suppress(StoreUnavailable):
                 return await self._store.settle(claim, self._clock().timestamp(), event)

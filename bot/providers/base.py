@@ -17,7 +17,7 @@ from bot.store.base import Clock, Store
 from dialogues.engine.messages import Channel
 
 Own = TypeVar("Own", bound="ProviderSettings")
-# It returns True if more work is waiting, and is then run again at once.
+# A job returns True if more work is waiting, and is then run again at once.
 Job = Callable[[], Awaitable[bool | None]]
 
 
@@ -77,7 +77,7 @@ class TemplateService(Protocol):
     """Each call raises UserError if the provider refuses or does not answer."""
 
     def name_of(self, template: Template) -> str:
-        """It follows from the account and the text, so a change of either needs a new approval."""
+        """The name derives from the account and the text, so a change of either needs a new approval."""
 
     async def create(self, template: Template, category: str) -> Approval: ...
 
@@ -89,12 +89,12 @@ class TemplateService(Protocol):
 class ProviderSettings(EnvironmentSettings):
     @property
     def senders(self) -> Mapping[Channel, str]:
-        """Our own number on each channel that is set up, or "" if it has none. With no channel the provider is off."""
+        """The bot's number on each channel that is set up, or "" for none. With no channel the provider is off."""
         raise NotImplementedError
 
 
 class Provider(ABC, Generic[Own]):
-    """Making one does no I/O. Commands use it as it is, and a worker calls `start` first."""
+    """The constructor does no I/O. Commands use a provider as it is, and a worker calls `start` first."""
 
     name: ClassVar[str]
     settings_model: type[Own]
@@ -118,7 +118,7 @@ class Provider(ABC, Generic[Own]):
 
     @abstractmethod
     def routes(self) -> APIRouter:
-        """Mounted under /webhooks. Each checks the signature, and answers 200 only once the message is stored."""
+        """Mounted under /webhooks. Each route checks the signature, and answers 200 only once the message is stored."""
 
     @abstractmethod
     async def send(self, outgoing: Outgoing) -> None:
@@ -126,7 +126,7 @@ class Provider(ABC, Generic[Own]):
 
     @abstractmethod
     def check(self) -> Iterable[Finding]:
-        """For `dietchat doctor`. It only reads."""
+        """Checks the account for `dietchat doctor`, changing nothing."""
 
     @abstractmethod
     async def close(self) -> None: ...

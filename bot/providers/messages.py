@@ -29,7 +29,7 @@ class Address:
     id: str
 
     def __str__(self) -> str:
-        # Whatever the relaying system can show, she has one conversation there.
+        # The API's channels share one key, so a respondent has one conversation whatever the caller can show.
         return f"{self.channel.partition('_')[0]}:{self.id}"
 
     @classmethod
@@ -39,7 +39,7 @@ class Address:
 
     @property
     def is_user_id(self) -> bool:
-        """WhatsApp gives one, such as KE.1349, for someone who hides her number."""
+        """Whether this is an id, such as KE.1349, that WhatsApp gives to someone who hides their number."""
         return self.channel == "whatsapp" and not self.id.startswith("+")
 
     @property
@@ -64,9 +64,9 @@ class Incoming:
     # The provider's id, which is the same on a redelivery.
     id: str
     input: Input
-    # Where the provider reached us, if it tells.
+    # The URL at which the provider reached the bot, if known.
     base_url: str | None = None
-    # When it was sent, if no webhook brought it and we had to fetch it.
+    # When the message was sent, if no webhook brought it and it had to be fetched.
     missed_at: datetime | None = None
     # On WhatsApp, the sender's phone number where `address` is a user id, or the other way round.
     other_address: Address | None = None
@@ -76,8 +76,8 @@ class Outgoing(BaseModel):
     """A message in the outbox. `typed` is the same menu with numbers, for when buttons cannot be sent.
 
     With `template`, that approved WhatsApp template goes instead of the content, filled with the JSON `variables`.
-    One with a `respondent_id` is no reply but a message that we started, which the provider must drop if it cannot
-    send it in `valid_seconds`.
+    A `respondent_id` marks an invitation, reminder or nudge, which the provider must drop if it cannot send it
+    within `valid_seconds`.
     """
 
     model_config = ConfigDict(hide_input_in_errors=True)
@@ -97,7 +97,7 @@ class Outgoing(BaseModel):
 
 
 class SendError(Exception):
-    """The text is safe to log: it holds no number, token or answer. `seconds` is the pause that the provider asks."""
+    """The text is safe to log: it holds no number, token or answer. `seconds` is the pause the provider asks for."""
 
     kind = "failed"
 
@@ -116,7 +116,7 @@ class Refused(SendError):
 
 
 class NeedsPlainText(Refused):
-    """The words alone may get through."""
+    """The text may get through without its picture or buttons."""
 
 
 class TemplateUnusable(NeedsPlainText):
@@ -128,7 +128,7 @@ class OptedOut(SendError):
 
 
 class Withdrawn(SendError):
-    """A message that we started may not go now. The scheduler writes it anew when one may."""
+    """An invitation, reminder or nudge may not go now. The scheduler writes a new one when it may."""
 
     kind = "withdrawn"
 
@@ -141,7 +141,7 @@ class NeedsTemplate(SendError):
 
 @dataclass(frozen=True)
 class Receipt:
-    """What became of a message that the provider had accepted. The ids are empty if it does not say of which."""
+    """What became of a message that the provider had accepted. The ids are empty if the provider omits them."""
 
     address: Address
     message_id: str
@@ -152,5 +152,5 @@ class Receipt:
 
 
 def storable(text: str) -> str:
-    """PostgreSQL refuses NUL, and UTF-8 half an emoji."""
+    """Blanks out NUL, which PostgreSQL refuses, and half an emoji, which UTF-8 cannot encode."""
     return re.sub("[\0\ud800-\udfff]", " ", text)

@@ -16,7 +16,7 @@ PROVIDERS: list[type[Provider[Any]]] = [
 
 
 class Providers:
-    """Those that the settings switch on. Making it raises UserError for a setting that cannot be used."""
+    """The providers that the settings switch on. The constructor raises UserError for an unusable setting."""
 
     def __init__(self, settings: Settings) -> None:
         every = (kind(settings.section(kind.settings_model), settings) for kind in PROVIDERS)

@@ -1,4 +1,4 @@
-"""How a message looks on each channel. No I/O and no SDK, so that a rehearsal sees just what a respondent sees."""
+"""How a message looks on each channel. No I/O and no SDK, so that a simulation sees just what a respondent sees."""
 
 import re
 from collections.abc import Iterable
@@ -43,7 +43,7 @@ class Rendered:
     style: Style = "text"
     picture: str | None = None
     menu_label: str = ""
-    # For a system that relays it, and may make buttons of its own.
+    # For a relaying system, which may make its own buttons.
     options: tuple[Option, ...] = ()
 
 
@@ -64,7 +64,7 @@ def render(channel: Channel, message: Message) -> tuple[Rendered, ...]:
 
 
 def render_typed(channel: Channel, message: Message) -> tuple[Rendered, ...]:
-    """The same without buttons."""
+    """Renders the message without buttons."""
     return _split(_typed(message), TEXT_LIMIT[channel])
 
 

@@ -1,4 +1,4 @@
-"""How a simulated respondent judges amounts: by the volume that she remembers of the foods read back to her."""
+"""How a simulated respondent judges amounts: by the remembered volume of the foods in the question."""
 
 from bot.simulation.memory import Known, Memory
 from bot.simulation.screen import Reply, Screen
@@ -49,7 +49,7 @@ def _size(screen: Screen, name: str) -> float:
 
 
 def _count(screen: Screen, memory: Memory, name: str) -> str:
-    """In whole ones, or a simple part of one. A count of whole ones is not misjudged."""
+    """The count in whole units, or a simple fraction of one. The respondent never misjudges a count."""
     meaning = memory.meaning(name.partition(" (")[0])
     if meaning is None or not meaning.food.unit_g:
         return screen.voice.say("common.unsure")

@@ -1,4 +1,4 @@
-"""A child who takes the MESA interview. She sees only the rendered messages, and remembers the list's numbers."""
+"""A simulated child in the MESA interview, who sees only the rendered messages and remembers the list's numbers."""
 
 import random
 import re
@@ -27,7 +27,7 @@ _TYPOS = 0.2
 
 @dataclass(frozen=True)
 class ChildFood:
-    """One of the 32. With nothing to `say`, she sends its number."""
+    """One of the 32 MESA foods. With nothing to `say`, the child sends its number."""
 
     food: str
     say: str | None = None
@@ -77,7 +77,7 @@ _RECOGNISED_FROM = 70
 class Child:
     def __init__(self, day: ChildDay, context: Context, channel: Channel) -> None:
         self.day = day
-        # She is spoken to alone until her age is known.
+        # The wording changes once the child's age is known, so both forms must be recognised.
         self.voices = [context.voice(day.lang, channel, ("mesa", audience)) for audience in ("self", "together")]
         self.numbers: dict[str, str] = {}
 
@@ -85,7 +85,7 @@ class Child:
         return greeting_in(self.voices[0])
 
     def reply(self, parts: Sequence[Rendered]) -> Reply | None:
-        """None when she is asked nothing more."""
+        """None when the child is asked nothing more."""
         screens = [Screen(parts, voice) for voice in self.voices]
         for food in MESA_FOODS.keys() - self.numbers.keys():
             label = re.escape(self.voices[0].say(f"mesa_food.{food}"))
@@ -122,7 +122,7 @@ class Child:
         return screen.choose("common.no") if screen.says("mesa_ask.number") else None
 
     def _detail(self, screen: Screen) -> Reply | None:
-        """Each food that she names is one of the 32, so a dish of hers holds nothing more."""
+        """Each food that the child names is one of the 32, so a dish holds nothing more."""
         if screen.says("dish.ask_else"):
             return screen.choose("dish.nothing_else")
         if (asked := screen.says("dish.ask") or screen.says("dish.ask_which")) and (
@@ -139,7 +139,7 @@ class Child:
         return None
 
     def _had(self, screen: Screen, label: str) -> bool:
-        """Only her coffee ever holds something that she has not named."""
+        """Whether the food had the addition. Only coffee with milk ever holds something that the child did not name."""
         addition = screen.parse("mesa_ask.addition", label)
         named = addition and screen.parse("common.at_occasion", addition["food"])
         meant = self._meant(named["food"]) if named else None

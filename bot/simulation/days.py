@@ -16,7 +16,7 @@ _LowerCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(v
 
 
 class Eaten(BaseModel):
-    """`say` is what she types. The rest is what she knows when asked."""
+    """`say` is what the respondent types. The rest is what the respondent knows when asked."""
 
     say: str = Field(min_length=1)
     name: str = ""

@@ -76,7 +76,7 @@ class Details:
         return None
 
     def _kinds(self, screen: Screen, statement: str) -> set[bool]:
-        """Whether it is true of each time that she had the food."""
+        """Whether the statement is true, for each time that the respondent had the food."""
         for probe in (probe for probe in self.probes if len(probe.answers) == 2):
             blanks = screen.parse(f"probe.{probe.id}.statement", statement)
             if blanks and (answers := _answers_for(probe, self.memory.portions(screen, blanks["food"]))):

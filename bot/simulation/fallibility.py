@@ -6,22 +6,22 @@ from typing import Final
 
 @dataclass(frozen=True)
 class Fallibility:
-    """Each is a probability, but for `amount_spread`. The defaults are those of someone who never errs."""
+    """Each field is a probability, except `amount_spread`. The defaults describe someone who never errs."""
 
-    # She leaves it out when asked about its meal.
+    # Leaves a food out when asked about its meal.
     forgets_main_food: float = 0
     forgets_snack_or_drink: float = 0
-    # She does not type an ingredient that we did not offer, or does not tick one that we did.
+    # Does not type an ingredient that was not offered, or does not tick one that was.
     forgets_ingredient: float = 0
     overlooks_ingredient: float = 0
-    # The read-back prompts for snacks and drinks. Any other food comes back only if she reads it closely.
+    # The read-back prompts for snacks and drinks. Other foods come back only if it is read closely.
     recalls_when_prompted: float = 1
     skims_read_back: float = 0
-    # At each menu of kinds, for a food that we did not recognise.
+    # Picks the wrong kind for an unrecognised food, at each menu of kinds.
     misplaces_food: float = 0
-    # The standard deviation of the logarithm of the volume that she remembers, over the true one.
+    # The standard deviation of log(remembered volume / true volume).
     amount_spread: float = 0
-    # She wraps a meal in other talk, or says yes in her own words.
+    # Wraps a meal in other talk, or says yes in other words.
     talks: float = 0
 
 

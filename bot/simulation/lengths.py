@@ -1,4 +1,4 @@
-"""How many messages an interview takes, from a rehearsal with the study's own wording and questions."""
+"""How many messages an interview takes, from a simulation with the study's own wording and questions."""
 
 from dataclasses import dataclass
 from statistics import mean
@@ -16,7 +16,7 @@ _AGE = 15
 
 @dataclass(frozen=True)
 class Length:
-    """Means. `billed` are SMS segments, or else messages."""
+    """Means per interview. The `billed` figures count SMS segments, or messages on other channels."""
 
     sent: float
     billed_sent: float

@@ -1,4 +1,4 @@
-"""What a simulated respondent knows of her day, and which of her foods a name in a question means."""
+"""What a simulated respondent knows of the day, and which of its foods a name in a question means."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ from dialogues.recall.day import MAIN_MEALS, Occasion, main_meal_of
 
 @dataclass(eq=False)
 class Known:
-    """A food, dish or ingredient that she ate. `names` are the words that have stood for it in the chat."""
+    """A food, dish or ingredient that the respondent ate. `names` are the words that have stood for it in the chat."""
 
     eaten: Eaten
     occasion: Occasion
@@ -24,7 +24,7 @@ class Known:
     names: set[tuple[str, ...]] = field(default_factory=set)
     parts_told: bool = False
     is_forgotten: bool = False
-    # What she takes its size to be, over its true size.
+    # The remembered size divided by the true size.
     size_error: float = 1
 
     @property
@@ -67,7 +67,7 @@ class Memory:
         return group in (meaning.groups or (NOT_SCORED,)) or group == meaning.food.group
 
     def is_same(self, name: str, known: Known) -> bool:
-        """Whether she would tick that name for this ingredient."""
+        """Whether the respondent would tick that name for this ingredient."""
         if words_of(name) == words_of(known.typed):
             return True
         offered, hers = self.meaning(name), self.meaning(known.typed)
@@ -75,7 +75,7 @@ class Memory:
         return alike and self.could_be(name, known.group)
 
     def meant_by(self, screen: Screen, name: str) -> list[Known]:
-        """Takes "bread", "bread (lunch)" and "onion in stew (lunch)"."""
+        """The foods that a name means. It reads "bread", "bread (lunch)" and "onion in stew (lunch)"."""
         name = (screen.parse("amount.made_up", name) or {"food": name})["food"]
         placed = screen.parse("common.at_occasion", name)
         if not placed or not any(self.occasion_name(screen, k) == placed["occasion"] for k in self.everything):
@@ -104,13 +104,13 @@ class Memory:
         return found or [known for known in self.everything if holds_words(name, known.typed) and not known.dish]
 
     def _is_made_of(self, known: Known, name: str) -> bool:
-        """She thinks of her French toast as one food, and knows that it is the bread that we speak of."""
+        """Whether the name is the core of a food that the respondent takes as a whole, like bread in French toast."""
         dish, named = self.meaning(known.typed), self.meaning(name)
         is_core = dish is not None and named is not None and named.food.id in dish.food.core
         return is_core and not known.parts and self.could_be(name, known.group)
 
     def _is_short_for(self, name: str, known: Known) -> bool:
-        """ "Milk" is her "milk in the tea", but "beans" is not the "green beans" that was read back in full."""
+        """True of "milk" for "milk in the tea", but not of "beans" for "green beans" that was read back in full."""
         if known.names or (known.dish and known.dish.parts_told) or not holds_words(known.typed, name):
             return False
         others = [other for other in self.read_back if holds_words(known.typed, other) and not holds_words(name, other)]

@@ -1,4 +1,4 @@
-"""What every simulated respondent does alike: she greets, agrees, and skips the study's own questions."""
+"""What all simulated respondents do alike: greet, agree, and skip the study's own questions."""
 
 from collections.abc import Sequence
 

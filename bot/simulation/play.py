@@ -106,7 +106,7 @@ def play_first_choices(instrument: str, language: str, context: Context, channel
 
 
 def _offering(context: Context, language: str) -> Context:
-    """Her language is on offer, whatever the programme's list."""
+    """The context with this language on offer, whatever the programme's list."""
     languages = tuple(dict.fromkeys((*context.options.languages, language)))
     return replace(context, options=replace(context.options, languages=languages))
 

@@ -1,4 +1,4 @@
-"""A respondent who answers what she is asked from what her day says. She sees only the rendered messages."""
+"""A simulated GDQS respondent, who answers from a day's foods and sees only the rendered messages."""
 
 import re
 import tomllib
@@ -30,7 +30,7 @@ _RECOGNISED_FROM = 70
 
 
 def _likeness(label: str, known: Known) -> float:
-    """She picks a name only if it looks like her food, not because it would score the same."""
+    """How much a label looks like the food. The respondent picks by name, not by what would score the same."""
     names = (name for food in (known, *known.parts) for name in (food.eaten.say, food.eaten.name))
     return max(fuzz.token_set_ratio(words_of(label), words_of(name), processor=" ".join) for name in names)
 
@@ -53,7 +53,7 @@ class Respondent:
         self.added: set[Known] = set()
         self.misplaced: set[str] = set()
         self.details = Details(self.memory, context)
-        # What she ate is drawn apart from how she answers, so that two designs of interview meet the same memory.
+        # Memory has its own random stream, so that two designs of interview meet the same memory.
         recall = Random(f"recall {day.id}")
         size_errors = defaultdict[str, float](lambda: recall.lognormvariate(0, errs.amount_spread))
         for known in self.memory.everything:
@@ -77,7 +77,7 @@ class Respondent:
         return greeting_in(self.voice)
 
     def reply(self, parts: Sequence[Rendered]) -> Reply | None:
-        """None when she is asked nothing more."""
+        """None when the respondent is asked nothing more."""
         screen = Screen(parts, self.voice)
         answers = (
             answer_opening,
@@ -124,7 +124,7 @@ class Respondent:
         return None
 
     def _unplaced(self, screen: Screen, name: str) -> list[Known]:
-        """Once she has listed a dish's ingredients, its name can only mean the one among them."""
+        """The foods that a name may mean. A dish whose ingredients were already told comes last."""
         meant = self.memory.meant_by(screen, name)
         return sorted(meant, key=lambda known: bool(known.parts and known.parts_told))
 
@@ -154,7 +154,7 @@ class Respondent:
             self.misplaced.add(asked["food"])
             return screen.choose(f"kind.{menu}.{self.random.choice(wrong or keys)}")
         if menu != TOP and asked["food"] in self.misplaced:
-            # She took it for this kind of food, so one of these will do.
+            # The respondent chose this kind by mistake, so any option under it will do.
             return screen.choose(f"kind.{menu}.{self.random.choice(list(MENUS[menu]))}")
         if menu == TOP and group == NOT_SCORED:
             return screen.choose("kind.top.none")
@@ -179,7 +179,7 @@ class Respondent:
         known = asked["known"].split(", ") if "known" in asked else []
         for dish in dishes:
             dish.parts_told = True
-            # Asked what is in something that she thinks of as one food, she names the food.
+            # Asked for the ingredients of what is one food to them, the respondent names that food.
             for part in dish.parts or [dish]:
                 name = self._name_for(part, [*known, *screen.numbers])
                 part.names.add(words_of(name or part.typed))
@@ -228,7 +228,7 @@ class Respondent:
         return ", ".join(word for word in words.split(", ") if any(known.is_called(word) for known in scored))
 
     def _comes_back(self, food: Known, *, skims: bool) -> bool:
-        """The prompt is the read-back's last line, which even someone who skims sees."""
+        """Whether the read-back brings a missing food to mind. Even a skimmer sees its prompt for snacks and drinks."""
         if not food.is_forgotten:
             return not skims
         return (_is_snack_or_drink(food) or not skims) and self._happens(self.errs.recalls_when_prompted)

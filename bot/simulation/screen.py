@@ -15,7 +15,7 @@ _NUMBERED = re.compile(r"^(\d+|[A-J]) (.+)$", re.MULTILINE)
 
 @dataclass(frozen=True)
 class Reply:
-    """For a tap, `text` is the button's label, which she could have typed instead."""
+    """For a tap, `text` is the button's label, which could have been typed instead."""
 
     text: str
     payload: str | None = None
@@ -29,13 +29,13 @@ def _pattern(template: str) -> re.Pattern[str]:
 
 
 class Screen:
-    """She knows the language, which here means that she can tell which of its sentences she is reading."""
+    """Recognises the wording's sentences in a message, as someone who knows the language would."""
 
     def __init__(self, parts: Sequence[Rendered], voice: Voice) -> None:
         self.voice = voice
         progress = _pattern(voice.template("common.progress")).pattern.removesuffix("$").replace(".+?", r"\d+")
         self.text = re.sub(f"(?m)^{progress} ", "", "\n".join(part.text for part in parts))
-        # The options end a message, where a sentence such as "A small glass" does not stand.
+        # Options come only at the end of a message, so a line such as "A small glass" higher up is not one.
         listed = takewhile(bool, map(_NUMBERED.match, reversed(self.text.split("\n"))))
         self.numbers = {line[2]: line[1] for line in reversed(list(listed)) if line}
         self.buttons = {self._whole_label(button): button for part in parts for button in part.buttons}

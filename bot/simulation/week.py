@@ -1,4 +1,4 @@
-"""A simulated respondent to the calcium questionnaire. She sees only the rendered messages."""
+"""A simulated respondent to the calcium questionnaire, who sees only the rendered messages."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -41,7 +41,7 @@ def voice_at(age: int, context: Context, language: str, channel: Channel) -> Voi
 
 
 class WeekRespondent:
-    """`slips` is the share of items for which she first sends half an answer, or nonsense."""
+    """`slips` is the share of items for which the respondent first sends half an answer, or nonsense."""
 
     def __init__(self, week: Mapping[str, Eaten], age: int, voice: Voice, random: Random, slips: float = 0) -> None:
         self._week, self._age, self._voice, self._random, self._slips = week, age, voice, random, slips
@@ -50,7 +50,7 @@ class WeekRespondent:
         return greeting_in(self._voice)
 
     def reply(self, parts: Sequence[Rendered]) -> Reply | None:
-        """None when she is asked nothing more."""
+        """None when the respondent is asked nothing more."""
         voice = self._voice
         screen = Screen(parts, voice)
         if screen.says("week.ask_right") is not None:

@@ -1,4 +1,4 @@
-"""Moves events from the store to SQL. Saving one twice changes nothing, so any number of workers may do it."""
+"""Moves events from the store to SQL. Saving an event twice changes nothing, so any worker may do it."""
 
 import zlib
 
@@ -13,7 +13,7 @@ from study.events import StudyEvent
 from study.saving import save_events
 
 LEASE = "archive"
-# Fewer wait for the next beat, as a small batch costs nearly as much as a large one.
+# After a smaller batch the job waits for its next tick, as a small batch costs nearly as much as a large one.
 FULL_BATCH = 256
 
 _EVENT: TypeAdapter[StudyEvent] = TypeAdapter(StudyEvent, config=ConfigDict(hide_input_in_errors=True))
@@ -28,7 +28,7 @@ def decode_event(payload: bytes) -> StudyEvent:
 
 
 async def archive_in_turn(store: Store, database: Engine) -> bool:
-    """One worker at a time, as all would read the same events. True if many more may wait."""
+    """Saves a batch if this worker gets the lease. True if many more events may be waiting."""
     async with leased(store, LEASE) as lease:
         return lease is not None and await archive_batch(store, database) >= FULL_BATCH
 
@@ -44,7 +44,7 @@ async def archive_batch(store: Store, database: Engine) -> int:
 
 
 async def archive_waiting(store: Store, database: Engine) -> None:
-    """Saves at least the events that wait now. Under a busy bot they never run out, so it stops after those."""
+    """Saves at least the events that are waiting now, then stops, as a busy bot never runs out of them."""
     for _ in range((await store.backlog())["events"] // BATCH_PER_SHARD + 1):
         if not await archive_batch(store, database):
             return

@@ -57,7 +57,7 @@ class Store(Protocol):
         """Deletes a conversation with its timer, but not its outbox. False if another turn came first."""
 
     async def claim_timers(self, now: float, until: float) -> list[str]:
-        """Some addresses whose time has come. Each comes up again at `until`, unless a commit moves its timer."""
+        """Some addresses whose timers are due. Each comes up again at `until`, unless a commit moves its timer."""
 
     async def waiting(self, now: float) -> list[str]:
         """Some addresses with a message that can be claimed."""
@@ -86,22 +86,22 @@ class Store(Protocol):
         """Adds to a counter that all workers share, and returns its total."""
 
     async def lease(self, name: str, owner: str, seconds: float) -> bool:
-        """Takes or renews a job that only one worker may do. With 0 seconds, gives it up."""
+        """Takes or renews the lease on a job that only one worker may do. With 0 seconds, gives it up."""
 
     async def note(self, name: str) -> str | None: ...
 
     async def put_note(self, name: str, value: str) -> None: ...
 
     def every_conversation(self) -> AsyncIterator[tuple[bytes, list[bytes]]]:
-        """Each with its outbox, as the two were at one moment. While others write, one may come twice."""
+        """Each conversation with its outbox, read together. One may come twice if others are writing."""
 
     def every_event(self) -> AsyncIterator[bytes]:
-        """At least those that waited at the start and are not forgotten meanwhile."""
+        """At least the events that were waiting at the start and are not forgotten meanwhile."""
 
     async def every_note(self) -> dict[str, str]: ...
 
     async def rewrite_files(self) -> bool:
-        """So that what was deleted leaves the disk too. False if the store is too busy just now."""
+        """Rewrites the files, so that deleted data leaves the disk. False if the store is too busy now."""
 
     async def close(self) -> None: ...
 

@@ -1,4 +1,4 @@
-"""Calls that come while a batch is under way form the next, so that many turns share one write to disk."""
+"""Groups calls that come while a batch is under way into the next, so that many turns share one write to disk."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -33,7 +33,7 @@ class Batches(Generic[Call]):
             try:
                 results = await self._send([call for call, _ in batch])
             except Exception as error:
-                # Those behind would only wait for the same fault.
+                # The calls still queued would only meet the same fault.
                 batch, self._waiting = batch + self._waiting, []
                 results = [error] * len(batch)
             for (_, answer), result in zip(batch, results, strict=True):

@@ -12,7 +12,7 @@ log = logging.getLogger(__name__)
 
 
 class ClusterNodes(BaseModel):
-    """Each is a host and a port. `named` is the URL's, and the list holds for no other URL."""
+    """Each node is `host:port`. `named` is the node in the URL; the list is ignored for any other URL."""
 
     version: Literal[1] = 1
     named: str
@@ -34,7 +34,7 @@ def urls_to_try(url: str, file: Path) -> list[str]:
 def remember_nodes(url: str, nodes: list[tuple[str, int]], file: Path) -> None:
     written = sorted(f"[{host}]:{port}" if ":" in host else f"{host}:{port}" for host, port in nodes)
     known = ClusterNodes(named=urlsplit(url).netloc.rpartition("@")[2], nodes=written)
-    # Several workers write it at once.
+    # Several workers may write the file at once.
     draft = file.with_name(f"{file.name}.{os.getpid()}")
     try:
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

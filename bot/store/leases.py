@@ -1,4 +1,4 @@
-"""Claims and leases are short, so that a dead worker's soon lapse. A live one renews them while it works."""
+"""Claims and leases are short, so that a dead worker's lapse soon. A live worker renews them as it works."""
 
 import asyncio
 import secrets
@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 RENEW_SECONDS = 2
 HOLD_SECONDS = 10
-# Whoever holds it knows that nobody is being invited.
+# While a program holds this lease, no other is sending invitations.
 SCHEDULER_LEASE = "rounds"
 
 Renew = Callable[[], Awaitable[object]]
@@ -33,7 +33,7 @@ async def leased(store: Store, name: str, owner: str | None = None) -> AsyncIter
 
 
 async def renewing(work: Coroutine[None, None, T], renew: Renew) -> T:
-    """No renewal is under way when it returns, so none can undo what the caller does next."""
+    """Awaits `work`, calling `renew` meanwhile. No renewal outlasts it, so none can undo the caller's next step."""
     working = asyncio.create_task(work)
     try:
         while not (await asyncio.wait([working], timeout=RENEW_SECONDS))[0]:

@@ -14,21 +14,21 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 CONNECTIONS = 4
-# How long a query that a message can do without is waited for, and for how long after a failure none is tried.
+# How long an optional query is waited for, and how long optional queries are skipped after one fails.
 PATIENCE_SECONDS, REST_SECONDS = 2, 5
-# A server that answers no call for this long is away. The driver would wait a minute, or for ever if it is frozen.
+# A server that answers no call for this long is down. The driver would wait a minute, or for ever if it is frozen.
 SILENCE_SECONDS = 8
 
 
 class Records:
     def __init__(self, database: Engine) -> None:
         self._database = database
-        # Threads of its own, so that a database that hangs holds up no other work.
+        # Separate threads, so that a database that hangs holds up no other work.
         self._threads = ThreadPoolExecutor(CONNECTIONS)
         self._answered_at = self._timed_out_at = self._resting_until = float("-inf")
 
     async def run(self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """In one transaction. When one call times out, all that wait for a thread fail with it at once."""
+        """Runs `work` in one transaction. When a call times out, all calls queued for a thread fail at once."""
         asked_at = time.monotonic()
 
         def in_transaction() -> T:
@@ -57,7 +57,7 @@ class Records:
     async def run_if_reachable(
         self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T | None:
-        """None if the database is away. For queries that an interview or an opt-out must not wait for."""
+        """None if the database is down. For queries that an interview or an opt-out must not wait for."""
         if time.monotonic() >= self._resting_until:
             try:
                 async with asyncio.timeout(PATIENCE_SECONDS):
@@ -71,7 +71,7 @@ class Records:
 
 
 async def in_thread(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    """A thread cannot be cancelled, so stopping waits for it, or the database would be closed under it."""
+    """Like `asyncio.to_thread`, but waits for the thread if cancelled, so that the database is not closed under it."""
     running = asyncio.ensure_future(asyncio.to_thread(work, *args, **kwargs))
     try:
         return await asyncio.shield(running)

@@ -33,7 +33,7 @@ class ServerCalls:
 
 
 class ClusterCalls:
-    """One by one, so that a node that is away holds up only its own shards."""
+    """Sends commands one by one, so that a node that is down holds up only its own shards."""
 
     def __init__(self, client: RedisCluster) -> None:
         self._client = client
@@ -47,7 +47,7 @@ class ClusterCalls:
             async with self._slots:
                 return await self._client.execute_command(*command)
         finally:
-            # redis-py uses wait_for, which on Python 3.11 can swallow one. The job would then never stop.
+            # redis-py uses wait_for, which on Python 3.11 can swallow a cancellation, and the job would never stop.
             if task.cancelling() > cancellations:
                 raise asyncio.CancelledError
 
@@ -59,7 +59,7 @@ log = logging.getLogger(__name__)
 
 
 async def rewrite_logs(client: Any) -> bool:
-    """False if a node is busy with an earlier rewrite, which may have copied what is now deleted."""
+    """Has each node rewrite its log. False if one is in an earlier rewrite, which may have copied deleted data."""
     nodes = [{"target_nodes": node} for node in client.get_nodes()] if isinstance(client, RedisCluster) else [{}]
     return all([await _rewrite(client, node) for node in nodes])
 
@@ -74,6 +74,6 @@ async def _rewrite(client: Any, node: dict[str, Any]) -> bool:
         except ResponseError as error:
             if "in progress" in str(error):
                 return False
-            # A hosted Redis keeps that command to itself, and no retry would change that.
+            # A hosted Redis forbids the command, so a retry would not help.
             log.warning("Redis refuses BGREWRITEAOF, so its file holds erased conversations until it next rewrites it")
     return True

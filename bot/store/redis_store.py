@@ -53,7 +53,7 @@ class RedisStore:
 
     @property
     def cluster_nodes(self) -> list[tuple[str, int]]:
-        """Each one's host and port. A single server has none."""
+        """Each node's host and port. A single server has none."""
         nodes = self._redis.get_nodes() if isinstance(self._redis, RedisCluster) else []
         return [(node.host, int(node.port)) for node in nodes]
 
@@ -146,7 +146,7 @@ class RedisStore:
 
     async def every_event(self) -> AsyncIterator[bytes]:
         for shard in range(SHARDS):
-            # Newest first, so that it ends however fast new ones come.
+            # Newest first, so that the loop ends however fast new events come.
             before = b"+"
             while batch := await self._call("XREVRANGE", _key(shard, "events"), before, "-", "COUNT", BATCH_PER_SHARD):
                 for _, fields in batch:

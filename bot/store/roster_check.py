@@ -1,4 +1,4 @@
-"""Whether there is a roster. The store remembers, so that a bot without one needs no SQL to go on."""
+"""Whether there is a roster. The store remembers the answer, so that a bot with no roster can work without SQL."""
 
 from bot.store.base import Store
 from bot.store.records import Records
@@ -14,7 +14,7 @@ class RosterCheck:
         self._known = False
 
     async def has_roster(self) -> bool:
-        """If there is one and SQL is away, the caller's own query fails, and nothing is acknowledged."""
+        """Stays True while SQL is down, so that the caller's next query fails and nothing is acknowledged."""
         found = await self._records.run_if_reachable(has_roster)
         if found is None:
             self._known = self._known or bool(await self._store.note(NOTE))
@@ -23,7 +23,7 @@ class RosterCheck:
         return self._known if found is None else found
 
     async def refresh(self) -> None:
-        """Run regularly, so that a roster is known of before anybody writes."""
+        """Runs regularly, so that a new roster is known before anybody writes."""
         await self._remember(await self._records.run(has_roster))
 
     async def _remember(self, found: bool) -> None:

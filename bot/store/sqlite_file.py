@@ -1,4 +1,4 @@
-"""The SQLite store's file: its tables, and durable transactions that keep off the event loop."""
+"""The SQLite store's file: its tables, durable transactions that run off the event loop, and rewriting it."""
 
 import asyncio
 import sqlite3
@@ -90,9 +90,9 @@ PATIENCE_SECONDS = 2
 
 
 def rewrite(file: str) -> bool:
-    """False if a long reader, such as an export, or a full disk prevents it.
+    """Purges deleted data from the file. False if a long reader, such as an export, or a full disk prevents it.
 
-    Even secure_delete leaves scraps where a page was rearranged, and the write-ahead log holds whole old pages.
+    Even secure_delete leaves fragments where a page was rearranged, and the write-ahead log holds whole old pages.
     """
     with suppress(sqlite3.OperationalError), closing(sqlite3.connect(file, timeout=PATIENCE_SECONDS)) as connection:
         if _empty_log(connection):

@@ -121,7 +121,7 @@ class SqliteStore:
             after = rows[-1][0]
 
     async def every_event(self) -> AsyncIterator[bytes]:
-        # Newest first, so that it ends however fast new ones come.
+        # Newest first, so that the loop ends however fast new events come.
         query, before = "SELECT id, payload FROM events WHERE id < ? ORDER BY id DESC LIMIT ?", float("inf")
         while rows := await self._file.rows(query, before, BATCH):
             for _, payload in rows:

@@ -1,4 +1,4 @@
-"""Serves the metrics of all workers, on a port of its own so that the public proxy cannot reach them."""
+"""Serves all workers' metrics on a separate port, so that the public proxy cannot reach them."""
 
 import os
 import tempfile

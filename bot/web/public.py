@@ -1,4 +1,4 @@
-"""The routes that need no login: health checks, the cube pictures, and the light page of them that an SMS links to."""
+"""The routes that need no login: health checks, the cube pictures, and the page of cubes that an SMS links to."""
 
 from functools import cache
 from pathlib import Path
@@ -20,14 +20,14 @@ router = APIRouter()
 
 @router.get("/healthz")
 async def health(request: Request) -> dict[str, str]:
-    """503 while the store is away. SQL is not asked: interviews go on without it."""
+    """503 while the store is down. SQL is not checked, as interviews go on without it."""
     await worker_of(request).store.note("health")
     return {"status": "ok"}
 
 
 @router.get("/readyz")
 async def ready(request: Request) -> dict[str, str]:
-    """503 unless a message could be kept: a full disk, a replica or a cluster with a node down answers only some."""
+    """503 unless a message could be stored. A full disk, a replica or a partial cluster can still pass /healthz."""
     worker = worker_of(request)
     await worker.store.count("readiness", 1, 60)
     await worker.store.backlog()
@@ -37,7 +37,7 @@ async def ready(request: Request) -> dict[str, str]:
 
 
 def _touch_every_table(connection: Connection) -> None:
-    """It reads no row, but waits for each table's lock as a real query would."""
+    """Reads no row, but waits for each table's lock as a real query would."""
     connection.execute(select(*(select(table).where(false()).exists() for table in metadata.sorted_tables)))
 
 

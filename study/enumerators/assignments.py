@@ -1,4 +1,4 @@
-"""Whose people are whose, by the roster's `enumerator` column."""
+"""Which respondents each enumerator has, by the roster's `enumerator` column."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -11,14 +11,14 @@ from study.tables import respondents
 
 
 def assigned(connection: Connection) -> Counter[str]:
-    """How many people each enumerator has, for each way in which the roster spells her id."""
+    """How many people each enumerator has, for each way in which the roster spells the enumerator's id."""
     name = respondents.c.enumerator_id
     query = select(name, func.count()).where(name.is_not(None), respondents.c.active).group_by(name)
     return Counter({row[0]: row[1] for row in connection.execute(query)})
 
 
 def spellings(counts: Counter[str], enumerator_id: str) -> list[str]:
-    """The commonest first."""
+    """The roster's spellings of this id, commonest first."""
     return [name for name, _ in counts.most_common() if id_key(name) == id_key(enumerator_id)]
 
 
@@ -28,7 +28,7 @@ def people_of(connection: Connection, enumerator_id: str) -> list[str]:
 
 
 def gaps(connection: Connection) -> Iterator[str]:
-    """The people whom nobody will phone."""
+    """Warnings about people whom nobody will phone."""
     working = {id_key(each.id) for each in read_enumerators(connection) if each.address or each.invited_until}
     counts = assigned(connection)
     if unknown := [f"{name} ({counts[name]:,})" for name in sorted(counts) if id_key(name) not in working]:

@@ -22,7 +22,7 @@ _AT_A_TIME = 500
 
 @dataclass(frozen=True)
 class RecentInterview:
-    """An interview of which SQL may not have heard the last."""
+    """An interview whose latest state SQL may not have yet."""
 
     respondent_id: str
     contact_id: str | None
@@ -36,7 +36,7 @@ class RecentInterview:
 
 @dataclass(frozen=True)
 class CallCase:
-    """`finished` has the ids of her finished interviews, in a round or not."""
+    """A case with its calls. `finished` has the ids of the person's finished interviews, in a round or not."""
 
     case: Case
     calls: tuple[Call, ...]
@@ -63,7 +63,7 @@ class CallCase:
         enrolment, case = state.enrolment, self.case
         assert enrolment and enrolment.enumerator_id
         if state.consent != "given" or state.consent_at is None:
-            # She may have gone back from a refusal that was a slip.
+            # A refusal does not count yet, as it may have been a slip that this interview has taken back.
             objects = case.objection == "opted_out"
         else:
             objects = case.with_participation("return", state.consent_at).objection is not None

@@ -1,4 +1,4 @@
-"""An enumerator's calls, and how they reach the contacts."""
+"""An enumerator's calls, and how they change the contacts."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -15,7 +15,7 @@ Outcome = Literal["answered", "not_reached", "refused"]
 
 
 class Call(BaseModel):
-    """One that is "answered" began an interview. Outside any round there is no contact."""
+    """A call that is "answered" began an interview. Outside any round there is no `contact_id`."""
 
     event: Literal["call"] = "call"
     version: Literal[1] = 1
@@ -28,7 +28,7 @@ class Call(BaseModel):
 
 
 def save_calls(connection: Connection, made: Sequence[Call]) -> None:
-    """After the interviews, and their effect on the contacts, are saved."""
+    """Must run after the interviews, and their effect on the contacts, are saved."""
     for call in made:
         at = call.at.astimezone(UTC)
         insert = insert_into(connection, calls).values(call.model_dump(exclude={"event", "version"}) | {"at": at})

@@ -18,7 +18,7 @@ CALL_AGAIN_AFTER = timedelta(hours=2)
 
 @dataclass(frozen=True)
 class Due:
-    """Someone who may be interviewed by phone now. A parked interview needs no course, nor does one outside rounds."""
+    """Someone who may be interviewed by phone now. `round_plan` is None for a parked interview, or outside rounds."""
 
     call_case: CallCase
     enrolment: Enrolment
@@ -38,13 +38,13 @@ class Due:
         return self.round_plan is not None and not self.round_plan.is_by_phone
 
     def is_resting(self, now: datetime) -> bool:
-        """Just tried, and so off the list. Should she ring back, her id still works."""
+        """Whether the respondent was just called, and so is off the list. Typing the id still works."""
         own = (call for call in self.calls if id_key(call.enumerator_id) == id_key(self.enrolment.enumerator_id))
         return not self.parked and any(now < call.at + CALL_AGAIN_AFTER for call in own)
 
 
 def due_of(call_case: CallCase, plan: Plan | None, enumerator_id: str | None, *, is_paused: bool) -> Due | None:
-    """The one rule for the enumerators' lists and the dashboard's. There is no plan in a study without rounds."""
+    """The call that is due, if any, for the enumerators' lists and the dashboard. Without rounds, `plan` is None."""
     person = call_case.case.person
     if is_paused or call_case.case.objection or not call_case.belongs_to(enumerator_id):
         return None
@@ -65,7 +65,7 @@ def _visit_due(round_plan: RoundPlan) -> Visit | None:
         return None
     visit = round_plan.ahead[0]
     if round_plan.is_by_phone:
-        # By her stored day too, so that the list does not empty when the hours for messages end.
+        # The stored day counts too, so that the list does not empty when the quiet hours begin.
         return visit if (visit.contact.due_on or today.max) <= today else round_plan.open_visit(unasked=True)
     interview = round_plan.under_way
     is_typing = interview is not None and round_plan.now < interview.updated_at + NUDGE_AFTER

@@ -13,7 +13,7 @@ from study.tables import enumerators
 
 @dataclass(frozen=True)
 class Enumerator:
-    """`invited_until` is None once her code is used or revoked."""
+    """`invited_until` is None once the enumerator's code is used or revoked."""
 
     id: str
     language: str
@@ -38,7 +38,7 @@ def read_enumerators(connection: Connection) -> list[Enumerator]:
 
 
 def find_enumerator(connection: Connection, id: str) -> Enumerator | None:
-    # Not in SQL, as SQLite knows the case of English letters only.
+    # Compared here, as SQLite folds the case of English letters only.
     return next((each for each in _read(connection) if id_key(each.id) == id_key(id)), None)
 
 
@@ -47,25 +47,25 @@ def works_at(connection: Connection, id: str, address: str) -> bool:
 
 
 def invited_with(connection: Connection, code: str) -> Enumerator | None:
-    """Whether or not the code still holds."""
+    """The enumerator who was given this code, whether or not it is still valid."""
     return next(iter(_read(connection, enumerators.c.code_hash == _hash(code))), None)
 
 
 def invite(connection: Connection, id: str, language: str, code: str, until: datetime) -> None:
-    """The code replaces any earlier one. Her present phone works until it is used."""
+    """The code replaces any earlier one. The enumerator's present phone works until the code is used."""
     values = {"language": language, "code_hash": _hash(code), "invited_until": until.astimezone(UTC)}
     insert = insert_into(connection, enumerators).values(id=id, **values)
     connection.execute(insert.on_conflict_do_update(index_elements=["id"], set_=values))
 
 
 def join(connection: Connection, code: str, address: str, now: datetime) -> bool:
-    """Only the first address to send the code gets it, and may send it again."""
+    """Ties the address to the code's enumerator. Only the first address to send a code succeeds, and may repeat it."""
     row, now = enumerators.c, now.astimezone(UTC)
     is_good = (row.invited_until > now) | (row.invited_until.is_(None) & (row.address == address))
     claim = enumerators.update().where(row.code_hash == _hash(code), is_good)
     if not connection.execute(claim.values(address=address, invited_until=None, joined_at=now)).rowcount:
         return False
-    # A phone that is handed on is no longer the last holder's.
+    # A phone that is handed on stops working for its last holder.
     others = enumerators.update().where(row.address == address, row.code_hash != _hash(code))
     connection.execute(others.values(address=None))
     return True

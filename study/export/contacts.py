@@ -1,4 +1,4 @@
-"""The table of contacts: everyone on the roster, whether or not she answered."""
+"""The table of contacts: everyone on the roster, whether or not they answered."""
 
 from collections.abc import Generator
 from typing import NamedTuple, get_args

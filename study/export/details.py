@@ -78,7 +78,7 @@ def food_columns(sweeteners: Collection[str]) -> list[Column]:
 
 
 def amounts_of(record: Record) -> Iterator[Detail]:
-    """Each group eaten, even one that has no amount, and the oil of a whole day."""
+    """A row for each group eaten, even without an amount, and for the oil of a finished recall."""
     if record.instrument != "gdqs":
         return
     eaten = {food.group for food in record.foods} - {OIL}

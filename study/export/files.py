@@ -1,4 +1,4 @@
-"""Writes tables as files. A file is replaced only by a whole one."""
+"""Writes tables as files. An existing file is replaced only once the new one is complete."""
 
 import json
 from collections.abc import Sequence
@@ -54,7 +54,7 @@ def write_text(file: "SupportsWrite[str]", format: Format, table: Table[Any]) ->
 
 
 def _with_record(columns: dict[str, Any], interview: Interview) -> dict[str, Any]:
-    """The score's fields stand beside the id, as in `dietchat score`. With no score they are null, never zero."""
+    """The JSON line: the score's fields beside the id, as in `dietchat score`. With no score they are null."""
     record = interview.record.model_dump(mode="json")
     score = record.pop("score") or dict.fromkeys(field.name for field in fields(Score))
     others = {name: value for name, value in columns.items() if name not in REPORTED_GROUPS}
@@ -69,7 +69,7 @@ def _with_record(columns: dict[str, Any], interview: Interview) -> dict[str, Any
 
 
 def _write(path: Path, format: Format, tables: Sequence[Table[Any]]) -> None:
-    # openpyxl and pandas are slow to import, and large.
+    # Imported only when needed, as openpyxl and pandas are slow and large.
     if format == "excel":
         from spreadsheets.workbook_writer import write_workbook
 

@@ -169,7 +169,7 @@ def _about() -> list[Column]:
 
 
 def own_columns(instruments: Collection[str]) -> list[Column]:
-    """Those that are ours, and that a study with these instruments can fill."""
+    """The built-in columns that a study with these instruments can fill."""
     used = [each for id, each in INSTRUMENTS.items() if id in instruments]
     return [
         *_about(),

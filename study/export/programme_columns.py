@@ -1,4 +1,4 @@
-"""The roster's columns, as the tables carry them. One pass over the roster finds what each holds."""
+"""The roster's columns and the study's own questions, as columns of the export."""
 
 import json
 import re
@@ -51,7 +51,7 @@ class RosterColumn:
 
 
 def roster_columns(connection: Connection) -> list[RosterColumn]:
-    """The design's four first, then the others as they stand in the roster."""
+    """The four design columns first, then the others in the roster's order. Their cells decide their types."""
     found: dict[str, RosterColumn] = {}
     query = select(respondents.c["columns"]).order_by(respondents.c.id)
     for cells in connection.scalars(query.execution_options(yield_per=ROWS_IN_MEMORY)):
@@ -64,7 +64,7 @@ def roster_columns(connection: Connection) -> list[RosterColumn]:
 
 
 def exported_keys(study: Study | None) -> set[str]:
-    """No heading tells whether a column identifies someone, so any other stays behind unless the study names it."""
+    """The design columns and those that the study names. Any other column might identify someone."""
     return {*DESIGN, *(column_key(name) for name in (study.export_columns if study else ()))}
 
 
@@ -90,7 +90,7 @@ def question_column(question: OwnQuestion) -> Column:
 
 
 def other_answers(questions: Sequence[OwnQuestion]) -> Column:
-    """So that nothing is lost when a question is changed or dropped after people have answered it."""
+    """A column for answers whose question was later changed or dropped, so that nothing is lost."""
     known = {question.id: question for question in questions}
 
     def get(answers: Mapping[str, str | None]) -> str | None:
@@ -111,5 +111,5 @@ def _value(question: OwnQuestion, answer: str | None) -> object:
 
 
 def _in_english(texts: Mapping[str, str]) -> str:
-    """Or else in the first language."""
+    """The English text, or else that of the first language."""
     return " ".join((texts.get("en") or next(iter(texts.values()), "")).split())

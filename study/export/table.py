@@ -11,7 +11,7 @@ Source = TypeVar("Source")
 
 @dataclass(frozen=True)
 class Table(Generic[Source]):
-    """Each thing that `read` gives is a row. Missing values are None."""
+    """Each item that `read` yields is a row. Missing values are None."""
 
     name: str
     label: str

@@ -59,12 +59,12 @@ def open_export(
     catalogue: Catalogue | None = None,
     on_interview: Callable[[], None] = lambda: None,
 ) -> Iterator[Export]:
-    """Its tables can be read, as often as needed, inside the block. They all show the study at one moment.
+    """Yields tables that can be read, as often as needed, inside the block. All show the study at one moment.
 
     `also` has the keys of columns that the user has asked for by name, and that are therefore not held back.
     """
     sweeteners = {food.id for food in (catalogue or builtin_catalogue()).foods.values() if "sweetener" in food.tags}
-    # A reading that is abandoned, as when the disk is full, must be closed before the connection is.
+    # An abandoned read, as when the disk is full, must be closed before the connection is.
     with snapshot(database) as connection, ExitStack() as readings:
 
         def results() -> Iterator[Result]:
@@ -111,7 +111,7 @@ def table_names() -> list[str]:
 
 
 def known_rounds(database: Engine, study: Study | None) -> list[str]:
-    """The study file's, then any others that the data holds."""
+    """The study file's rounds, then any others that the data holds."""
     with snapshot(database) as connection:
         held = connection.scalars(union(select(stored.c.round), select(contacts.c.round)))
         return list(
@@ -120,7 +120,7 @@ def known_rounds(database: Engine, study: Study | None) -> list[str]:
 
 
 def _instruments(connection: Connection, study: Study | None, filters: Filters) -> set[str]:
-    """Not only those of the rows chosen, so that each round's files have the same columns."""
+    """All of the study's instruments, not only the chosen rows', so that each round's files have the same columns."""
     if filters.instrument:
         return {filters.instrument}
     planned = {study.instrument_in(round) for round in study.rounds} or {study.instrument} if study else set()
@@ -147,7 +147,7 @@ def _programme_columns(
 
 
 def _taken_names() -> set[str]:
-    """Our columns, and the record's and the score's fields, which stand beside the columns in JSON."""
+    """The built-in columns, and the record's and score's fields, which stand beside the columns in JSON."""
     ours = [*interviews.own_columns(INSTRUMENTS), interviews.ADDRESS, *MESA, *CONTACTS, other_answers(())]
     return (
         {each.name for each in (*ours, SITE, *CONTACT_DETAILS)}
@@ -157,7 +157,7 @@ def _taken_names() -> set[str]:
 
 
 def _apart(column: Column, prefix: str, taken: set[str]) -> Column:
-    """Names that differ only in case or punctuation are one name to whatever reads the file."""
+    """Prefixes the column's name until it is unique, ignoring case and punctuation as readers of the file do."""
     name = column.name
     while column_key(name) in taken:
         name = f"{prefix}_{name}"

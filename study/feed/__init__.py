@@ -1,1 +1,1 @@
-"""Results for other systems: in an order that a cursor can follow, and announced."""
+"""Results for other systems: numbered so that a cursor can follow them, and announced by webhook."""

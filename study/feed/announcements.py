@@ -16,9 +16,9 @@ from study.tables import announcements, interviews, revisions
 Kind = Literal["interview.finished", "interview.changed", "interview.erased"]
 ERASED: Final = "interview.erased"
 
-# After each failed attempt. They span about three days, and so a weekend.
+# The pause after each failed attempt. Together they span about three days, and so a weekend.
 PAUSES: Final = tuple(timedelta(minutes=minutes) for minutes in (0.1, 1, 5, 30, 120, 300, 600, 840, 1200, 1440))
-# A "thank you" after the end changes the record too, but none of these.
+# The fields whose change is announced. A "thank you" after the end changes the record, but none of these.
 _SUBSTANCE = ("foods", "amounts", "score", "calcium", "mesa", "own_answers")
 
 
@@ -51,14 +51,14 @@ def announce(connection: Connection, ids: Collection[str], since: datetime, now:
 
 
 def announce_erasure(connection: Connection, ids: Collection[str]) -> None:
-    """Of each finished one, which the receiver may have from the API too. Not if the webhook has never been used."""
+    """Queues the erasure of each finished interview, announced or not, unless the webhook has never been used."""
     if connection.scalar(select(announcements.c.id).limit(1)) is None:
         return
     finished = select(*interviews.c["id", "updated_at"]).where(
         interviews.c.id.in_(ids), interviews.c.status == "finished"
     )
     start = {"kind": ERASED, "digest": "", "at": datetime.now(UTC), "status": "waiting", "attempts": 0}
-    # Any time that has passed makes it due at once.
+    # Any past time makes the announcement due at once.
     rows = [
         {"id": f"msg_{id}_erased", "interview_id": id, "next_at": in_utc(at), **start}
         for id, at in connection.execute(finished)
@@ -71,7 +71,7 @@ def read_due(connection: Connection, now: datetime, most: int) -> list[Announcem
 
 
 def read_failing(connection: Connection, *, waiting: bool) -> list[Announcement]:
-    """Those that are still being tried, or else those that were given up."""
+    """Announcements that have failed: with `waiting` those still being tried, otherwise those given up."""
     status = announcements.c.status == ("waiting" if waiting else "failed")
     return _read(connection, None, status, announcements.c.attempts > 0)
 

@@ -24,10 +24,10 @@ def has_unpublished(connection: Connection) -> bool:
 
 
 def publish_batch(connection: Connection, now: datetime, announced_from: datetime | None) -> bool:
-    """True if more may wait. With `announced_from`, those finished since then are queued for the webhook."""
+    """True if more may be waiting. Interviews finished since `announced_from`, if given, are queued for the webhook."""
     if connection.scalar(_READY.limit(1)) is None:
         return False
-    # Not below the clock, so that numbers go on rising after an older backup is restored.
+    # Numbers start from the clock at least, so that they go on rising after an older backup is restored.
     last = max(_lock_last_number(connection), int(now.timestamp() * 1e6))
     ids = list(connection.scalars(_READY.limit(BATCH).with_for_update(skip_locked=True)))
     if numbers := [{"key": id, "published": number} for number, id in enumerate(ids, last + 1)]:

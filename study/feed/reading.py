@@ -55,7 +55,7 @@ class Feed:
         return next(iter(self._rows(connection, study, [id])), None)
 
     def unreviewed(self, record: Record) -> Row:
-        """What the interview alone can tell, without SQL."""
+        """The row as far as the record alone can fill it, without SQL."""
         gdqs = record.score.gdqs if record.score else None
         columns = [column for column in own_columns([record.instrument]) if column not in QUALITY]
         return self._row(columns, Result(record, record.score, gdqs, gdqs))
@@ -66,7 +66,7 @@ class Feed:
         return [self._row(columns, result) for result in results]
 
     def _columns(self, connection: Connection, study: Study | None, results: Sequence[Result]) -> Sequence[Column]:
-        """Finding them takes a pass over the roster, so they are kept until it changes."""
+        """The export's columns, cached until the roster changes, as finding them takes a pass over it."""
         self._instruments |= {result.record.instrument for result in results}
         key, known = (study, roster_mark(connection), self._instruments), self._known
         if key != known[0]:

@@ -31,7 +31,7 @@ class CallBack(NamedTuple):
 
 
 def read_callbacks(connection: Connection, plan: Planner | None, now: datetime) -> tuple[list[CallBack], int]:
-    """Those who have waited longest first, and how many more were called too recently. Without rounds, no `plan`."""
+    """The list, longest waiting first, and how many more were just called. Without rounds, `plan` is None."""
     is_paused = PAUSED in read_notes(connection)
     call_cases = read_call_cases(connection, _candidates(connection, now, has_rounds=plan is not None))
     found = (
@@ -44,7 +44,7 @@ def read_callbacks(connection: Connection, plan: Planner | None, now: datetime) 
 
 
 def _candidates(connection: Connection, now: datetime, *, has_rounds: bool) -> list[str]:
-    """Planning takes time, so it is spared for those who cannot be due."""
+    """The people who may be due, so that slow planning is skipped for the rest."""
     person, contact = respondents.c, contacts.c
     query = select(person.id).where(person.active)
     if not has_rounds:
@@ -52,7 +52,7 @@ def _candidates(connection: Connection, now: datetime, *, has_rounds: bool) -> l
         return list(connection.scalars(query.where(~done.exists())))
     # In some time zones it is tomorrow already.
     may_be_due = or_(contact.status != "planned", contact.due_on.is_(None), contact.due_on <= now.date() + timedelta(1))
-    # Only the visit that a person may give next has a time at which the scheduler looks at it again.
+    # Only a person's next visit has a `next_at`.
     waiting = select(contact.respondent_id).where(contact.next_at.is_not(None), may_be_due)
     return list(connection.scalars(query.where(person.id.in_(waiting))))
 

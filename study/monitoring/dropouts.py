@@ -10,7 +10,7 @@ from study.tables import interviews
 
 UNDER_WAY: Final = ("open", "paused")
 LEFT: Final = ("expired", "stopped", "declined", "incomplete")
-# An interview that she declined has no open question, yet this is where she left.
+# A declined interview has no open question, so it is counted under this one.
 CONSENT: Final = "consent"
 
 
@@ -24,7 +24,7 @@ class Exit(NamedTuple):
 
 
 def count_exits(connection: Connection, round: str) -> list[Exit]:
-    """Commonest first."""
+    """Counts the interviews left at each question, commonest first."""
     keys = interviews.c["status", "instrument", "question"]
     is_over = interviews.c.status.not_in(UNDER_WAY)
     query = (

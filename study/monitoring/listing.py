@@ -16,7 +16,7 @@ _NEWEST_FIRST = (interviews.c.started_at.desc(), interviews.c.id.desc())
 
 @dataclass(frozen=True)
 class Search:
-    """`id` is a respondent's, or else the start of an interview's. `left_at` is a question, `term` a food in review."""
+    """`id` is a respondent's id, or the start of an interview's. `left_at` is a question, `term` a food in review."""
 
     id: str = ""
     left_at: str = ""
@@ -56,7 +56,7 @@ def count_flagged(connection: Connection) -> int:
 
 def _conditions(search: Search) -> list[ColumnElement[bool]]:
     column = interviews.c
-    # By id, as comparing each status would read every row.
+    # Blank rows are excluded by id, as comparing each status would read every row.
     conditions: list[ColumnElement[bool]] = [column.id.not_in(select(column.id).where(column.status == BLANK))]
     if search.id:
         is_respondent = select(respondents.c.id).where(respondents.c.id == search.id).exists()

@@ -15,7 +15,7 @@ CONTACTS_BY: Final[dict[str, ColumnElement[Any]]] = {
     "site": respondents.c.site,
     "language": respondents.c.language,
     "enumerator": contacts.c.enumerator_id,
-    # A call-back keeps the channel on which the enumerator typed, and so needs its interview to tell.
+    # A call-back's channel is the one that the enumerator typed on, so only the mode shows that it was a call.
     "channel": case(
         (interviews.c.mode == "enumerator", "enumerator"), else_=func.coalesce(interviews.c.channel, contacts.c.channel)
     ),
@@ -26,7 +26,7 @@ _EXPORTED = conditions(Filters(unfinished=True))
 
 
 class Counts(NamedTuple):
-    """docs/dashboard.md defines each. Refused and failed are parts of invited, apart from finished."""
+    """docs/dashboard.md defines each count. `refused` and `failed` are parts of `invited`, and exclude `finished`."""
 
     planned: int = 0
     invited: int = 0
@@ -48,7 +48,7 @@ def total_of(parts: Iterable[Counts]) -> Counts:
 
 
 def rounds_begun(connection: Connection) -> list[str]:
-    """In the order of their days."""
+    """The rounds that have contacts, earliest first."""
     query = select(contacts.c.round).group_by(contacts.c.round)
     return list(connection.scalars(query.order_by(func.min(contacts.c.due_on).nulls_last(), contacts.c.round)))
 
@@ -60,7 +60,7 @@ def count_contacts(connection: Connection, by: str, round: str) -> dict[str | No
     started = or_(finished, row.started_at.is_not(None))
     invited = or_(started, failed, row.invited_at.is_not(None), row.calls > 0)
     refused = invited & status.in_(("refused", "opted_out"))
-    # Telegram and a phone call give no receipt, but any answer shows that she was reached.
+    # Telegram and a phone call give no receipt, but any answer shows that the person was reached.
     delivered = or_(started, refused, row.delivered_at.is_not(None))
     stages = (true(), invited, delivered, started, finished, refused, failed)
     query = select(key, *map(_count, stages)).select_from(contacts).group_by(key).order_by(key.nulls_last())
@@ -74,7 +74,7 @@ def count_contacts(connection: Connection, by: str, round: str) -> dict[str | No
 
 
 def _was_not_reached() -> ColumnElement[bool]:
-    """A call was not taken, and no interview began after it. The status forgets this when the round closes."""
+    """Whether a call was missed with no interview after it. A contact's status loses this when the round closes."""
     row, call, later = contacts.c, calls.c, interviews.alias().c
     begun_since = select(later.id).where(
         later.respondent_id == call.respondent_id, later.contact_id == call.contact_id, later.started_at > call.at
@@ -84,7 +84,7 @@ def _was_not_reached() -> ColumnElement[bool]:
 
 
 def count_finished(connection: Connection, round: str) -> int:
-    """The rows of the export, which also holds interviews that no round planned."""
+    """Counts the rows of the export, which include interviews that no round planned."""
     chosen = conditions(Filters(rounds=[round] if round else ()))
     return connection.scalar(select(func.count()).select_from(interviews).where(*chosen)) or 0
 
@@ -98,7 +98,7 @@ def count_interviews(connection: Connection, by: str) -> dict[str | None, Counts
 
 
 def count_days(connection: Connection, round: str) -> list[Daily]:
-    """The last weeks in which anyone answered, by the day on which she began."""
+    """Interviews by the day they began, over the last weeks in which anyone answered."""
     day, is_finished = interviews.c.recalled_day, interviews.c.status == "finished"
     query = select(day, _count(is_finished), _count(~is_finished)).where(*_EXPORTED).group_by(day)
     rows = connection.execute(query.where(interviews.c.round == round if round else true()))

@@ -20,7 +20,7 @@ class ConsentText:
 
 
 def consent_texts(connection: Connection, version: str | None = None) -> Iterator[ConsentText]:
-    """Each once, in order of first use. They are read from the records, so a later edit of the wording changes none."""
+    """Each text once, in order of first use. They come from the records, so editing the wording changes none."""
     query, seen = select(interviews.c.record).order_by(interviews.c.started_at), set()
     if version:
         query = query.where(interviews.c.record.contains(version, autoescape=True))

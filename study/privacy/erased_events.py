@@ -27,7 +27,7 @@ _FIELDS: tuple[tuple[Kind, str], ...] = (
 
 
 def without_erased(connection: Connection, events: list[StudyEvent]) -> list[StudyEvent]:
-    """It must come first in its transaction, which no erasure then overlaps."""
+    """Drops erased people's events. Must come first in its transaction, as it locks erasures out."""
     is_sqlite = connection.dialect.name == "sqlite"
     connection.exec_driver_sql(
         "BEGIN IMMEDIATE" if is_sqlite else f"SELECT pg_advisory_xact_lock_shared({ERASURE_LOCK})"
@@ -46,7 +46,7 @@ def barred_among(connection: Connection, people: Iterable[Respondent], now: date
 
 
 def clues_in(interview: Record | State, address: str | None) -> Iterator[Clue]:
-    """An address tells whose it is only where no roster does."""
+    """What shows whose interview this is. The address counts only for someone who is not on the roster."""
     yield "interview", interview.id, interview.started_at
     if interview.enrolment:
         yield "person", interview.enrolment.respondent_id, interview.started_at

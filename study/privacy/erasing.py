@@ -1,4 +1,4 @@
-"""Deletes a person's rows, and keeps what the rest of her erasure needs until that is done."""
+"""Deletes a person's rows, and keeps what the rest of the erasure needs until that is done."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -33,7 +33,7 @@ def _lock(connection: Connection) -> None:
 
 
 def rows_of(subject: Subject) -> dict[Table, ColumnElement[bool]]:
-    """Any table that refers to a person, a contact or an interview is covered, also one that is added later."""
+    """The condition for the subject's rows in each table that refers to a person, a contact or an interview."""
     ids = {
         "respondent_id": subject.people,
         "contact_id": subject.contacts,
@@ -44,11 +44,11 @@ def rows_of(subject: Subject) -> dict[Table, ColumnElement[bool]]:
     for table in metadata.sorted_tables:
         tests = [table.c[name].in_(values) for name, values in ids.items() if name in table.c]
         if table in own_ids:
-            # Their other columns have no index, and would find nothing more.
+            # These tables' other columns have no index, and would find nothing more.
             tests = [table.c.id.in_(own_ids[table]), *([] if table is respondents else tests[:1])]
         if tests:
             found[table] = or_(*tests)
-    # These tell the webhook's receiver of the erasure itself, and go once it has heard.
+    # Announcements of the erasure itself stay until the webhook's receiver has taken them.
     found[announcements] &= announcements.c.kind != ERASED
     return found
 
@@ -62,7 +62,7 @@ def count_rows(connection: Connection, subject: Subject) -> dict[str, int]:
 
 
 def delete_rows(connection: Connection, subject: Subject) -> None:
-    # Another interview may be flagged as a copy of hers, by its id.
+    # Another interview's copy flag may name an erased interview by its id.
     flag_copies(connection, sorted(subject.interviews), [])
     announce_erasure(connection, subject.interviews)
     for table, hers in rows_of(subject).items():
@@ -75,7 +75,7 @@ def delete_recognised(connection: Connection, erased: Erasures) -> None:
 
 
 def begin_erasure(connection: Connection, id: str, subject: Subject, now: datetime) -> Erasure:
-    """From its commit on, her events are dropped, and any running bot will see the erasure through."""
+    """Once this commits, the subject's events are dropped, and any running bot will complete the erasure."""
     erasure = Erasure(id=id, at=now, marks=subject.marks)
     add_erasures(connection, [erasure])
     add_missing(connection, pending_erasures, [{"id": erasure.id, "subject": subject.model_dump_json()}])
@@ -84,7 +84,7 @@ def begin_erasure(connection: Connection, id: str, subject: Subject, now: dateti
 
 
 def erase_at(connection: Connection, id: str, address: str, respondent_id: str | None, now: datetime) -> Erasure:
-    """At her own request, in a transaction of its own."""
+    """Erases the sender at an address, at their own request. Needs a transaction to itself."""
     _lock(connection)
     return begin_erasure(connection, id, find_subject(connection, respondent_id, address), now)
 
@@ -104,7 +104,7 @@ def read_pending(connection: Connection) -> dict[str, Subject]:
 
 
 def end_erasure(connection: Connection, id: str, subject: Subject) -> None:
-    """The scheduler may have written a contact of hers meanwhile. If she is on the roster again, it is a new one."""
+    """Deletes any contact that the scheduler wrote meanwhile, unless the id is on the roster again."""
     if connection.scalar(select(respondents.c.id).where(respondents.c.id.in_(subject.people))) is None:
         delete_rows(connection, subject)
     connection.execute(pending_erasures.delete().where(pending_erasures.c.id == id))

@@ -1,4 +1,4 @@
-"""What an erasure leaves: hashes by which she is known again, should she turn up in an event, a roster or a backup."""
+"""What an erasure leaves: hashes that recognise the person in a later event, roster or backup."""
 
 import hashlib
 from collections import defaultdict
@@ -12,14 +12,14 @@ from sqlalchemy import Connection, func, select
 from study.database import add_missing, in_utc
 from study.tables import erasures
 
-# An "address" was hers alone, and has opted out. A "former" one was hers once, and may be anyone's now.
+# An "address" was the person's alone, and has opted out. A "former" address was once theirs, and may be anyone's now.
 Kind = Literal["person", "address", "former", "contact", "interview"]
-# Her START is one more mark, so that any two copies of the list merge by their union.
+# A later START is one more mark, so that any two copies of the list merge by their union.
 OPTED_IN = "opted-in"
 
 
 def mark(kind: Kind, value: str) -> str:
-    """It is a stored format. A phone has the same mark on SMS and WhatsApp."""
+    """The hash that is stored, so its format must not change. A phone has the same mark on SMS and WhatsApp."""
     if kind in ("address", "former"):
         value = value.removeprefix("sms:").removeprefix("whatsapp:")
     return f"{kind}:{hashlib.sha256(f'{kind}:{value}'.encode()).hexdigest()[:32]}"
@@ -46,7 +46,7 @@ class Erasures:
         return bool(self._by_mark)
 
     def covers(self, kind: Kind, value: str | None, dated: datetime | None = None) -> bool:
-        """Once she has opted back in, only what dates from before her erasure goes."""
+        """Whether this is to be erased. After the person opts back in, only what predates the erasure is."""
         return any(
             kind == "interview" or dated is None or dated <= erasure.at or (erasure.holds and kind != "former")
             for erasure in (self._by_mark.get(mark(kind, value), ()) if value and self else ())
@@ -58,7 +58,7 @@ def count_marks(connection: Connection) -> int:
 
 
 def read_erasures(connection: Connection, having: Iterable[str] | None = None) -> list[Erasure]:
-    """All, or those with one of these marks."""
+    """All erasures, or those with one of the marks in `having`."""
     query = select(erasures).order_by(erasures.c.at, erasures.c.id)
     if having is not None:
         query = query.where(erasures.c.id.in_(select(erasures.c.id).where(erasures.c.mark.in_(set(having)))))
@@ -76,7 +76,7 @@ def add_erasures(connection: Connection, listed: Iterable[Erasure]) -> None:
 
 
 def opt_in(connection: Connection, address: str) -> bool:
-    """False if she had done so before."""
+    """Lifts the erasures' ban on this address. False if there was none to lift."""
     hers = [each for each in read_erasures(connection, [mark("address", address)]) if each.holds]
     add_erasures(connection, [each.model_copy(update={"marks": {OPTED_IN}}) for each in hers])
     return bool(hers)

@@ -1,4 +1,4 @@
-"""Finds all that SQL knows one person by."""
+"""Finds every id and address by which SQL knows one person."""
 
 from collections.abc import Collection, Iterable
 
@@ -15,7 +15,7 @@ _AT_ADDRESSES = interviews.join(addresses, addresses.c.interview_id == interview
 
 
 class Subject(BaseModel):
-    """`own` and `former` are addresses that nobody else has. At the `shared` ones, only what is hers goes."""
+    """The person to erase. `own` and `former` addresses are nobody else's; at `shared` ones only their part goes."""
 
     version: int = 1
     people: set[str] = set()
@@ -24,7 +24,7 @@ class Subject(BaseModel):
     own: set[str] = set()
     former: set[str] = set()
     shared: set[str] = set()
-    # Her addresses are known by their marks alone, so every conversation must be looked at.
+    # The addresses are known only by their marks, so every conversation must be checked.
     is_anywhere: bool = False
 
     @property
@@ -55,7 +55,7 @@ def holders(connection: Connection, address: str) -> list[str]:
 
 
 def find_subject(connection: Connection, respondent_id: str | None, address: str | None = None) -> Subject:
-    """She is on the roster, or is known by an address alone."""
+    """The subject is the roster member with this id, or else whoever is known only by the address."""
     people, present = {respondent_id} if respondent_id else set(), set(same_phone(address) if address else ())
     if person := find_respondent(connection, respondent_id or ""):
         present |= set(addresses_of(connection, person))
@@ -79,7 +79,7 @@ def find_subject(connection: Connection, respondent_id: str | None, address: str
 
 
 def recognise(connection: Connection, erased: Erasures) -> Iterable[Subject]:
-    """Those who were erased, in a database that has not heard of it. It reads every person and interview."""
+    """Finds erased people in a database that predates their erasure. Reads every person and interview."""
     roster = connection.execute(select(*respondents.c["id", "added_at"]).execution_options(yield_per=1000))
     people = [row.id for row in roster if erased.covers("person", row.id, in_utc(row.added_at))]
     query = select(*interviews.c["id", "respondent_id", "started_at"], addresses.c.address).outerjoin(
@@ -103,6 +103,6 @@ def _contacts(connection: Connection, people: Collection[str]) -> set[str]:
 
 
 def _desks(connection: Connection) -> set[str]:
-    """An enumerator's list may name her, also that of one who has been revoked."""
+    """The addresses of enumerators, even revoked ones, as their lists may name the person."""
     used = select(addresses.c.address).select_from(_AT_ADDRESSES).where(interviews.c.enumerator_id.is_not(None))
     return set(filter(None, connection.scalars(union(select(enumerators.c.address), used))))

@@ -13,15 +13,15 @@ from scoring.calcium.intake import ItemIntake
 
 FEWEST_FOODS: Final = 3
 SAME_ANSWERS_FROM: Final = 5
-# Between her replies, in the median. An enumerator knows the questions, and often has the answer before they come.
+# The least median time between replies. An enumerator knows the questions, and often has the answer ready.
 FEWEST_SECONDS: Final = {"self": 3, "enumerator": 1}
 TIMED_FROM_REPLIES: Final = 6
-# Plainer days than this are alike without any copying.
+# Days with fewer foods are often alike without any copying.
 COPIED_FROM_FOODS: Final = 4
 
 
 def quality_flags(record: Record, times: Sequence[datetime]) -> dict[str, str]:
-    """Each flag's detail, by its kind. `times` are those of her replies."""
+    """Each flag's detail, by its kind. `times` are the times of the replies."""
     details = {"few_foods": _few_foods(record), "same_answer": _same_answer(record), "too_fast": _fast(record, times)}
     return {kind: detail for kind, detail in details.items() if detail}
 
@@ -44,7 +44,7 @@ def _calcium_items(record: Record) -> list[ItemIntake]:
 
 
 def _count_foods(record: Record) -> int:
-    """A dish counts by its ingredients, if she gave any."""
+    """A dish counts by its ingredients, if the respondent gave any."""
     wholes = {food.dish_id for food in record.foods}
     foods = {food.food_id or words_of(food.words) for food in record.foods if food.id not in wholes}
     return len(foods) + len(_calcium_items(record))

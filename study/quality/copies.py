@@ -17,7 +17,7 @@ KIND = "copied_day"
 
 
 def fingerprints_of(record: Record, address: str | None) -> dict[str, str]:
-    """By what the other interview must share with this one."""
+    """A hash of the answers for each source that a copy could share: the person, the phone and the enumerator."""
     answers, enrolment = answers_of(record), record.enrolment
     if answers is None:
         return {}
@@ -40,7 +40,7 @@ def flag_copies(connection: Connection, ids: Sequence[str], prints: list[dict[st
     old = connection.scalars(delete(fingerprints).where(column.interview_id.in_(ids)).returning(column.fingerprint))
     touched = {*old, *(row["fingerprint"] for row in prints)}
     add_missing(connection, fingerprints, prints)
-    # Another interview's flag changes only if it is, or was, alone with its fingerprint: then it is first or last.
+    # Another interview's flag changes only if it is, or was, alone with its fingerprint, and so first or last.
     affected = {*ids, *(id for ends in _ends(connection, touched).values() for id in ends)}
     theirs = connection.execute(select(fingerprints).where(column.interview_id.in_(affected))).all()
     ends = _ends(connection, {row.fingerprint for row in theirs})

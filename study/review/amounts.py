@@ -1,4 +1,4 @@
-"""What her amounts still say, once some foods have changed group."""
+"""What the respondent's amounts still say, once review has moved some foods to other groups."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,7 +16,7 @@ _PARTNER = {DAIRY: HARD_CHEESE, HARD_CHEESE: DAIRY}
 
 
 class Amounts:
-    """`unfit` are the groups whose foods are no longer those that she was asked about."""
+    """`unfit` are the groups whose foods differ from those that the respondent was asked about."""
 
     def __init__(
         self, amounts: Sequence[RecordedAmount], before: Day, after: Day, changed: Mapping[int, Reviewed]
@@ -41,7 +41,7 @@ class Amounts:
         return [group for ways in self.possible for group in ways[0] if len({_level(way, group) for way in ways}) > 1]
 
     def known(self) -> list[RecordedAmount]:
-        """Her own answers where they hold, and each category that follows from them. Other groups have none."""
+        """The amounts that still hold, and each category that follows from them. Other groups get none."""
         amounts, undecided = [], self.undecided
         for ways in self.possible:
             for group, portion in ways[0].items():
@@ -65,7 +65,7 @@ class Amounts:
         measured = {id for group, ids in self._then.items() if group != DEEP_FRIED for id in ids}
         for id in self._changed.keys() - measured:
             yield self._supply(self._volume_alone(id), self._changed[id].groups)
-        # Bought fried food counts a second time, so it is a supply of its own.
+        # Bought fried food counts a second time, so it is a separate supply.
         then, now = self._then.get(DEEP_FRIED, set()), self._now.get(DEEP_FRIED, set())
         if then:
             volume = volume_of(self._asked[DEEP_FRIED], then)
@@ -74,7 +74,7 @@ class Amounts:
             yield self._supply(self._volume_alone(id), frozenset({DEEP_FRIED}))
 
     def _supply(self, volume: Volume, groups: frozenset[str]) -> Supply:
-        """Any part of it may have gone where no amount is needed."""
+        """If some of the groups need no new amount, any part of the volume may have gone there."""
         open_to = groups.intersection(self.unfit)
         return Supply(volume if open_to == groups else Volume(0, volume.high), open_to)
 

@@ -14,7 +14,7 @@ FORMAT = 1
 
 
 def keep_catalogue(database: Engine, catalogue: Catalogue) -> bool:
-    """False, and nothing is kept, until there is an interview: a backup is restored only into an empty database."""
+    """Does nothing and returns False until there is an interview, since a restore needs an empty database."""
     with reaching_database(), database.begin() as connection:
         if connection.scalar(select(interviews.c.id).limit(1)) is None:
             return False

@@ -1,4 +1,4 @@
-"""Decisions in SQL."""
+"""Making and reading review decisions in SQL."""
 
 import uuid
 from collections.abc import Iterable, Iterator
@@ -40,8 +40,8 @@ def decide(
 ) -> None:
     """Classifies the words, in one country or EVERYWHERE. `catch_up` then scores their interviews again.
 
-    The own decisions of the countries in `undoing` give way to it. `seen` is how many decisions about the words the
-    reviewer was shown: if there are more by now, it raises DecidedMeanwhile.
+    The decisions for the countries in `undoing` are undone first. `seen` is how many decisions about the words the
+    reviewer was shown: if there are more by now, this raises DecidedMeanwhile.
     """
     term = term_of(words)
     with alone(database) as connection:
@@ -52,7 +52,7 @@ def decide(
 
 
 def _add(connection: Connection, decision: Decision) -> None:
-    # Their times order the decisions, and two workers' clocks may differ.
+    # Decisions are ordered by time, which must rise even if two workers' clocks differ.
     last = connection.scalar(select(func.max(decisions.c.at)))
     at = max(decision.at, in_utc(last) + timedelta(microseconds=1)) if last else decision.at
     same = (decisions.c.term == decision.term, decisions.c.country == decision.country)
@@ -66,7 +66,7 @@ def _add(connection: Connection, decision: Decision) -> None:
 
 
 def count_decisions(connection: Connection) -> int:
-    """None is ever edited or deleted, so this tells whether anything has changed."""
+    """No decision is ever edited or deleted, so the count tells whether anything has changed."""
     return connection.scalar(select(func.count()).select_from(decisions)) or 0
 
 

@@ -31,7 +31,7 @@ def count_waiting(connection: Connection) -> int:
 
 
 def examine_batch(database: Engine, now: datetime) -> bool:
-    """True if more may wait. The work is done before the lock is taken, as on SQLite that holds up every writer."""
+    """True if more may be waiting. The work comes before the lock, which on SQLite holds up every writer."""
     with reaching_database(), database.connect() as connection:
         rows = connection.execute(select(*interviews.c["id", "turns", "record"]).where(*_WAITING).limit(BATCH)).all()
         if not rows:
@@ -41,7 +41,7 @@ def examine_batch(database: Engine, now: datetime) -> bool:
     with alone(database) as connection:
         if count_decisions(connection) != decided:
             return True
-        # One that was changed, erased or examined meanwhile is left alone.
+        # An interview that was changed, erased or examined meanwhile is left alone.
         current = select(*interviews.c["id", "turns", "examined"]).where(interviews.c.id.in_(found))
         locked = set(map(tuple, connection.execute(current.order_by(interviews.c.id).with_for_update())))
         _store(connection, {row.id: found[row.id] for row in rows if (row.id, row.turns, False) in locked})
@@ -67,7 +67,7 @@ def _examine_all(connection: Connection, records: dict[str, str], now: datetime)
                 Record.model_validate_json(stored), decisions, applied[id], times[id], phones.get(id), now
             )
         except (ValueError, LookupError) as error:
-            # One odd record must not hold up all the others. The error's own text could quote her words.
+            # One odd record must not hold up the others. The error's text is left out, as it could quote answers.
             log.error("An interview could not be examined: %s", type(error).__name__, extra={"interview": id})
             found[id] = {flags: [{"interview_id": id, "kind": "not_examined", "detail": "Its record is unreadable."}]}
     return found

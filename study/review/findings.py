@@ -30,7 +30,7 @@ def examine(
     address: str | None,
     now: datetime,
 ) -> Findings:
-    """`applied` is the decision under which each term was last examined, and `times` are those of her replies."""
+    """`applied` is the decision under which each term was last examined. `times` are the times of the replies."""
     country, now = record.country or EVERYWHERE, now.astimezone(UTC)
     terms = {food.id: term for food in record.foods if (term := decisions.term_under_review(food, record))}
     in_force = {term: decision for term in terms.values() if (decision := decisions.in_force(term, country))}
@@ -61,7 +61,7 @@ def examine(
 
 
 def _queued(food: RecordedFood, term: str, country: str) -> dict[str, Any]:
-    # A learned food may have been found in spite of a slip, and its name is what the decision was about.
+    # A learned food may have been matched despite a typo, so its name, which the decision was about, comes first.
     learned = food.name if is_learned(food.food_id) else None
     words = next((each for each in (learned, food.words, food.first_words) if each and term_of(each) == term), term)
     placed_as = DISH if food.is_dish else food.group or (MESA_LIST if food.mesa else UNPLACED)

@@ -29,7 +29,7 @@ def learn(base: Catalogue, decisions: Iterable[Decision]) -> Catalogue:
 
 
 def _names(decision: Decision) -> tuple[Name, ...]:
-    """A name of no language would count as foreign, and be asked about, outside the countries that own it."""
+    """A word for everywhere gets languages, as a name with none counts as foreign and would be asked about."""
     if decision.country:
         return (Name(decision.words, None, (decision.country,)),)
     return Name(decision.words, "en"), Name(decision.words, "fr")

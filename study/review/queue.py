@@ -16,7 +16,7 @@ _QUEUED = queued_foods.c
 
 @dataclass
 class Entry:
-    """Each count is of interviews."""
+    """One term in the queue. Each counter counts interviews."""
 
     term: str = ""
     spellings: Counter[str] = field(default_factory=Counter)
@@ -32,7 +32,7 @@ class Entry:
 
     @property
     def standing(self) -> list[str]:
-        """Where a decision holds, the newest first."""
+        """The countries in which a decision holds, newest first."""
         return [decision.country for decision, is_replaced in self.history if decision.ruling and not is_replaced]
 
     @property

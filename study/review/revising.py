@@ -29,7 +29,7 @@ class Revision:
 
 
 def revise(record: Record, decided: Mapping[int, Decision]) -> Revision | None:
-    """`decided` is by the foods' ids. None if nothing changes."""
+    """`decided` is keyed by food id. Returns None if nothing changes."""
     changed = review_foods(record, decided)
     if not changed:
         return None
@@ -49,7 +49,7 @@ def _scored_again(record: Record, revised: Record, changed: Mapping[int, Reviewe
     before, after = day_of(record, {}), day_of(record, changed)
     amounts = Amounts(record.amounts, before, after, changed)
     dishes = max(0, record.mixed_dishes + mixed_dishes(after) - mixed_dishes(before))
-    # With no food to show for it, oil was used because she said so.
+    # If no food implied oil, the respondent said that it was used, which still holds.
     used = oil_used(after) or (record.oil_used and not oil_used(before))
     least_oil = oil_level(mixed_dishes=dishes, oil_used=used)
     oil = {least_oil, _HIGH} if _oil_is_open(record, before, changed) else {least_oil}
@@ -64,7 +64,7 @@ def _scored_again(record: Record, revised: Record, changed: Mapping[int, Reviewe
 
 
 def _oil_is_open(record: Record, before: Day, changed: Mapping[int, Reviewed]) -> bool:
-    """She is not asked about oil once her foods make it high, and a dish of unknown make may have held some."""
+    """Whether oil may be high: it is not asked once foods settle it, and an unknown dish may have held some."""
     was_not_asked = oil_used(before) or record.mixed_dishes >= _HIGH
     return was_not_asked or any(OIL in reviewed.groups for reviewed in changed.values())
 

@@ -21,7 +21,7 @@ _TAKEN_UP_WITHIN: Final = timedelta(minutes=1)
 
 
 class Ruling(BaseModel, frozen=True):
-    """It copies the facts of a catalogue food, so that editing the workbook changes no revised score.
+    """What a word means. It copies a catalogue food's facts, so that editing the workbook changes no revised score.
 
     `groups` holds a food's one group, those between which a question would decide, or those of a dish's ingredients.
     """
@@ -41,7 +41,7 @@ class Ruling(BaseModel, frozen=True):
 
 @dataclass(frozen=True)
 class Decision:
-    """With no `ruling`, it undoes the one before it."""
+    """A decision with no `ruling` undoes the one before it."""
 
     id: str
     at: datetime
@@ -148,7 +148,7 @@ class Decisions:
         return None
 
     def _reaches(self, decision: Decision, record: Record) -> bool:
-        """Once it is undone, only where the interview cannot have known the word from the catalogue itself."""
+        """Whether the decision applies to the record. Once undone, only if the interview can have relied on it."""
         country = record.country or EVERYWHERE
         if decision.country not in (EVERYWHERE, country):
             return False

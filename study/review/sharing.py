@@ -18,7 +18,7 @@ Portions = dict[str, Portion | None]
 
 
 class Supply(NamedTuple):
-    """A volume that is all within these groups."""
+    """A volume that was eaten entirely within these groups."""
 
     volume: Volume
     groups: frozenset[str]
@@ -26,7 +26,7 @@ class Supply(NamedTuple):
 
 def possible_portions(supplies: Sequence[Supply], answers: Mapping[str, Sequence[Answer]]) -> list[list[Portions]]:
     """For each set of groups that depend on one another, every way in which they could have been answered."""
-    # Of a volume that may be anything, one group's share says nothing of another's.
+    # With an unknown volume, one group's share says nothing of another's.
     supplies = _merged(
         part for each in supplies for part in (_apart(each) if each.volume == (0, math.inf) else (each,))
     )
@@ -72,7 +72,7 @@ def _combinations(
 
 
 def _can_be_shared(supplies: Sequence[Supply], answers: Mapping[str, Answer]) -> bool:
-    """As in a transport problem: no supplies overfill the groups open to them, and no groups ask more than theirs."""
+    """As in a transport problem: no set of supplies overfills its groups, and no set of groups lacks supply."""
     for some in _subsets(supplies):
         room = sum(answers[group].volume.high for group in frozenset().union(*(supply.groups for supply in some)))
         if not _fits(sum(supply.volume.low for supply in some), room):

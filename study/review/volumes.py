@@ -31,7 +31,7 @@ NOT_EATEN: Final = Answer(Volume(0, 0), None)
 
 
 def volume_of(amount: RecordedAmount, foods: set[int]) -> Volume:
-    """Of `foods` together. If they changed after she answered, just the category still held."""
+    """The volume of `foods` together. If they changed after the answer, only its category still holds."""
     if amount.cube and set(amount.covers) == foods:
         return _volume_of_cube(Cube(amount.cube, amount.as_big))
     return _volume_of_level(amount.group, CATEGORIES.index(amount.category))
@@ -63,7 +63,7 @@ def _volume_of_level(group: str, level: int) -> Volume:
 
 
 def _volume_of_cube(cube: Cube) -> Volume:
-    """She chose the closest cube, so the volume is within half the way to each neighbour."""
+    """The respondent chose the closest cube, so the volume is within half the way to each neighbour."""
     own, smaller, bigger = cube_ml(cube.number), cube.number - 1, cube.number + 1
     low = (own + cube_ml(smaller)) / 2 if smaller in CUBE_SIDES_MM else 0
     high = (own + cube_ml(bigger)) / 2 if bigger in CUBE_SIDES_MM else math.inf

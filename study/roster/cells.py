@@ -35,7 +35,7 @@ _HEADINGS = {
     "weight": "sampling_weight sample_weight survey_weight poids poids_de_sondage ponderation",
     "arm": "study_arm bras",
 }
-# These headings may also mean her body weight, and do so beside one such as "sampling weight".
+# These headings may also mean body weight, and do so beside a heading such as "sampling weight".
 EITHER_WEIGHT: Final = ("weight", "poids")
 KNOWN_COLUMNS: Final = tuple(_HEADINGS)
 _ALIASES = {alias: key for key, aliases in _HEADINGS.items() for alias in (key, *aliases.split())}
@@ -65,7 +65,7 @@ _NOT_TEXT = re.compile(r"[\0\ud800-\udfff]")
 
 @lru_cache(16)
 def column_keys(headings: tuple[str, ...]) -> tuple[str, ...]:
-    """Such as phone for "Téléphone". Beside a column "id", though, "participant id" is a column like any other."""
+    """The key of each heading, such as phone for "Téléphone". An alias stays as it is if its key is a heading too."""
     keys = [column_key(heading) for heading in headings]
     if any(_ALIASES.get(folded(key)) == "weight" for key in keys if key not in EITHER_WEIGHT):
         keys = ["body_weight" if key in EITHER_WEIGHT else key for key in keys]
@@ -75,7 +75,7 @@ def column_keys(headings: tuple[str, ...]) -> tuple[str, ...]:
 
 @lru_cache(4096)
 def read_cell(column: str, text: str) -> str | int | bool | None:
-    """None if it is blank. A number is left as typed, since it is read with her country."""
+    """None for a blank cell. A phone number is left as typed, since reading it needs the person's country."""
     if len(text) > LONGEST_TEXT:
         raise ValueError(f"it has over {LONGEST_TEXT:,} characters")
     if _NOT_TEXT.search(text):
@@ -125,7 +125,7 @@ def _active(text: str) -> bool:
 
 
 def _weight(text: str) -> str:
-    """With a decimal point and no grouping, as any statistics program reads it."""
+    """The weight with a decimal point and no grouping, as any statistics program reads it."""
     weight = parse_number(text, None if "," in text else ".")
     if not 0 < weight < math.inf:
         raise ValueError(f"{quoted(text)} is not a sampling weight, which is a number above 0")

@@ -1,4 +1,4 @@
-"""What an import may do, but more likely does by mistake. It is done only once the programme has confirmed it."""
+"""Signs that an import is probably a mistake. Such an import goes ahead only once the programme confirms it."""
 
 import re
 from collections import defaultdict
@@ -20,15 +20,15 @@ Roster = Mapping[str, Respondent]
 _NAME = re.compile(
     r"(?:full|first|last|middle|sur|fore|[fl])?names?|(?:pre|post)?noms?|m?a?jina|apellidos?|nomes?|nombres?"
 )
-# "Village name" names nobody on the roster.
+# A heading such as "Village name" does not hold a person's name.
 _OF_OTHER_THINGS = re.compile(
     r"village|town|city|site|cluster|stratum|arm|group|district|region|county|province|ward|commune|community|area"
     r"|school|class|clinic|facility|enumerator|interviewer|agent|supervisor|user|form|file|project|study"
     r"|ville|quartier|ecole|enqueteur|enquetrice|kijiji|kata|shule|pueblo|aldea|barrio|escuela|comunidad"
 )
-# Of 100. "Amina" and "Aminata Diop" are above it, and "Amina" and "Grace" far below.
+# Out of 100. "Amina" and "Aminata Diop" score above it, and "Amina" and "Grace" far below.
 _LIKE_NAMES = 55
-# "Amina Otieno" and "Aminah Otieno" are above it, and two sisters below.
+# "Amina Otieno" and "Aminah Otieno" score above it, and two sisters below.
 _MENDED_NAME = 90
 _SEVERAL = 3
 # Thousands may share an office's number.
@@ -42,7 +42,7 @@ class Doubt:
 
 
 def name_in(columns: Mapping[str, object]) -> str:
-    """All parts of her name, in one order and spelling. Empty if no column has any."""
+    """All parts of the person's name, in one order and spelling. Empty if no column has any."""
     cells = (str(cell) for heading, cell in columns.items() if cell and _holds_name(heading))
     return " ".join(sorted(re.findall(r"\w+", anyascii(" ".join(cells)).lower())))
 
@@ -54,7 +54,7 @@ def _holds_name(heading: str) -> bool:
 
 
 def doubts_about(given: Roster, names: Mapping[str, str], stored: Roster, *, is_file: bool) -> list[Doubt]:
-    """`names` are those that came with the people given. Only a file is judged as a whole, and by the whole roster."""
+    """`names` are the names of the people given, by id. Only a file is judged as a whole, against the whole roster."""
     # Two people of a roster of two are as telling as three of a larger one.
     several = min(_SEVERAL, max(2, len(stored))) if is_file else len(given) + 1
     return [
@@ -66,7 +66,7 @@ def doubts_about(given: Roster, names: Mapping[str, str], stored: Roster, *, is_
 
 
 def _replaced(given: Roster, names: Mapping[str, str], stored: Roster, several: int) -> Iterator[Doubt]:
-    """One new number or name is a correction. Both at once, or most of a file's, are other people."""
+    """Finds ids given to other people. A new number or name is a correction, unless both change or most rows do."""
     known = [(stored[id], new) for id, new in given.items() if id in stored]
     certain, possible = list[str](), list[str]()
     for old, new in known:
@@ -87,7 +87,7 @@ def _replaced(given: Roster, names: Mapping[str, str], stored: Roster, several: 
 
 
 def _doubled(given: Roster, names: Mapping[str, str], stored: Roster, several: int) -> Iterator[Doubt]:
-    """A new id with the phone or name of someone whom the file leaves out may be her again."""
+    """Finds new ids that have the phone or name of someone whom the file leaves out, and may be the same person."""
     absent: defaultdict[str | None, dict[str, str]] = defaultdict(dict)
     new = [person for id, person in given.items() if id not in stored]
     for id, old in stored.items() if new else ():
@@ -110,7 +110,7 @@ def _doubled(given: Roster, names: Mapping[str, str], stored: Roster, several: i
 
 
 def _likely_holder(name: str, holders: Mapping[str, str]) -> str | None:
-    """Of those on her phone, one whose name does not tell them apart."""
+    """Someone on the same phone whose name is missing or nearly the same."""
     few = islice(holders.items(), _MOST_COMPARED)
     return next((id for old, id in few if not (name and old) or token_set_ratio(name, old) >= _MENDED_NAME), None)
 
@@ -136,7 +136,7 @@ def _lacking(column: str, people: Iterable[Respondent]) -> Sequence[str]:
 
 
 def _spelt_in_two_ways(given: Roster, stored: Roster) -> Iterator[Doubt]:
-    """Not made alike unasked, since in some languages an accent tells two villages apart."""
+    """Finds group names that differ only in accents. They are not merged, as an accent can tell two villages apart."""
     for column in GROUPINGS:
         earlier = {group_of(person, column) for person in stored.values()}
         spellings = defaultdict(list)

@@ -1,4 +1,4 @@
-"""Checks each person who is given, and lays her values over those that are stored."""
+"""Checks each person who is given, and lays the new values over those that are stored."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -23,7 +23,7 @@ _LIGHTEST, _HEAVIEST = 15, 200
 
 @dataclass(frozen=True)
 class Fault:
-    """`index` counts the people given from 0. `earlier` is another of them who has the same id."""
+    """`index` counts the people given from 0. `earlier` is the index of another who has the same id."""
 
     index: int
     column: str | None
@@ -33,7 +33,7 @@ class Fault:
 
 @dataclass
 class Entries:
-    """A national number is read in her own country, or else `country`, her stored one, or any of `countries`."""
+    """A national number is read in the row's country, else `country`, the stored country, or any of `countries`."""
 
     stored: Mapping[str, Respondent]
     country: str | None
@@ -41,7 +41,7 @@ class Entries:
     people: dict[str, Respondent] = field(default_factory=dict)
     places: dict[str, int] = field(default_factory=dict)
     faults: list[Fault] = field(default_factory=list)
-    # By id: her name as it was given, and a weight whose heading does not say which kind it is.
+    # By id: the name as it was given, and a weight whose heading does not say which kind it is.
     names: dict[str, str] = field(default_factory=dict)
     unclear_weights: dict[str, str] = field(default_factory=dict)
 
@@ -65,7 +65,7 @@ class Entries:
                 self.unclear_weights[values["id"]] = values["weight"]
 
     def body_weights(self) -> Iterator[Fault]:
-        """Kilograms would skew every estimate, and nothing would show it."""
+        """Finds sampling weights that look like kilograms, which would silently skew every estimate."""
         known = {id: old.columns["weight"] for id, old in self.stored.items() if "weight" in old.columns}
         new = {id: weight for id, weight in self.unclear_weights.items() if weight != known.get(id)}
         is_more_of_the_same = known.keys().isdisjoint(new) and _like_kilograms(known.values())
@@ -75,7 +75,7 @@ class Entries:
             yield Fault(self.places[id], "weight", f"{weight} could be kilograms or a sampling weight. {advice}")
 
     def altered_ids(self) -> Iterator[Fault]:
-        """A spreadsheet that turns 007 into 7 would otherwise enrol everyone a second time."""
+        """Finds ids that a spreadsheet has altered, such as 007 to 7, which would enrol everyone a second time."""
         absent = {(_loose(id), old.phone): id for id, old in self.stored.items() if id not in self.places}
         for id, person in self.people.items():
             if id not in self.stored and (twin := absent.get((_loose(id), person.phone))):
@@ -109,7 +109,7 @@ class Entries:
         return replace(old, **own, columns={name: value for name, value in others.items() if value is not None})
 
     def _country(self, old: Respondent, phone: str | None, *, cleared: bool) -> str | None:
-        """It follows her number, unless the programme gave another."""
+        """The country follows the phone number, unless the programme gave another."""
         if old.country and not cleared and (phone == old.phone or old.country != country_of(old.phone)):
             return old.country
         return country_of(phone) or old.country

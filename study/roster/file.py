@@ -13,7 +13,7 @@ from study.roster.cells import KNOWN_COLUMNS, column_keys, is_blank
 from study.roster.entries import MOST_COLUMNS, Fault
 from study.roster.importing import MOST_PEOPLE
 
-# Whoever has these can answer as her, so they must not reach the exports.
+# Whoever has these can answer as the respondent, so they must not reach the exports.
 LINK_COLUMNS = ("join_code", "telegram_link", "whatsapp_link")
 
 
@@ -60,7 +60,7 @@ class RosterFile:
         return [column for column in self._columns if column not in KNOWN_COLUMNS]
 
     def require_phones(self, known: Container[str]) -> None:
-        """Under a heading that we do not know, numbers would never be used."""
+        """Refuses new people with no phone column, as numbers under an unknown heading would never be used."""
         if "phone" not in self._columns and any(person["id"] not in known for person in self):
             raise TableError(
                 "it has new people, but no column is headed 'phone'. Add one, left empty for those who have no number."
@@ -95,5 +95,5 @@ class RosterFile:
 
 
 def _shape(text: str) -> str:
-    """The same for KE 001 and SN 24."""
+    """The pattern of letters and digits, which is the same for KE 001 and SN 24."""
     return re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", text))

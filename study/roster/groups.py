@@ -14,7 +14,7 @@ def group_of(person: Respondent, column: str) -> str | None:
 
 
 def spell_groups_alike(given: dict[str, Respondent], stored: Mapping[str, Respondent]) -> None:
-    """As first written, whatever the case and spacing. Otherwise Ahero and AHERO would be two clusters."""
+    """Gives each group its first spelling, whatever the case and spacing, so that Ahero and AHERO are one cluster."""
     people = [*(person for id, person in stored.items() if id not in given), *given.values()]
     for column in GROUPINGS:
         first: dict[str, str] = {}

@@ -53,9 +53,9 @@ class Outcome:
     unchanged: list[str]
     absent: int
     notes: list[str]
-    # Those left out because they were erased, each with her place among the people given.
+    # The ids left out because they were erased, each with its index among the people given.
     erased: dict[str, int]
-    # What has to be confirmed, or was.
+    # The signs of a mistake, which need or have had confirmation.
     doubts: list[str]
 
     def changed_by_column(self) -> dict[str, list[str]]:
@@ -79,8 +79,8 @@ def import_people(
 ) -> Outcome:
     """Each person is a mapping from column to text or number. Raises RosterError before anything is written.
 
-    A column that she lacks keeps its stored value, and a blank or None clears it. `country` is for national numbers.
-    With the name of their `file`, the import can be undone.
+    A missing column keeps its stored value, and a blank or None clears it. `country` is for national numbers.
+    Given the name of a `file`, the import can be undone.
     """
     mark = roster_mark(connection)
     stored = {person.id: person for person in read_roster(connection)}
@@ -89,7 +89,7 @@ def import_people(
     _check(entries)
     doubts = _doubts(entries, is_file=True, confirmed=confirmed or dry_run)
     if not dry_run:
-        # Only now, since on SQLite the lock holds up every writer, and a long file takes a while to check.
+        # The lock comes late, since on SQLite it holds up every writer, and a long file takes a while to check.
         lock_roster(connection)
         if roster_mark(connection) != mark:
             _check_untouched(connection, entries)
@@ -105,10 +105,10 @@ def import_few(
     country: str | None = None,
     confirmed: bool = False,
 ) -> tuple[Outcome, list[Respondent]]:
-    """The same, in a time that does not grow with the roster, so `absent` is not counted. Also returns the people."""
+    """Like `import_people`, but without reading the whole roster, so `absent` is 0. Also returns the people."""
     countries = list(study.countries) if study else ()
     ids = _read(Entries({}, country, countries), people).places
-    # Before the clock is read, since the scheduler finds changes by their times.
+    # The lock comes before the clock is read, since the scheduler finds changes by their times.
     lock_roster(connection)
     stored = people_with(connection, respondents.c.id, ids)
     entries = _read(Entries(stored, country, countries), people)
@@ -164,7 +164,7 @@ def _apply(
 def _spell_enumerators_alike(
     connection: Connection, given: dict[str, Respondent], stored: Mapping[str, Respondent]
 ) -> None:
-    """As she was invited, or else first written. Otherwise E1 and e1 would be counted as two."""
+    """Spells each enumerator's id as invited, or else as first written, so that E1 and e1 count as one."""
     others = (person for id, person in stored.items() if id not in given)
     first: dict[str, str | None] = {id_key(each.id): each.id for each in read_enumerators(connection)}
     for person in (*others, *given.values()):

@@ -14,7 +14,7 @@ _PHONE_CHANNELS = ("sms", "whatsapp")
 
 
 def people_at(connection: Connection, address: str) -> list[Respondent]:
-    """By her number in any form, her id or a link, in order of id. Those who were withdrawn are left out."""
+    """The active people at an address, by number in any form, by API id or by link, in order of id."""
     phones, (channel, _, id) = _phones(address), address.partition(":")
     ids = union(
         select(respondents.c.id).where(respondents.c.phone.in_(phones)),
@@ -26,7 +26,7 @@ def people_at(connection: Connection, address: str) -> list[Respondent]:
 
 
 def addresses_of(connection: Connection, respondent: Respondent) -> list[str]:
-    """All of them, and for each channel the best first: her latest link, then her number, then its other forms."""
+    """All of the respondent's addresses, best first: the latest link, then the number, then its other forms."""
     query = select(links.c.address).where(links.c.respondent_id == respondent.id).order_by(links.c.at.desc())
     linked = list(connection.scalars(query))
     own = phone_addresses(respondent.phone) if respondent.phone else []
@@ -35,7 +35,7 @@ def addresses_of(connection: Connection, respondent: Respondent) -> list[str]:
 
 
 def link(connection: Connection, code: str, address: str, now: datetime) -> Respondent | None:
-    """From now on the address is hers. None if the code is nobody's, or she was withdrawn."""
+    """Links the address to the code's owner. None if the code is nobody's, or its owner was withdrawn."""
     query = select(respondents).where(respondents.c.join_code == (code_in(code) or code), respondents.c.active)
     if (row := connection.execute(query).mappings().first()) is None:
         return None

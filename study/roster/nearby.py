@@ -21,7 +21,7 @@ def people_with(connection: Connection, column: ColumnElement[str], values: Iter
 
 
 def neighbours(connection: Connection, people: Collection[Respondent]) -> dict[str, Respondent]:
-    """Those who share a phone with one of them or nearly an id, and a sample that shows the roster's columns."""
+    """People who share a phone or nearly an id with any of `people`, and a sample that shows the roster's columns."""
     sample = connection.execute(select(respondents).order_by(respondents.c.updated_at.desc()).limit(_SAMPLE))
     return {
         **{row["id"]: Respondent.of(row) for row in sample.mappings()},

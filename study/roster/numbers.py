@@ -36,7 +36,7 @@ _LABEL = re.compile(r"^(?:tel|whatsapp|sms):", re.IGNORECASE)
 _PUNCTUATION = re.compile(r"[\s\-‐-―−.,/()'’\"=]")
 _SCIENTIFIC = re.compile(r"([1-9])(?:[.,]([0-9]+))?[eE]\+?([0-9]{1,2})")
 _ZERO_DECIMALS = re.compile(r"(\+?[0-9]{7,})[.,]00?")
-# phonenumbers still takes these, which are an old number less its 0.
+# phonenumbers still accepts this form, which is an old number without its 0.
 _GABON_SHORT = re.compile(r"\+241\d{7}")
 _MOST_DIGITS = 18
 # With fewer digits, too many national numbers pass for another country's.
@@ -124,7 +124,7 @@ def _valid(attempts: Iterable[tuple[str, str | None]]) -> set[str]:
 
 
 def _in_use(digits: str, country: str | None) -> str | None:
-    """An outdated form gives today's."""
+    """The number in E.164, or None if it is invalid. An outdated form gives today's."""
     try:
         number = phonenumbers.parse(digits, country)
     except phonenumbers.NumberParseException:

@@ -1,4 +1,4 @@
-"""A respondent, and reading her from the roster."""
+"""A respondent, and reading the roster."""
 
 import json
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ from dialogues.reading.phrases import words_of
 from study.roster.numbers import country_of
 from study.tables import erasures, respondents
 
-# "enumerator" is for someone who is phoned, and never written to. With "api", another system writes to her.
+# "enumerator" is for someone who is phoned, and never written to. With "api", another system does the writing.
 Reach = Literal["sms", "whatsapp", "telegram", "enumerator", "api"]
 
 # The columns that have a field of their own.
@@ -37,7 +37,7 @@ class Respondent:
     site: str | None = None
     enumerator_id: str | None = None
     columns: dict[str, str] = field(default_factory=dict)
-    # False once she is withdrawn.
+    # False once the respondent is withdrawn.
     active: bool = True
 
     @classmethod
@@ -52,14 +52,14 @@ class Respondent:
         return next((cells[header] for header in _NAME_COLUMNS if header in cells), "")
 
     def as_row(self) -> dict[str, Any]:
-        """All her columns, under the roster's headings. Her code is not among them."""
+        """All of the respondent's columns, under the roster's headings, without the join code."""
         return {column: getattr(self, name) for column, name in FIELDS.items()} | self.columns
 
 
 def read_roster(connection: Connection) -> list[Respondent]:
-    """In order of id, those who were withdrawn too."""
+    """Everyone, withdrawn or not, in order of id."""
     rows = connection.execute(select(respondents)).mappings()
-    # Not in SQL, where the order depends on the database's language.
+    # Sorted here, as SQL's order depends on the database's locale.
     return sorted(map(Respondent.of, rows), key=lambda person: person.id)
 
 
@@ -69,7 +69,7 @@ def find_respondent(connection: Connection, id: str) -> Respondent | None:
 
 
 def roster_countries(connection: Connection) -> frozenset[str]:
-    """Those in which its people live, and those of their numbers."""
+    """The countries in which the roster's people live, and those of their numbers."""
     person = respondents.c
     # Numbers that start alike are of one country, so one of each will do.
     samples = select(func.min(person.phone)).where(person.active).group_by(func.substr(person.phone, 1, 7))
@@ -78,6 +78,6 @@ def roster_countries(connection: Connection) -> frozenset[str]:
 
 
 def has_roster(connection: Connection) -> bool:
-    """Also once everyone on it has been erased, or the bot would then interview anyone."""
+    """Stays True once everyone on the roster has been erased, or the bot would then interview anyone."""
     on_it, erased = select(respondents.c.id), select(erasures.c.id).where(erasures.c.mark.startswith("person:"))
     return any(connection.scalar(query.limit(1)) is not None for query in (on_it, erased))

@@ -1,4 +1,4 @@
-"""Takes back an import: those whom it added go, and those whom it changed are as before."""
+"""Records and undoes imports: the people whom an import added go, and those whom it changed are as before."""
 
 import json
 import uuid
@@ -41,7 +41,7 @@ def read_imports(connection: Connection, *, undone: bool) -> list[Import]:
 
 
 def contacted_since(connection: Connection, made: Import) -> list[str]:
-    """Those in it who have since been invited, phoned or interviewed, or who have joined or opted out."""
+    """The import's people who have since been invited, phoned or interviewed, or who have joined or opted out."""
     invited = select(contacts.c.respondent_id).join(invitations, invitations.c.contact_id == contacts.c.id)
     contacted = union(
         invited.where(invitations.c.at >= made.at),

@@ -25,7 +25,7 @@ def add_people(connection: Connection, people: Sequence[Respondent], now: dateti
 
 
 def update_people(connection: Connection, changes: Sequence[tuple[Respondent, Respondent]], now: datetime) -> None:
-    """Each change is her old self and her new one. Her old number may be a stranger's by now, so its links go."""
+    """Each change is a person before and after. An old number may be a stranger's by now, so its links go."""
     statement = respondents.update().where(respondents.c.id == bindparam("person"))
     for start in range(0, len(changes), _BATCH):
         batch = changes[start : start + _BATCH]
@@ -43,7 +43,7 @@ def update_people(connection: Connection, changes: Sequence[tuple[Respondent, Re
 
 
 def renew_code(connection: Connection, person: Respondent, now: datetime) -> Respondent:
-    """Her old code stops working, and whoever joined with it is a stranger again."""
+    """The old code stops working, and whoever joined with it is a stranger again."""
     renewed = replace(person, join_code=new_code())
     change = respondents.update().where(respondents.c.id == person.id)
     connection.execute(change.values(join_code=renewed.join_code, updated_at=now.astimezone(UTC)))

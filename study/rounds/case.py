@@ -12,15 +12,14 @@ from dialogues.opening.consent import ADULT_FROM
 from study.roster.people import Respondent
 
 # "not_reached" is an enumerator's call that nobody took, "failed" an invitation that could not be delivered,
-# "missed" a window that closed on her, and "ineligible" someone too young for the round's instrument.
+# "missed" a window that closed first, and "ineligible" someone too young for the round's instrument.
 ContactStatus = Literal[
     "planned", "invited", "started", "not_reached", "failed", "finished", "refused", "opted_out", "missed", "ineligible"
 ]
 CLOSED: Final[tuple[ContactStatus, ...]] = ("finished", "refused", "opted_out", "missed", "ineligible")
 
 
-# "stop" and "start" are her opting out and in. A "return" takes back a "refusal" of consent, or her word that
-# she is "under_age".
+# "stop" and "start" are opting out and in. A "return" takes back a "refusal" of consent, or an "under_age" answer.
 ParticipationKind = Literal["stop", "start", "refusal", "under_age", "return"]
 PARTICIPATION_BY_CONSENT: Final[dict[str, ParticipationKind]] = {
     "given": "return",
@@ -34,13 +33,13 @@ def is_too_young(person: Respondent, instrument: str) -> bool:
 
 
 def contact_id(respondent_id: str, round: str, visit: int) -> str:
-    """It stands in URLs, which her id must not."""
+    """A hash, since a contact's id appears in URLs, where the respondent's id must not."""
     return hashlib.blake2b(repr((respondent_id, round, visit)).encode(), digest_size=12).hexdigest()
 
 
 @dataclass(frozen=True)
 class Contact:
-    """A row of `contacts`. `next_at` is when the scheduler looks at her again."""
+    """A row of `contacts`. `next_at` is when the scheduler looks at it again."""
 
     id: str
     respondent_id: str
@@ -61,7 +60,7 @@ class Contact:
 
 @dataclass(frozen=True)
 class Attempt:
-    """A message that we started. `failure` is the kind of its error, or "withdrawn" if we held it back."""
+    """An invitation, reminder or nudge. `failure` is the kind of its error, or "withdrawn" if it was held back."""
 
     number: int
     kind: str
@@ -116,7 +115,7 @@ class Visit:
         return bool(self.invitations or self.interviews)
 
     def including(self, interview: InterviewOutline) -> Self:
-        """A finished interview stays so while she corrects it."""
+        """Adds or updates an interview. A finished one stays finished while the respondent corrects it."""
         if self.finished and self.finished.id == interview.id:
             return self
         others = [known for known in self.interviews if known.id != interview.id]
@@ -127,7 +126,7 @@ class Visit:
         return self if is_known else replace(self, attempts=(*self.attempts, attempt))
 
     def as_it_stands(self) -> Contact:
-        """The row by what has happened. Only the scheduler opens a closed one again."""
+        """The contact, updated from its attempts and interviews. Only the scheduler reopens a closed contact."""
         row, interview = self.contact, self.finished or next(reversed(self.interviews), None)
         status = self.progress()
         if row.status in CLOSED and status != "finished":
@@ -161,7 +160,7 @@ class Visit:
 
 @dataclass(frozen=True)
 class Case:
-    """`changed_at` is when her row of the roster last changed. `wishes` has the latest of each kind."""
+    """`changed_at` is when the person's roster row last changed. `participation` has each kind's latest time."""
 
     person: Respondent
     changed_at: datetime
@@ -176,7 +175,7 @@ class Case:
 
     @property
     def language(self) -> str | None:
-        """The one in which she last finished, unless the roster has changed since."""
+        """The language of the last finished interview, unless the roster has changed since."""
         finished = sorted(filter(None, (visit.finished for visit in self.visits)), key=lambda each: each.updated_at)
         if finished and (finished[-1].updated_at > self.changed_at or not self.person.language):
             return finished[-1].language

@@ -1,4 +1,4 @@
-"""On which days of a window someone is asked. Each is the day of the interview, and she recalls the one before."""
+"""On which days of a window someone is asked. Each is the day of the interview, which recalls the day before."""
 
 import hashlib
 import math
@@ -21,12 +21,12 @@ _SATURDAY = 5
 
 
 def draw(*names: str) -> float:
-    """From 0 up to 1, and always the same for the same names."""
+    """A pseudo-random number from 0 up to 1, always the same for the same names."""
     return int.from_bytes(hashlib.blake2b(repr(names).encode(), digest_size=6).digest()) / 2**48
 
 
 def fit(schedule: Schedule, days: Iterable[date]) -> bool:
-    """Whether they can all be visits of one round."""
+    """Whether these days can all be visits of one round."""
     ordered = sorted(days)
     if any((later - earlier).days < LEAST_GAP[schedule] for earlier, later in pairwise(ordered)):
         return False
@@ -44,7 +44,7 @@ def days_of(respondent_id: str, round: Round, sending: Sending, done: Days, free
 def choose(schedule: Schedule, done: Days, free: Days, wanted: int, share: float, spare_days: int) -> Days:
     """Days from `free` to go with those `done`: fewer than `wanted` only if no more fit.
 
-    Her share first picks the days of the week, so that each is as likely in a window of any length.
+    `share`, from 0 up to 1, first picks the days of the week, so that each is as likely in a window of any length.
     """
     for count in range(wanted, 0, -1):
         if patterns := _patterns(schedule, done, free, count, spare_days):

@@ -12,7 +12,7 @@ _PREFIX = "invite-"
 
 
 class Invitation(BaseModel):
-    """A message that we started, and its number within the contact."""
+    """An invitation, reminder or nudge, and its number within the contact."""
 
     event: Literal["invitation"] = "invitation"
     version: Literal[1] = 1
@@ -32,7 +32,7 @@ class Invitation(BaseModel):
 
 
 class ParticipationEvent(BaseModel):
-    """One person's, or that of everyone at an address."""
+    """An opt-out, opt-in or answer on consent, by one person or by everyone at an address."""
 
     event: Literal["wish"] = "wish"
     version: Literal[1] = 1

@@ -1,4 +1,4 @@
-"""When we may write first to someone, by her own clock."""
+"""When the bot may write first to someone, in their time zone."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,11 +9,11 @@ from dialogues.engine.clock import yesterday
 from study.protocol import Sending
 
 DAY = timedelta(days=1)
-# Until then her "yesterday" has not moved on, so an invitation would be for the wrong day.
+# Until this hour "yesterday" has not moved on, so an invitation would be for the wrong day.
 DAWN = time(4)
-# A message that leaves any later could arrive after the hours have closed.
+# Sending stops this long before the quiet hours, so that no message arrives during them.
 IN_FLIGHT = timedelta(minutes=1)
-# The rest of her day is left for the interview and a nudge.
+# The rest of the day is left for the interview and a nudge.
 SHARE_FOR_INVITATIONS = 2 / 3
 
 Span = tuple[datetime, datetime]
@@ -25,14 +25,14 @@ class Hours:
     timezone: str
 
     def today(self, now: datetime) -> date:
-        """The day after the one that she would recall now."""
+        """The day after the one that an interview would recall now."""
         return yesterday(now, self.timezone) + DAY
 
     def end_of(self, day: date) -> datetime:
         return max(self._instants(day + DAY, DAWN))
 
     def spans(self, day: date) -> list[Span]:
-        """Where the clocks change, a time can have two readings, and the quieter one counts."""
+        """The day's sending hours. Where a clock change gives a time two readings, the quieter one counts."""
         if day in self.sending.blackout:
             return []
         spans = [
@@ -42,7 +42,7 @@ class Hours:
         return [(start, end) for start, end in spans if start < end]
 
     def open_until(self, now: datetime) -> datetime | None:
-        """None while we must be silent."""
+        """The end of the current sending hours, or None outside them."""
         return next((end for start, end in self.spans(self.today(now)) if start <= now < end), None)
 
     def between(self, first: datetime, last: datetime) -> Iterator[Span]:
@@ -61,14 +61,14 @@ class Hours:
         return self.end_of(day)
 
     def days_left(self, now: datetime, first: date, last: date) -> tuple[date, ...]:
-        """Those of the window on which she can still be written to."""
+        """The days from `first` to `last` on which a message can still be sent."""
         today = self.today(now)
         if not any(now < end for _, end in self.spans(today)):
             today += DAY
         return tuple(day for day in days_from(max(first, today), last) if day not in self.sending.blackout)
 
     def _clock_spans(self) -> list[tuple[time, time | None]]:
-        """None is midnight."""
+        """The sending hours as clock times. An end of None is midnight."""
         quiet_from, quiet_until = self.sending.quiet_from, self.sending.quiet_until
         if quiet_from == quiet_until:
             return [(DAWN, None)]

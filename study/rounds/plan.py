@@ -1,4 +1,4 @@
-"""One person's way through all the rounds."""
+"""One person's plan across all the rounds."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -46,14 +46,14 @@ class Plan:
         return any(visit not in self.case.visits for round_plan in self.round_plans for visit in round_plan.visits)
 
     def contacts(self) -> list[Contact]:
-        """Of a visit that the study file no longer has, only what has happened is kept."""
+        """The contacts as they should be now. A visit dropped from the study file stays only if it had begun."""
         rows = [row for round_plan in self.round_plans for row in round_plan.contacts()]
         planned = {row.id for row in rows}
         dropped = [v.as_it_stands() for v in self.case.visits if v.contact.id not in planned and v.is_touched]
         return [*rows, *(replace(row, status=lapsed(row), next_at=None) for row in dropped)]
 
     def contacts_waiting(self, until: datetime, *, is_unreachable: bool = False) -> list[Contact]:
-        """When what is due cannot go yet."""
+        """The contacts, with those that are due put off until `until`."""
         rows = []
         for row in self.contacts():
             is_due = row.next_at is not None and row.next_at <= self.now
@@ -62,12 +62,12 @@ class Plan:
         return rows
 
     def contacts_while_paused(self) -> list[Contact]:
-        """Only the end of a window or an interview is waited for. Resuming plans everyone again."""
+        """The contacts, woken only by the end of a window or an interview. Resuming plans everyone again."""
         ends = {round_plan.round.id: round_plan.idle_until for round_plan in self.round_plans}
         return [replace(row, next_at=ends[row.round]) if row.next_at else row for row in self.contacts()]
 
     def _visits(self, round: Round) -> Iterator[Visit]:
-        """She has none in a round that closed before she was added."""
+        """A person has no visits in a round that closed before they were added."""
         known = {visit.contact.visit: visit for visit in self.case.visits if visit.contact.round == round.id}
         person = self.case.person
         if known or (person.active and self.hours.today(self.now) <= round.closes):

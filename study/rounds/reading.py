@@ -39,7 +39,7 @@ def read_cases(connection: Connection, ids: Collection[str]) -> list[Case]:
 
 
 def read_visits(connection: Connection, ids: Collection[str]) -> list[Visit]:
-    """Those of these respondents. The contacts are read first, so whatever happens meanwhile changes them after."""
+    """These respondents' visits. Contacts are read first, so that any event meanwhile changes them after the read."""
     columns = [contacts.c[name] for name in Contact.__dataclass_fields__]
     rows = _rows(connection, select(*columns).where(contacts.c.respondent_id.in_(ids)).order_by(contacts.c.visit))
     attempts: defaultdict[str, list[Attempt]] = defaultdict(list)
@@ -52,7 +52,7 @@ def read_visits(connection: Connection, ids: Collection[str]) -> list[Visit]:
 
 
 def last_record(connection: Connection, respondent_id: str) -> Record | None:
-    """Her latest interview, which tells her language and her consent."""
+    """The respondent's latest interview, which tells their language and consent."""
     query = select(interviews.c.record).where(interviews.c.respondent_id == respondent_id)
     record = connection.scalar(query.order_by(interviews.c.started_at.desc()).limit(1))
     return Record.model_validate_json(record) if record else None

@@ -1,4 +1,4 @@
-"""One person's way through one round: where its contacts stand, and what is due when."""
+"""One person's plan for one round: where its contacts stand, and what is due when."""
 
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
@@ -13,7 +13,7 @@ from study.rounds.timing import earliest_invitation, nudge_time
 
 @dataclass(frozen=True)
 class Step:
-    """The next message, which goes at that time or as soon after as her hours allow."""
+    """The next message, which goes at `at` or as soon after as the quiet hours allow."""
 
     visit: Visit
     at: datetime
@@ -46,12 +46,12 @@ class RoundPlan:
 
     @property
     def _is_uninvited(self) -> bool:
-        """An enumerator or another system reaches her, and we never write first."""
+        """Whether an enumerator or another system reaches the person, so that the bot never writes first."""
         return self.case.person.channel in ("enumerator", "api")
 
     @cached_property
     def ahead(self) -> list[Visit]:
-        """The visits that she may still give. One that she left unanswered ends when the next is announced."""
+        """The visits still to be given. An unanswered visit ends when the next is announced."""
         reached = max((v.contact.visit for v in self.visits if v.is_touched or v.progress() == "finished"), default=0)
         return [v for v in self.visits if v.contact.visit >= reached and v.progress() != "finished"]
 
@@ -67,7 +67,7 @@ class RoundPlan:
         return self.round.opens <= day <= self.round.closes and fit(self.round.schedule, (*self._done, day))
 
     def open_visit(self, *, unasked: bool) -> Visit | None:
-        """The one for which she may begin an interview now. With `unasked`, it needs only its day to have come."""
+        """The visit whose interview may begin now. With `unasked`, it needs no invitation once its day has come."""
         today = self.hours.today(self.now)
         if not (self.ahead and self.takes(today)):
             return None
@@ -76,7 +76,7 @@ class RoundPlan:
         return visit if visit.is_touched or (unasked and is_due) else None
 
     def wanted_until(self, contact_id: str, number: int) -> datetime | None:
-        """For how long that message, already written, is still of use."""
+        """Until when a queued message is still of use, or None if it is not."""
         attempts = (a for visit in self.ahead if visit.contact.id == contact_id for a in visit.attempts)
         attempt = next((attempt for attempt in attempts if attempt.number == number), None)
         if attempt is None or self._closure or self._is_uninvited:
@@ -101,7 +101,7 @@ class RoundPlan:
         return Step(unasked, self._time_on(self._days[unasked.contact.id], self._free_from))
 
     def contacts(self) -> list[Contact]:
-        """As they should be now. One of them holds the time at which to look again."""
+        """The contacts as they should be now. One of them holds the time at which to look again."""
         return [self._contact(visit) for visit in self.visits]
 
     def _contact(self, visit: Visit) -> Contact:
@@ -158,7 +158,7 @@ class RoundPlan:
 
     @cached_property
     def _days(self) -> dict[str, date]:
-        """For the visits not yet announced. Days that still fit are kept."""
+        """The day of each visit not yet announced, by contact id. Days that still fit are kept."""
         rows = [visit.contact for visit in self.ahead if not visit.is_touched]
         free = self.hours.days_left(self._free_from, self.round.opens, self.round.closes)
         days = tuple(row.due_on for row in rows if row.due_on)
@@ -169,7 +169,7 @@ class RoundPlan:
     def _still_fit(self, days: Days, free: Days) -> bool:
         if not (days and free) or self.hours.today(self.now) < self.round.opens:
             return False
-        # A message may go a day late. After a longer halt, all who were passed over would recall the same day.
+        # A message may go a day late. After a longer halt days are drawn again, or all would recall the same day.
         if days[0] < free[0] and (self._is_uninvited or days[0] + DAY == free[0]):
             days = (free[0], *days[1:])
         return days == tuple(sorted(days)) and set(days) <= set(free) and fit(self.round.schedule, (*self._done, *days))

@@ -8,7 +8,7 @@ from study.tables import contacts, invitations, undelivered
 
 
 def count_statuses(connection: Connection) -> dict[str, Counter[str]]:
-    """The contacts of each round."""
+    """Counts each round's contacts by status."""
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     keys = contacts.c.round, contacts.c.status
     for round, status, count in connection.execute(select(*keys, func.count()).group_by(*keys)):
@@ -17,7 +17,7 @@ def count_statuses(connection: Connection) -> dict[str, Counter[str]]:
 
 
 def count_failures(connection: Connection) -> dict[str, int]:
-    """Why messages that we started did not arrive, commonest first."""
+    """Why invitations, reminders and nudges did not arrive, commonest first."""
     query = select(undelivered.c.reason, func.count()).join_from(
         invitations, undelivered, undelivered.c.id == invitations.c.id
     )

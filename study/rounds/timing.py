@@ -8,12 +8,12 @@ from study.rounds.hours import Hours
 
 WHATSAPP_WINDOW = timedelta(hours=24)
 NUDGE_AFTER = timedelta(hours=2)
-# Sooner than this, she may just be thinking. It is also the least time that a nudge leaves her to finish.
+# A shorter silence may just be thinking. It is also the least time that a nudge leaves for finishing.
 SHORT_BREAK = timedelta(minutes=20)
 
 
 def earliest_invitation(visit: Visit, case: Case, sending: Sending, now: datetime) -> tuple[datetime, bool]:
-    """When she may next be invited, and whether the cap allows that to be for this visit."""
+    """When the person may next be invited, and whether this visit has a reminder left."""
     counted = [attempt for attempt in visit.invitations if not _is_free(attempt, visit, case, sending, now)]
     times = [*(attempt.at for attempt in counted), *(interview.started_at for interview in visit.interviews)]
     earliest = max(times) + timedelta(hours=sending.reminder_hours) if times else now
@@ -21,7 +21,7 @@ def earliest_invitation(visit: Visit, case: Case, sending: Sending, now: datetim
 
 
 def _is_free(attempt: Attempt, visit: Visit, case: Case, sending: Sending, now: datetime) -> bool:
-    """A failure is made good at once by SMS, or when her row of the roster is mended."""
+    """Whether a failed attempt is retried at once and not counted: by SMS, or after the roster row is mended."""
     if attempt.failure in (None, "opted_out"):
         return False
     first = next(other for other in visit.invitations if other.failure)
@@ -32,7 +32,7 @@ def _is_free(attempt: Attempt, visit: Visit, case: Case, sending: Sending, now: 
 def nudge_time(
     visit: Visit, interview: InterviewOutline, hours: Hours, lasts: timedelta, now: datetime
 ) -> datetime | None:
-    """One for each interview: after a long silence, or else at the last moment that her hours allow."""
+    """When to send the interview's one nudge: after a long silence, or at the last moment that the hours allow."""
     if any(a.kind == "nudge" and a.at >= interview.started_at and a.failure != "withdrawn" for a in visit.attempts):
         return None
     closes = interview.started_at + lasts

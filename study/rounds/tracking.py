@@ -1,4 +1,4 @@
-"""Brings contacts up to date with events. Each is worked out anew from all that is known, so order does not matter."""
+"""Updates contacts from events. Each is worked out anew from all that is known, so order does not matter."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -18,7 +18,7 @@ _FACTS = ("status", "channel", "interview_id", "reminders", "invited_at", "deliv
 
 
 def track(connection: Connection, events: Sequence[StudyEvent]) -> None:
-    """After their interviews and receipts are saved. Whoever is affected falls due for the scheduler."""
+    """Must run after the events' interviews and receipts are saved. Everyone affected falls due for the scheduler."""
     sent = [event for event in events if isinstance(event, Invitation)]
     rows = [e.model_dump(exclude={"event", "version"}) | {"id": e.id, "at": e.at.astimezone(UTC)} for e in sent]
     add_missing(connection, invitations, rows)

@@ -20,14 +20,14 @@ def people_due(connection: Connection, now: datetime, most: int) -> list[str]:
 
 
 def roster_mark(connection: Connection) -> tuple[int, datetime | None]:
-    """Its size and the time of its last change."""
+    """The roster's size and the time of its last change."""
     changed_at = connection.scalar(select(func.max(respondents.c.updated_at)))
     size = connection.scalar(select(func.count()).select_from(respondents))
     return size or 0, in_utc(changed_at) if changed_at else None
 
 
 def people_after(connection: Connection, id: str, changed_since: datetime | None, most: int) -> list[str]:
-    """In order of id: all of them, or those who are new or have changed."""
+    """The next ids after `id`. With `changed_since`, only those of people who are new or have changed."""
     query = select(respondents.c.id).where(respondents.c.id > id)
     if changed_since:
         is_planned = select(contacts.c.id).where(contacts.c.respondent_id == respondents.c.id).exists()
@@ -36,7 +36,7 @@ def people_after(connection: Connection, id: str, changed_since: datetime | None
 
 
 def write_contacts(connection: Connection, before: Iterable[Contact], after: Iterable[Contact]) -> None:
-    """A row that an event has changed since it was read stays as it is. The event has made it due."""
+    """Skips a row that an event has changed since it was read, as the event has made it due again."""
     old, new = {row.id: row for row in before}, {row.id: row for row in after}
     add_missing(connection, contacts, [_values(new[id]) for id in sorted(new.keys() - old.keys())])
     changes = [

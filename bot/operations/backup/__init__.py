@@ -1,1 +1,1 @@
-"""Both stores in one file, and back."""
+"""Backing up both stores to one file, and restoring them from it."""

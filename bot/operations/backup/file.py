@@ -42,7 +42,7 @@ class Header(Label):
 
 
 class SavedConversation(BaseModel):
-    """Her timer and her opt-out are part of the conversation."""
+    """The conversation includes its timer and any opt-out."""
 
     kind: Literal["conversation"] = "conversation"
     conversation: Conversation
@@ -93,7 +93,7 @@ def writing(path: Path, header: Header) -> Iterator[Callable[[Item], None]]:
 
 
 def is_replaceable(path: Path) -> bool:
-    """Whether there is a backup, an empty file or nothing at all."""
+    """Whether the path holds a backup, an empty file or nothing at all."""
     if path.is_file():
         with suppress(gzip.BadGzipFile, EOFError, zlib.error, ValidationError), gzip.open(path) as lines:
             return not path.stat().st_size or bool(Label.model_validate_json(lines.readline(LONGEST_LINE_BYTES)))
@@ -101,7 +101,7 @@ def is_replaceable(path: Path) -> bool:
 
 
 class BackupFile:
-    """It stays open between readings, so the file that was checked is the one that is restored."""
+    """The file stays open between readings, so the file that was checked is the one that is restored."""
 
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
@@ -131,7 +131,7 @@ class BackupFile:
         raise self.refusal("is damaged: lines are missing or were added")
 
     def before_rows(self) -> Iterator[Item]:
-        """All that came from the conversation store."""
+        """The items that came from the conversation store."""
         return takewhile(lambda item: not isinstance(item, SavedRows), self.items())
 
     def refusal(self, reason: str) -> UserError:

@@ -21,14 +21,14 @@ class ErasuresUnknown(UserError):
 
 
 def filed_erasures(settings: Settings, backup: BackupFile) -> list[Erasure]:
-    """Those in the data folder, and in the backup's own list, where it was written or where the backup is now."""
+    """The erasures listed in the data folder, and in the backup's list at its first place or beside the backup now."""
     own = backup.header.erasures
     beside = [read_list_of(path, own.key) for path in (own.path, list_beside(backup.path))] if own else []
     return [*read_list(settings.erasures_file), *(each for listed in beside for each in listed or ())]
 
 
 def require_current_list(settings: Settings, database: Engine, backup: BackupFile) -> None:
-    """A list that was copied away with the backup does not count, as no later erasure has reached it."""
+    """Raises ErasuresUnknown if later erasures cannot be known. A list copied with the backup does not count."""
     if (own := backup.header.erasures) is None or settings.erasures_file.exists():
         return
     with snapshot(database) as connection:
@@ -41,7 +41,7 @@ def require_current_list(settings: Settings, database: Engine, backup: BackupFil
 
 
 def repeat_removals(stage: Connection, target: Connection, taken_at: datetime, now: datetime) -> None:
-    """In the scratch copy of the backup: removed logins, an ended pause and undone imports."""
+    """Repeats in the backup's scratch copy what was done since: removed logins, an ended pause, undone imports."""
     notes = read_notes(target)
     since = [name for name, at in notes.items() if name.startswith((REMOVED, RESUMED)) and _is_after(at, taken_at)]
     stage.execute(

@@ -1,4 +1,4 @@
-"""After a restore, the transcripts can know more of her than her conversation does."""
+"""After a restore, brings each conversation in line with transcripts that are newer than it."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -26,7 +26,7 @@ async def heed_later_turns(store: Store, database: Engine, context: Context, now
         stored = await store.load(line.address)
         conversation = Conversation.decode(stored.conversation) if stored else None
         if conversation and conversation.stopped_here:
-            # Her other channel may have been copied a moment before she opted out.
+            # The phone's other address may have been copied a moment before the opt-out.
             for twin in conversation.twins:
                 await conversations.change(str(twin), partial(_stop_twin, in_utc(line.at)), twin)
             continue
@@ -44,7 +44,7 @@ async def heed_later_turns(store: Store, database: Engine, context: Context, now
 
 
 def ask_again(conversation: Conversation) -> None:
-    """Her next "2" may be meant for a question that this state never asked, so it gets the open question instead."""
+    """Has the next message get the open question again, as it may answer one that this state never asked."""
     if conversation.replies:
         conversation.replies.unseen, conversation.replies.again_at = conversation.is_live, None
 
@@ -52,12 +52,12 @@ def ask_again(conversation: Conversation) -> None:
 async def put(
     store: Store, conversation: Conversation, revision: str, unsent: Sequence[Outgoing], now: datetime
 ) -> bool:
-    """`unsent` becomes her whole outbox."""
+    """Commits the conversation, with `unsent` as its whole outbox."""
     return await store.commit(conversation.as_commit(revision, unsent, discard_unsent=True), now.timestamp())
 
 
 def _last_lines(database: Engine) -> Iterator[Line]:
-    """Nothing is kept after an opt-out, so one that still holds is the last line of her address."""
+    """Each address's last transcript line. Nothing is kept after an opt-out, so one that still holds is that line."""
     line, interview = transcripts.c, interviews.c
     from_last = func.row_number().over(partition_by=addresses.c.address, order_by=(line.at.desc(), line.turn.desc()))
     lines = (

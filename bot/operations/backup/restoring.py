@@ -1,4 +1,4 @@
-"""Puts a backup into the stores. It only adds, erasures apart, so one that was cut off can be run again."""
+"""Puts a backup into the stores. It only adds, erasures apart, so a restore that was cut off can be run again."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ from study.database import snapshot
 from study.privacy.erasing import adopt, delete_recognised, erasing
 from study.privacy.marks import Erasure, Erasures, read_erasures
 
-# Long enough to move a stopped bot. After it, the old bot may well have sent what waited, and heard her answers.
+# Long enough to move a stopped bot. After that, the old bot may have sent the waiting messages and got answers.
 FRESH_FOR = timedelta(minutes=15)
 
 
@@ -52,7 +52,7 @@ async def restore_backup(
                 )
             if erased_elsewhere is None:
                 require_current_list(settings, database, backup)
-            # The target's own waiting events may be all that it knows of a late opt-out.
+            # The target's waiting events may be its only record of a late opt-out.
             while await archive_batch(store, database):
                 pass
             listed = _leave_out_erased(stage, database, filed)
@@ -74,7 +74,7 @@ async def restore_backup(
 
 
 def _leave_out_erased(stage: Engine, database: Engine, filed: Sequence[Erasure]) -> list[Erasure]:
-    """Those on any list go from the scratch copy, and so never reach the target."""
+    """Deletes everyone on any list of erasures from the scratch copy, so that they never reach the target."""
     with snapshot(stage) as connection:
         in_backup = read_erasures(connection)
     with erasing(database) as connection:
@@ -101,7 +101,7 @@ async def _fill_store(
                 item.unsent = still_to_send(item.unsent, erased, scrub(item.conversation, erased, now))
                 counts.update(await _add_conversation(store, item, is_fresh, now))
         elif isinstance(item, SavedNote) and is_fresh and was_empty:
-            # One note is where catching up on Twilio resumes. An old one would replay what was already answered.
+            # Only fresh notes are restored. An old note of where Twilio's catch-up resumes would replay messages.
             await store.put_note(item.name, item.value)
     return counts
 
@@ -111,7 +111,7 @@ async def _add_conversation(store: Store, saved: SavedConversation, is_fresh: bo
     is_stale = not is_fresh or any(now - message.queued_at > FRESH_FOR for message in saved.unsent)
     if is_stale:
         ask_again(conversation)
-    # With no revision, the commit fails where the target has her already. That is what keeps a later opt-out.
+    # With no revision, the commit fails if the target has this conversation already. That preserves a later opt-out.
     if not await put(store, conversation, "", () if is_stale else saved.unsent, now):
         return Counter({"conversations left as the target had them": 1})
     fate = "old unsent messages dropped" if is_stale else "unsent messages"

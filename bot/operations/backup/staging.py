@@ -20,7 +20,7 @@ EVENTS_AT_ONCE = 500
 
 @contextmanager
 def staged(backup: BackupFile, progress: Progress) -> Iterator[Engine]:
-    """The database holds the backup's rows, with its waiting events saved."""
+    """Yields a scratch database that holds the backup's rows, with its waiting events saved."""
     with (
         tempfile.TemporaryDirectory(prefix="dietchat-restore-") as folder,
         connect_database(f"sqlite:///{Path(folder) / 'staged.sqlite3'}") as stage,

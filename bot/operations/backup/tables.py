@@ -1,4 +1,4 @@
-"""Every SQL table, out of a database and into one. Interviews that the two sides reviewed apart are examined again."""
+"""Reads every SQL table, and merges one database into another. Interviews reviewed differently are examined again."""
 
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime, time
@@ -51,7 +51,7 @@ def count_rows(connection: Connection) -> int:
 
 
 def has_rows(database: Engine) -> bool:
-    """Erasures do not count, as a new database gets them from the data folder, nor do notes of what was done to it."""
+    """Erasures do not count, as a new database gets them from the data folder. Nor do import logs and notes."""
     tables = [
         table
         for table in metadata.sorted_tables
@@ -70,7 +70,7 @@ def read_rows(connection: Connection) -> Iterator[SavedRows]:
 
 
 def load_rows(connection: Connection, table: Table, rows: list[Row]) -> None:
-    """`rows` are as JSON has them."""
+    """`rows` hold values as JSON has them, with dates and bytes as text."""
     for column in table.columns:
         if parse := _parser(column):
             for row in rows:
@@ -80,7 +80,7 @@ def load_rows(connection: Connection, table: Table, rows: list[Row]) -> None:
 
 
 def merge_rows(source: Engine, target: Engine, progress: Progress) -> int:
-    """In one transaction. A row that the target has stays, but for an interview that got further, or a later wish."""
+    """In one transaction. The target's rows stay, except for an interview that got further or a later opt-in or out."""
     with snapshot(source) as rows, target.begin() as connection:
         total = count_rows(rows)
         progress.begin("Records", total)
@@ -117,7 +117,7 @@ def _keep_later(connection: Connection, rows: list[Row]) -> None:
 
 
 def _still_good(source: Connection, target: Connection, rows: list[Row]) -> list[Row]:
-    """A chat that was cut off by a new code or number stays cut off."""
+    """The links to restore. A chat that was cut off by a new code or number stays cut off."""
     ids = {row["respondent_id"] for row in rows}
     query = select(*respondents.c["id", "join_code", "phone"]).where(respondents.c.id.in_(ids))
     changed = {row.id for row in set(target.execute(query)) - set(source.execute(query))}
@@ -125,7 +125,7 @@ def _still_good(source: Connection, target: Connection, rows: list[Row]) -> list
 
 
 def _move_sequences(connection: Connection) -> None:
-    """Or the next new row would be given a restored row's number."""
+    """Advances PostgreSQL's sequences, so that no new row gets a restored row's number."""
     for table in metadata.sorted_tables:
         if (column := table.autoincrement_column) is not None:
             connection.execute(
@@ -156,7 +156,7 @@ def examine_again_for(connection: Connection, terms: Iterable[str]) -> None:
 
 
 def at_another_turn(target: Connection, rows: list[Row]) -> list[str]:
-    """One side's revision and flags of these interviews are about a record that has since been corrected."""
+    """The interviews whose turn count differs in the target, so that one side's revision and flags are stale."""
     turns = {row["id"]: row["turns"] for row in rows}
     found = target.execute(select(*interviews.c["id", "turns"]).where(interviews.c.id.in_(turns)))
     return [row.id for row in found if row.turns != turns[row.id]]

@@ -43,7 +43,7 @@ from study.privacy.marks import Erasures, read_erasures
 from study.roster.undoing import read_imports
 from study.tables import interviews, respondents, roster_changes
 
-# A kind, as the user is told it, and an id.
+# The kind of item, in words for the user, and its id.
 Key = tuple[str, str]
 
 
@@ -75,7 +75,7 @@ async def _replace(settings: Settings, database: Engine, path: Path, now: dateti
                 f"To get back what was lost, stop the bot and run: dietchat restore {path} --merge\n"
                 f"If you no longer need what {path} holds, delete it."
             )
-        # Only now, since a list that is there belongs to the earlier backup until that is replaced.
+        # This comes last, since the existing list belongs to the earlier backup until that is replaced.
         start_list(database, erasures.path, erasures.key)
     return counts
 
@@ -83,7 +83,7 @@ async def _replace(settings: Settings, database: Engine, path: Path, now: dateti
 async def _copy(
     settings: Settings, database: Engine, path: Path, header: Header, progress: Progress
 ) -> tuple[Counter[str], set[Key]]:
-    """Reads in the order that answers flow: conversations, events, SQL. So one that moves on is met further down."""
+    """Reads conversations, events, then SQL. Answers flow in that order, so none is missed as it moves on."""
     counts, held = (
         Counter(dict.fromkeys(("conversations", "opt-outs", "unsent messages", "waiting events"), 0)),
         set[Key](),
@@ -108,7 +108,7 @@ async def _copy(
 
 
 def _loss(database: Engine, path: Path, held: set[Key], now: datetime) -> str | None:
-    """Why the earlier backup must stay, if it must."""
+    """Why the earlier backup must not be replaced, or None."""
     if not path.exists() or not path.stat().st_size:
         return None
     with snapshot(database) as connection:
@@ -164,7 +164,7 @@ def keys_in(item: Item) -> Iterator[Key]:
 def lost_since(
     earlier: BackupFile, held: Collection[Key], erased: Erasures, undone: Collection[str], now: datetime
 ) -> Counter[str]:
-    """By kind. What has expired, was erased, or came with one of the `undone` imports is no loss."""
+    """Counts by kind what only the earlier backup has, except what expired, was erased or had its import undone."""
     missing, removed = set[Key](), set[Key]()
     for item in earlier.items():
         if isinstance(item, SavedRows) and item.table == roster_changes.name:

@@ -65,6 +65,6 @@ def _study_names_one_country(settings: Settings) -> bool:
     try:
         study = load_study(settings)
     except UserError:
-        # The check of the study reports it.
+        # `check_study` reports the error.
         return False
     return study is not None and len(study.countries) == 1

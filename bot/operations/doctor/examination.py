@@ -67,7 +67,7 @@ def _within(seconds: float, check: Check) -> list[Finding]:
         except UserError as error:
             findings.append(fault(str(error), "Mend this, as dietchat serve will not start with it."))
         except Exception as error:
-            # Only its kind, as the text could hold anything.
+            # Only the error's type is shown, as its text could hold anything.
             message = f"The check met something unexpected ({type(error).__name__})."
             findings.append(fault(message, "See that its settings name the right server or file."))
 
@@ -82,7 +82,7 @@ def _within(seconds: float, check: Check) -> list[Finding]:
 
 
 def secrets_in(*sections: EnvironmentSettings) -> list[str]:
-    """Longest first, so that no secret is left half hidden by a piece of itself."""
+    """Longest first, so that hiding a piece of a secret does not leave the rest showing."""
     values = [value.get_secret_value() for each in sections for _, value in each if isinstance(value, SecretStr)]
     passwords = [found for value in values for found in re.findall(r"://[^:]*:(.+)@", value)]
     # A password with an unescaped @ or / is misread, and its pieces come back as a host's or a database's name.

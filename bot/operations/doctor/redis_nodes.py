@@ -41,7 +41,7 @@ def check_redis(settings: Settings) -> Iterator[Finding]:
 
 
 def _answers(url: str) -> bool:
-    """A refusal is an answer too."""
+    """Whether the node answers at all, if only to refuse."""
     try:
         with Redis.from_url(url, **_IMPATIENT) as client:
             client.info("server")
@@ -60,7 +60,7 @@ def _check_server(client: Any, url: str) -> Iterator[Finding]:
     if client.execute_command("CLUSTER INFO")["cluster_state"] != "ok":
         yield fault("The Redis cluster is down.", "Run redis-cli --cluster check, and start the missing nodes.")
         return
-    # The cluster's client would report these as nodes that it cannot reach.
+    # Tried first, as the cluster client would report a refusal of either as unreachable nodes.
     client.execute_command("CLUSTER SLOTS")
     client.execute_command("COMMAND")
     with RedisCluster.from_url(url, **_IMPATIENT) as cluster:
@@ -72,7 +72,7 @@ def _check_server(client: Any, url: str) -> Iterator[Finding]:
 
 
 def _check_node(name: str, client: Any) -> Iterator[Finding]:
-    # Every turn is a script.
+    # Every turn is committed by a script, so EVAL must be allowed.
     client.eval("return 1", 0)
     info = client.info()
     findings = [*_check_commands(name, client), *_check_persistence(name, client, info), *_check_memory(name, info)]

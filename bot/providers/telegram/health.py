@@ -32,7 +32,7 @@ async def _ask(bot: Bot) -> tuple[User, WebhookInfo]:
 
 
 def _check_webhook(public_url: str | None, webhook: WebhookInfo) -> Finding:
-    # Only the host, as other programs put their secret in a webhook's path.
+    # Only the host is shown, as other programs put their secret in a webhook's path.
     elsewhere = f"Telegram sends this bot's messages to another webhook, on {urlsplit(webhook.url).hostname}."
     if not (public_url and public_url.startswith("https://")):
         if webhook.url:

@@ -26,7 +26,7 @@ class AiohttpRequest(BaseRequest):
         return READ_SECONDS
 
     async def initialize(self) -> None:
-        """The first request does it."""
+        """Nothing to do: the first request opens the session."""
 
     async def shutdown(self) -> None:
         if self._session:
@@ -43,7 +43,7 @@ class AiohttpRequest(BaseRequest):
         pool_timeout: Any = None,
     ) -> tuple[int, bytes]:
         self._session = self._session or ClientSession()
-        # A long poll brings its own.
+        # A long poll passes its own timeout.
         seconds = read_timeout if isinstance(read_timeout, int | float) else READ_SECONDS
         timeout = ClientTimeout(CONNECT_SECONDS + seconds, sock_connect=CONNECT_SECONDS)
         form, proxy = _form(request_data), _proxy_for(url.partition("/bot")[0])
@@ -53,7 +53,7 @@ class AiohttpRequest(BaseRequest):
         except TimeoutError:
             raise TimedOut from None
         except ClientError as error:
-            # Its text can hold the URL, and so the token.
+            # The error's text can hold the URL, and so the token.
             raise NetworkError(type(error).__name__) from None
         if status >= HTTPStatus.BAD_REQUEST and not _is_from_telegram(body):
             # The SDK goes by the status alone, and would take a proxy's 403 for the respondent's block.
@@ -71,7 +71,7 @@ def _is_from_telegram(body: bytes) -> bool:
 
 @cache
 def _proxy_for(origin: str) -> str | None:
-    """From HTTPS_PROXY and its kin. aiohttp would look them up in a thread for every request."""
+    """The proxy named by HTTPS_PROXY and the like. aiohttp would look it up in a thread for every request."""
     parts = urlsplit(origin)
     return None if proxy_bypass(parts.netloc) else getproxies().get(parts.scheme)
 

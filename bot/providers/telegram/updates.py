@@ -1,4 +1,4 @@
-"""Reads Telegram's updates. Only the fields we use are checked, so a new kind of content cannot block a chat."""
+"""Reads Telegram's updates. Only the fields in use are checked, so a new kind of content cannot block a chat."""
 
 from pydantic import BaseModel, ConfigDict
 
@@ -55,12 +55,12 @@ class Update(BaseModel):
 
 
 def incoming_of(update: Update) -> Incoming | None:
-    """None for all that needs no answer: groups, where answers would not be private, and service messages."""
+    """None for what gets no answer: service messages, and groups, where answers would not be private."""
     chat, said = _read(update)
     if chat is None or said is None or chat.type != "private":
         return None
     album = update.message.media_group_id if update.message and isinstance(said, Attachment) else None
-    # An album comes as one update a photo, and deserves one reply.
+    # An album comes as one update per photo, but should get one reply.
     return Incoming(Address("telegram", str(chat.id)), f"album {album}" if album else str(update.update_id), said)
 
 

@@ -28,7 +28,7 @@ from bot.store.leases import RENEW_SECONDS, renewing
 from dialogues.engine.messages import Channel
 
 LIST_TIMEOUT = 20
-# The SDK reads a page in one go, while webhooks wait.
+# The SDK parses a page in one go, and webhooks wait meanwhile.
 PAGE_SIZE = 200
 SECOND = timedelta(seconds=1)
 
@@ -43,11 +43,11 @@ class TooManyToList(CannotList):
 
 log = logging.getLogger(__name__)
 
-# Very short, so that a restarted worker need not wait for its own. Two workers that check at once do no harm.
+# Very short, so that a restarted worker need not wait for its old lease. Two workers checking at once do no harm.
 LEASE, LEASE_SECONDS = "twilio-catch-up", RENEW_SECONDS + 1
-# Her "yesterday" has moved on since any older message.
+# An older message is about a different "yesterday".
 LOOK_BACK = timedelta(hours=24)
-# For Twilio's list to show a message, and for its clock to differ from ours.
+# Allows for Twilio's list to lag, and for its clock to differ from this machine's.
 OVERLAP = timedelta(seconds=30)
 # By then an installation that got the webhook has replied.
 ANSWERED_WITHIN = timedelta(seconds=5)
@@ -58,7 +58,7 @@ SHORTEST_SPAN, FIRST_SPAN, FEW_MESSAGES = timedelta(seconds=1), timedelta(second
 
 
 class Progress(BaseModel):
-    """`resume_at` begins at the first start, as earlier messages are not ours to answer. It never moves back."""
+    """`resume_at` starts at the bot's first run, as earlier messages are not its to answer. It never moves back."""
 
     version: Literal[1] = 1
     resume_at: datetime
@@ -77,12 +77,12 @@ class CatchUp:
         self._cannot_list: set[Channel] = set()
         self._has_webhooks: set[Channel] = set()
         self._webhook_noted: set[Channel] = set()
-        # A backup that is restored elsewhere brings the notes along, but not the webhooks.
+        # The webhook note names the store, as a backup restored elsewhere brings the notes but not the webhooks.
         kept_in = settings.redis_url.get_secret_value() if settings.redis_url else settings.conversations_file.resolve()
         self._store_id = hashlib.sha256(str(kept_in).rpartition("@")[2].encode()).hexdigest()[:12]
 
     async def note_webhook(self, channel: Channel) -> None:
-        """Twilio has brought a message here, which shows that the sender is this installation's."""
+        """Notes that Twilio's webhook reaches this installation, which shows that the sender number is its own."""
         self._has_webhooks.add(channel)
         if channel not in self._webhook_noted:
             await self._store.put_note(self._webhook_note(channel), "yes")
@@ -146,7 +146,7 @@ class CatchUp:
             await asyncio.gather(*starmap(self._take_from, some))
 
     async def _take_from(self, address: Address, messages: list[Incoming]) -> None:
-        """Nearly all have arrived by webhook, which one look at the conversation shows."""
+        """Passes on one sender's messages that no webhook brought, which are usually none."""
         try:
             history = await self._host.history_of(address)
             missed = [incoming for incoming in messages if not history.has_seen(incoming.id)]
@@ -158,17 +158,17 @@ class CatchUp:
             log.error("Missed messages are skipped, as their conversation cannot be read")
 
     async def _is_answered_elsewhere(self, history: History, incoming: Incoming) -> bool:
-        """The webhook may have been moved to another installation since it last came here."""
+        """Whether another installation has replied, as happens once the webhook has been moved there."""
         assert incoming.missed_at
         since = incoming.missed_at - LOOK_BACK
         if history.used_at and history.used_at > since - STALE_AFTER:
-            # Whatever our number has sent to this address may have come from us.
+            # Any reply to this address may have been this installation's own.
             return False
         await asyncio.sleep(min(incoming.missed_at + ANSWERED_WITHIN - self._clock(), ANSWERED_WITHIN).total_seconds())
         return await self._has_written_to(history.address, since, self._clock())
 
     async def _received(self, channel: Channel, since: datetime, until: datetime, most: int) -> list[Incoming]:
-        """The messages to us in those seconds, oldest first."""
+        """The messages received between those two seconds, oldest first."""
         ours, first = as_twilio_writes(channel, self._senders[channel]), since.replace(microsecond=0)
         span = {"date_sent_after": first.astimezone(UTC) - SECOND, "date_sent_before": until.astimezone(UTC) + SECOND}
         try:
@@ -183,11 +183,11 @@ class CatchUp:
         except TooManyToList:
             raise
         except Exception as error:
-            # The SDK raises all sorts on an answer that is no list.
+            # The SDK raises many kinds of error when the answer is not a list.
             raise CannotList(getattr(error, "status", None) or type(error).__name__) from None
 
     async def _has_written_to(self, address: Address, since: datetime, until: datetime) -> bool:
-        """Whether anyone has, from our sender."""
+        """Whether any installation has sent to this address from the bot's number."""
         ours, theirs = (as_twilio_writes(address.channel, id) for id in (self._senders[address.channel], address.id))
         span = {"date_sent_after": since.astimezone(UTC), "date_sent_before": until.astimezone(UTC) + SECOND}
         try:

@@ -1,4 +1,4 @@
-"""Folds Twilio's error codes, which come in the answer to a send or later in a receipt."""
+"""Maps Twilio's error codes, from the answer to a send or from a later receipt, to kinds of SendError."""
 
 from bot.providers.messages import (
     NeedsPlainText,
@@ -31,10 +31,10 @@ KINDS: dict[int | None, type[SendError]] = {
 
 
 def send_error(code: int | None, http_status: int | None = None) -> SendError:
-    # Wrong credentials are the operator's to mend, after which the message should still go.
+    # The operator can mend wrong credentials, after which the message should still go.
     passing = http_status is not None and (http_status in (401, 429) or http_status >= 500)
     # An error without a code is not Twilio's own, but a proxy's.
     passing |= http_status not in (None, 400) and code in (None, http_status)
-    # Twilio's own text names the number.
+    # Twilio's own text is left out, as it holds the phone number.
     reason = f"Twilio error {code or 'with no code'}" + (f" (HTTP {http_status})" if http_status else "")
     return KINDS.get(code, TryLater if passing else Refused)(reason, code=code)

@@ -90,7 +90,7 @@ def _check_webhook(channel: str, url: str | None, method: str | None, public_url
     if not url:
         yield fault(f"The {channel} sender has no webhook of its own.", fix)
     elif not (called == public_url + PATH if public_url else called.endswith(PATH)):
-        # Only the host, as other programs put their secret in a webhook's path.
+        # Only the host is shown, as other programs put their secret in a webhook's path.
         yield fault(f"The {channel} sender's messages go to another webhook, on {parts.hostname}.", fix)
     elif (method or "POST").upper() != "POST":
         yield fault(f"The {channel} sender's webhook is called by {method}.", fix)

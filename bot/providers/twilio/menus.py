@@ -45,7 +45,7 @@ def menu_of(content: Rendered) -> Menu:
     if content.style == "buttons":
         actions = [{"type": "QUICK_REPLY", "title": slot(b.label), "id": slot(b.payload)} for b in content.buttons]
         return Menu({"twilio/quick-reply": {"body": body, "actions": actions}}, variables)
-    # Twilio wants a description on every row. The option's number is also what she can type.
+    # Twilio wants a description on every row. The option's number serves, and can also be typed.
     items = [
         {"item": slot(b.label), "id": slot(b.payload), "description": slot(b.description or b.payload.split(":")[-1])}
         for b in content.buttons

@@ -13,7 +13,7 @@ from bot.providers.twilio.errors import send_error
 from dialogues.engine.messages import Attachment, Input, OptOut, Text
 from study.events import DeliveryStatus
 
-# The earlier ones, such as "queued", tell nothing new.
+# Earlier statuses, such as "queued", tell nothing new.
 STATUSES: dict[str, DeliveryStatus] = {
     "sent": "sent",
     "failed": "failed",
@@ -24,7 +24,7 @@ STATUSES: dict[str, DeliveryStatus] = {
 
 
 def signed_base_url(request: Request, form: Mapping[str, str], token: str, public_url: str | None) -> str:
-    """A TLS proxy changes the scheme, and perhaps the host. The signature tells which URL Twilio really called."""
+    """The base URL whose signature matches, or else HTTP 403. A TLS proxy changes the scheme, and perhaps the host."""
     headers, query = request.headers, request.scope["query_string"].decode("latin-1")
     hosts = filter(None, (headers.get("X-Forwarded-Host", "").split(",")[0].strip(), headers.get("Host")))
     for base_url in [public_url] if public_url else [f"{s}://{host}" for host in hosts for s in ("https", "http")]:
@@ -37,7 +37,7 @@ def signed_base_url(request: Request, form: Mapping[str, str], token: str, publi
 
 
 def incoming_of(form: Mapping[str, str], base_url: str) -> Incoming | None:
-    """None for what is not her message, such as a delivery receipt."""
+    """None for anything but a person's message, such as a delivery receipt."""
     sender, sid = form.get("From") or form.get("ExternalUserId"), form.get("MessageSid")
     if not sender or not sid or form.get("MessageStatus", "received") != "received":
         return None
@@ -51,7 +51,7 @@ def incoming_of(form: Mapping[str, str], base_url: str) -> Incoming | None:
 
 
 def missed_message(sender: str, sid: str, body: str, sent_at: datetime, base_url: str | None) -> Incoming:
-    """Twilio's list gives a tap as its label alone."""
+    """A message from Twilio's list, which gives a tap as its label alone."""
     return Incoming(_address(sender), sid, _said({"Body": body}), base_url, sent_at)
 
 

@@ -1,4 +1,4 @@
-"""Puts the API together, as an app of its own so that its errors and its schema are only its own."""
+"""Puts the API together as a separate app, so that it has its own error format and schema."""
 
 import asyncio
 from datetime import datetime

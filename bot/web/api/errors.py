@@ -1,4 +1,4 @@
-"""Every refusal has one shape, and none repeats a header or a secret."""
+"""The API's errors. All have one shape, and none repeats a header or a secret."""
 
 from collections.abc import Sequence
 from http import HTTPStatus

@@ -24,7 +24,7 @@ Id = Annotated[str, Field(min_length=1, max_length=LONGEST_ID, pattern=ONE_LINE)
 
 
 class _JsonRequest(Request):
-    """Its body is taken as JSON, whatever type the caller's HTTP client has put on it."""
+    """A request whose body is read as JSON, whatever content type the caller gave."""
 
     def __init__(self, request: Request, content: bytes) -> None:
         headers = [header for header in request.scope["headers"] if header[0] != b"content-type"]
@@ -70,7 +70,7 @@ def token_of(request: Request) -> str:
 
 def _check_token(request: Request) -> None:
     scheme, _, given = request.headers.get("Authorization", "").partition(" ")
-    # Digests are equally long, so the time tells nothing of the token's length either.
+    # Digests are equally long, so timing does not reveal the token's length either.
     ours, theirs = (hashlib.sha256(text.encode()).digest() for text in (token_of(request), given.strip()))
     if not (hmac.compare_digest(ours, theirs) and scheme.lower() in ("bearer", "token")):
         message = "The token is missing or wrong. Send the header Authorization: Bearer <token>."

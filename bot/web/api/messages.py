@@ -19,7 +19,7 @@ from dialogues.engine.messages import Attachment, Channel, Text
 router = new_router()
 
 _CHANNELS: dict[str, Channel] = {"text": "api", "sms": "api_sms", "pictures": "api_pictures"}
-# A flow's template may well send her answer 2, or an id, as a number.
+# A relaying system may send an answer such as 2, or an id, as a JSON number.
 _OR_NUMBER = Field(json_schema_extra={"type": ["string", "number"]})
 
 

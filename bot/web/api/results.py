@@ -45,7 +45,7 @@ async def read_results(choice: Annotated[Choice, Query()], request: Request) -> 
     """In the order of their last change. One that is corrected or revised comes again, so keep them by `id`."""
     worker = worker_of(request)
     await _check(worker, choice)
-    # What waits in a store that is away will come after this cursor.
+    # If the store is down, its waiting results come later, after this cursor.
     with suppress(StoreUnavailable):
         await archive_in_turn(worker.store, worker.database)
         await worker.reviewing.examine()
@@ -57,7 +57,7 @@ async def read_results(choice: Annotated[Choice, Query()], request: Request) -> 
 
 
 async def _check(worker: Worker, choice: Choice) -> None:
-    """A slip must not look like a study without results."""
+    """Refuses impossible filters, so that a typo does not look like a study without results."""
     if choice.since and choice.until and choice.since > choice.until:
         raise RequestValidationError([{"loc": ("query", "since"), "msg": "It is after until"}])
     study = worker.config.study

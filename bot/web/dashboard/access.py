@@ -1,4 +1,4 @@
-"""Who is asking, and whether a form is our own."""
+"""Who is logged in, and whether a posted form came from the dashboard."""
 
 import secrets
 from typing import Annotated, Final
@@ -23,7 +23,7 @@ def known_users(request: Request) -> dict[str, str]:
 
 
 def logged_in(request: Request, users: Annotated[dict[str, str], Depends(known_users)]) -> str:
-    """The cookie is signed with its user's own secret, so every worker can check it, and it ends with that login."""
+    """The user's name. The cookie is signed with that login's secret, so any worker can check it."""
     quoted, _, signed = request.cookies.get(VISIT_COOKIE, "").partition(":")
     if (name := unquote(quoted)) not in users:
         raise NotLoggedIn

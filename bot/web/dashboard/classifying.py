@@ -1,4 +1,4 @@
-"""From what a reviewer typed and chose to a ruling."""
+"""Turns what a reviewer typed and chose into a ruling."""
 
 import re
 from collections.abc import Mapping
@@ -35,7 +35,7 @@ def ruling_of(form: Mapping[str, str], context: Context, language: str, country:
 
 
 def find_foods(context: Context, text: str, language: str, country: str) -> list[tuple[Food, Ruling]]:
-    """Catalogue foods that the text may mean, each with what choosing it would say."""
+    """The catalogue foods that the text may mean, each with the ruling that choosing it would make."""
     catalogue = context.catalogue.base or context.catalogue
     ids = dict.fromkeys(each.food.id for found in _read(context, text, language, country) for each in found.candidates)
     foods = [catalogue.foods[id] for id in ids if id in catalogue.foods]
@@ -50,7 +50,7 @@ def _read(context: Context, text: str, language: str, country: str) -> tuple[Men
 
 
 def _ingredients(context: Context, name: str, language: str, country: str) -> list[Food]:
-    """In the first language that accounts for every word, since a browser's language need not be the reviewer's."""
+    """Reads the name in the first language that accounts for every word, as the browser's may not be the reviewer's."""
     for each in dict.fromkeys((language, *context.wordings)):
         mentions = _read(context, name, each, country)
         is_whole = not words_of(blanked(name, (mention.span for mention in mentions)))

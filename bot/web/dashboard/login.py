@@ -16,7 +16,7 @@ from dialogues.reading.phrases import tidied
 
 FORM_COOKIE: Final = "dietchat_form"
 FORM_SECONDS: Final = 24 * 3600
-# Attempts, and the seconds that they are counted over. Each costs a hash, so all names together have a limit too.
+# Attempts, and the seconds over which they count. Each costs a hash, so all names together have a limit too.
 FOR_ONE_NAME: Final = 10, 15 * 60
 FOR_ALL_NAMES: Final = 10, 5
 

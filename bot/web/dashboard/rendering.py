@@ -41,7 +41,7 @@ def render(request: Request, template: str, status: int = 200, /, **values: Any)
 
 
 def _with_query(request: Request, **changes: object) -> str:
-    """This page's address with other choices, which start again from the list's first page."""
+    """This page's query with `changes` applied, back at the list's first page."""
     query = {**request.query_params, "page": None, "saved": None, **changes}
     return "?" + urlencode({name: value for name, value in query.items() if value})
 

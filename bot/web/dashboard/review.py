@@ -79,6 +79,6 @@ def _food_page(
 
 
 def _usual_scope(entry: Entry) -> str:
-    """That of the interviews which wait, or else that of the latest decision, which is the one to correct."""
+    """The form's default country: that of the waiting interviews, or else that of the latest decision."""
     scope = EVERYWHERE if entry.is_waiting else next(iter(entry.standing), EVERYWHERE)
     return ELSEWHERE if scope == EVERYWHERE and any(entry.standing) else scope

@@ -77,6 +77,6 @@ def go_to(page: str) -> Response:
 
 @contextmanager
 def reading(request: Request) -> Iterator[Connection]:
-    """For routes that are plain functions, which run off the event loop."""
+    """A blocking connection, for routes that are plain functions and so run off the event loop."""
     with reaching_database(), worker_of(request).database.connect() as connection:
         yield connection

@@ -47,7 +47,7 @@ class Reply(BaseModel):
 def create_demo(context: Context, place: Place, cubes_dir: Path | None) -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])
-    # Windows may call scripts plain text, which browsers refuse to run as modules.
+    # Windows may give scripts the type text/plain, which browsers refuse to run as modules.
     mimetypes.add_type("text/javascript", ".js")
     app.mount("/static", StaticFiles(packages=[("bot.web.demo", "static")]))
     app.include_router(cubes_router(context, cubes_dir))

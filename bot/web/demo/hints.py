@@ -6,7 +6,7 @@ from typing import Final
 from dialogues.engine.state import State
 from dialogues.recall.day import MAIN_MEALS, OCCASIONS
 
-# One for each occasion, in order.
+# One example for each occasion, in order.
 EXAMPLES: Final = {
     "en": ("tea with milk, bread, 2 eggs", "a banana", "rice, beans and spinach", "peanuts", "chicken stew", "water"),
     "fr": ("café au lait, pain, 2 oeufs", "une banane", "riz, poisson et épinards", "arachides", "soupe", "eau"),
