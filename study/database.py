@@ -30,6 +30,8 @@ PATIENCE = {
 # A provider waits 15 seconds for a webhook's answer, and one message can need several queries.
 LOCK_SECONDS = 3
 
+Row = dict[str, Any]
+
 
 class DatabaseUnavailable(Exception):
     pass
@@ -126,9 +128,6 @@ def snapshot(database: Engine) -> Iterator[Connection]:
         else:
             connection.execution_options(isolation_level="REPEATABLE READ")
         yield connection
-
-
-Row = dict[str, Any]
 
 
 def add_missing(connection: Connection, table: Table, rows: list[Row]) -> None:

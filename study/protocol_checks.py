@@ -44,10 +44,10 @@ def mistakes_in(study: Study, worded: Collection[str]) -> Iterator[Mistake]:
     yield from _in_settings(study, worded)
     if study.consent:
         yield from _in_texts(("consent",), study.consent, study, LONGEST_CONSENT)
-    yield from _twins("rounds", [round.id for round in study.rounds])
+    yield from _repeated_ids("rounds", [round.id for round in study.rounds])
     for at, round in enumerate(study.rounds):
         yield from ((("rounds", at, key), message) for key, message in _in_round(round, study))
-    yield from _twins("questions", [question.id for question in study.questions])
+    yield from _repeated_ids("questions", [question.id for question in study.questions])
     for at, question in enumerate(study.questions):
         yield from ((("questions", at, *path), message) for path, message in _in_question(question, study))
 
@@ -69,7 +69,7 @@ def _in_settings(study: Study, worded: Collection[str]) -> Iterator[Mistake]:
         yield ("sending", "quiet_from"), swapped
 
 
-def _twins(section: str, ids: Sequence[str]) -> Iterator[Mistake]:
+def _repeated_ids(section: str, ids: Sequence[str]) -> Iterator[Mistake]:
     forms = [id.casefold() for id in ids]
     for at, form in enumerate(forms):
         if (first := forms.index(form)) < at:

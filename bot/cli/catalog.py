@@ -95,14 +95,9 @@ def search(
 
     if country and not (len(country) == 2 and country.isalpha()):
         raise UserError(f"--country takes a two-letter code such as KE, not '{country}'")
-    text = " ".join(words)
+    text, settings = " ".join(words), load_settings()
     try:
-        mentions = find(
-            learned_catalogue(settings := load_settings(), load_catalogue(settings), TerminalProgress()),
-            text,
-            lang,
-            country,
-        )
+        mentions = find(learned_catalogue(settings, load_catalogue(settings), TerminalProgress()), text, lang, country)
     except TooMuchTextError as error:
         raise UserError(f"{error}. Search for less at a time") from None
     for mention in mentions:

@@ -4,13 +4,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.options import (
-    AmountsOption,
-    ChannelName,
-    InstrumentOption,
-    with_amounts,
-    with_instrument,
-)
+from bot.cli.options import AmountsOption, ChannelName, InstrumentOption, with_amounts, with_instrument
 from bot.cli.output import TerminalProgress
 from bot.config.settings import load_settings
 from bot.errors import UserError

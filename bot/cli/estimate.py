@@ -70,9 +70,9 @@ def estimate(
         if file:
             source = file
         else:
-            from bot.operations.analysis_inputs import own_sample
+            from bot.operations.analysis_inputs import study_sample
 
-            source, request = own_sample(load_settings(), progress, request)
+            source, request = study_sample(load_settings(), progress, request)
         if start and not request.round:
             raise UserError("--from-round needs --round")
         progress.begin("Estimating")

@@ -144,9 +144,9 @@ def _source(file: Path | None, instrument: str | None, columns: Sequence[str], p
         raise UserError("--instrument chooses among the study's own interviews, so it cannot go with a file")
     if file:
         return file
-    from bot.operations.analysis_inputs import own_days
+    from bot.operations.analysis_inputs import study_days
 
-    return own_days(load_settings(), progress, instrument, columns)
+    return study_days(load_settings(), progress, instrument, columns)
 
 
 def _score_lines(scores: Sequence["DayScore"]) -> Iterator[str]:

@@ -20,6 +20,7 @@ JsonLines = Annotated[bool, typer.Option("--json", help="Print a line of JSON fo
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 Sheet = Annotated[str | None, typer.Option(help="The sheet to read, if several hold such a table.")]
 BotName = Annotated[str | None, typer.Option(help="The Telegram bot's username. Default: ask Telegram.")]
+_ANALYSIS_LIBRARIES = frozenset(("matplotlib", "numpy", "pandas", "scipy", "statsmodels", "threadpoolctl"))
 
 
 class ChannelName(StrEnum):
@@ -40,16 +41,16 @@ AmountsOption = Annotated[
 ]
 
 
-def with_amounts(context: "Context", channel: "Channel", amounts: Amounts | None) -> "Context":
-    if amounts is None:
-        return context
-    return replace(context, options=replace(context.options, amounts={channel: amounts.value}))
-
-
 InstrumentOption = Annotated[
     str | None,
     typer.Option(metavar="gdqs|calcium|mesa", help="The interview. Default: the study file's, or else gdqs."),
 ]
+
+
+def with_amounts(context: "Context", channel: "Channel", amounts: Amounts | None) -> "Context":
+    if amounts is None:
+        return context
+    return replace(context, options=replace(context.options, amounts={channel: amounts.value}))
 
 
 def with_instrument(context: "Context", instrument: str | None) -> "Context":
@@ -63,9 +64,6 @@ def known_instrument(typed: str) -> str:
     if (name := typed.strip().lower()) not in INSTRUMENTS:
         raise UserError(f"There is no instrument '{typed}'. The instruments are: {', '.join(INSTRUMENTS)}.")
     return name
-
-
-_ANALYSIS_LIBRARIES = frozenset(("matplotlib", "numpy", "pandas", "scipy", "statsmodels", "threadpoolctl"))
 
 
 @contextmanager

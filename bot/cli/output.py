@@ -12,8 +12,6 @@ from bot.operations.progress import Progress
 
 _WIDEST = 70
 
-_WIDEST = 70
-
 
 def number(value: float | None, decimals: int = 2) -> str:
     return "-" if value is None else f"{value:z.{decimals}f}"

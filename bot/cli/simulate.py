@@ -73,11 +73,8 @@ def _figures(simulated: "SimulatedInterview") -> dict[str, object]:
 
 
 def _as_json(simulated: "SimulatedInterview", with_transcript: bool) -> dict[str, object]:
-    return (
-        _figures(simulated)
-        | {"said": simulated.said}
-        | ({"transcript": simulated.transcript} if with_transcript else {})
-    )
+    transcript = {"transcript": simulated.transcript} if with_transcript else {}
+    return {**_figures(simulated), "said": simulated.said, **transcript}
 
 
 def _print_table(results: list[dict[str, object]], with_segments: bool) -> None:

@@ -26,6 +26,9 @@ from study.practice import has_study, save_practice
 from study.review.catalogues import keep_catalogue
 from study.saving import save_events
 
+_NOT_SAVED = "This was practice, and is not among the study's data. To keep an interview, add --save."
+_PRACTICE = "Saved as practice: see dietchat export. It is left out once there is a study."
+
 
 def local_place(settings: Settings, country: str | None) -> Place:
     """Whoever types in a terminal is where the computer is, unless told otherwise."""
@@ -90,10 +93,6 @@ def _prompt() -> Text | None:
 def _next_line() -> Text | None:
     line = sys.stdin.buffer.readline()
     return Text(line.decode(sys.stdin.encoding, errors="replace").strip("\ufeff\r\n")) if line else None
-
-
-_NOT_SAVED = "This was practice, and is not among the study's data. To keep an interview, add --save."
-_PRACTICE = "Saved as practice: see dietchat export. It is left out once there is a study."
 
 
 @contextmanager

@@ -41,6 +41,36 @@ _EXPECTED = {
 }
 
 
+_LINE = re.compile(r"at line (\d+)")
+_KEY = re.compile(r"\s*([\w.\- ]+?)\s*=")
+_LONGEST_LINE = 5000
+# The first pattern that matches the line gives the cause.
+_CAUSES = tuple(
+    (re.compile(pattern), cause)
+    for pattern, cause in (
+        (r"^\{\\rtf", "the file is rich text. Save it as plain text"),
+        (
+            r'^[^"]*[“”«»‘’„]|^[^"]*"[^"]*[“”»]\s*\]?\s*$|",\s*[“«]',
+            'it has curly quotation marks. Type straight ones: "',
+        ),
+        (r'^[^"#]*[\u00a0\u202f\u200b]', "it has a special space from a word processor. Type the line again"),
+        (r"=\s*(?!true|false)(?i:true|false|yes|no|on|off|oui|non)\s*(#|$)", "write true or false, in small letters"),
+        (r'^[^"]*\b\d+[-/.]\d+[-/.]\d+', "write a real date as year-month-day, like 2030-03-25, with commas in a list"),
+        (r"=\s*\d\d?\s*(:|h|[ap]m)", 'put a time in quotation marks, like "20:30"'),
+        (r"=\s*\d+,\d+", "write a number with a decimal point, like 0.05"),
+        (r"=\s*(#|$)", "it has no value. Give one, or start the line with #"),
+        (r"^\s*\[(?!\[?[\w. ]+\]\]?\s*(#|$))", "write a heading on a line of its own, like [sending] or [[rounds]]"),
+        (r"^\s*[\w.\-]+( [\w.\-]+)+\s*=", "a key has no spaces. Join its words with _"),
+        (r'^[^="\[\]]*$|^\s*\w+\s*:', "write key = value. A comment starts with #"),
+        (r"""=\s*\[?\s*[^\s"'\[{\d]""", 'put text in quotation marks, like "this"'),
+        (r"\\", "it has a backslash. Write / or \\\\ in its place"),
+        (r'=\s*"[^"]*$', 'its closing " is missing. Put a text of several lines between """ and """'),
+        (r'=\s*".*",\s*"', 'put a list in brackets, like ["en", "fr"]'),
+        (r'=\s*"[^"]*"[^"#]*"', 'its text holds a ". Put the whole text between """ and """'),
+    )
+)
+
+
 def place(path: Sequence[str | int]) -> str:
     """Where a key is in the file, such as "[[rounds]] number 2, closes" or "sending.reminders"."""
     keys = [key for key in path if key != "[key]"]
@@ -73,36 +103,6 @@ def _unknown(key: str, section: str) -> str:
 
 def _home(key: str) -> str | None:
     return next((f"it belongs {where}" for where, model in _SECTIONS.values() if key in model.model_fields), None)
-
-
-_LINE = re.compile(r"at line (\d+)")
-_KEY = re.compile(r"\s*([\w.\- ]+?)\s*=")
-_LONGEST_LINE = 5000
-# The first pattern that matches the line gives the cause.
-_CAUSES = tuple(
-    (re.compile(pattern), cause)
-    for pattern, cause in (
-        (r"^\{\\rtf", "the file is rich text. Save it as plain text"),
-        (
-            r'^[^"]*[“”«»‘’„]|^[^"]*"[^"]*[“”»]\s*\]?\s*$|",\s*[“«]',
-            'it has curly quotation marks. Type straight ones: "',
-        ),
-        (r'^[^"#]*[\u00a0\u202f\u200b]', "it has a special space from a word processor. Type the line again"),
-        (r"=\s*(?!true|false)(?i:true|false|yes|no|on|off|oui|non)\s*(#|$)", "write true or false, in small letters"),
-        (r'^[^"]*\b\d+[-/.]\d+[-/.]\d+', "write a real date as year-month-day, like 2030-03-25, with commas in a list"),
-        (r"=\s*\d\d?\s*(:|h|[ap]m)", 'put a time in quotation marks, like "20:30"'),
-        (r"=\s*\d+,\d+", "write a number with a decimal point, like 0.05"),
-        (r"=\s*(#|$)", "it has no value. Give one, or start the line with #"),
-        (r"^\s*\[(?!\[?[\w. ]+\]\]?\s*(#|$))", "write a heading on a line of its own, like [sending] or [[rounds]]"),
-        (r"^\s*[\w.\-]+( [\w.\-]+)+\s*=", "a key has no spaces. Join its words with _"),
-        (r'^[^="\[\]]*$|^\s*\w+\s*:', "write key = value. A comment starts with #"),
-        (r"""=\s*\[?\s*[^\s"'\[{\d]""", 'put text in quotation marks, like "this"'),
-        (r"\\", "it has a backslash. Write / or \\\\ in its place"),
-        (r'=\s*"[^"]*$', 'its closing " is missing. Put a text of several lines between """ and """'),
-        (r'=\s*".*",\s*"', 'put a list in brackets, like ["en", "fr"]'),
-        (r'=\s*"[^"]*"[^"#]*"', 'its text holds a ". Put the whole text between """ and """'),
-    )
-)
 
 
 def syntax_fault(text: str, error: TOMLDecodeError) -> str:

@@ -42,7 +42,7 @@ class Cases:
         conversations = {address: each for address, each in loaded if each}
         if here:
             conversations[str(here.address)] = here
-        return LiveCase(_with_news(case, conversations.values()), addresses, conversations)
+        return LiveCase(_with_unsaved(case, conversations.values()), addresses, conversations)
 
     async def new_interview(self, arrival: Arrival, case: Case, enrolment: Enrolment, instrument: str) -> State:
         """Begins an interview for the case's person, with nothing carried over from others at the same address."""
@@ -63,7 +63,7 @@ class Cases:
         )
 
 
-def _with_news(case: Case, conversations: Iterable[Conversation]) -> Case:
+def _with_unsaved(case: Case, conversations: Iterable[Conversation]) -> Case:
     for conversation in conversations:
         if conversation.state and conversation.stopped_here:
             case = case.with_participation("stop", conversation.state.updated_at)

@@ -13,10 +13,14 @@ from study.enumerators.calls import Call
 from study.rounds.events import Invitation
 
 MOST_INVITATIONS = 8
-
+MOST_PARKED = 10
+MOST_REMEMBERED = 20
+# Answers kept for a relaying system's retries: enough for most whole interviews.
+ANSWERS_KEPT: Final = 50
 
 # For a model with a field whose stored name is an alias.
 STORED_BY_ALIAS = ConfigDict(validate_by_name=True, serialize_by_alias=True, hide_input_in_errors=True)
+View = Literal["list", "card", "confirm", "interview"]
 
 
 class AdmissionState(BaseModel):
@@ -52,12 +56,6 @@ class AdmissionState(BaseModel):
         self.asked_after = self.unplaced = None
 
 
-MOST_PARKED = 10
-MOST_REMEMBERED = 20
-
-View = Literal["list", "card", "confirm", "interview"]
-
-
 class EnumeratorSession(BaseModel):
     """The enumerator at an address, and their place in the menus."""
 
@@ -76,11 +74,11 @@ class EnumeratorSession(BaseModel):
     traces: list[RecentInterview] = []
     calls: list[Call] = []
 
-    def remember(self, news: RecentInterview | Call) -> None:
-        if isinstance(news, Call):
-            self.calls = [*self.calls, news][-MOST_REMEMBERED:]
+    def remember(self, event: RecentInterview | Call) -> None:
+        if isinstance(event, Call):
+            self.calls = [*self.calls, event][-MOST_REMEMBERED:]
         else:
-            self.traces = [*self.traces, news][-MOST_REMEMBERED:]
+            self.traces = [*self.traces, event][-MOST_REMEMBERED:]
 
 
 class ErasureRequest(BaseModel):
@@ -94,10 +92,6 @@ class ErasureRequest(BaseModel):
     @property
     def token(self) -> str:
         return self.id[:8]
-
-
-# Answers kept for a relaying system's retries: enough for most whole interviews.
-ANSWERS_KEPT: Final = 50
 
 
 class Choice(BaseModel):

@@ -57,7 +57,7 @@ class Actions:
             self._turn.notes.append(self.screens.line(due))
             return await self.answer(self._arrival.conversation.interviews[due.parked], OPEN)
         self._session.view, self._session.chosen = "card", due.person.id
-        oldest = self._turn.in_the_way
+        oldest = self._turn.oldest_if_full
         return self.screens.card(due, respondent_in(oldest) if oldest else None)
 
     async def begin(self, due: Due) -> Message | None:
@@ -69,7 +69,7 @@ class Actions:
             log.warning("An enumerator could not begin an interview. See DIETCHAT_%s.", str(limit).upper())
             self.note("over_limit")
             return await self.choose(due)
-        if oldest := self._turn.in_the_way:
+        if oldest := self._turn.oldest_if_full:
             self._turn.close(oldest)
         round_plan = due.round_plan
         instrument = (

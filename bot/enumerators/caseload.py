@@ -42,7 +42,7 @@ class Caseload:
     def _read_everyone(self, connection: Connection) -> list[Due]:
         is_paused = PAUSED in read_notes(connection)
         call_cases = map(
-            self._with_news, read_call_cases(connection, people_of(connection, self._session.enumerator_id))
+            self._with_unsaved, read_call_cases(connection, people_of(connection, self._session.enumerator_id))
         )
         return [due for call_case in call_cases if (due := self._due(call_case, is_paused))]
 
@@ -64,15 +64,15 @@ class Caseload:
 
     async def _latest(self, respondent_id: str) -> CallCase | None:
         for call_case in await self._bot.records.run(read_call_cases, [respondent_id]):
-            found = await self._bot.cases.find(call_case.case)
-            states = (state for each in found.conversations.values() for state in each.interviews.values())
-            traces = [RecentInterview.of(state) for state in states if state.enrolment and state.mode == "self"]
-            return self._with_news(CallCase(found.case, call_case.calls, call_case.finished).knowing(traces, ()))
+            live = await self._bot.cases.find(call_case.case)
+            states = (state for each in live.conversations.values() for state in each.interviews.values())
+            recent = [RecentInterview.of(state) for state in states if state.enrolment and state.mode == "self"]
+            return self._with_unsaved(CallCase(live.case, call_case.calls, call_case.finished).including(recent, ()))
         return None
 
-    def _with_news(self, call_case: CallCase) -> CallCase:
+    def _with_unsaved(self, call_case: CallCase) -> CallCase:
         held = (RecentInterview.of(state) for state in self._conversation.interviews.values() if state.enrolment)
-        return call_case.knowing((*self._session.traces, *held), self._session.calls)
+        return call_case.including((*self._session.traces, *held), self._session.calls)
 
 
 def _in_order(due: Due) -> tuple[int, str]:

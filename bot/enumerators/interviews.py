@@ -37,7 +37,7 @@ class EnumeratorTurn:
         return [state for state in self._conversation.interviews.values() if state.is_live]
 
     @property
-    def in_the_way(self) -> State | None:
+    def oldest_if_full(self) -> State | None:
         """The interview idle for longest, if one must be closed to make room for another."""
         return min(self.live, key=lambda state: state.updated_at) if len(self.live) >= MOST_PARKED else None
 

@@ -25,7 +25,7 @@ async def join_as_enumerator(bot: Runtime, arrival: Arrival) -> Change | None:
     conversation, address, code = arrival.conversation, str(arrival.conversation.address), code_in(arrival.text)
     if code is None or (enumerator := await bot.records.run(invited_with, code)) is None:
         return None
-    if limit := await bot.limits.against_writing(conversation.address, arrival.now):
+    if limit := await bot.limits.barring_limit(conversation.address, arrival.now):
         raise OverLimit(limit)
     session = EnumeratorSession(enumerator_id=enumerator.id, language=enumerator.language)
     turn, before = EnumeratorTurn(bot.stepper, conversation, session, arrival.now), conversation.enumerator

@@ -67,14 +67,14 @@ class Eraser:
             await self._note(erasure)
         # Getting the scheduler's lease proves that no invitation it had decided on can still follow.
         async with leased(self._store, SCHEDULER_LEASE, self._owner) as lease:
-            is_last = lease is not None
+            got_lease = lease is not None
         for subject in pending.values():
             await self._clear_store(subject, Erasures(listed))
         await archive_waiting(self._store, self._database)
-        if is_last:
+        if got_lease:
             await self._store.put_note(REWRITE, secrets.token_hex(8))
             await in_thread(self._end, pending)
-        return is_last
+        return got_lease
 
     async def overwrite(self) -> bool:
         """Rewrites the stores' files, if anyone was erased since the last time. False if they were too busy."""

@@ -18,6 +18,11 @@ from study.privacy.erasing import adopt, erasing
 from study.privacy.marks import Erasure, read_erasures
 from study.rounds.notes import put_note, read_notes
 
+# The database notes each backup's list under this prefix and its path, with a key that the list and backup hold too.
+# The key keeps one study from reading or writing the list of another that used the same file name.
+NOTE = "backup-list:"
+_SECONDS_TO_WRITE = 2
+
 
 class ErasureList(BaseModel):
     format: Literal["dietchat-erasures"]
@@ -73,12 +78,6 @@ def write_file(path: Path, listed: ErasureList) -> None:
             partial.write_text(content, encoding="utf-8")
     except OSError as error:
         raise UserError(f"Cannot write {path}: {error.strerror}.") from None
-
-
-# The database notes each backup's list under this prefix and its path, with a key that the list and backup hold too.
-# The key keeps one study from reading or writing the list of another that used the same file name.
-NOTE = "backup-list:"
-_SECONDS_TO_WRITE = 2
 
 
 def list_beside(backup: Path) -> Path:

@@ -51,9 +51,8 @@ async def answer_erasure_request(bot: Runtime, arrival: Arrival) -> Change | Non
     people = await bot.records.run(_people, request.people) if len(request.people) > 1 else []
     if people and (number := notices.chosen(arrival.said, people)) and number <= len(people):
         person = people[number - 1]
-        return _question(
-            bot, arrival, _request(request.language, [person], arrival), [person], notices.name_among(person, people)
-        )
+        who = notices.name_among(person, people)
+        return _question(bot, arrival, _request(request.language, [person], arrival), [person], who)
     return _keep(bot, arrival, request)
 
 
@@ -114,10 +113,8 @@ def _voice(bot: Runtime, arrival: Arrival, request: ErasureRequest) -> Voice:
 
 def _still_open(conversation: Conversation, now: datetime) -> ErasureRequest | None:
     """The pending request, unless it is stale or the bot has sent something since, which a YES might answer."""
-    request, sent = (
-        conversation.erasure,
-        [each.at for each in (conversation.replies, *conversation.invitations) if each],
-    )
+    request = conversation.erasure
+    sent = [each.at for each in (conversation.replies, *conversation.invitations) if each]
     return request if request and now - request.at < STALE_AFTER and all(at <= request.at for at in sent) else None
 
 

@@ -63,16 +63,16 @@ async def admit_member(bot: Runtime, arrival: Arrival) -> Change | None:
     if joined:
         admission.turned_away, admission.notices, admission.unplaced = False, 0, None
         arrival.said, arrival.command = _NO_ANSWER, "start"
-        return await _receive(bot, arrival, joined, "reception.joined")
+        return await _let_in(bot, arrival, joined, "reception.joined")
     if admission.is_shared:
         return await _find_out_who(bot, arrival, people)
     if people:
-        return await _receive(bot, arrival, people[0])
+        return await _let_in(bot, arrival, people[0])
     admission.asked_who = []
     if code:
-        return await _tell(bot, arrival, [], "reception.wrong_code")
+        return await _send_notice(bot, arrival, [], "reception.wrong_code")
     was_told, admission.turned_away = admission.turned_away, True
-    return Change() if was_told else await _tell(bot, arrival, [], "reception.stranger")
+    return Change() if was_told else await _send_notice(bot, arrival, [], "reception.stranger")
 
 
 async def _join(bot: Runtime, arrival: Arrival, code: str) -> Respondent | None:
@@ -84,14 +84,14 @@ async def _join(bot: Runtime, arrival: Arrival, code: str) -> Respondent | None:
     return person
 
 
-async def _receive(bot: Runtime, arrival: Arrival, person: Respondent, *first: str) -> Change | None:
+async def _let_in(bot: Runtime, arrival: Arrival, person: Respondent, *first: str) -> Change | None:
     admission, state = _admission_of(arrival), arrival.under_way
     admission.asked_who = []
     if state and state.token:
         if state.enrolment and state.enrolment.respondent_id != person.id:
-            return await _tell(bot, arrival, [person], *first, "reception.in_use")
+            return await _send_notice(bot, arrival, [person], *first, "reception.in_use")
     elif isinstance(outcome := await interview_due(bot, arrival, person), str):
-        return await _tell(bot, arrival, [person], *first, outcome)
+        return await _send_notice(bot, arrival, [person], *first, outcome)
     elif (state := outcome) is None:
         return Change()
     admission.clear()
@@ -112,19 +112,19 @@ async def _find_out_who(bot: Runtime, arrival: Arrival, people: list[Respondent]
         arrival.said, arrival.command = admission.unplaced or _NO_ANSWER, admission.asked_after
         admission.asked_who, admission.unplaced = [], None
         if number > len(people):
-            return await _tell(bot, arrival, people, "reception.stranger")
-        return await _receive(bot, arrival, people[number - 1])
+            return await _send_notice(bot, arrival, people, "reception.stranger")
+        return await _let_in(bot, arrival, people[number - 1])
     is_wanted = arrival.under_way or arrival.command == "start" or len(people) > notices.MOST_LISTED
     if not (is_wanted or any([await is_due(bot, arrival, person) for person in people])):
         admission.asked_who = []
-        return await _tell(bot, arrival, people, "reception.nothing_due")
+        return await _send_notice(bot, arrival, people, "reception.nothing_due")
     if not admission.asked_who:
         admission.asked_after, admission.unplaced = arrival.command, said if isinstance(said, Text | Tap) else None
     admission.asked_who, admission.asked_at = ids, arrival.now
     return await _ask_who(bot, arrival, people)
 
 
-async def _tell(bot: Runtime, arrival: Arrival, people: Sequence[Respondent], *keys: str) -> Change:
+async def _send_notice(bot: Runtime, arrival: Arrival, people: Sequence[Respondent], *keys: str) -> Change:
     """Sends the notice with these wording keys, unless the sender only said thanks or has had too many today."""
     admission, voices, said = _admission_of(arrival), _voices(bot, arrival, people), arrival.said
     if people and isinstance(said, Text) and any(voice.words("thanks").is_all_of(said.text) for voice in voices):
@@ -141,7 +141,7 @@ async def _ask_who(bot: Runtime, arrival: Arrival, people: Sequence[Respondent])
 
 async def _reply(bot: Runtime, arrival: Arrival, message: Message) -> Change:
     address = arrival.conversation.address
-    if not arrival.under_way and (limit := await bot.limits.against_writing(address, arrival.now)):
+    if not arrival.under_way and (limit := await bot.limits.barring_limit(address, arrival.now)):
         raise OverLimit(limit)
     return arrival.notice(message)
 

@@ -22,8 +22,8 @@ from study.rounds.writing import write_contacts
 
 async def interview_due(bot: Runtime, arrival: Arrival, person: Respondent) -> State | str | None:
     """The new interview, or else the key of the text that says why there is none, or None for silence."""
-    found = await _find(bot, arrival, person)
-    if found is None or found.case.objection == "opted_out":
+    live = await _live_case(bot, arrival, person)
+    if live is None or live.case.objection == "opted_out":
         return None
     study = bot.config.study
     instruments = [study.instrument_in(round) for round in study.rounds] if study else []
@@ -31,51 +31,50 @@ async def interview_due(bot: Runtime, arrival: Arrival, person: Respondent) -> S
         return "ending.under_age"
     if not instruments:
         enrolment = Enrolment(respondent_id=person.id, age=person.age)
-        return await bot.cases.new_interview(arrival, found.case, enrolment, bot.context.options.instrument)
-    if found.case.objection:
-        return "ending.under_age" if found.case.objection == "ineligible" else "ending.refused"
-    plan = bot.config.plan(found.case, arrival.now)
-    if (due := await _due(bot, plan)) is None:
+        return await bot.cases.new_interview(arrival, live.case, enrolment, bot.context.options.instrument)
+    if live.case.objection:
+        return "ending.under_age" if live.case.objection == "ineligible" else "ending.refused"
+    plan = bot.config.plan(live.case, arrival.now)
+    if (due := await _open_visit(bot, plan)) is None:
         is_over = not any(row.next_at for row in plan.contacts())
         return "reception.nothing_left" if is_over else "reception.nothing_due"
     round_plan, visit = due
     elsewhere = round_plan.under_way and round_plan.under_way.address
-    if elsewhere in found.addresses and elsewhere != str(arrival.conversation.address):
-        is_usable = elsewhere in found.conversations and found.conversations[elsewhere].is_live
+    if elsewhere in live.addresses and elsewhere != str(arrival.conversation.address):
+        is_usable = elsewhere in live.conversations and live.conversations[elsewhere].is_live
         if is_usable and arrival.command != "restart":
             return "reception.elsewhere"
     if plan.has_new_contacts:
         await bot.records.run(write_contacts, [], plan.contacts())
     row = visit.contact
     enrolment = Enrolment(respondent_id=person.id, round=row.round, visit=row.visit, contact_id=row.id, age=person.age)
-    return await bot.cases.new_interview(arrival, found.case, enrolment, plan.study.instrument_in(round_plan.round))
+    return await bot.cases.new_interview(arrival, live.case, enrolment, plan.study.instrument_in(round_plan.round))
 
 
 async def is_due(bot: Runtime, arrival: Arrival, person: Respondent) -> bool:
     if not bot.config.has_rounds:
         return True
-    found = await _find(bot, arrival, person)
-    if found is None or found.case.objection:
+    live = await _live_case(bot, arrival, person)
+    if live is None or live.case.objection:
         return False
-    return await _due(bot, bot.config.plan(found.case, arrival.now)) is not None
+    return await _open_visit(bot, bot.config.plan(live.case, arrival.now)) is not None
 
 
-async def _find(bot: Runtime, arrival: Arrival, person: Respondent) -> LiveCase | None:
+async def _live_case(bot: Runtime, arrival: Arrival, person: Respondent) -> LiveCase | None:
     """Reads the person's case. A START first takes back their opt-out and refusal, at whichever address given."""
     cases = await bot.records.run(_read_case, person.id, arrival.now if arrival.command == "start" else None)
     return await bot.cases.find(cases[0], arrival.conversation) if cases else None
 
 
-async def _due(bot: Runtime, plan: Plan) -> tuple[RoundPlan, Visit] | None:
+async def _open_visit(bot: Runtime, plan: Plan) -> tuple[RoundPlan, Visit] | None:
     """The open visit, if any. One with an invitation or an interview comes before one that is merely due."""
     is_paused = PAUSED in await bot.records.run(read_notes)
-    visits = ((c, c.open_visit(unasked=not is_paused)) for c in plan.round_plans if not c.is_by_phone)
-    return min(((c, v) for c, v in visits if v), key=lambda due: not due[1].is_touched, default=None)
+    visits = ((each, each.open_visit(unasked=not is_paused)) for each in plan.round_plans if not each.is_by_phone)
+    return min(((each, visit) for each, visit in visits if visit), key=lambda due: not due[1].is_touched, default=None)
 
 
 def _read_case(connection: Connection, id: str, started_at: datetime | None) -> list[Case]:
     if started_at:
-        track(
-            connection, [ParticipationEvent(kind=kind, at=started_at, respondent_id=id) for kind in ("start", "return")]
-        )
+        events = [ParticipationEvent(kind=kind, at=started_at, respondent_id=id) for kind in ("start", "return")]
+        track(connection, events)
     return read_cases(connection, [id])

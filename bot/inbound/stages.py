@@ -72,7 +72,7 @@ async def end_expired_interview(bot: Runtime, arrival: Arrival) -> None:
 
 async def count_and_time(bot: Runtime, arrival: Arrival) -> None:
     conversation, incoming, now = arrival.conversation, arrival.incoming, arrival.now
-    arrival.limit = bot.limits.passed_by(conversation, now)
+    arrival.limit = bot.limits.count_message(conversation, now)
     arrival.mistiming = await mistiming_of(incoming, conversation, bot.limits, now)
     conversation.hear(incoming, now)
 
@@ -86,18 +86,16 @@ async def choose_interview(bot: Runtime, arrival: Arrival) -> None:
         arrival.said = missed_tap(arrival.incoming, conversation) or arrival.said
         return
     place = bot.config.place_of(Respondent("", "", phone=address.id, country=address.country))
-    arrival.needs_admission, arrival.interview = (
-        True,
-        begin(
-            uuid.uuid4().hex,
-            channel=address.channel,
-            country=place.country,
-            timezone=place.timezone,
-            now=arrival.now,
-            language=conversation.admission.language if conversation.admission else None,
-            previous=state,
-            instrument=bot.context.options.instrument,
-        ),
+    arrival.needs_admission = True
+    arrival.interview = begin(
+        uuid.uuid4().hex,
+        channel=address.channel,
+        country=place.country,
+        timezone=place.timezone,
+        now=arrival.now,
+        language=conversation.admission.language if conversation.admission else None,
+        previous=state,
+        instrument=bot.context.options.instrument,
     )
 
 
@@ -213,7 +211,6 @@ async def _decide(bot: Runtime, incoming: Incoming, conversation: Conversation, 
         return None
     assert change
     is_stranger = change.outgoing and not (was_admitted or is_admitted(conversation))
-    outgoing = (
-        () if is_stranger and not await may_reply_to_stranger(bot, conversation.address, now) else change.outgoing
-    )
+    is_muted = is_stranger and not await may_reply_to_stranger(bot, conversation.address, now)
+    outgoing = () if is_muted else change.outgoing
     return Change(arrival.expiry.events + change.events, outgoing, change.entered or arrival.expiry.entered)

@@ -26,6 +26,8 @@ from study.rounds.timing import WHATSAPP_WINDOW
 # How long a shared phone is reserved for the person last invited.
 SHARED_PHONE_TURN = timedelta(hours=3)
 SOON, LATER = timedelta(minutes=15), timedelta(hours=1)
+_NEVER = datetime.min.replace(tzinfo=UTC)
+_WINDOW_MARGIN = timedelta(minutes=15)
 
 
 @dataclass(frozen=True)
@@ -43,45 +45,45 @@ class _Draft:
     who: str | None = None
 
 
-async def invite(bot: Runtime, found: LiveCase, round_plan: RoundPlan, notes: Mapping[str, str]) -> Invitation | Wait:
+async def invite(bot: Runtime, live: LiveCase, round_plan: RoundPlan, notes: Mapping[str, str]) -> Invitation | Wait:
     assert round_plan.step
     now = round_plan.now
     if round_plan.step.nudges:
-        draft = await _nudge(bot, found, round_plan, round_plan.step)
+        draft = await _nudge(bot, live, round_plan, round_plan.step)
         if draft is None:
             return Wait(round_plan.idle_until)
-    elif (draft := await _invitation(bot, found, round_plan, round_plan.step.visit, notes)) is None:
+    elif (draft := await _invitation(bot, live, round_plan, round_plan.step.visit, notes)) is None:
         return Wait(now + LATER, is_unreachable=True)
     elif not await bot.limits.would_begin(draft.address, now):
         # A reply to the invitation would be refused.
         return Wait(now + LATER)
-    return await _post(bot, draft, found, round_plan.step.visit) or Wait(now + SOON)
+    return await _post(bot, draft, live, round_plan.step.visit) or Wait(now + SOON)
 
 
-async def _nudge(bot: Runtime, found: LiveCase, round_plan: RoundPlan, step: Step) -> _Draft | None:
-    conversation = found.conversations.get((step.nudges and step.nudges.address) or "")
+async def _nudge(bot: Runtime, live: LiveCase, round_plan: RoundPlan, step: Step) -> _Draft | None:
+    conversation = live.conversations.get((step.nudges and step.nudges.address) or "")
     if conversation is None or not conversation.is_live:
         return None
     if conversation.address.channel not in bot.providers.channels:
         # The bot cannot write first on this channel, as with the API.
         return None
-    who = await _who(bot, found, conversation.address)
+    who = await _who(bot, live, conversation.address)
     message = notices.nudge(bot.context, conversation, round_plan.study.name, who)
     return _Draft(conversation.address, "nudge", message)
 
 
 async def _invitation(
-    bot: Runtime, found: LiveCase, round_plan: RoundPlan, visit: Visit, notes: Mapping[str, str]
+    bot: Runtime, live: LiveCase, round_plan: RoundPlan, visit: Visit, notes: Mapping[str, str]
 ) -> _Draft | None:
-    context, name, language = bot.context, round_plan.study.name, found.case.language
+    context, name, language = bot.context, round_plan.study.name, live.case.language
     has_heard = visit.interviews or any(not attempt.failure for attempt in visit.invitations)
     kind: InvitationKind = "reminder" if has_heard else "invitation"
-    for address in _addresses_to_try(found, visit, round_plan.study.sending, bot.providers.channels):
+    for address in _addresses_to_try(live, visit, round_plan.study.sending, bot.providers.channels):
         if not await bot.limits.countries.include(address):
             continue
-        who = await _who(bot, found, address)
+        who = await _who(bot, live, address)
         message = notices.invitation(notices.voices(context, address.channel, [language]), name, kind, who)
-        if not _needs_template(address, found.conversations.get(str(address)), round_plan.now):
+        if not _needs_template(address, live.conversations.get(str(address)), round_plan.now):
             return _Draft(address, kind, message)
         template = template_for(context, name, "shared" if who else kind, language or context.options.languages[0])
         provider = bot.providers.for_address(address)
@@ -95,39 +97,39 @@ async def _invitation(
     return None
 
 
-async def _who(bot: Runtime, found: LiveCase, address: Address) -> str | None:
+async def _who(bot: Runtime, live: LiveCase, address: Address) -> str | None:
     people = await bot.records.run(people_at, str(address))
-    return " ".join(notices.name_among(found.case.person, people).split()) if len(people) > 1 else None
+    return " ".join(notices.name_among(live.case.person, people).split()) if len(people) > 1 else None
 
 
-async def _post(bot: Runtime, draft: _Draft, found: LiveCase, visit: Visit) -> Invitation | None:
+async def _post(bot: Runtime, draft: _Draft, live: LiveCase, visit: Visit) -> Invitation | None:
     """Queues the draft, unless the address has written since it was planned or another worker has sent it."""
     address, number = draft.address, max((attempt.number for attempt in visit.attempts), default=0) + 1
-    seen = found.conversations.get(str(address)) or Conversation(address=address)
+    seen = live.conversations.get(str(address)) or Conversation(address=address)
     sent: Invitation | None = None
 
     async def decide(conversation: Conversation, now: datetime) -> Change | None:
         nonlocal sent
         is_same = (conversation.heard_at, conversation.admission) == (seen.heard_at, seen.admission)
-        is_free = draft.kind == "nudge" or not _is_busy(conversation, found, visit, now)
+        is_free = draft.kind == "nudge" or not _is_busy(conversation, live, visit, now)
         if conversation.stopped or conversation.enumerator or not (is_same and is_free):
             return None
         sent = Invitation(contact_id=visit.contact.id, number=number, kind=draft.kind, channel=address.channel, at=now)
         conversation.admission = conversation.admission or AdmissionState()
         conversation.admission.note(sent)
-        conversation.admission.language = found.case.language
+        conversation.admission.language = live.case.language
         base_url = bot.settings.public_url or conversation.base_url
-        return Change((sent,), _outgoing(draft, sent, found.case.person.id, base_url))
+        return Change((sent,), _outgoing(draft, sent, live.case.person.id, base_url))
 
     return sent if await bot.conversations.change(str(address), decide, address) else None
 
 
-def _is_busy(conversation: Conversation, found: LiveCase, visit: Visit, now: datetime) -> bool:
+def _is_busy(conversation: Conversation, live: LiveCase, visit: Visit, now: datetime) -> bool:
     """Whether the phone or the person is in another exchange, with which a reply could be confused."""
     state, admission = conversation.state, conversation.admission
-    if any(each.is_live for each in (conversation, *found.conversations.values())):
+    if any(each.is_live for each in (conversation, *live.conversations.values())):
         return True
-    phoned = (s for v in found.case.visits for s in v.interviews if s.is_open and s.address not in found.addresses)
+    phoned = (i for v in live.case.visits for i in v.interviews if i.is_open and i.address not in live.addresses)
     if any(now < interview.updated_at + SHARED_PHONE_TURN for interview in phoned):
         return True
     if state and state.status != "expired" and now <= state.updated_at + LATE_CORRECTIONS:
@@ -155,18 +157,14 @@ def _outgoing(draft: _Draft, sent: Invitation, respondent_id: str, base_url: str
     )
 
 
-_NEVER = datetime.min.replace(tzinfo=UTC)
-_WINDOW_MARGIN = timedelta(minutes=15)
-
-
-def _addresses_to_try(found: LiveCase, visit: Visit, sending: Sending, channels: Collection[str]) -> list[Address]:
+def _addresses_to_try(live: LiveCase, visit: Visit, sending: Sending, channels: Collection[str]) -> list[Address]:
     """Best first: the person's channel, then SMS, then any they have written from. After a failure, SMS leads."""
-    own = [found.case.person.channel or sending.channel, *(["sms"] if sending.fall_back_to_sms else [])]
+    own = [live.case.person.channel or sending.channel, *(["sms"] if sending.fall_back_to_sms else [])]
     failed = {attempt.channel for attempt in visit.invitations if attempt.failure}
-    stopped = {address for address, conversation in found.conversations.items() if conversation.stopped}
-    heard = {address: each.heard_at for address, each in found.conversations.items() if each.heard_at}
+    stopped = {address for address, conversation in live.conversations.items() if conversation.stopped}
+    heard = {address: each.heard_at for address, each in live.conversations.items() if each.heard_at}
     # The sort is stable, and the form of the number that the person writes from outranks the roster's.
-    usable = sorted(found.addresses, key=lambda address: heard.get(address, _NEVER), reverse=True)
+    usable = sorted(live.addresses, key=lambda address: heard.get(address, _NEVER), reverse=True)
     best: dict[str, Address] = {}
     for written in usable:
         address = Address.parse(written)

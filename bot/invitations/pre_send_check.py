@@ -32,11 +32,11 @@ async def _open_until(bot: Runtime, outgoing: Outgoing) -> datetime | None:
     cases = await bot.records.run(read_cases, [outgoing.respondent_id or ""])
     if not (cases and bot.config.study) or PAUSED in await bot.records.run(read_notes):
         return None
-    found, now = await bot.cases.find(cases[0]), bot.clock()
-    plan, written_at = bot.config.plan(found.case, now), outgoing.queued_at
-    if str(outgoing.address) not in found.addresses or plan.hours.today(written_at) != plan.hours.today(now):
+    live, now = await bot.cases.find(cases[0]), bot.clock()
+    plan, written_at = bot.config.plan(live.case, now), outgoing.queued_at
+    if str(outgoing.address) not in live.addresses or plan.hours.today(written_at) != plan.hours.today(now):
         return None
-    if any(each.heard_at and each.heard_at > written_at for each in found.conversations.values()):
+    if any(each.heard_at and each.heard_at > written_at for each in live.conversations.values()):
         return None
     until, number = plan.hours.open_until(now), number_in(outgoing.id)
     wanted = (round_plan.wanted_until(outgoing.interview_id, number) for round_plan in plan.round_plans)

@@ -63,7 +63,7 @@ class Scheduler:
         if not ids:
             return False
         plans = await self._bot.records.run(self._plans, ids)
-        rows = [row for plan in plans for row in await self._attend_safely(plan, notes)]
+        rows = [row for plan in plans for row in await self._advance_safely(plan, notes)]
         await self._bot.records.run(
             write_contacts, [visit.contact for plan in plans for visit in plan.case.visits], rows
         )
@@ -73,18 +73,18 @@ class Scheduler:
     def _plans(self, connection: Connection, ids: list[str]) -> list[Plan]:
         return [self._bot.config.plan(case, self._bot.clock()) for case in read_cases(connection, ids)]
 
-    async def _attend_safely(self, plan: Plan, notes: Mapping[str, str]) -> list[Contact]:
+    async def _advance_safely(self, plan: Plan, notes: Mapping[str, str]) -> list[Contact]:
         # Planning is all computation, so it yields to the webhooks between people.
         await asyncio.sleep(0)
         try:
-            return await self._attend(plan, notes)
+            return await self._advance(plan, notes)
         except (StoreUnavailable, DatabaseUnavailable):
             raise
         except Exception:
             log.exception("One person's contacts could not be planned, and wait for an hour")
             return [replace(visit.contact, next_at=plan.now + LATER) for visit in plan.case.visits]
 
-    async def _attend(self, plan: Plan, notes: Mapping[str, str]) -> list[Contact]:
+    async def _advance(self, plan: Plan, notes: Mapping[str, str]) -> list[Contact]:
         await _end_abandoned(self._bot, plan.case)
         if PAUSED in notes:
             return plan.contacts_while_paused()
@@ -92,11 +92,11 @@ class Scheduler:
             return plan.contacts()
         if wait := await self._wait_for_room(plan):
             return plan.contacts_waiting(wait)
-        found = await self._bot.cases.find(plan.case)
-        plan = self._bot.config.plan(found.case, self._bot.clock())
+        live = await self._bot.cases.find(plan.case)
+        plan = self._bot.config.plan(live.case, self._bot.clock())
         if (round_plan := plan.due) is None:
             return plan.contacts()
-        sent = await invite(self._bot, found, round_plan, notes)
+        sent = await invite(self._bot, live, round_plan, notes)
         if isinstance(sent, Wait):
             return plan.contacts_waiting(sent.until, is_unreachable=sent.is_unreachable)
         await self._count("sent", 1, plan.now)

@@ -17,8 +17,13 @@ from study.feed.announcements import ERASED, Announcement, drop, note_attempt, r
 from study.feed.publishing import publish_batch
 from study.feed.reading import Feed, Row
 
+log = logging.getLogger(__name__)
+
 # The store's note of when the webhook was switched on. Nothing older is announced.
 NOTE = "webhook-since"
+LEASE = "webhook"
+POSTS_AT_ONCE = 8
+POST_SECONDS: float = 15
 
 
 class Publisher:
@@ -38,13 +43,6 @@ class Publisher:
         note = await self._bot.store.note(NOTE)
         since = datetime.fromisoformat(note) if note else self._started_at if is_on else None
         return await self._bot.records.run(publish_batch, self._bot.clock(), since)
-
-
-log = logging.getLogger(__name__)
-
-LEASE = "webhook"
-POSTS_AT_ONCE = 8
-POST_SECONDS: float = 15
 
 
 class Announcer:

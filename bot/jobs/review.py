@@ -19,7 +19,7 @@ REVIEW_SECONDS = 3
 class Reviewing:
     def __init__(self, bot: Runtime) -> None:
         self._bot = bot
-        self._first = bot.context
+        self._base_context = bot.context
         self._decisions = 0
         self._is_kept = False
 
@@ -29,17 +29,17 @@ class Reviewing:
             return lease is not None and await in_thread(examine_batch, self._bot.database, self._bot.clock())
 
     async def learn(self) -> None:
-        await in_thread(self._read_news)
+        await in_thread(self._apply_decisions)
         if not self._is_kept:
             self._is_kept = await in_thread(keep_catalogue, self._bot.database, self._bot.context.catalogue)
 
-    def _read_news(self) -> None:
+    def _apply_decisions(self) -> None:
         with reaching_database(), self._bot.database.connect() as connection:
             if (count := count_decisions(connection)) == self._decisions:
                 return
             decisions = read_decisions(connection)
-        catalogue = learn(self._first.catalogue, decisions.standing())
+        catalogue = learn(self._base_context.catalogue, decisions.standing())
         # `version` hashes the catalogue, which takes a moment that is better spent here than in a respondent's turn.
         self._is_kept = catalogue.version == self._bot.context.catalogue.version and self._is_kept
-        self._bot.config.context = replace(self._first, catalogue=catalogue, matcher=Matcher(catalogue))
+        self._bot.config.context = replace(self._base_context, catalogue=catalogue, matcher=Matcher(catalogue))
         self._decisions = count

@@ -17,7 +17,7 @@ from bot.config.settings import Settings
 from bot.errors import UserError
 from bot.operations.files import blaming
 from bot.operations.progress import Progress
-from bot.operations.study_data import OWN_DATA, Row, as_sheet, own_rows
+from bot.operations.study_data import STUDY_DATA, Row, as_sheet, study_rows
 from scoring.mesa import ITEMS
 from scoring.tables import REPORTED_GROUPS
 from spreadsheets.header import column_key
@@ -34,10 +34,10 @@ class Measured(NamedTuple):
     value: str
 
 
-def own_sample(settings: Settings, progress: Progress, request: Request) -> tuple[OwnData, Request]:
+def study_sample(settings: Settings, progress: Progress, request: Request) -> tuple[OwnData, Request]:
     """The study's interviews for `estimate`. A design column that is not named is taken from the roster, if there."""
     named = (request.value, request.stratum, request.cluster, request.weight, request.by, request.person, request.round)
-    rows = own_rows(
+    rows = study_rows(
         settings, progress, "interviews", named, ("id", "respondent_id", "round", "instrument", CHAT, *_DESIGN)
     )
     # A round of another instrument must not become the start of a change.
@@ -49,7 +49,7 @@ def own_sample(settings: Settings, progress: Progress, request: Request) -> tupl
     rounds = request.round or ("round" if len({row["round"] for row in rows} - {""}) > 1 else None)
     for name in filter(None, (stratum, cluster, weight)):
         if lacking := [row["respondent_id"] for row in rows if row["respondent_id"] and not row[column_key(name)]]:
-            raise UserError(f"{OWN_DATA}: {no_place(name, lacking)}")
+            raise UserError(f"{STUDY_DATA}: {no_place(name, lacking)}")
     needed = [column_key(name) for name in (stratum, cluster, weight, rounds) if name]
     rows = _kept(progress, rows, lambda row: all(row[key] for key in needed), f"no {' or no '.join(needed)}")
     has_chats = any(row[CHAT] for row in rows)
@@ -68,9 +68,9 @@ def own_sample(settings: Settings, progress: Progress, request: Request) -> tupl
     )
 
 
-def own_days(settings: Settings, progress: Progress, instrument: str | None, wanted: Sequence[str]) -> OwnData:
+def study_days(settings: Settings, progress: Progress, instrument: str | None, wanted: Sequence[str]) -> OwnData:
     """The study's days for `mesa`: by default the MESA interviews, or the GDQS recalls if there are none."""
-    rows = own_rows(settings, progress, "mesa", wanted, ("id", "instrument", "foods", "sex", "age", *ITEMS))
+    rows = study_rows(settings, progress, "mesa", wanted, ("id", "instrument", "foods", "sex", "age", *ITEMS))
     chosen = instrument or ("mesa" if any(row["instrument"] == "mesa" for row in rows) else "gdqs")
     rows = _kept(
         progress, rows, lambda row: row["instrument"] == chosen, f"an instrument other than {chosen} (see --instrument)"
@@ -80,7 +80,7 @@ def own_days(settings: Settings, progress: Progress, instrument: str | None, wan
     return as_sheet(rows)
 
 
-def own_measurements(
+def study_measurements(
     settings: Settings,
     progress: Progress,
     test: str | None,
@@ -90,7 +90,7 @@ def own_measurements(
 ) -> Measured:
     """The study's rows for `validate`. `test` and `reference` each name a mode, a round or an instrument."""
     about = ("respondent_id", "recalled_day", "mode", "round", "instrument", "gdqs", "calcium_mg")
-    rows = own_rows(settings, progress, "interviews", [value], (*about, *REPORTED_GROUPS, *map(column_key, traits)))
+    rows = study_rows(settings, progress, "interviews", [value], (*about, *REPORTED_GROUPS, *map(column_key, traits)))
     rows = _kept(progress, rows, lambda row: bool(row["respondent_id"]), "nobody on the roster")
     has_calcium = any(row["instrument"] == "calcium" for row in rows)
     test = test or ("calcium" if has_calcium else "gdqs")
@@ -164,13 +164,15 @@ def measured(
 
     if reference_table is None:
         test, reference = test or "chat", reference or "enumerator"
-        own = own_measurements(settings, progress, test, reference, value, traits)
-        return as_sheet(own.rows), test, reference, own.value, []
-    own = own_measurements(settings, progress, test, None, value, traits)
+        measurements = study_measurements(settings, progress, test, reference, value, traits)
+        return as_sheet(measurements.rows), test, reference, measurements.value, []
+    measurements = study_measurements(settings, progress, test, None, value, traits)
     with blaming(reference_table):
-        given = read_reference(reference_table, sheet, reference, own.value, traits, {row["id"] for row in own.rows})
+        given = read_reference(
+            reference_table, sheet, reference, measurements.value, traits, {row["id"] for row in measurements.rows}
+        )
     warnings = [f"{reference_table}: {warning}" for warning in given.warnings]
-    return as_sheet([*own.rows, *given.rows]), own.test, given.method, own.value, warnings
+    return as_sheet([*measurements.rows, *given.rows]), measurements.test, given.method, measurements.value, warnings
 
 
 def chosen_scale(progress: Progress, saved: Path | None, typed: Path | None) -> Scale:

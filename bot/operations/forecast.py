@@ -160,16 +160,14 @@ def forecast_roster(
     forecast = Forecast(study, context, settings, response)
     for round in study.rounds:
         for group, people in groups.items():
-            forecast.add(
-                round, group, [each.id for each in people if not is_too_young(each, study.instrument_in(round))]
-            )
+            ids = [each.id for each in people if not is_too_young(each, study.instrument_in(round))]
+            forecast.add(round, group, ids)
     warnings = [f"{remark}: {count:,}." for remark, count in remarks.items() if remark]
     warnings += dict.fromkeys(warning for group in groups for warning in _missing(group, study, settings, providers))
     notes = read_notes(connection)
     approvals = (approval_of(*each, notes) for each in all_templates(context, study.name, providers))
-    if any(group.channel == "whatsapp" for group in groups) and not all(
-        a and a.status == "approved" for a in approvals
-    ):
+    uses_whatsapp = any(group.channel == "whatsapp" for group in groups)
+    if uses_whatsapp and not all(each and each.status == "approved" for each in approvals):
         instead = "go by SMS" if study.sending.fall_back_to_sms else "cannot go"
         warnings.append(
             f"Until the WhatsApp templates are approved, invitations {instead}. See: dietchat rounds templates"

@@ -15,7 +15,7 @@ from bot.config.settings import Settings
 from bot.config.wordings import builtin_wordings
 from bot.operations.files import announced, blaming
 from bot.operations.progress import SILENT, Progress
-from bot.operations.study_data import own_sources
+from bot.operations.study_data import study_sources
 from scoring.calcium.items import ITEMS
 
 
@@ -36,7 +36,7 @@ def write_report(
     words = _words(settings, language)
     columns = (*choices.by, choices.stratum, choices.cluster, choices.weight, choices.person, choices.round)
     with blaming(file):
-        sources = read_sources(file, sheet) if file else own_sources(settings, progress, columns, choices.only_rounds)
+        sources = read_sources(file, sheet) if file else study_sources(settings, progress, columns, choices.only_rounds)
         progress.begin("Estimating")
         report = build_report(Interviews(sources, choices), words, datetime.now().astimezone().date(), title, scoring)
         html = render_page(report, words)

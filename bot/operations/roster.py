@@ -77,7 +77,7 @@ def import_roster(
         raise _refusal(path, [file.problem(fault) for fault in error.faults]) from None
     renamed = [f"The column {heading!r} is read as {key}." for heading, key in file.renamed.items()]
     erased = [f"{file.problem(Fault(index, None, WAS_ERASED))}." for index in outcome.erased.values()]
-    held = [column for column in file.own_columns if column not in exported_keys(study)]
+    held = [column for column in file.extra_columns if column not in exported_keys(study)]
     notes = [*renamed, *map(str, file.warnings), *erased, *outcome.notes, *([held_back(held)] if held else [])]
     return replace(outcome, notes=notes)
 
@@ -127,9 +127,8 @@ def join_links(
 
     async def public_names() -> tuple[str | None, str | None]:
         async with aclosing(providers):
-            return typed[1] if typed else await providers.public_name("telegram"), await providers.public_name(
-                "whatsapp"
-            )
+            telegram = typed[1] if typed else await providers.public_name("telegram")
+            return telegram, await providers.public_name("whatsapp")
 
     username, number = asyncio.run(public_names())
     if "telegram" in providers.channels and username is None:

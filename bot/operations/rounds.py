@@ -21,7 +21,7 @@ from bot.providers.registry import Providers
 from study.protocol import Study
 from study.rounds import notes
 from study.rounds.case import ContactStatus
-from study.rounds.summary import count_failures, count_statuses
+from study.rounds.reading import count_failures, count_statuses
 
 _COUNTS = ("interviews", "invitations", "sent", "received")
 

@@ -112,6 +112,6 @@ def learned_catalogue(settings: Settings, catalogue: Catalogue, progress: Progre
 def learned_context(settings: Settings, progress: Progress = SILENT) -> Context:
     context = load_context(settings)
     catalogue = learned_catalogue(settings, context.catalogue, progress)
-    return (
-        context if catalogue is context.catalogue else replace(context, catalogue=catalogue, matcher=Matcher(catalogue))
-    )
+    if catalogue is context.catalogue:
+        return context
+    return replace(context, catalogue=catalogue, matcher=Matcher(catalogue))

@@ -14,7 +14,7 @@ from bot.errors import UserError
 from bot.operations.study_templates import PLACEHOLDERS
 from dialogues.instruments import INSTRUMENTS
 from dialogues.wording.gsm import is_gsm, segments
-from study.export.interviews import own_columns
+from study.export.interviews import builtin_columns
 from study.names import country_name, language_name
 from study.protocol import Round, Schedule, Study
 
@@ -65,7 +65,7 @@ def warnings_on(study: Study, settings: Settings, today: date) -> Iterator[str]:
             yield f"{key} still holds {' and '.join(placeholders)}, {effect}. Put in your own words."
         if cost := _sms_cost(text):
             yield f"{key} {cost}"
-    taken = {column.name for column in own_columns(INSTRUMENTS)}
+    taken = {column.name for column in builtin_columns(INSTRUMENTS)}
     for id in (question.id for question in study.questions if question.id in taken):
         yield f"Question {id}: the exports already have a column {id}, so its answers will be in question_{id}."
     if not study.consent:

@@ -27,12 +27,12 @@ from study.export.tables import Export, open_export
 from study.protocol import Study
 from study.results import Filters, count_results, number_chats
 
-OWN_DATA: Final = "The study's data"
+STUDY_DATA: Final = "The study's data"
 
 Row = dict[str, str]
 
 
-def own_rows(
+def study_rows(
     settings: Settings, progress: Progress, table: str, wanted: Iterable[str | None], optional: Iterable[str] = ()
 ) -> list[Row]:
     """Finished interviews, oldest first, keyed by export column. `table` wins where two tables share a name."""
@@ -52,7 +52,7 @@ def as_sheet(rows: Sequence[Mapping[str, str]]) -> OwnData:
     return _sheet(names, ([row.get(name, "") for name in names] for row in rows))
 
 
-def own_sources(
+def study_sources(
     settings: Settings, progress: Progress, wanted: Iterable[str | None], only_rounds: Iterable[str]
 ) -> Sources:
     """All that a report needs, in one pass over the records."""
@@ -125,7 +125,7 @@ def _columns(export: Export, table: str) -> dict[str, Column]:
 
 def _check_columns(keys: Iterable[str], known: Mapping[str, Column]) -> None:
     if unknown := [key for key in keys if key not in known]:
-        raise UserError(f"{OWN_DATA} has no column {unknown[0]!r}. `dietchat export --table codebook` lists them")
+        raise UserError(f"{STUDY_DATA} has no column {unknown[0]!r}. `dietchat export --table codebook` lists them")
 
 
 def _note_parts(parts: Parts, row: int, record: Record) -> None:

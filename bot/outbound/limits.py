@@ -27,7 +27,7 @@ class Limits:
         self._store = store
         self._rates = {"telegram": settings.telegram_sends_per_second, "whatsapp": settings.whatsapp_sends_per_second}
 
-    def passed_by(self, conversation: Conversation, now: datetime) -> str | None:
+    def count_message(self, conversation: Conversation, now: datetime) -> str | None:
         """Counts a message, and names the limit it is over. An open interview has a turn limit, not a daily one."""
         this_minute = conversation.minute.add(int(now.timestamp() // 60))
         today = conversation.day.add(int(now.timestamp() // DAY))
@@ -47,12 +47,12 @@ class Limits:
 
     async def begin(self, address: Address, now: datetime) -> None:
         """Counts a new interview, or raises OverLimit."""
-        if limit := await self.against_writing(address, now):
+        if limit := await self.barring_limit(address, now):
             raise OverLimit(limit)
         if not await self._take("begun", self._settings.new_conversations_per_day, now):
             raise OverLimit("new_conversations_per_day")
 
-    async def against_writing(self, address: Address, now: datetime) -> str | None:
+    async def barring_limit(self, address: Address, now: datetime) -> str | None:
         """The name of the limit, if any, that bars messages outside an open interview."""
         if not await self.countries.include(address):
             return "allowed_countries"
@@ -62,7 +62,7 @@ class Limits:
 
     async def would_begin(self, address: Address, now: datetime) -> bool:
         has_room = await self._today("begun", 0, now) < self._settings.new_conversations_per_day
-        return has_room and not await self.against_writing(address, now)
+        return has_room and not await self.barring_limit(address, now)
 
     async def spend(self, channel: Channel, now: datetime) -> bool:
         """Takes one message from the day's cap, if one is left."""

@@ -23,6 +23,7 @@ from scoring.mesa import MESA_FOODS, mesa_items
 Manner = Literal["numbers", "words", "careless"]
 
 _TYPOS = 0.2
+_RECOGNISED_FROM = 70
 
 
 @dataclass(frozen=True)
@@ -69,9 +70,6 @@ def random_day(seed: int, lang: str = "en", manner: Manner = "numbers") -> Child
     counts = {occasion: eating.randint(*(2, 4) if occasion in MAIN_MEALS else (0, 2)) for occasion in OCCASIONS}
     meals = {occasion: tuple(map(told, eating.sample(list(MESA_FOODS), count))) for occasion, count in counts.items()}
     return ChildDay(f"child-{seed}", meals, lang, age=eating.randint(7, 13))
-
-
-_RECOGNISED_FROM = 70
 
 
 class Child:

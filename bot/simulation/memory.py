@@ -70,8 +70,8 @@ class Memory:
         """Whether the respondent would tick that name for this ingredient."""
         if words_of(name) == words_of(known.typed):
             return True
-        offered, hers = self.meaning(name), self.meaning(known.typed)
-        alike = holds_words(known.typed, name) or bool(offered and hers and offered.food is hers.food)
+        offered, typed_as = self.meaning(name), self.meaning(known.typed)
+        alike = holds_words(known.typed, name) or bool(offered and typed_as and offered.food is typed_as.food)
         return alike and self.could_be(name, known.group)
 
     def meant_by(self, screen: Screen, name: str) -> list[Known]:

@@ -64,7 +64,7 @@ class Respondent:
     def _happens(self, rate: float) -> bool:
         return self.random.random() < rate
 
-    def _in_her_words(self, kind: str, foods: str = "") -> Reply | None:
+    def _in_other_words(self, kind: str, foods: str = "") -> Reply | None:
         talk = _talk().get(self.memory.day.lang)
         if not (talk and self._happens(self.errs.talks)):
             return None
@@ -79,16 +79,8 @@ class Respondent:
     def reply(self, parts: Sequence[Rendered]) -> Reply | None:
         """None when the respondent is asked nothing more."""
         screen = Screen(parts, self.voice)
-        answers = (
-            answer_opening,
-            self._occasion,
-            self._doubt,
-            self._which_food,
-            self._kind,
-            self._ingredients,
-            self._review,
-        )
-        for answer in (*answers, self.details.answer):
+        on_foods = (self._occasion, self._doubt, self._which_food, self._kind, self._ingredients, self._review)
+        for answer in (answer_opening, *on_foods, self.details.answer):
             if reply := answer(screen):
                 return reply
         return answer_amounts(screen, self.memory)
@@ -101,9 +93,9 @@ class Respondent:
                     f for f in self.memory.foods if occasion == (main_meal_of(f.occasion) if is_joint else f.occasion)
                 )
                 if foods := ", ".join(food.typed for food in eaten if not food.is_forgotten):
-                    return self._in_her_words("meal", foods) or Reply(foods)
+                    return self._in_other_words("meal", foods) or Reply(foods)
                 plain = screen.choose("occasion.nothing") if screen.labels else Reply("0")
-                return self._in_her_words("nothing") or plain
+                return self._in_other_words("nothing") or plain
         return Reply("0") if screen.says("occasion.ask_more") else None
 
     def _doubt(self, screen: Screen) -> Reply | None:
@@ -211,17 +203,17 @@ class Respondent:
         names = {name.partition("=")[0].strip() for foods in meals for name in re.split(r"[,()]", foods)}
         self.memory.read_back = names - {""}
         skims = self._happens(self.errs.skims_read_back)
-        strays = screen.says("review.strays")
-        if strays and not skims and (hers := self._scored_among(strays["words"])):
-            return screen.choose("review.stray_is_food") if hers == strays["words"] else Reply(hers)
+        left_over = screen.says("review.strays")
+        if left_over and not skims and (scored := self._scored_among(left_over["words"])):
+            return screen.choose("review.stray_is_food") if scored == left_over["words"] else Reply(scored)
         seen = set(words_of(" ".join(meals)))
         unsaid = [food for food in self.memory.foods if food.group != NOT_SCORED and food not in self.added]
         missing = [food for food in unsaid if seen.isdisjoint(words_of(food.typed))]
         self.added.update(missing)
         if recalled := [food for food in missing if self._comes_back(food, skims=skims)]:
             foods = ", ".join(food.typed if food.is_forgotten else food.eaten.name or food.typed for food in recalled)
-            return self._in_her_words("forgot", foods) or Reply(foods)
-        return self._in_her_words("yes") or screen.choose("review.yes")
+            return self._in_other_words("forgot", foods) or Reply(foods)
+        return self._in_other_words("yes") or screen.choose("review.yes")
 
     def _scored_among(self, words: str) -> str:
         scored = [known for known in self.memory.everything if known.group != NOT_SCORED]

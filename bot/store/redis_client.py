@@ -9,6 +9,8 @@ from redis.exceptions import ResponseError
 
 from bot.store.batches import Batches
 
+log = logging.getLogger(__name__)
+
 # redis-py raises when its pool is full, so calls queue here instead.
 CONNECTIONS = 64
 
@@ -53,9 +55,6 @@ class ClusterCalls:
 
     async def close(self) -> None:
         await self._client.aclose()
-
-
-log = logging.getLogger(__name__)
 
 
 async def rewrite_logs(client: Any) -> bool:

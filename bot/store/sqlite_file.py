@@ -15,6 +15,7 @@ from spreadsheets.private_file import create_private
 
 T = TypeVar("T")
 
+PATIENCE_SECONDS = 2
 VERSION = 1
 SCHEMA = f"""
 PRAGMA journal_mode = WAL;
@@ -84,9 +85,6 @@ class SqliteFile:
                 raise StoreUnavailable(f"{self.path} was written by a newer dietchat.")
             self._connection.executescript(SCHEMA)
         return self._connection
-
-
-PATIENCE_SECONDS = 2
 
 
 def rewrite(file: str) -> bool:

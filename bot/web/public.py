@@ -17,6 +17,13 @@ from study.tables import metadata
 
 router = APIRouter()
 
+_read = cache(Path.read_bytes)
+_TEMPLATE = Environment(loader=PackageLoader("bot.web"), autoescape=True, trim_blocks=True).get_template("cubes.html")
+_HEADERS = {
+    "Cache-Control": "public, max-age=3600",
+    "Content-Security-Policy": "default-src 'none'; img-src 'self' data:; style-src 'unsafe-inline'",
+}
+
 
 @router.get("/healthz")
 async def health(request: Request) -> dict[str, str]:
@@ -39,16 +46,6 @@ async def ready(request: Request) -> dict[str, str]:
 def _touch_every_table(connection: Connection) -> None:
     """Reads no row, but waits for each table's lock as a real query would."""
     connection.execute(select(*(select(table).where(false()).exists() for table in metadata.sorted_tables)))
-
-
-_read = cache(Path.read_bytes)
-
-
-_TEMPLATE = Environment(loader=PackageLoader("bot.web"), autoescape=True, trim_blocks=True).get_template("cubes.html")
-_HEADERS = {
-    "Cache-Control": "public, max-age=3600",
-    "Content-Security-Policy": "default-src 'none'; img-src 'self' data:; style-src 'unsafe-inline'",
-}
 
 
 def cubes_router(context: Context, cubes_dir: Path | None) -> APIRouter:

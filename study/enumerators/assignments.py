@@ -23,8 +23,8 @@ def spellings(counts: Counter[str], enumerator_id: str) -> list[str]:
 
 
 def people_of(connection: Connection, enumerator_id: str) -> list[str]:
-    is_hers = respondents.c.enumerator_id.in_(spellings(assigned(connection), enumerator_id))
-    return list(connection.scalars(select(respondents.c.id).where(is_hers, respondents.c.active)))
+    is_assigned = respondents.c.enumerator_id.in_(spellings(assigned(connection), enumerator_id))
+    return list(connection.scalars(select(respondents.c.id).where(is_assigned, respondents.c.active)))
 
 
 def gaps(connection: Connection) -> Iterator[str]:

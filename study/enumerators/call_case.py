@@ -42,18 +42,18 @@ class CallCase:
     calls: tuple[Call, ...]
     finished: frozenset[str]
 
-    def knowing(self, traces: Iterable[RecentInterview], made: Iterable[Call]) -> Self:
+    def including(self, recent: Iterable[RecentInterview], made: Iterable[Call]) -> Self:
         case, finished, id = self.case, self.finished, self.case.person.id
-        for trace in (trace for trace in traces if trace.respondent_id == id):
-            case = case.changing(trace.contact_id, partial(Visit.including, interview=trace.interview))
-            if trace.interview.status == "finished":
-                finished |= {trace.interview.id}
-            elif trace.interview.status == "declined":
-                case = case.with_participation("refusal", trace.interview.updated_at)
-        hers = {call.id: call for call in (*self.calls, *made) if call.respondent_id == id}
-        for call in hers.values():
+        for each in (each for each in recent if each.respondent_id == id):
+            case = case.changing(each.contact_id, partial(Visit.including, interview=each.interview))
+            if each.interview.status == "finished":
+                finished |= {each.interview.id}
+            elif each.interview.status == "declined":
+                case = case.with_participation("refusal", each.interview.updated_at)
+        by_id = {call.id: call for call in (*self.calls, *made) if call.respondent_id == id}
+        for call in by_id.values():
             case = case.with_participation("refusal", call.at) if call.outcome == "refused" else case
-        return replace(self, case=case, calls=tuple(sorted(hers.values(), key=lambda c: c.at)), finished=finished)
+        return replace(self, case=case, calls=tuple(sorted(by_id.values(), key=lambda c: c.at)), finished=finished)
 
     def belongs_to(self, enumerator_id: str | None) -> bool:
         return self.case.person.active and id_key(self.case.person.enumerator_id) == id_key(enumerator_id)

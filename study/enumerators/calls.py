@@ -38,7 +38,7 @@ def save_calls(connection: Connection, made: Sequence[Call]) -> None:
         contact = contacts.update().where(contacts.c.id == call.contact_id)
         connection.execute(contact.values(calls=contacts.c.calls + 1))
         if call.outcome == "not_reached":
-            hers = interviews.c.respondent_id == call.respondent_id
-            has_answered_since = select(interviews.c.id).where(hers, interviews.c.updated_at > at).exists()
+            is_person = interviews.c.respondent_id == call.respondent_id
+            has_answered_since = select(interviews.c.id).where(is_person, interviews.c.updated_at > at).exists()
             waiting = contact.where(contacts.c.status.not_in(CLOSED), ~has_answered_since)
             connection.execute(waiting.values(status="not_reached", next_at=at))

@@ -11,10 +11,6 @@ def counted_group(food: RecordedFood, sweeteners: Collection[str]) -> int | None
     return None if food.food_id in sweeteners else food.dqq
 
 
-def small_groups(record: Record) -> set[str]:
-    return {amount.group for amount in record.amounts if is_small(amount.group, amount.category, amount.grams)}
-
-
 def is_whole_recall(record: Record) -> bool:
     return record.instrument == "gdqs" and record.status == "finished"
 
@@ -22,7 +18,7 @@ def is_whole_recall(record: Record) -> bool:
 def derived_indicators(record: Record, sweeteners: Collection[str]) -> Indicators | None:
     if not is_whole_recall(record):
         return None
-    small = small_groups(record)
+    small = {amount.group for amount in record.amounts if is_small(amount.group, amount.category, amount.grams)}
     return indicators_of(
         Eaten(counted_group(food, sweeteners), bool(food.deep_fried), food.group in small) for food in record.foods
     )

@@ -1,4 +1,4 @@
-"""The columns of the table of interviews."""
+"""The columns of the tables with one row for an interview: `interviews`, and `mesa`, which `dietchat mesa` reads."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from dialogues.instruments import INSTRUMENTS
 from dialogues.recall.instrument import Recall
 from dialogues.record import Record
 from scoring.dqq import Indicators
+from scoring.mesa import CLASS_NAMES, ITEMS
 from scoring.tables import CATEGORIES, GROUPS, REPORTED_GROUPS
 from spreadsheets.columns import Column, column, joined, labelled, within
 from study.export.indicators import derived_indicators, is_whole_recall
@@ -168,7 +169,7 @@ def _about() -> list[Column]:
     ]
 
 
-def own_columns(instruments: Collection[str]) -> list[Column]:
+def builtin_columns(instruments: Collection[str]) -> list[Column]:
     """The built-in columns that a study with these instruments can fill."""
     used = [each for id, each in INSTRUMENTS.items() if id in instruments]
     return [
@@ -182,3 +183,21 @@ def own_columns(instruments: Collection[str]) -> list[Column]:
         *(MINORS if any(each.takes_minors for each in used) else ()),
         *VERSIONS,
     ]
+
+
+def _mesa_item(item: str) -> Column:
+    occasion = item.rpartition("_")[0].replace("_", " ").capitalize()
+    return column(item, f"{occasion}: had {CLASS_NAMES[ITEMS[item]]} food", "yes_no", lambda day: day.items[item])
+
+
+MESA = [
+    ID,
+    *WHOSE,
+    RECALLED_DAY,
+    AGE,
+    *within(
+        "record.mesa",
+        *map(_mesa_item, ITEMS),
+        column("foods", "MESA foods eaten, each counted once an occasion", "integer", "food_count"),
+    ),
+]

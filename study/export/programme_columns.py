@@ -20,6 +20,8 @@ CONTACT_DETAILS = [column("phone", "Phone number in the roster"), column("join_c
 
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,8})(?:\.\d{1,15})?")
 _ID = re.compile(r"id(?:_|$)|(?:^|_)(?:identifiant|code|no|number|numero|numéro|key)(?:_|$)")
+_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+_YES_NO = {"yes": True, "no": False}
 
 
 @dataclass
@@ -73,10 +75,6 @@ def held_back(headings: Iterable[str]) -> str:
         f"These columns of the roster are held back from exports and the webhook: {', '.join(headings)}."
         " Name those that may leave under export_columns in the study file."
     )
-
-
-_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
-_YES_NO = {"yes": True, "no": False}
 
 
 def question_column(question: OwnQuestion) -> Column:

@@ -18,8 +18,7 @@ from spreadsheets.header import column_key
 from study.database import snapshot
 from study.export import details, interviews
 from study.export.contacts import CONTACTS, read_contacts
-from study.export.interviews import Interview
-from study.export.mesa import MESA
+from study.export.interviews import MESA, Interview
 from study.export.programme_columns import (
     CONTACT_DETAILS,
     SITE,
@@ -83,7 +82,7 @@ def open_export(
         carried = [*within("result.respondent", *person), *within("record.own_answers", *answers)]
         address = [interviews.ADDRESS] if with_phones else []
         tables: list[Table[Any]] = [
-            Table("interviews", "Interviews", [*interviews.own_columns(instruments), *carried, *address], rows),
+            Table("interviews", "Interviews", [*interviews.builtin_columns(instruments), *carried, *address], rows),
             Table("amounts", "Amounts of food groups", details.AMOUNTS, each(details.amounts_of)),
             Table("foods", "Foods", details.food_columns(sweeteners), each(details.foods_of)),
             *(
@@ -148,7 +147,7 @@ def _programme_columns(
 
 def _taken_names() -> set[str]:
     """The built-in columns, and the record's and score's fields, which stand beside the columns in JSON."""
-    ours = [*interviews.own_columns(INSTRUMENTS), interviews.ADDRESS, *MESA, *CONTACTS, other_answers(())]
+    ours = [*interviews.builtin_columns(INSTRUMENTS), interviews.ADDRESS, *MESA, *CONTACTS, other_answers(())]
     return (
         {each.name for each in (*ours, SITE, *CONTACT_DETAILS)}
         | {each.name for each in fields(Score)}

@@ -34,17 +34,17 @@ class Announcement:
 
 def announce(connection: Connection, ids: Collection[str], since: datetime, now: datetime) -> None:
     earlier = select(announcements).where(announcements.c.interview_id.in_(ids)).order_by(announcements.c.at)
-    told = {row.interview_id: row.digest for row in connection.execute(earlier)}
+    announced = {row.interview_id: row.digest for row in connection.execute(earlier)}
     records = select(interviews.c.id, func.coalesce(revisions.c.record, interviews.c.record)).outerjoin(
         revisions, revisions.c.interview_id == interviews.c.id
     )
-    is_news = interviews.c.id.in_(told) | (interviews.c.updated_at >= since.astimezone(UTC))
+    is_wanted = interviews.c.id.in_(announced) | (interviews.c.updated_at >= since.astimezone(UTC))
     start = {"at": now.astimezone(UTC), "next_at": now.astimezone(UTC), "status": "waiting", "attempts": 0}
     rows = []
-    for id, record in connection.execute(records.where(interviews.c.id.in_(ids), is_news)):
-        if (digest := _digest(record)) != told.get(id):
+    for id, record in connection.execute(records.where(interviews.c.id.in_(ids), is_wanted)):
+        if (digest := _digest(record)) != announced.get(id):
             kind, suffix = (
-                ("interview.changed", f"_{uuid.uuid4().hex[:12]}") if id in told else ("interview.finished", "")
+                ("interview.changed", f"_{uuid.uuid4().hex[:12]}") if id in announced else ("interview.finished", "")
             )
             rows.append({"id": f"msg_{id}{suffix}", "interview_id": id, "kind": kind, "digest": digest, **start})
     add_missing(connection, announcements, rows)

@@ -13,7 +13,7 @@ from dialogues.record import Record
 from spreadsheets.columns import Column
 from spreadsheets.writer import as_text
 from study.database import snapshot
-from study.export.interviews import QUALITY, Interview, own_columns
+from study.export.interviews import QUALITY, Interview, builtin_columns
 from study.export.programme_columns import held_back
 from study.export.tables import open_export
 from study.feed.publishing import has_unpublished
@@ -57,7 +57,7 @@ class Feed:
     def unreviewed(self, record: Record) -> Row:
         """The row as far as the record alone can fill it, without SQL."""
         gdqs = record.score.gdqs if record.score else None
-        columns = [column for column in own_columns([record.instrument]) if column not in QUALITY]
+        columns = [column for column in builtin_columns([record.instrument]) if column not in QUALITY]
         return self._row(columns, Result(record, record.score, gdqs, gdqs))
 
     def _rows(self, connection: Connection, study: Study | None, ids: Sequence[str]) -> list[Row]:

@@ -55,8 +55,8 @@ def rows_of(subject: Subject) -> dict[Table, ColumnElement[bool]]:
 
 def count_rows(connection: Connection, subject: Subject) -> dict[str, int]:
     counts = {
-        table.name: connection.scalar(select(func.count()).select_from(table).where(hers))
-        for table, hers in rows_of(subject).items()
+        table.name: connection.scalar(select(func.count()).select_from(table).where(condition))
+        for table, condition in rows_of(subject).items()
     }
     return {name: count for name, count in counts.items() if count}
 
@@ -65,8 +65,8 @@ def delete_rows(connection: Connection, subject: Subject) -> None:
     # Another interview's copy flag may name an erased interview by its id.
     flag_copies(connection, sorted(subject.interviews), [])
     announce_erasure(connection, subject.interviews)
-    for table, hers in rows_of(subject).items():
-        connection.execute(table.delete().where(hers))
+    for table, condition in rows_of(subject).items():
+        connection.execute(table.delete().where(condition))
 
 
 def delete_recognised(connection: Connection, erased: Erasures) -> None:

@@ -77,6 +77,6 @@ def add_erasures(connection: Connection, listed: Iterable[Erasure]) -> None:
 
 def opt_in(connection: Connection, address: str) -> bool:
     """Lifts the erasures' ban on this address. False if there was none to lift."""
-    hers = [each for each in read_erasures(connection, [mark("address", address)]) if each.holds]
-    add_erasures(connection, [each.model_copy(update={"marks": {OPTED_IN}}) for each in hers])
-    return bool(hers)
+    holding = [each for each in read_erasures(connection, [mark("address", address)]) if each.holds]
+    add_erasures(connection, [each.model_copy(update={"marks": {OPTED_IN}}) for each in holding])
+    return bool(holding)

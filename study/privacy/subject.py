@@ -7,7 +7,7 @@ from sqlalchemy import Connection, select, union
 
 from study.database import in_utc
 from study.privacy.marks import Erasures, mark
-from study.roster.lookup import addresses_of, phone_addresses
+from study.roster.lookup import addresses_of, same_phone
 from study.roster.people import find_respondent
 from study.tables import addresses, contacts, enumerators, interviews, links, respondents
 
@@ -38,12 +38,6 @@ class Subject(BaseModel):
         }
 
 
-def same_phone(address: str) -> list[str]:
-    """The address on each channel and in each form of its number."""
-    channel, _, id = address.partition(":")
-    return phone_addresses(id) if channel in ("sms", "whatsapp") and id.startswith("+") else [address]
-
-
 def holders(connection: Connection, address: str) -> list[str]:
     """The ids of all on the roster who have this address, withdrawn or not."""
     forms = same_phone(address)
@@ -59,22 +53,22 @@ def find_subject(connection: Connection, respondent_id: str | None, address: str
     people, present = {respondent_id} if respondent_id else set(), set(same_phone(address) if address else ())
     if person := find_respondent(connection, respondent_id or ""):
         present |= set(addresses_of(connection, person))
-    hers, desks = interviews.c.respondent_id.in_(people), _desks(connection)
+    is_person, staff_addresses = interviews.c.respondent_id.in_(people), _enumerator_addresses(connection)
     used = connection.scalars(
-        select(addresses.c.address).select_from(_AT_ADDRESSES).where(hers, interviews.c.mode == "self")
+        select(addresses.c.address).select_from(_AT_ADDRESSES).where(is_person, interviews.c.mode == "self")
     )
     known = present | {form for each in used for form in same_phone(each)}
-    staff = {form for each in desks for form in same_phone(each)}
-    alone = {each for each in known - staff if set(holders(connection, each)) <= people}
+    staff_forms = {form for each in staff_addresses for form in same_phone(each)}
+    alone = {each for each in known - staff_forms if set(holders(connection, each)) <= people}
     unnamed = select(interviews.c.id).select_from(_AT_ADDRESSES).where(interviews.c.respondent_id.is_(None))
-    ids = union(select(interviews.c.id).where(hers), unnamed.where(addresses.c.address.in_(alone & present)))
+    ids = union(select(interviews.c.id).where(is_person), unnamed.where(addresses.c.address.in_(alone & present)))
     return Subject(
         people=people,
         interviews=set(connection.scalars(ids)),
         contacts=_contacts(connection, people),
         own=alone & present,
         former=alone - present,
-        shared=(known - alone) | (desks if people else set()),
+        shared=(known - alone) | (staff_addresses if people else set()),
     )
 
 
@@ -102,7 +96,7 @@ def _contacts(connection: Connection, people: Collection[str]) -> set[str]:
     return set(connection.scalars(select(contacts.c.id).where(contacts.c.respondent_id.in_(people))))
 
 
-def _desks(connection: Connection) -> set[str]:
+def _enumerator_addresses(connection: Connection) -> set[str]:
     """The addresses of enumerators, even revoked ones, as their lists may name the person."""
     used = select(addresses.c.address).select_from(_AT_ADDRESSES).where(interviews.c.enumerator_id.is_not(None))
     return set(filter(None, connection.scalars(union(select(enumerators.c.address), used))))

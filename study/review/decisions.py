@@ -15,7 +15,7 @@ REVIEW_LOCK = 0x6D1E8
 
 
 @contextmanager
-def alone(database: Engine) -> Iterator[Connection]:
+def under_review_lock(database: Engine) -> Iterator[Connection]:
     """A transaction that no other decision or examination overlaps."""
     with reaching_database(), database.begin() as connection:
         is_sqlite = database.name == "sqlite"
@@ -44,7 +44,7 @@ def decide(
     reviewer was shown: if there are more by now, this raises DecidedMeanwhile.
     """
     term = term_of(words)
-    with alone(database) as connection:
+    with under_review_lock(database) as connection:
         if seen not in (None, connection.scalar(select(func.count()).where(decisions.c.term == term))):
             raise DecidedMeanwhile
         for scope, ruled in (*((each, None) for each in undoing), (country, ruling)):

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Engine, Select, Table, delete, false, func, s
 from dialogues.record import Record
 from study.database import add_missing, reaching_database
 from study.quality.copies import flag_copies
-from study.review.decisions import alone, count_decisions, read_decisions
+from study.review.decisions import count_decisions, read_decisions, under_review_lock
 from study.review.findings import Findings, Rows, examine
 from study.tables import addresses, fingerprints, flags, interviews, queued_foods, revisions, transcripts
 
@@ -38,7 +38,7 @@ def examine_batch(database: Engine, now: datetime) -> bool:
             return False
         decided = count_decisions(connection)
         found = _examine_all(connection, {row.id: row.record for row in rows}, now)
-    with alone(database) as connection:
+    with under_review_lock(database) as connection:
         if count_decisions(connection) != decided:
             return True
         # An interview that was changed, erased or examined meanwhile is left alone.

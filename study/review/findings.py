@@ -51,8 +51,8 @@ def examine(
     original = record.score.gdqs if record.score else None
     low, high = (revision.low, revision.high) if revision else (original, original)
     outcome = {"at": now, "gdqs_low": low, "gdqs_high": high}
-    news = [term for term, row in queued.items() if row["decision_id"] != applied.get(term)]
-    causes = [decisions.last_about(term, country) if applied.get(term) else in_force[term] for term in news]
+    changed = [term for term, row in queued.items() if row["decision_id"] != applied.get(term)]
+    causes = [decisions.last_about(term, country) if applied.get(term) else in_force[term] for term in changed]
     found[score_changes] = [outcome | {"decision_id": cause.id} for cause in causes if cause]
     if revision:
         gdqs = low if revision.record.score else None

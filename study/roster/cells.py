@@ -49,15 +49,10 @@ _CHANNELS = {
 }
 _YES = ("yes", "y", "true", "1", "active", "oui", "o", "vrai", "actif")
 _NO = ("no", "n", "false", "0", "inactive", "withdrawn", "non", "faux", "inactif")
-_NOTHING = frozenset(("", "-", "--", "–", "—", ".", "?", "na", "n/a", "nan", "null", "none", "no phone", "unknown")) | {
-    "aucun",
-    "aucune",
-    "néant",
-    "inconnu",
-    "inconnue",
-    "pas de téléphone",
-    "sans téléphone",
-}
+_NOTHING = frozenset(
+    {"", "-", "--", "–", "—", ".", "?", "na", "n/a", "nan", "null", "none", "no phone", "unknown"}
+    | {"aucun", "aucune", "néant", "inconnu", "inconnue", "pas de téléphone", "sans téléphone"}
+)
 _AGE = re.compile(r"([0-9]{1,3})(?:[.,][0-9]+)? ?(?:years?|yrs?|y|ans?)?", re.IGNORECASE)
 _ROUNDED = re.compile(r"[0-9][.,][0-9]+[eE]\+[0-9]+")
 _NOT_TEXT = re.compile(r"[\0\ud800-\udfff]")

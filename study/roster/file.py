@@ -56,7 +56,7 @@ class RosterFile:
         return {headings[key]: key for key in (*KNOWN_COLUMNS, "body_weight") if headings.get(key, key).lower() != key}
 
     @property
-    def own_columns(self) -> list[str]:
+    def extra_columns(self) -> list[str]:
         return [column for column in self._columns if column not in KNOWN_COLUMNS]
 
     def require_phones(self, known: Container[str]) -> None:

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from sqlalchemy import Connection, select, union
 
 from study.database import add_missing
-from study.roster.codes import code_in as code_in
+from study.roster.codes import code_in
 from study.roster.numbers import forms_of
 from study.roster.people import Respondent
 from study.tables import links, respondents
@@ -18,7 +18,7 @@ def people_at(connection: Connection, address: str) -> list[Respondent]:
     phones, (channel, _, id) = _phones(address), address.partition(":")
     ids = union(
         select(respondents.c.id).where(respondents.c.phone.in_(phones)),
-        select(links.c.respondent_id).where(links.c.address.in_(_addresses(phones) or [address])),
+        select(links.c.respondent_id).where(links.c.address.in_(same_phone(address))),
         *([select(respondents.c.id).where(respondents.c.id == id)] if channel == "api" else []),
     )
     query = select(respondents).where(respondents.c.id.in_(ids), respondents.c.active).order_by(respondents.c.id)
@@ -47,6 +47,11 @@ def share_links(connection: Connection, address: str, other: str) -> None:
     """Whoever joined from that address is known at the other too."""
     joined = connection.execute(select(links).where(links.c.address == address)).mappings()
     add_missing(connection, links, [{**row, "address": other} for row in joined])
+
+
+def same_phone(address: str) -> list[str]:
+    """The address on each channel and in each form of its number."""
+    return _addresses(_phones(address)) or [address]
 
 
 def phone_addresses(phone: str) -> list[str]:

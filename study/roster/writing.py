@@ -38,8 +38,8 @@ def update_people(connection: Connection, changes: Sequence[tuple[Respondent, Re
         if not (new.phone and address in phone_addresses(new.phone))
     ]
     if stale:
-        hers = links.c.respondent_id == bindparam("person"), links.c.address == bindparam("old")
-        connection.execute(links.delete().where(*hers), stale)
+        is_stale = links.c.respondent_id == bindparam("person"), links.c.address == bindparam("old")
+        connection.execute(links.delete().where(*is_stale), stale)
 
 
 def renew_code(connection: Connection, person: Respondent, now: datetime) -> Respondent:

@@ -189,10 +189,9 @@ class Case:
             return "ineligible"
         return "refused" if self._holds("refusal", "return") else None
 
-    def _holds(self, wish: ParticipationKind, opposite: ParticipationKind) -> bool:
-        return wish in self.participation and (
-            opposite not in self.participation or self.participation[wish] > self.participation[opposite]
-        )
+    def _holds(self, kind: ParticipationKind, opposite: ParticipationKind) -> bool:
+        latest = self.participation
+        return kind in latest and (opposite not in latest or latest[kind] > latest[opposite])
 
 
 def _first(times: Iterable[datetime | None]) -> datetime | None:

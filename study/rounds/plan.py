@@ -37,9 +37,7 @@ class Plan:
     @property
     def due(self) -> RoundPlan | None:
         """The first round in which a message should go now."""
-        return next(
-            (round_plan for round_plan in self.round_plans if round_plan.step and round_plan.step.at <= self.now), None
-        )
+        return next((each for each in self.round_plans if each.step and each.step.at <= self.now), None)
 
     @property
     def has_new_contacts(self) -> bool:

@@ -1,11 +1,11 @@
-"""Reads people's cases from SQL, many at a time."""
+"""Reads the rounds from SQL: people's cases, many at a time, and counts of where the rounds stand."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Executable, case, select
+from sqlalchemy import Connection, Executable, case, func, select
 
 from dialogues.record import Record
 from study.database import in_utc
@@ -27,12 +27,12 @@ def read_cases(connection: Connection, ids: Collection[str]) -> list[Case]:
     visits: defaultdict[str, list[Visit]] = defaultdict(list)
     for visit in read_visits(connection, ids):
         visits[visit.contact.respondent_id].append(visit)
-    wished: defaultdict[str, dict[str, datetime]] = defaultdict(dict)
-    for wish in _rows(connection, select(participation_events).where(participation_events.c.respondent_id.in_(ids))):
-        wished[wish["respondent_id"]][wish["kind"]] = wish["at"]
+    latest: defaultdict[str, dict[str, datetime]] = defaultdict(dict)
+    for event in _rows(connection, select(participation_events).where(participation_events.c.respondent_id.in_(ids))):
+        latest[event["respondent_id"]][event["kind"]] = event["at"]
     people = connection.execute(select(respondents).where(respondents.c.id.in_(ids))).mappings()
     by_id = {
-        row["id"]: Case(Respondent.of(row), in_utc(row["updated_at"]), tuple(visits[row["id"]]), wished[row["id"]])
+        row["id"]: Case(Respondent.of(row), in_utc(row["updated_at"]), tuple(visits[row["id"]]), latest[row["id"]])
         for row in people
     }
     return [by_id[id] for id in ids if id in by_id]
@@ -46,7 +46,7 @@ def read_visits(connection: Connection, ids: Collection[str]) -> list[Visit]:
     for attempt in _rows(connection, _attempts(ids)):
         attempts[attempt.pop("contact_id")].append(Attempt(**attempt))
     outlines: defaultdict[str, list[InterviewOutline]] = defaultdict(list)
-    for interview in _rows(connection, _sittings(ids)):
+    for interview in _rows(connection, _outlines(ids)):
         outlines[interview.pop("contact_id")].append(InterviewOutline(**interview))
     return [Visit(Contact(**row), tuple(attempts[row["id"]]), tuple(outlines[row["id"]])) for row in rows]
 
@@ -72,7 +72,7 @@ def _attempts(ids: Collection[str]) -> Executable:
     )
 
 
-def _sittings(ids: Collection[str]) -> Executable:
+def _outlines(ids: Collection[str]) -> Executable:
     names = ("contact_id", "id", "status", "channel", "recalled_day", "started_at", "updated_at", "language")
     return (
         select(*(interviews.c[name] for name in names), addresses.c.address)
@@ -87,3 +87,21 @@ def _rows(connection: Connection, query: Executable) -> list[dict[str, Any]]:
         {name: in_utc(value) if isinstance(value, datetime) else value for name, value in row.items()}
         for row in connection.execute(query).mappings()
     ]
+
+
+def count_statuses(connection: Connection) -> dict[str, Counter[str]]:
+    """Counts each round's contacts by status."""
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    keys = contacts.c.round, contacts.c.status
+    for round, status, count in connection.execute(select(*keys, func.count()).group_by(*keys)):
+        counts[round][status] = count
+    return counts
+
+
+def count_failures(connection: Connection) -> dict[str, int]:
+    """Why invitations, reminders and nudges did not arrive, commonest first."""
+    query = select(undelivered.c.reason, func.count()).join_from(
+        invitations, undelivered, undelivered.c.id == invitations.c.id
+    )
+    rows = connection.execute(query.where(undelivered.c.kind != "withdrawn").group_by(undelivered.c.reason))
+    return dict(Counter({row[0]: row[1] for row in rows}).most_common())

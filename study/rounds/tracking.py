@@ -25,7 +25,7 @@ def track(connection: Connection, events: Sequence[StudyEvent]) -> None:
     if touched := {id: event.at for event in events if (id := _contact_of(event))}:
         failed = {event.interview_id for event in events if isinstance(event, Undelivered)}
         _update_contacts(connection, touched, failed)
-    _note_wishes(connection, events)
+    _save_participation(connection, events)
 
 
 def _contact_of(event: StudyEvent) -> str | None:
@@ -48,12 +48,12 @@ def _update_contacts(connection: Connection, touched: dict[str, datetime], faile
         connection.execute(contacts.update().where(contacts.c.id == bindparam("key")), changes)
 
 
-def _note_wishes(connection: Connection, events: Sequence[StudyEvent]) -> None:
+def _save_participation(connection: Connection, events: Sequence[StudyEvent]) -> None:
     latest: dict[tuple[str, str], datetime] = {}
-    for wish in sorted(_wishes_in(events), key=lambda wish: wish.at):
-        people = [person.id for person in people_at(connection, wish.address)] if wish.address else []
-        for id in filter(None, (*people, wish.respondent_id)):
-            latest[id, wish.kind] = wish.at.astimezone(UTC)
+    for event in sorted(_participation_in(events), key=lambda event: event.at):
+        people = [person.id for person in people_at(connection, event.address)] if event.address else []
+        for id in filter(None, (*people, event.respondent_id)):
+            latest[id, event.kind] = event.at.astimezone(UTC)
     if not latest:
         return
     insert = insert_into(connection, participation_events).values(
@@ -63,14 +63,12 @@ def _note_wishes(connection: Connection, events: Sequence[StudyEvent]) -> None:
     upsert = insert.on_conflict_do_update(
         index_elements=["respondent_id", "kind"], set_={"at": insert.excluded.at}, where=is_later
     )
-    changed = connection.execute(
-        upsert.returning(participation_events.c.respondent_id, participation_events.c.kind)
-    ).all()
+    changed = connection.execute(upsert.returning(*participation_events.c["respondent_id", "kind"])).all()
     if wakes := [{"person": id, "next_at": latest[id, kind]} for id, kind in changed]:
         connection.execute(contacts.update().where(contacts.c.respondent_id == bindparam("person")), wakes)
 
 
-def _wishes_in(events: Sequence[StudyEvent]) -> Iterator[ParticipationEvent]:
+def _participation_in(events: Sequence[StudyEvent]) -> Iterator[ParticipationEvent]:
     for event in events:
         if isinstance(event, ParticipationEvent):
             yield event

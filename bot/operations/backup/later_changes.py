@@ -22,21 +22,21 @@ class ErasuresUnknown(UserError):
 
 def filed_erasures(settings: Settings, backup: BackupFile) -> list[Erasure]:
     """The erasures listed in the data folder, and in the backup's list at its first place or beside the backup now."""
-    own = backup.header.erasures
-    beside = [read_list_of(path, own.key) for path in (own.path, list_beside(backup.path))] if own else []
+    its_list = backup.header.erasures
+    beside = [read_list_of(at, its_list.key) for at in (its_list.path, list_beside(backup.path))] if its_list else []
     return [*read_list(settings.erasures_file), *(each for listed in beside for each in listed or ())]
 
 
 def require_current_list(settings: Settings, database: Engine, backup: BackupFile) -> None:
     """Raises ErasuresUnknown if later erasures cannot be known. A list copied with the backup does not count."""
-    if (own := backup.header.erasures) is None or settings.erasures_file.exists():
+    if (its_list := backup.header.erasures) is None or settings.erasures_file.exists():
         return
     with snapshot(database) as connection:
-        is_same_database = own.key in read_notes(connection).values()
-    if not is_same_database and not is_kept_up_to_date(own.path, own.key):
+        is_same_database = its_list.key in read_notes(connection).values()
+    if not is_same_database and not is_kept_up_to_date(its_list.path, its_list.key):
         raise ErasuresUnknown(
             f"Anyone who was erased after {backup.header.taken_at:%Y-%m-%d %H:%M} UTC would come back, since"
-            f" {settings.erasures_file} is not there, and {own.path} is missing or only a copy."
+            f" {settings.erasures_file} is not there, and {its_list.path} is missing or only a copy."
         )
 
 

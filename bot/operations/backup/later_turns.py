@@ -20,7 +20,7 @@ from study.tables import addresses, interviews, transcripts
 Line = Row[Any]
 
 
-async def heed_later_turns(store: Store, database: Engine, context: Context, now: datetime) -> Counter[str]:
+async def apply_later_turns(store: Store, database: Engine, context: Context, now: datetime) -> Counter[str]:
     conversations, counts = Conversations(store, lambda: now), Counter[str]()
     for line in _last_lines(database):
         stored = await store.load(line.address)
@@ -38,7 +38,7 @@ async def heed_later_turns(store: Store, database: Engine, context: Context, now
             counts["later opt-outs found in the transcripts"] += 1
         elif stored and conversation and conversation.state:
             ask_again(conversation)
-            await put(store, conversation, stored.revision, (), now)
+            await commit_with_outbox(store, conversation, stored.revision, (), now)
             counts["conversations that are behind their transcript"] += 1
     return counts
 
@@ -49,7 +49,7 @@ def ask_again(conversation: Conversation) -> None:
         conversation.replies.unseen, conversation.replies.again_at = conversation.is_live, None
 
 
-async def put(
+async def commit_with_outbox(
     store: Store, conversation: Conversation, revision: str, unsent: Sequence[Outgoing], now: datetime
 ) -> bool:
     """Commits the conversation, with `unsent` as its whole outbox."""

@@ -1,10 +1,15 @@
 """Puts a backup into the stores. It only adds, erasures apart, so a restore that was cut off can be run again."""
 
+import tempfile
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime, timedelta
+from itertools import islice
+from pathlib import Path
 
-from sqlalchemy import Engine
+from sqlalchemy import Engine, MetaData
+from sqlalchemy.exc import OperationalError, StatementError
 
 from bot.config.settings import Settings
 from bot.erasure.eraser import Eraser
@@ -12,23 +17,24 @@ from bot.erasure.lists import note_list
 from bot.erasure.scrubbing import belongs_to_erased, scrub, still_to_send
 from bot.errors import UserError
 from bot.invitations.replanning import NOTE as PLANNED
-from bot.operations.backup.file import BackupFile, SavedConversation, SavedNote
+from bot.operations.backup.file import BackupFile, SavedConversation, SavedEvent, SavedNote, SavedRows
 from bot.operations.backup.later_changes import filed_erasures, repeat_removals, require_current_list
-from bot.operations.backup.later_turns import ask_again, heed_later_turns, put
-from bot.operations.backup.staging import staged
-from bot.operations.backup.tables import has_rows, merge_rows
+from bot.operations.backup.later_turns import apply_later_turns, ask_again, commit_with_outbox
+from bot.operations.backup.tables import has_rows, load_rows, merge_rows
 from bot.operations.progress import Progress
 from bot.operations.storage import database_of
 from bot.store.archive import archive_batch
 from bot.store.base import Store
 from bot.store.connect import open_store
 from dialogues.engine.context import Context
-from study.database import snapshot
+from study.database import DatabaseUnavailable, connect_database, migrate, snapshot
 from study.privacy.erasing import adopt, delete_recognised, erasing
 from study.privacy.marks import Erasure, Erasures, read_erasures
+from study.saving import save_events
 
 # Long enough to move a stopped bot. After that, the old bot may have sent the waiting messages and got answers.
 FRESH_FOR = timedelta(minutes=15)
+EVENTS_AT_ONCE = 500
 
 
 async def restore_backup(
@@ -42,7 +48,7 @@ async def restore_backup(
 ) -> Counter[str]:
     """`erased_elsewhere` is what the user knows of later erasures. Without it, ErasuresUnknown may be raised."""
     filed = [*filed_erasures(settings, backup), *(erased_elsewhere or ())]
-    with staged(backup, progress) as stage, database_of(settings) as database:
+    with _staged(backup, progress) as stage, database_of(settings) as database:
         async with open_store(settings) as store:
             is_empty = await _is_empty(store, database)
             if not (is_empty or merge):
@@ -56,15 +62,15 @@ async def restore_backup(
             while await archive_batch(store, database):
                 pass
             listed = _leave_out_erased(stage, database, filed)
-            with stage.begin() as staged_rows, snapshot(database) as own_rows:
-                repeat_removals(staged_rows, own_rows, backup.header.taken_at, now)
+            with stage.begin() as staged_rows, snapshot(database) as target_rows:
+                repeat_removals(staged_rows, target_rows, backup.header.taken_at, now)
             counts = Counter({"rows in the backup's tables": merge_rows(stage, database, progress)})
-            if own := backup.header.erasures:
+            if erasure_list := backup.header.erasures:
                 with database.begin() as connection:
-                    note_list(connection, own.path, own.key)
+                    note_list(connection, erasure_list.path, erasure_list.key)
             progress.begin("Conversations")
             counts.update(await _fill_store(store, backup, is_empty, Erasures(listed), now))
-            counts.update(await heed_later_turns(store, database, context, now))
+            counts.update(await apply_later_turns(store, database, context, now))
             # The contacts may be older than the scheduler's note that all are planned.
             await store.put_note(PLANNED, "")
             eraser = Eraser(settings, store, database, lambda: now)
@@ -112,7 +118,47 @@ async def _add_conversation(store: Store, saved: SavedConversation, is_fresh: bo
     if is_stale:
         ask_again(conversation)
     # With no revision, the commit fails if the target has this conversation already. That preserves a later opt-out.
-    if not await put(store, conversation, "", () if is_stale else saved.unsent, now):
+    if not await commit_with_outbox(store, conversation, "", () if is_stale else saved.unsent, now):
         return Counter({"conversations left as the target had them": 1})
     fate = "old unsent messages dropped" if is_stale else "unsent messages"
     return +Counter({"conversations": 1, "opt-outs": conversation.stopped_here, fate: len(saved.unsent)})
+
+
+@contextmanager
+def _staged(backup: BackupFile, progress: Progress) -> Iterator[Engine]:
+    """Restores into a scratch database first, which finds any fault and migrates an old backup's tables."""
+    with (
+        tempfile.TemporaryDirectory(prefix="dietchat-restore-") as folder,
+        connect_database(f"sqlite:///{Path(folder) / 'staged.sqlite3'}") as stage,
+    ):
+        try:
+            migrate(stage, backup.header.migration)
+            _load(backup, stage, progress)
+            migrate(stage)
+            _save_events(backup, stage)
+        except (OperationalError, DatabaseUnavailable):
+            raise backup.refusal(f"cannot be unpacked in {folder}. Set TMPDIR to a disk with room") from None
+        yield stage
+
+
+def _load(backup: BackupFile, stage: Engine, progress: Progress) -> None:
+    as_they_were, position = MetaData(), 0
+    progress.begin("Checking", backup.size)
+    with stage.begin() as connection:
+        as_they_were.reflect(connection)
+        for item in backup.items():
+            if isinstance(item, SavedRows):
+                try:
+                    load_rows(connection, as_they_were.tables[item.table], item.rows)
+                except OperationalError:
+                    raise
+                except (KeyError, TypeError, ValueError, OverflowError, StatementError):
+                    raise backup.refusal("is damaged: some rows do not fit their table") from None
+            progress.advance(backup.position - position)
+            position = backup.position
+
+
+def _save_events(backup: BackupFile, stage: Engine) -> None:
+    events = (item.event for item in backup.before_rows() if isinstance(item, SavedEvent))
+    while batch := list(islice(events, EVENTS_AT_ONCE)):
+        save_events(stage, batch)

@@ -38,6 +38,7 @@ from study.tables import (
 )
 
 ROWS_A_LINE = 100
+_EXAMINE_AGAIN = update(interviews).values(examined=False)
 _PARSERS: dict[type, Callable[[str], object]] = {
     DateTime: datetime.fromisoformat,
     Date: date.fromisoformat,
@@ -52,11 +53,7 @@ def count_rows(connection: Connection) -> int:
 
 def has_rows(database: Engine) -> bool:
     """Erasures do not count, as a new database gets them from the data folder. Nor do import logs and notes."""
-    tables = [
-        table
-        for table in metadata.sorted_tables
-        if table not in (erasures, pending_erasures, roster_imports, study_notes)
-    ]
+    tables = set(metadata.sorted_tables) - {erasures, pending_erasures, roster_imports, study_notes}
     with snapshot(database) as connection:
         return any(connection.scalar(select(literal(1)).select_from(table).limit(1)) for table in tables)
 
@@ -84,13 +81,13 @@ def merge_rows(source: Engine, target: Engine, progress: Progress) -> int:
     with snapshot(source) as rows, target.begin() as connection:
         total = count_rows(rows)
         progress.begin("Records", total)
-        news_to_backup = terms_decided_only_in(connection, rows)
-        examine_again_for(connection, terms_decided_only_in(rows, connection))
+        decided_in_target = _terms_decided_only_in(connection, rows)
+        _examine_again_for(connection, _terms_decided_only_in(rows, connection))
         for batch in read_rows(rows):
             if batch.table == interviews.name:
-                corrected = at_another_turn(connection, batch.rows)
+                corrected = _at_another_turn(connection, batch.rows)
                 replace_older(connection, batch.rows)
-                examine_again(connection, corrected)
+                connection.execute(_EXAMINE_AGAIN.where(interviews.c.id.in_(corrected)))
             elif batch.table == participation_events.name:
                 _keep_later(connection, batch.rows)
             elif batch.table == links.name:
@@ -98,8 +95,8 @@ def merge_rows(source: Engine, target: Engine, progress: Progress) -> int:
             else:
                 add_missing(connection, metadata.tables[batch.table], batch.rows)
             progress.advance(len(batch.rows))
-        examine_again_for(connection, news_to_backup)
-        supersede_earlier_decisions(connection)
+        _examine_again_for(connection, decided_in_target)
+        _supersede_earlier_decisions(connection)
         if target.name == "postgresql":
             _move_sequences(connection)
     return total
@@ -141,32 +138,25 @@ def _saved(value: object) -> object:
     return in_utc(value) if isinstance(value, datetime) else value
 
 
-_EXAMINE_AGAIN = update(interviews).values(examined=False)
-
-
-def terms_decided_only_in(one: Connection, other: Connection) -> set[str]:
+def _terms_decided_only_in(one: Connection, other: Connection) -> set[str]:
     made = select(*decisions.c["id", "term"])
     return {row.term for row in set(one.execute(made)) - set(other.execute(made))}
 
 
-def examine_again_for(connection: Connection, terms: Iterable[str]) -> None:
+def _examine_again_for(connection: Connection, terms: Iterable[str]) -> None:
     for term in terms:
         affected = select(queued_foods.c.interview_id).where(queued_foods.c.term == term)
         connection.execute(_EXAMINE_AGAIN.where(interviews.c.id.in_(affected)))
 
 
-def at_another_turn(target: Connection, rows: list[Row]) -> list[str]:
+def _at_another_turn(target: Connection, rows: list[Row]) -> list[str]:
     """The interviews whose turn count differs in the target, so that one side's revision and flags are stale."""
     turns = {row["id"]: row["turns"] for row in rows}
     found = target.execute(select(*interviews.c["id", "turns"]).where(interviews.c.id.in_(turns)))
     return [row.id for row in found if row.turns != turns[row.id]]
 
 
-def examine_again(connection: Connection, ids: list[str]) -> None:
-    connection.execute(_EXAMINE_AGAIN.where(interviews.c.id.in_(ids)))
-
-
-def supersede_earlier_decisions(connection: Connection) -> None:
-    own, other = decisions.c, decisions.alias().c
-    later = select(other.id).where(other.term == own.term, other.country == own.country, other.at > own.at)
-    connection.execute(update(decisions).where(~own.superseded, later.exists()).values(superseded=True))
+def _supersede_earlier_decisions(connection: Connection) -> None:
+    this, other = decisions.c, decisions.alias().c
+    later = select(other.id).where(other.term == this.term, other.country == this.country, other.at > this.at)
+    connection.execute(update(decisions).where(~this.superseded, later.exists()).values(superseded=True))

@@ -45,6 +45,7 @@ from study.tables import interviews, respondents, roster_changes
 
 # The kind of item, in words for the user, and its id.
 Key = tuple[str, str]
+_CONVERSATIONS, _INTERVIEWS, _PEOPLE = "conversations", "interviews", "people on the roster"
 
 
 async def take_backup(settings: Settings, path: Path, now: datetime, progress: Progress = SILENT) -> Counter[str]:
@@ -84,16 +85,14 @@ async def _copy(
     settings: Settings, database: Engine, path: Path, header: Header, progress: Progress
 ) -> tuple[Counter[str], set[Key]]:
     """Reads conversations, events, then SQL. Answers flow in that order, so none is missed as it moves on."""
-    counts, held = (
-        Counter(dict.fromkeys(("conversations", "opt-outs", "unsent messages", "waiting events"), 0)),
-        set[Key](),
-    )
+    counts = Counter(dict.fromkeys(("conversations", "opt-outs", "unsent messages", "waiting events"), 0))
+    held = set[Key]()
     with writing(path, header) as write:
 
         def copy(item: Item) -> None:
             write(item)
             counts.update(_counted(item))
-            held.update(keys_in(item))
+            held.update(_keys_in(item))
 
         progress.begin("Conversations")
         async with open_store(settings) as store:
@@ -116,7 +115,7 @@ def _loss(database: Engine, path: Path, held: set[Key], now: datetime) -> str | 
         undone = {each.id for each in read_imports(connection, undone=True)}
     try:
         with reading(path) as earlier:
-            lost = lost_since(earlier, held, erased, undone, now)
+            lost = _lost_since(earlier, held, erased, undone, now)
     except UserError:
         return "is damaged or from a newer dietchat, and so cannot be compared with the stores"
     listed = ", ".join(f"{kind}: {count:,}" for kind, count in sorted(lost.items()))
@@ -148,10 +147,7 @@ def _counted(item: Item) -> dict[str, int]:
             return {}
 
 
-_CONVERSATIONS, _INTERVIEWS, _PEOPLE = "conversations", "interviews", "people on the roster"
-
-
-def keys_in(item: Item) -> Iterator[Key]:
+def _keys_in(item: Item) -> Iterator[Key]:
     match item:
         case SavedConversation(conversation=conversation):
             yield _CONVERSATIONS, str(conversation.address)
@@ -161,7 +157,7 @@ def keys_in(item: Item) -> Iterator[Key]:
             yield from ((_INTERVIEWS if table == interviews.name else _PEOPLE, row["id"]) for row in rows)
 
 
-def lost_since(
+def _lost_since(
     earlier: BackupFile, held: Collection[Key], erased: Erasures, undone: Collection[str], now: datetime
 ) -> Counter[str]:
     """Counts by kind what only the earlier backup has, except what expired, was erased or had its import undone."""
@@ -170,7 +166,7 @@ def lost_since(
         if isinstance(item, SavedRows) and item.table == roster_changes.name:
             removed |= {(_PEOPLE, row["respondent_id"]) for row in item.rows if row["import_id"] in undone}
         elif not isinstance(item, SavedConversation) or _must_last(item.conversation, earlier, erased, now):
-            missing |= {key for key in keys_in(item) if key not in held}
+            missing |= {key for key in _keys_in(item) if key not in held}
     return Counter(
         kind for kind, id in missing - removed if not erased.covers("person" if kind == _PEOPLE else "interview", id)
     )

@@ -15,6 +15,7 @@ from telegram.request import BaseRequest, RequestData
 from bot.providers.messages import OptedOut, Refused, SendError, TryLater
 
 CONNECT_SECONDS, READ_SECONDS = 5, 15
+GONE = ("bot was blocked by the user", "user is deactivated")
 
 
 class AiohttpRequest(BaseRequest):
@@ -83,9 +84,6 @@ def _form(data: RequestData | None) -> FormData | None:
     for name, (filename, content, kind) in data.multipart_data.items():
         form.add_field(name, content, filename=filename, content_type=kind)
     return form
-
-
-GONE = ("bot was blocked by the user", "user is deactivated")
 
 
 def send_error(error: TelegramError) -> SendError:

@@ -27,22 +27,12 @@ from bot.store.base import StoreUnavailable
 from bot.store.leases import RENEW_SECONDS, renewing
 from dialogues.engine.messages import Channel
 
+log = logging.getLogger(__name__)
+
 LIST_TIMEOUT = 20
 # The SDK parses a page in one go, and webhooks wait meanwhile.
 PAGE_SIZE = 200
 SECOND = timedelta(seconds=1)
-
-
-class CannotList(Exception):
-    pass
-
-
-class TooManyToList(CannotList):
-    """Twilio lists the newest first, so a full list lacks the oldest."""
-
-
-log = logging.getLogger(__name__)
-
 # Very short, so that a restarted worker need not wait for its old lease. Two workers checking at once do no harm.
 LEASE, LEASE_SECONDS = "twilio-catch-up", RENEW_SECONDS + 1
 # An older message is about a different "yesterday".
@@ -55,6 +45,14 @@ MOST_AT_ONCE = 2000
 SENDERS_AT_ONCE = 64
 # Progress is noted after each span, so they stay short while messages are many: a busy worker may not live long.
 SHORTEST_SPAN, FIRST_SPAN, FEW_MESSAGES = timedelta(seconds=1), timedelta(seconds=5), 100
+
+
+class CannotList(Exception):
+    pass
+
+
+class TooManyToList(CannotList):
+    """Twilio lists the newest first, so a full list lacks the oldest."""
 
 
 class Progress(BaseModel):
@@ -95,7 +93,7 @@ class CatchUp:
         for _, channel in furthest_behind:
             if channel not in self._has_webhooks and not await self._store.note(self._webhook_note(channel)):
                 continue
-            while not await self._is_checked(channel, until):
+            while (await self._progress(channel)).checked_until < until:
                 if not await self._hold_lease():
                     await asyncio.sleep(0.25)
                     continue
@@ -105,9 +103,6 @@ class CatchUp:
                 finally:
                     with suppress(StoreUnavailable):
                         await self._store.lease(LEASE, self._owner, 0)
-
-    async def _is_checked(self, channel: Channel, until: datetime) -> bool:
-        return (await self._progress(channel)).checked_until >= until
 
     async def _check(self, channel: Channel) -> None:
         progress, now = await self._progress(channel), self._clock()

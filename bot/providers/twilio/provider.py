@@ -113,10 +113,8 @@ class Twilio(Provider[TwilioSettings]):
 
     async def _create(self, outgoing: Outgoing, **fields: object) -> None:
         channel = outgoing.address.channel
-        to, sender = (
-            as_twilio_writes(channel, outgoing.address.id),
-            as_twilio_writes(channel, self.own.senders[channel]),
-        )
+        to = as_twilio_writes(channel, outgoing.address.id)
+        sender = as_twilio_writes(channel, self.own.senders[channel])
         # Twilio refuses the whole message if the callback's host has an underscore.
         if outgoing.base_url and "_" not in urlsplit(outgoing.base_url).netloc:
             query = f"message={outgoing.id}&interview={outgoing.interview_id}"

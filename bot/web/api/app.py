@@ -21,6 +21,12 @@ _ABOUT = (
 )
 
 
+router = APIRouter(dependencies=[Depends(token_of)], include_in_schema=False)
+
+_PAGES = Environment(loader=PackageLoader("bot.web"), autoescape=True, trim_blocks=True, lstrip_blocks=True)
+_HEADERS = {"Content-Security-Policy": "default-src 'none'; img-src data:; style-src 'unsafe-inline'"}
+
+
 class Announcement(BaseModel):
     type: Kind
     timestamp: datetime
@@ -49,12 +55,6 @@ def announce(announcement: Announcement) -> None:
     """We post this to you, at least once, signed in the Standard Webhooks headers `webhook-id`, `webhook-timestamp`
     and `webhook-signature`. Answer with any 2xx. A repeat has the same `webhook-id`.
     """
-
-
-router = APIRouter(dependencies=[Depends(token_of)], include_in_schema=False)
-
-_PAGES = Environment(loader=PackageLoader("bot.web"), autoescape=True, trim_blocks=True, lstrip_blocks=True)
-_HEADERS = {"Content-Security-Policy": "default-src 'none'; img-src data:; style-src 'unsafe-inline'"}
 
 
 @router.get("/openapi.json")

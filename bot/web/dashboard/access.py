@@ -57,8 +57,8 @@ async def read_form(request: Request, token: str) -> dict[str, str]:
     return form
 
 
-async def _own_form(request: Request, _: User) -> dict[str, str]:
+async def _checked_form(request: Request, _: User) -> dict[str, str]:
     return await read_form(request, request.state.form_token)
 
 
-OwnForm = Annotated[dict[str, str], Depends(_own_form)]
+CheckedForm = Annotated[dict[str, str], Depends(_checked_form)]

@@ -8,7 +8,7 @@ from fastapi import Depends, Request, Response
 
 from bot.operations.logins import end_visits, plain_name, secret_if_right
 from bot.store.records import in_thread
-from bot.web.dashboard.access import VISIT_COOKIE, OwnForm, User, begin_visit, known_users, read_form, set_cookie
+from bot.web.dashboard.access import VISIT_COOKIE, CheckedForm, User, begin_visit, known_users, read_form, set_cookie
 from bot.web.dashboard.rendering import render
 from bot.web.dashboard.routing import Refusal, go_to, new_router
 from bot.web.requests import worker_of
@@ -43,7 +43,7 @@ async def log_in(request: Request) -> Response:
 
 
 @router.post("/logout")
-def log_out(request: Request, user: User, _: OwnForm) -> Response:
+def log_out(request: Request, user: User, _: CheckedForm) -> Response:
     end_visits(worker_of(request).database, user)
     set_cookie(request, response := go_to("login"), VISIT_COOKIE, "", 0)
     return response

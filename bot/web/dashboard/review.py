@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 
 from fastapi import Depends, Request, Response
 
-from bot.web.dashboard.access import OwnForm, User, logged_in
+from bot.web.dashboard.access import CheckedForm, User, logged_in
 from bot.web.dashboard.classifying import Unclear, find_foods, ruling_of
 from bot.web.dashboard.rendering import language_of, render
 from bot.web.dashboard.routing import Refusal, Typed, go_to, new_router, reading
@@ -41,7 +41,7 @@ def food(request: Request, term: Typed, like: Typed = "") -> Response:
 
 
 @router.post("/food")
-def classify(request: Request, user: User, form: OwnForm, term: Typed, like: Typed = "") -> Response:
+def classify(request: Request, user: User, form: CheckedForm, term: Typed, like: Typed = "") -> Response:
     worker, entry, scope = worker_of(request), _entry(request, term), form.get("country", EVERYWHERE)
     country, is_undo = EVERYWHERE if scope == ELSEWHERE else scope, form.get("kind") == "undo"
     if country not in (EVERYWHERE, *entry.countries, *(decision.country for decision, _ in entry.history)):
