@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from dialogues.engine.context import Context
-from dialogues.engine.messages import Edit, Input, Late, Message, Tap, Text
+from dialogues.engine.messages import Edit, Input, Late, Message, Tap, Text, Ticks
 from dialogues.engine.recording import record_of
 from dialogues.engine.state import State
 from dialogues.record import Record
@@ -66,7 +66,7 @@ def turn_of(
     return Turn(
         id=uuid.uuid4().hex,
         at=now,
-        kind=type(said).__name__.lower(),
+        kind="text" if isinstance(said, Ticks) else type(said).__name__.lower(),
         said=_words(said),
         replies=replies,
         record=record_of(context, state),

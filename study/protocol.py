@@ -87,6 +87,13 @@ class Prices(Section):
     whatsapp_template: _Price = 0
 
 
+class Routes(Section):
+    """The providers that carry one country's invitations."""
+
+    sms: Annotated[str | None, ANY_CASE] = None
+    whatsapp: Annotated[str | None, ANY_CASE] = None
+
+
 class Study(Section):
     version: Literal[1]
     name: Name
@@ -104,6 +111,7 @@ class Study(Section):
     export_columns: Annotated[tuple[Name, ...], LISTED] = ()
     currency: str = "USD"
     prices: dict[Country, Prices] = {}
+    providers: dict[Country, Routes] = {}
 
     def instrument_in(self, round: Round) -> str:
         return round.instrument or self.instrument

@@ -63,6 +63,8 @@ class Conversation(BaseModel):
     heard_at: datetime | None = None
     heard: str = ""
     base_url: str | None = None
+    # The provider of the last exchange, through which replies go.
+    provider: str | None = None
     replies: Replies | None = None
     idle_turns: int = 0
     # Answers that came too fast, and wait for the next minute.
@@ -172,6 +174,7 @@ class Conversation(BaseModel):
         sent_at = incoming.missed_at or now
         self.heard_at, self.heard = max(sent_at, self.heard_at or sent_at), _digest(repr(incoming.input))
         self.base_url, self.number = incoming.base_url or self.base_url, incoming.other_address or self.number
+        self.provider = incoming.provider or self.provider
 
     def last_heard(self, said: Input) -> bool:
         return self.heard == _digest(repr(said))

@@ -7,7 +7,7 @@ from bot import metrics
 from bot.config.configuration import Configuration
 from bot.conversation.model import Change, Conversation
 from bot.conversation.replies import Replies
-from dialogues.engine.messages import Continuation, Input, Late, Message, Text, Timeout
+from dialogues.engine.messages import Continuation, Input, Late, Message, Text, Ticks, Timeout
 from dialogues.engine.replies import SMS_PART
 from dialogues.engine.state import ANSWERS, State
 from dialogues.engine.turn import step
@@ -29,7 +29,7 @@ class Stepper:
 
     def step(self, conversation: Conversation, before: State, said: Input, now: datetime) -> Change:
         held = conversation.replies if conversation.replies and conversation.replies.held_until else None
-        if held and held.interview_id == before.id and isinstance(said, Text):
+        if held and held.interview_id == before.id and type(said) is Text:
             said = Continuation(said.text)
         state, messages = self._step(conversation, before, said, now)
         if state.is_live and state.turns >= self._config.settings.turns_per_interview:
@@ -60,7 +60,7 @@ class Stepper:
         """How long to hold the reply. Text that comes before it is sent must continue the last message."""
         is_new_question = state.status == "open" and state.token != state.token_seen
         is_own_phone = state.mode == "self" and state.channel in ("sms", "whatsapp", "telegram")
-        if not (isinstance(said, Text) and is_new_question and is_own_phone):
+        if isinstance(said, Ticks) or not (isinstance(said, Text) and is_new_question and is_own_phone):
             return 0
         is_sms_part = state.channel == "sms" and len(said.text) >= SMS_PART
         return self._config.settings.burst_seconds * (

@@ -9,7 +9,7 @@ from bot.conversation.opt_outs import opt_in
 from bot.conversation.parts import MOST_PARKED, EnumeratorSession
 from bot.conversation.replies import Replies
 from bot.conversation.stepper import Stepper
-from dialogues.engine.messages import Input, Message, Tap
+from dialogues.engine.messages import Input, Message, Tap, Ticks
 from dialogues.engine.question import lines
 from dialogues.engine.state import State, Status
 from study.enumerators.call_case import RecentInterview
@@ -45,9 +45,9 @@ class EnumeratorTurn:
         if state is not self._conversation.state:
             self.park()
             self._conversation.current = state.id if state.id in self._conversation.interviews else None
-        if isinstance(said, Tap):
+        if isinstance(said, Tap | Ticks):
             mark, _, token = said.token.partition(".")
-            said = Tap(token if mark == state.id[:_MARK_LENGTH] else "", said.number)
+            said = replace(said, token=token if mark == state.id[:_MARK_LENGTH] else "")
         return self.take(self._stepper.step(self._conversation, state, said, self._now))
 
     def take(self, change: Change) -> State:

@@ -86,7 +86,7 @@ async def _invitation(
         if not _needs_template(address, live.conversations.get(str(address)), round_plan.now):
             return _Draft(address, kind, message)
         template = template_for(context, name, "shared" if who else kind, language or context.options.languages[0])
-        provider = bot.providers.for_address(address)
+        provider = bot.providers.for_invitation(address, round_plan.study)
         approval = provider and provider.templates and approval_of(provider.templates, template, notes)
         if (
             approval
@@ -118,6 +118,8 @@ async def _post(bot: Runtime, draft: _Draft, live: LiveCase, visit: Visit) -> In
         conversation.admission = conversation.admission or AdmissionState()
         conversation.admission.note(sent)
         conversation.admission.language = live.case.language
+        if draft.kind != "nudge" and (provider := bot.providers.for_invitation(address, bot.config.study)):
+            conversation.provider = provider.name
         base_url = bot.settings.public_url or conversation.base_url
         return Change((sent,), _outgoing(draft, sent, live.case.person.id, base_url))
 

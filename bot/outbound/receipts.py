@@ -105,7 +105,7 @@ class Receipts:
         if not isinstance(error, NeedsTemplate) or replies.unseen or not conversation.is_live:
             return None
         replies.unseen = True
-        provider = self._providers.for_address(conversation.address)
+        provider = self._providers.for_address(conversation.address, conversation.provider)
         resume = provider.resume_template if provider else None
         if resume is None or await was_just_refused(self._store, resume, now):
             return Change()

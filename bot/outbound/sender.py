@@ -6,9 +6,12 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from datetime import datetime
+from typing import Any
 
 from bot import metrics
+from bot.conversation.model import Conversation
 from bot.outbound.limits import Limits
+from bot.providers.base import Provider
 from bot.providers.messages import STALE_AFTER, Outgoing, Refused, SendError, TryLater, Withdrawn
 from bot.providers.registry import Providers
 from bot.store.archive import encode_event
@@ -96,7 +99,7 @@ class Sender:
             await self._store.postpone(claim, now.timestamp() + LONGEST_PAUSE, attempted=False)
             return False
         try:
-            await renewing(self._send(outgoing), lambda: self._renew(claim))
+            provider = await renewing(self._send(outgoing), lambda: self._renew(claim))
         except TryLater as error:
             await self._retry(claim, outgoing, error)
             return False
@@ -105,14 +108,10 @@ class Sender:
             await self._on_refusal(outgoing, error)
             return more
         metrics.SENDS.labels(outgoing.address.channel, "accepted").inc()
-        return await self._note_sent(claim, self._own_receipt(outgoing, now))
-
-    def _own_receipt(self, outgoing: Outgoing, now: datetime) -> bytes | None:
-        """An invitation counts as delivered once a provider that sends no receipts has accepted it."""
-        provider = self._providers.for_address(outgoing.address)
-        if not outgoing.respondent_id or provider is None or provider.sends_receipts:
-            return None
-        return encode_event(Delivery(id=outgoing.id, interview_id=outgoing.interview_id, at=now, status="delivered"))
+        # An invitation counts as delivered once a provider that sends no receipts has accepted it.
+        receipt = Delivery(id=outgoing.id, interview_id=outgoing.interview_id, at=now, status="delivered")
+        is_delivered = outgoing.respondent_id and not provider.sends_receipts
+        return await self._note_sent(claim, encode_event(receipt) if is_delivered else None)
 
     async def _renew(self, claim: Claim) -> None:
         await self._store.postpone(claim, self._clock().timestamp() + HOLD_SECONDS, attempted=True)
@@ -124,9 +123,12 @@ class Sender:
                 return await self._store.settle(claim, self._clock().timestamp(), event)
             await asyncio.sleep(SETTLE_AGAIN_SECONDS)
 
-    async def _send(self, outgoing: Outgoing) -> None:
+    async def _send(self, outgoing: Outgoing) -> Provider[Any]:
         channel = outgoing.address.channel
-        if (provider := self._providers.for_address(outgoing.address)) is None:
+        # With several providers on the channel, a message goes through the one that the conversation uses.
+        stored = await self._store.load(str(outgoing.address)) if len(self._providers.on(channel)) > 1 else None
+        in_use = Conversation.decode(stored.conversation).provider if stored else None
+        if (provider := self._providers.for_address(outgoing.address, in_use)) is None:
             raise TryLater(f"{channel} is not set up")
         try:
             async with asyncio.timeout(PACE_SECONDS):
@@ -140,6 +142,7 @@ class Sender:
         except Exception as error:
             # Most likely an answer that the SDK could not read. The message may well have gone, so it is not repeated.
             raise Refused(f"unexpected {type(error).__name__}") from None
+        return provider
 
     async def _retry(self, claim: Claim, outgoing: Outgoing, error: TryLater) -> None:
         pause = error.seconds or min(FIRST_PAUSE * 2 ** (claim.attempt - 1), LONGEST_PAUSE)

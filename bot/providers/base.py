@@ -1,8 +1,9 @@
 """What a provider implements, and what it may ask of the running bot."""
 
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import ClassVar, Generic, Protocol, TypeVar
 
@@ -15,6 +16,8 @@ from bot.providers.messages import Address, Incoming, Outgoing, Receipt
 from bot.providers.render import Rendered
 from bot.store.base import Clock, Store
 from dialogues.engine.messages import Channel
+
+RECEIPTS_COME_WITHIN_SECONDS = 3 * 24 * 3600
 
 Own = TypeVar("Own", bound="ProviderSettings")
 # A job returns True if more work is waiting, and is then run again at once.
@@ -112,6 +115,10 @@ class Provider(ABC, Generic[Own]):
     def serves(self, address: Address) -> bool:
         return address.channel in self.own.senders
 
+    def carries_replies(self, address: Address) -> bool:
+        """False where it is known that a reply from this address would not reach us."""
+        return True
+
     def start(self, host: Host) -> None:
         """The place to start background work."""
         self.host = host
@@ -134,3 +141,17 @@ class Provider(ABC, Generic[Own]):
     async def public_name(self, channel: Channel) -> str | None:
         """The number or username to which people write, for the links with which they join."""
         return self.own.senders[channel] or None
+
+    async def receive(self, incoming: Incoming) -> None:
+        """Hands a message to the bot, which then replies through this provider. See `Host.receive`."""
+        await self.host.receive(replace(incoming, provider=self.name))
+
+    async def remember_sent(self, their_id: str, outgoing: Outgoing) -> None:
+        """For a provider whose receipts name a message only by its own id."""
+        ours = json.dumps([outgoing.id, outgoing.interview_id])
+        await self.host.store.put_note(f"sent:{self.name}:{their_id}", ours, RECEIPTS_COME_WITHIN_SECONDS)
+
+    async def recall_sent(self, their_id: str) -> tuple[str, str]:
+        """Our ids of the message and of its interview, which are empty if it is not known."""
+        message_id, interview_id = json.loads(await self.host.store.note(f"sent:{self.name}:{their_id}") or '["", ""]')
+        return message_id, interview_id

@@ -70,6 +70,8 @@ class Incoming:
     missed_at: datetime | None = None
     # On WhatsApp, the sender's phone number where `address` is a user id, or the other way round.
     other_address: Address | None = None
+    # The name of the provider that brought it.
+    provider: str | None = None
 
 
 class Outgoing(BaseModel):

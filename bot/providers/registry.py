@@ -8,6 +8,7 @@ from bot.providers.messages import Address
 from bot.providers.telegram.provider import Telegram
 from bot.providers.twilio.provider import Twilio
 from dialogues.engine.messages import Channel
+from study.protocol import Study
 
 PROVIDERS: list[type[Provider[Any]]] = [
     Telegram,
@@ -26,9 +27,15 @@ class Providers:
     def on(self, channel: Channel) -> list[Provider[Any]]:
         return [provider for provider in self.all if channel in provider.own.senders]
 
-    def for_address(self, address: Address) -> Provider[Any] | None:
-        """A channel may have several providers, each for its own countries."""
-        return next((provider for provider in self.all if provider.serves(address)), None)
+    def for_address(self, address: Address, *preferred: str | None) -> Provider[Any] | None:
+        """The first of the names that serves the address. Failing that, one that carries replies comes first."""
+        serving = {provider.name: provider for provider in self.all if provider.serves(address)}
+        named = (serving[name] for name in preferred if name in serving)
+        return next(named, None) or min(serving.values(), key=lambda p: not p.carries_replies(address), default=None)
+
+    def for_invitation(self, address: Address, study: Study | None) -> Provider[Any] | None:
+        chosen = study.providers.get(address.country or "") if study else None
+        return self.for_address(address, getattr(chosen, address.channel, None))
 
     async def public_name(self, channel: Channel) -> str | None:
         return await providers[0].public_name(channel) if (providers := self.on(channel)) else None

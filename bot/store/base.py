@@ -90,7 +90,7 @@ class Store(Protocol):
 
     async def note(self, name: str) -> str | None: ...
 
-    async def put_note(self, name: str, value: str) -> None: ...
+    async def put_note(self, name: str, value: str, keep_seconds: int | None = None) -> None: ...
 
     def every_conversation(self) -> AsyncIterator[tuple[bytes, list[bytes]]]:
         """Each conversation with its outbox, read together. One may come twice if others are writing."""
@@ -98,7 +98,8 @@ class Store(Protocol):
     def every_event(self) -> AsyncIterator[bytes]:
         """At least the events that were waiting at the start and are not forgotten meanwhile."""
 
-    async def every_note(self) -> dict[str, str]: ...
+    async def every_note(self) -> dict[str, str]:
+        """Those that are kept for good."""
 
     async def rewrite_files(self) -> bool:
         """Rewrites the files, so that deleted data leaves the disk. False if the store is too busy now."""

@@ -135,8 +135,8 @@ class RedisStore:
         value: bytes | None = await self._call("GET", f"{PREFIX}:note:{name}")
         return None if value is None else value.decode()
 
-    async def put_note(self, name: str, value: str) -> None:
-        await self._call("SET", f"{PREFIX}:note:{name}", value)
+    async def put_note(self, name: str, value: str, keep_seconds: int | None = None) -> None:
+        await self._call("SET", f"{PREFIX}:note:{name}", value, *(("EX", keep_seconds) if keep_seconds else ()))
 
     async def every_conversation(self) -> AsyncIterator[tuple[bytes, list[bytes]]]:
         async for key in self._keys(f"{PREFIX}:{{*}}:conversation:*"):
@@ -154,7 +154,11 @@ class RedisStore:
                 before = b"(" + batch[-1][0]
 
     async def every_note(self) -> dict[str, str]:
-        names = [key.removeprefix(f"{PREFIX}:note:") async for key in self._keys(f"{PREFIX}:note:*")]
+        names = [
+            key.removeprefix(f"{PREFIX}:note:")
+            async for key in self._keys(f"{PREFIX}:note:*")
+            if await self._call("TTL", key) == -1
+        ]
         return {name: await self.note(name) or "" for name in names}
 
     async def rewrite_files(self) -> bool:

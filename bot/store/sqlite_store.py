@@ -108,8 +108,9 @@ class SqliteStore:
         rows = await self._file.rows("SELECT value FROM shared WHERE name = ?", f"note:{name}")
         return str(rows[0][0]) if rows else None
 
-    async def put_note(self, name: str, value: str) -> None:
-        await self._file.rows("REPLACE INTO shared VALUES (?, ?, NULL)", f"note:{name}", value)
+    async def put_note(self, name: str, value: str, keep_seconds: int | None = None) -> None:
+        expires_at = keep_seconds and time.time() + keep_seconds
+        await self._file.rows("REPLACE INTO shared VALUES (?, ?, ?)", f"note:{name}", value, expires_at)
 
     async def every_conversation(self) -> AsyncIterator[tuple[bytes, list[bytes]]]:
         page = "SELECT address, body FROM conversations WHERE address > ? ORDER BY address LIMIT ?"
@@ -129,7 +130,7 @@ class SqliteStore:
             before = rows[-1][0]
 
     async def every_note(self) -> dict[str, str]:
-        rows = await self._file.rows("SELECT name, value FROM shared WHERE name LIKE 'note:%'")
+        rows = await self._file.rows("SELECT name, value FROM shared WHERE name LIKE 'note:%' AND expires_at IS NULL")
         return {name.removeprefix("note:"): str(value) for name, value in rows}
 
     async def rewrite_files(self) -> bool:

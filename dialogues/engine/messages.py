@@ -18,6 +18,13 @@ class Continuation(Text):
 
 
 @dataclass(frozen=True)
+class Ticks(Text):
+    """Ticked boxes, as the keys that could have been typed. The token keeps an old form from answering a new question."""
+
+    token: str
+
+
+@dataclass(frozen=True)
 class Tap:
     """A button. The token of its message keeps an old button from answering a new question."""
 

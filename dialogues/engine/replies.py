@@ -7,7 +7,7 @@ from dataclasses import replace
 from catalog.mention import TooMuchTextError
 from dialogues.engine import undo
 from dialogues.engine.agenda import open_question, token_of
-from dialogues.engine.messages import Attachment, Edit, Input, Late, Tap, Text
+from dialogues.engine.messages import Attachment, Edit, Input, Late, Tap, Text, Ticks
 from dialogues.engine.question import Question, Turn
 from dialogues.engine.state import ANSWERS
 from dialogues.instruments import instrument_of
@@ -35,6 +35,8 @@ def take_reply(turn: Turn, question: Question, event: Input) -> None:
             state.misses, state.last_reply = 0, None
         else:
             turn.note("problem.old_button")
+    elif isinstance(event, Ticks) and event.token != token_of(turn, question):
+        turn.note("problem.old_button")
     elif isinstance(event, Text):
         try:
             if state.token_seen == state.token:

@@ -107,7 +107,7 @@ class Telegram(Provider[TelegramSettings]):
             log.warning("A Telegram update could not be read, and was ignored")
             return Response()
         if incoming := incoming_of(update):
-            await self.host.receive(incoming)
+            await self.receive(incoming)
         if tap := update.callback_query:
             # Telegram takes one call as the webhook's answer. This one stops the button's spinner.
             return JSONResponse({"method": "answerCallbackQuery", "callback_query_id": tap.id})

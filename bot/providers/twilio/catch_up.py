@@ -10,6 +10,7 @@ import secrets
 from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import islice, starmap
 from typing import Any, Literal
@@ -148,7 +149,7 @@ class CatchUp:
             if missed and not await self._is_answered_elsewhere(history, missed[0]):
                 for incoming in missed:
                     with suppress(OverLimit):
-                        await self._host.receive(incoming)
+                        await self._host.receive(replace(incoming, provider="twilio"))
         except ValidationError:
             log.error("Missed messages are skipped, as their conversation cannot be read")
 

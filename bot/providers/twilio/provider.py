@@ -71,7 +71,7 @@ class Twilio(Provider[TwilioSettings]):
                 raise HTTPException(404, f"No sender is set up for {incoming.address.channel}.")
             if self.catch_up:
                 await self.catch_up.note_webhook(incoming.address.channel)
-            await self.host.receive(incoming)
+            await self.receive(incoming)
         elif receipt := receipt_of(form, request.query_params):
             await self.host.receive_receipt(receipt)
         return Response(NO_REPLY, media_type="text/xml")
