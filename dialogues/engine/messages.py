@@ -19,7 +19,7 @@ class Continuation(Text):
 
 @dataclass(frozen=True)
 class Ticks(Text):
-    """Ticked boxes, as the keys that could have been typed. The token keeps an old form from answering a new question."""
+    """Ticked boxes, as the keys that could have been typed. The token keeps an old form from answering anew."""
 
     token: str
 
