@@ -1,4 +1,7 @@
-"""What a study file says. docs/study-file.md explains each key, and `protocol_checks` how they must agree."""
+"""What a study file says. `protocol_checks` says how its keys must agree.
+
+Each key's docstring is its entry in docs/reference.md.
+"""
 
 from datetime import time
 from typing import Annotated, Final, Literal
@@ -54,56 +57,89 @@ class Round(Section):
     """Both days are part of the window, in her own time zone."""
 
     id: Name
+    """The round's name in the exports, which must not change once it has begun."""
     opens: Day
+    """Its first day, such as `2030-03-01`, in the respondent's time zone."""
     closes: Day
+    """Its last day; a round may last 366 days."""
     schedule: Annotated[Schedule, ANY_CASE] = "once"
+    """Each person's visits: `once`, `twice` or `three_recalls`."""
     instrument: _Instrument | None = None
+    """The round's instrument, if it is not the study's."""
 
 
 class Amounts(Section):
     telegram: _Method = "cubes"
+    """How Telegram asks amounts: `cubes`, `brief` or `paper`."""
     whatsapp: _Method = "cubes"
+    """The same for WhatsApp."""
     sms: _Method = "brief"
+    """The same for SMS."""
     enumerator: _Method = "cubes"
+    """The same for enumerators, for whom `cubes` means a real set and the published method."""
 
 
 class Sending(Section):
     channel: Annotated[Literal["sms", "whatsapp", "telegram"], ANY_CASE] = "sms"
+    """`sms`, `whatsapp` or `telegram`, for people who have none in the roster."""
     quiet_from: Clock = time(20)
+    """When invitations and reminders stop for the night, in the respondent's time zone."""
     quiet_until: Clock = time(8)
+    """When they start again."""
     blackout: Annotated[tuple[Day, ...], LISTED] = ()
+    """Whole days without any, such as `[2030-03-08]`."""
     per_minute: Annotated[int, Field(gt=0), NUMBER] = 60
+    """The most invitations in a minute."""
     reminders: Annotated[int, Field(ge=0, le=10), NUMBER] = 2
+    """The most reminders for one visit, up to 10."""
     reminder_hours: Annotated[float, Field(gt=0, le=24 * 30), NUMBER] = 24
+    """The least time between them."""
     fall_back_to_sms: bool = True
+    """Invites by SMS when the respondent's own channel fails."""
 
 
 class Prices(Section):
     """What the programme pays in one country."""
 
     sms_sent: _Price = 0
+    """The price of an SMS segment that you send."""
     sms_received: _Price = 0
+    """The price of one that you receive."""
     whatsapp_message: _Price = 0
+    """The price of a WhatsApp message, either way."""
     whatsapp_template: _Price = 0
+    """What a WhatsApp invitation costs besides."""
 
 
 class Study(Section):
     version: Literal[1]
+    """The file's format, which is `1`."""
     name: Name
+    """The name that invitations and the report show."""
     instrument: _Instrument = "gdqs"
+    """The questionnaire: `gdqs`, `calcium` or `mesa`."""
     languages: Annotated[tuple[Language, ...], LISTED] = ("en", "fr")
-    # Each country's code, and its time zone.
+    """The languages offered, in each of which your own texts are needed."""
     countries: dict[Country, Zone] = {}
+    """Under `[countries]`, each country's time zone: `KE = "Africa/Nairobi"`."""
     feedback: bool = False
+    """Tells the respondent about her diet at the end, which can change her later answers."""
     consent: dict[Language, Name] = {}
+    """Under `[consent]`, your text in each language, of up to 3,000 characters: `en = "We are..."`."""
     amounts: Amounts = Amounts()
+    """How amounts are asked on each channel."""
     questions: Annotated[tuple[Annotated[OwnQuestion, QUESTION], ...], LISTED] = ()
+    """One for each of up to 30 questions of your own."""
     rounds: Annotated[tuple[Round, ...], LISTED] = ()
+    """One for each round."""
     sending: Sending = Sending()
-    # The roster's own columns that exports, the API's results and the webhook may carry.
+    """When and how people are invited."""
     export_columns: Annotated[tuple[Name, ...], LISTED] = ()
+    """The roster's own columns that exports, the API's results and the webhook may carry."""
     currency: str = "USD"
+    """The currency of the prices."""
     prices: dict[Country, Prices] = {}
+    """One for each country, such as `[prices.KE]`, for the forecast of cost."""
 
     def instrument_in(self, round: Round) -> str:
         return round.instrument or self.instrument

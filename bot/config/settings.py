@@ -1,4 +1,7 @@
-"""The settings, from the environment or `.env`. Each provider's own are in its folder."""
+"""The settings, from the environment or `.env`. Each provider's own are in its folder.
+
+Each setting's docstring is its entry in docs/reference.md.
+"""
 
 import re
 from pathlib import Path
@@ -88,42 +91,75 @@ class EnvironmentSettings(BaseSettings):
 
 class Settings(EnvironmentSettings):
     data_dir: Path = Path("dietchat-data")
+    """The folder for the SQLite files and the list of erasures."""
     redis_url: RedisUrl | None = None
+    """Keeps conversations in Redis instead of SQLite; for a cluster, give any one node."""
     database_url: DatabaseUrl | None = None
+    """Keeps records in PostgreSQL instead of SQLite: `postgresql://user:password@host/name`."""
     public_url: BaseUrl | None = None
+    """The HTTPS address at which providers reach the bot."""
     country: Annotated[str, AfterValidator(_known_country)] | None = None
+    """The country, such as `KE`, of people whose number does not tell."""
     timezone: Annotated[str, AfterValidator(_known_zone)] | None = None
+    """Their time zone and the dashboard's, such as `Africa/Nairobi`, if it is not the country's."""
     cubes_dir: DirectoryPath | None = None
+    """A folder of your own photos of the cubes."""
 
     study: Path | None = None
+    """The study file, if it is not `study.toml` in the current folder."""
     languages: Annotated[str, _LOWER_CASE] = "en,fr"
+    """The languages offered, when there is no study file."""
     wording_dir: Path | None = None
+    """A folder of your own translation files."""
     catalog: Path | None = None
+    """Your workbook of foods."""
     calcium_table: Path | None = None
+    """Your table for the calcium questionnaire."""
     amounts_telegram: Annotated[AmountMethod, _LOWER_CASE] = "cubes"
+    """How Telegram asks amounts when there is no study file: `cubes`, `brief` or `paper`."""
     amounts_whatsapp: Annotated[AmountMethod, _LOWER_CASE] = "cubes"
+    """The same for WhatsApp."""
     amounts_sms: Annotated[AmountMethod, _LOWER_CASE] = "brief"
+    """The same for SMS, where cubes are shown by a link to the public URL."""
     meal_questions: Annotated[MealQuestions, BeforeValidator(int)] = 3
+    """With `6`, the GDQS asks about each meal and snack apart."""
     ingredients: Annotated[Literal["offer", "open"], _LOWER_CASE] = "offer"
+    """With `open`, a dish's ingredients are asked for without offering any."""
     feedback: bool = False
+    """Ends with the respondent's score and up to two ideas, when there is no study file."""
     expire_hours: float = Field(24, gt=0, le=24 * 7)
+    """The hours from an interview's start until it expires, up to 168."""
 
     api_token: ApiToken | None = None
+    """Opens the API, and has 32 to 256 random characters."""
     webhook_url: ReceiverUrl | None = None
+    """Where finished interviews are announced."""
     webhook_secret: SigningSecret | None = None
+    """Signs those announcements."""
 
     metrics_port: int | None = Field(None, ge=1, le=65535)
+    """The port for Prometheus metrics, which are otherwise off."""
     metrics_host: str = "127.0.0.1"
+    """The address on which the metrics listen, with no login."""
 
     allowed_countries: Annotated[frozenset[str], NoDecode, BeforeValidator(_known_countries)] = frozenset()
+    """The countries that SMS and WhatsApp answer, such as `KE,SN` or `all`, in place of the study's."""
     new_conversations_per_day: int = Field(50_000, ge=0)
+    """The most interviews that may begin in a day."""
     turns_per_interview: PositiveInt = 300
+    """An interview expires after this many messages, and keeps its answers."""
     burst_seconds: float = Field(2, ge=0, le=10)
+    """How long a reply waits for a further message, from 0 to 10."""
     paid_messages_per_day: int = Field(50_000, ge=0)
+    """The most SMS and WhatsApp messages sent in a day, counting a long SMS as one."""
     sender_messages_per_minute: PositiveInt = 120
+    """The most messages taken from one phone in a minute; up to 10 more answers wait for the next."""
     sender_messages_per_day: PositiveInt = 500
+    """The most taken from one phone in a day, outside an interview; an enumerator gets ten times as many."""
     telegram_sends_per_second: PositiveInt = 30
+    """The most Telegram messages sent in a second."""
     whatsapp_sends_per_second: PositiveInt = 80
+    """The most WhatsApp messages sent in a second."""
 
     _given: dict[str, Any]
 

@@ -37,10 +37,13 @@ USERNAME_SECONDS, USERNAME_RETRY_SECONDS = 3, 60
 
 class TelegramSettings(ProviderSettings):
     telegram_token: SecretStr | None = None
+    """The token from @BotFather, which turns Telegram on."""
     telegram_secret: (
         Annotated[SecretStr, matching(r"[A-Za-z0-9_-]{1,256}", "up to 256 letters, digits, _ and -")] | None
     ) = None
+    """The webhook's secret, which is otherwise derived from the token."""
     telegram_api_url: BaseUrl = "https://api.telegram.org"
+    """Another origin for Telegram's API, such as a test server."""
 
     @property
     def senders(self) -> Mapping[Channel, str]:

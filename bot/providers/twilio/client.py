@@ -17,14 +17,21 @@ BLOCKING_CALL_SECONDS = 6
 
 class TwilioSettings(ProviderSettings):
     twilio_account_sid: str | None = None
+    """The account's SID, from Twilio's console."""
     twilio_auth_token: SecretStr | None = None
+    """The account's auth token."""
     twilio_sms_from: SenderNumber | None = None
+    """Your number, such as `+15550100100`, or short code, which turns SMS on."""
     twilio_whatsapp_from: SenderNumber | None = None
+    """Your WhatsApp number, which turns WhatsApp on."""
     twilio_api_url: BaseUrl | None = None
+    """An origin that replaces all of Twilio's hosts, such as a test server."""
     twilio_whatsapp_template: (
         Annotated[str, matching(r"HX[0-9a-fA-F]{32}", "a Content SID, which starts with HX")] | None
     ) = None
+    """The Content SID of an approved template, without variables, that asks for a reply after WhatsApp's 24 hours."""
     twilio_catch_up: bool = True
+    """Fetches the messages that the webhook missed."""
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
