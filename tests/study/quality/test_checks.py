@@ -58,7 +58,7 @@ def test_an_enumerator_may_type_faster_than_a_respondent_can_read():
 
 
 def test_the_docs_give_the_thresholds_in_force():
-    docs = (Path(__file__).parents[3] / "docs" / "review.md").read_text(encoding="utf-8")
+    docs = (Path(__file__).parents[3] / "docs" / "fieldwork.md").read_text(encoding="utf-8")
     for phrase in (
         f"Fewer than {checks.FEWEST_FOODS} different foods",
         f"{checks.SAME_ANSWERS_FROM} or more amounts",
