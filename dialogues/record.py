@@ -20,7 +20,7 @@ RecordedBasis = Literal[Basis, "reviewed"]
 
 
 class RecordedFood(BaseModel):
-    """docs/records.md explains each field."""
+    """docs/exports.md and the export's codebook explain the fields."""
 
     id: int
     occasion: Occasion | None

@@ -1,4 +1,4 @@
-"""How often a simulated respondent errs. docs/rehearsal.md gives each rate's source, or says that it has none."""
+"""How often a simulated respondent errs. The rates are assumptions, as docs/interview.md explains."""
 
 from dataclasses import dataclass
 from typing import Final

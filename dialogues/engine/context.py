@@ -25,7 +25,7 @@ _ASKED_LIKE: Mapping[Channel, Channel] = {"api_sms": "sms", "api_pictures": "wha
 
 @dataclass(frozen=True)
 class Options:
-    """A programme's choices. docs/interview.md explains each."""
+    """A programme's choices. docs/reference.md explains the settings and study keys behind them."""
 
     instrument: str = "gdqs"
     languages: tuple[str, ...] = ("en", "fr")

@@ -1,4 +1,4 @@
-"""Which of MESA's 32 foods a food is. docs/mesa.md states these rules."""
+"""Which of MESA's 32 foods a food is. docs/children.md summarises these rules."""
 
 from collections.abc import Mapping
 from typing import Final

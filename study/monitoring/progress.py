@@ -26,7 +26,7 @@ _EXPORTED = conditions(Filters(unfinished=True))
 
 
 class Counts(NamedTuple):
-    """docs/dashboard.md defines each count. `refused` and `failed` are parts of `invited`, and exclude `finished`."""
+    """docs/fieldwork.md defines each count. `refused` and `failed` are parts of `invited`, and exclude `finished`."""
 
     planned: int = 0
     invited: int = 0

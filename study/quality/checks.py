@@ -1,4 +1,4 @@
-"""The checks on one interview by itself. docs/review.md gives the same thresholds, and a test holds it to them."""
+"""The checks on one interview by itself. docs/fieldwork.md gives the same thresholds, and a test holds it to them."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""A small version of the fault run in docs/capacity.md."""
+"""A small version of the fault run in docs/server.md."""
 
 import pytest
 

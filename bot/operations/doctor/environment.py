@@ -41,7 +41,7 @@ def _unknown(name: str, rest: str, known: list[str]) -> Finding:
     if meant := get_close_matches(rest, known, 1, cutoff=0.8):
         return fault(message, f"Did you mean {PREFIX}{meant[0]}?")
     # Not a fault, as Kubernetes makes up such names for a service called dietchat.
-    return warning(message, "Remove it, or look up the right name in docs/channels.md.")
+    return warning(message, "Remove it, or look up the right name in docs/reference.md.")
 
 
 def check_channels(settings: Settings, channels: list[Channel]) -> Iterator[Finding]:

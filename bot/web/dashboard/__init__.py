@@ -1,1 +1,1 @@
-"""The pages on which a programme follows its study and reviews foods. docs/dashboard.md describes them."""
+"""The pages on which a programme follows its study and reviews foods. docs/fieldwork.md describes them."""
