@@ -90,7 +90,8 @@ def _study_parts() -> Iterator[str]:
     yield _keys_table(Study)
     for name, field in Study.model_fields.items():
         if section := _section_in(field.annotation):
-            heading = {tuple: f"[[{name}]]", dict: f"[{name}.COUNTRY]"}.get(type(field.default), f"[{name}]")
+            headings: dict[type, str] = {tuple: f"[[{name}]]", dict: f"[{name}.COUNTRY]"}
+            heading = headings.get(type(field.default), f"[{name}]")
             yield from (f"### `{heading}`", descriptions(Study)[name], _keys_table(section))
 
 
