@@ -14,7 +14,7 @@ from pydantic_core import ErrorDetails
 from dialogues.own_questions.definition import OwnQuestion
 from spreadsheets.errors import quoted
 from study.names import did_you_mean
-from study.protocol import Amounts, Prices, Round, Sending, Study
+from study.protocol import Amounts, Prices, Round, Routes, Sending, Study
 
 _SECTIONS: Mapping[str, tuple[str, type[BaseModel]]] = {
     "": ("at the top of the file, above the first heading in brackets", Study),
@@ -23,6 +23,7 @@ _SECTIONS: Mapping[str, tuple[str, type[BaseModel]]] = {
     "amounts": ("under [amounts]", Amounts),
     "sending": ("under [sending]", Sending),
     "prices": ("under a heading like [prices.KE]", Prices),
+    "providers": ("under a heading like [providers.KE]", Routes),
 }
 _TABLES = {
     "countries": 'write a heading [countries], then lines like: KE = "Africa/Nairobi"',
