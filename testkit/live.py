@@ -14,6 +14,7 @@ from bot.config.settings import Settings
 from bot.inbound.timing import fire_timers
 from bot.store.archive import archive_batch
 from study.tables import transcripts
+from testkit.provider import Phone, settings_of
 
 PATIENCE = 20
 
@@ -37,11 +38,9 @@ class Clock:
         self._offset += timedelta(**time)
 
 
-class TelegramPhone:
-    channel = "telegram"
-
+class TelegramPhone(Phone):
     def __init__(self, provider, chat=4242):
-        self.provider, self.id = provider, chat
+        super().__init__(provider, "telegram", chat)
 
     def text(self, text):
         return self.provider.message(self.id, text=text)
@@ -53,13 +52,9 @@ class TelegramPhone:
         return self.provider.message(self.id, voice={"file_id": "v", "file_unique_id": "v", "duration": 2})
 
 
-class TwilioPhone:
+class TwilioPhone(Phone):
     def __init__(self, provider, channel, number="+254712345678"):
-        self.provider, self.channel = provider, channel
-        self.id = f"whatsapp:{number}" if channel == "whatsapp" else number
-
-    def text(self, text):
-        return self.provider.message(self.id, text)
+        super().__init__(provider, channel, f"whatsapp:{number}" if channel == "whatsapp" else number)
 
     def tap(self, message, button):
         if message.style == "buttons":
@@ -82,26 +77,36 @@ async def ask(phone, payload):
 
 
 class LiveBot:
-    def __init__(self, context, telegram, twilio):
-        self.context, self.telegram, self.twilio = context, telegram, twilio
-        self.clock = twilio.clock = Clock()
+    """Each fake is an attribute under its provider's name, such as `twilio`."""
+
+    def __init__(self, context, *fakes):
+        self.context, self.clock, self.fakes = context, Clock(), []
         self.settings = {"public_url": "https://bot.example.org", "telegram_sends_per_second": 1000}
+        for fake in fakes:
+            self.add(fake)
+
+    def add(self, fake):
+        """Turns its provider on, from the next start."""
+        self.fakes.append(fake)
+        setattr(self, fake.name, fake)
+        fake.clock = self.clock
+        return fake
 
     def phone(self, channel, *address):
-        if channel == "telegram":
-            return TelegramPhone(self.telegram, *address)
-        return TwilioPhone(self.twilio, channel, *address)
+        """At the first fake that has the channel."""
+        return next(fake for fake in self.fakes if channel in fake.channels).phone(channel, *address)
 
     @asynccontextmanager
     async def running(self, **changes):
-        settings = Settings(**self.telegram.settings | self.twilio.settings | self.settings | changes)
+        settings = Settings(**settings_of(self.fakes) | self.settings | changes)
         app = create_app(settings, self.context, self.clock)
         # A connection closed for idleness could meet the next webhook, which the fakes do not send again.
         config = uvicorn.Config(app, log_config=None, access_log=False, ws="none", timeout_keep_alive=3600)
         server = uvicorn.Server(config)
         with socket.create_server(("127.0.0.1", 0)) as listener:
-            self.url = self.telegram.bot_url = self.twilio.bot_url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-            self.twilio.public_url = settings.public_url
+            self.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+            for fake in self.fakes:
+                fake.bot_url, fake.public_url = self.url, settings.public_url
             serving = asyncio.create_task(server.serve([listener]))
             await eventually(lambda: server.started or serving.done())
             self.worker = app.state.worker
@@ -128,7 +133,7 @@ class LiveBot:
         return [(row.kind, row.said) for row in await self.rows(transcripts, transcripts.c.at)]
 
     async def status_of(self, path):
-        async with self.twilio.http.get(self.url + path) as response:
+        async with self.fakes[0].http.get(self.url + path) as response:
             return response.status
 
     async def wait(self, **time):

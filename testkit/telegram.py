@@ -8,6 +8,7 @@ from contextlib import suppress
 from aiohttp import web
 
 from bot.providers.render import Button, Rendered
+from testkit.live import TelegramPhone
 from testkit.provider import FakeProvider, Rejected, units
 
 TOKEN = "123456:fake-telegram-token"
@@ -24,9 +25,15 @@ def bad_request(description):
 
 
 class FakeTelegram(FakeProvider):
+    name = "telegram"
+    channels = ("telegram",)
+    secrets = (TOKEN, SECRET)
+    sends = ("sendMessage", "sendPhoto")
+
     def __init__(self):
         super().__init__()
         self.webhook = None
+        self.info = {"has_custom_certificate": False, "pending_update_count": 0}
         self.unconfirmed = []
         self.files = {}
         self.blocked_by = set()
@@ -38,6 +45,24 @@ class FakeTelegram(FakeProvider):
     @property
     def settings(self):
         return {"telegram_token": TOKEN, "telegram_secret": SECRET, "telegram_api_url": self.url}
+
+    @property
+    def wrong_login(self):
+        return {"telegram_token": "1:another-token"}
+
+    def phone(self, channel, *chat):
+        return TelegramPhone(self, *chat)
+
+    async def forge(self, update):
+        return await self.post(update, "another-secret")
+
+    def failures(self):
+        throttled = telegram_error(429, "Too Many Requests: retry after 1", retry_after=1)
+        return {
+            "retry": [telegram_error(502, "Bad Gateway"), throttled],
+            "failed": [bad_request("chat not found")],
+            "opted_out": [telegram_error(403, "Forbidden: bot was blocked by the user")],
+        }
 
     def message(self, chat, kind="message", chat_type="private", **content):
         self._chats.add(chat)
@@ -71,6 +96,7 @@ class FakeTelegram(FakeProvider):
         self.note_call(method)
         handlers = {
             "getMe": self._get_me,
+            "getWebhookInfo": self._get_webhook_info,
             "setWebhook": self._set_webhook,
             "getUpdates": self._get_updates,
             "sendMessage": self._send_message,
@@ -88,6 +114,9 @@ class FakeTelegram(FakeProvider):
 
     async def _get_me(self, form):
         return {"id": 1, "is_bot": True, "first_name": "Study", "username": "our_study_bot"}
+
+    async def _get_webhook_info(self, form):
+        return {"url": self.webhook["url"] if self.webhook else ""} | self.info
 
     async def _set_webhook(self, form):
         if not form["url"].startswith("https://"):

@@ -7,13 +7,14 @@ import json
 import re
 import uuid
 from bisect import bisect_left, bisect_right
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from email.utils import format_datetime
 from pathlib import PurePosixPath
 
 from aiohttp import web
 
 from bot.providers.render import Button, Rendered
+from testkit.live import TwilioPhone
 from testkit.provider import FakeProvider, Rejected, units
 
 ACCOUNT = "AC" + "0" * 32
@@ -22,6 +23,8 @@ SMS_FROM, WHATSAPP_FROM = "+15550100100", "+15550100101"
 STOP_WORDS = {"STOP", "STOPALL", "UNSUBSCRIBE", "CANCEL", "END", "QUIT", "REVOKE", "OPTOUT"}
 LONGEST_VALIDITY = 36000
 START_WORDS = {"START", "UNSTOP", "YES"}
+WEBHOOK = "https://bot.example.org/webhooks/twilio#rc=3&rp=ct,rt,5xx"
+ERROR_CODES = {"delivered": None, "retry": 30003, "failed": 30006, "opted_out": 21610}
 
 
 def twilio_error(code, status=400, message="Refused"):
@@ -34,13 +37,17 @@ def signature(url, form):
 
 
 class FakeTwilio(FakeProvider):
+    name = "twilio"
+    channels = ("sms", "whatsapp")
+    secrets = (AUTH_TOKEN,)
+    sends = ("Messages",)
+    reports = tuple(ERROR_CODES)
+
     def __init__(self):
         super().__init__()
-        self.public_url = None
         self.templates = {}
         self.unsubscribed = set()
         self.window_open = set()
-        self.clock = lambda: datetime.now(UTC)
         self.received = []
         self.largest_page = 50
         self.callbacks = {}
@@ -53,12 +60,40 @@ class FakeTwilio(FakeProvider):
         self._written_at = {}
         self._samples = {}
         self._fresh_until = {}
+        # What the doctor reads.
+        self.account = {"sid": ACCOUNT, "status": "active", "type": "Full", "auth_token": AUTH_TOKEN}
+        hook = {"sms_url": WEBHOOK, "sms_method": "POST"}
+        self.number = {"phone_number": SMS_FROM, "capabilities": {"sms": True}, **hook}
+        self.short_code = {"short_code": "40404", **hook}
+        self.sender = {"sender_id": f"whatsapp:{WHATSAPP_FROM}", "status": "ONLINE"}
+        self.sender["webhook"] = {"callback_url": WEBHOOK, "callback_method": "POST"}
 
     @property
     def settings(self):
         account = {"twilio_account_sid": ACCOUNT, "twilio_auth_token": AUTH_TOKEN, "twilio_api_url": self.url}
         senders = {"twilio_sms_from": SMS_FROM, "twilio_whatsapp_from": WHATSAPP_FROM}
-        return account | senders | {"allowed_countries": "all"}
+        return account | senders | {"allowed_countries": "all", "twilio_two_way_countries": "KE"}
+
+    @property
+    def wrong_login(self):
+        return {"twilio_auth_token": "another-token"}
+
+    def phone(self, channel, *number):
+        return TwilioPhone(self, channel, *number)
+
+    async def forge(self, form):
+        return await self.post(form, {"X-Twilio-Signature": signature("https://elsewhere.example.org", form)})
+
+    async def report(self, phone, outcome):
+        code = ERROR_CODES[outcome]
+        return await self.receipt(phone.id, "undelivered" if code else "delivered", code)
+
+    def failures(self):
+        return {
+            "retry": [twilio_error(20503, 503), twilio_error(20429, 429)],
+            "failed": [twilio_error(21211, message="The 'To' number +254712345678 is not valid")],
+            "opted_out": [twilio_error(21610)],
+        }
 
     def message(self, sender, body="", **fields):
         self.window_open.add(sender)
@@ -87,7 +122,11 @@ class FakeTwilio(FakeProvider):
 
     async def answer(self, request):
         credentials = base64.b64encode(f"{ACCOUNT}:{AUTH_TOKEN}".encode()).decode()
-        self.require(request.headers.get("Authorization") == f"Basic {credentials}", twilio_error(20003, 401))
+        if request.headers.get("Authorization") != f"Basic {credentials}":
+            raise twilio_error(20003, 401)
+        if request.method == "GET" and (page := self._account_pages().get(request.path)):
+            self.note_call(request.path)
+            return web.json_response(page)
         if request.path == "/v1/Content":
             self.note_call("Content")
             sid = f"HX{uuid.uuid4().hex}"
@@ -116,6 +155,15 @@ class FakeTwilio(FakeProvider):
         for review in self.reviews.values():
             if review["status"] == "received":
                 review.update(status=status, rejection_reason=reason)
+
+    def _account_pages(self):
+        account = f"/2010-04-01/Accounts/{ACCOUNT}"
+        return {
+            f"{account}.json": self.account,
+            f"{account}/IncomingPhoneNumbers.json": {"incoming_phone_numbers": [self.number]},
+            f"{account}/SMS/ShortCodes.json": {"short_codes": [self.short_code]},
+            "/v2/Channels/Senders": {"senders": [self.sender], "meta": {"key": "senders"}},
+        }
 
     async def _approval(self, sid, request):
         self.note_call("Approval")

@@ -63,6 +63,7 @@ def _known_zone(name: str) -> str:
 Url = Annotated[str, matching(r"https?://[^\s?#]+", "a URL such as https://bot.example.org")]
 BaseUrl = Annotated[Url, AfterValidator(lambda url: url.rstrip("/"))]
 SenderNumber = Annotated[str, matching(r"\+?[0-9]{3,15}", "a plain number such as +15550100100")]
+Countries = Annotated[frozenset[str], NoDecode, BeforeValidator(_known_countries)]
 RedisUrl = Annotated[SecretStr, matching(r"(rediss?|unix)://\S+", "a URL such as redis://localhost:6379")]
 DatabaseUrl = Annotated[
     SecretStr, matching(r"(postgres(ql)?|sqlite)(\+\w+)?://.+", "a URL such as postgresql://user:password@host/name")
@@ -142,7 +143,7 @@ class Settings(EnvironmentSettings):
     metrics_host: str = "127.0.0.1"
     """The address on which the metrics listen, with no login."""
 
-    allowed_countries: Annotated[frozenset[str], NoDecode, BeforeValidator(_known_countries)] = frozenset()
+    allowed_countries: Countries = frozenset()
     """The countries that SMS and WhatsApp answer, such as `KE,SN` or `all`, in place of the study's."""
     new_conversations_per_day: int = Field(50_000, ge=0)
     """The most interviews that may begin in a day."""

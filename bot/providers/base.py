@@ -95,6 +95,12 @@ class ProviderSettings(EnvironmentSettings):
         """The bot's number on each channel that is set up, or "" for none. With no channel the provider is off."""
         raise NotImplementedError
 
+    def require_together(self, provider: str, *names: str, on: bool = False) -> None:
+        """For a validator. Once the provider is `on`, or any of these settings is given, all of them are needed."""
+        missing = [f"DIETCHAT_{name.upper()}" for name in names if not getattr(self, name)]
+        if missing and (on or len(missing) < len(names)):
+            raise ValueError(f"{provider} also needs {' and '.join(missing)}")
+
 
 class Provider(ABC, Generic[Own]):
     """The constructor does no I/O. Commands use a provider as it is, and a worker calls `start` first."""
@@ -102,7 +108,7 @@ class Provider(ABC, Generic[Own]):
     name: ClassVar[str]
     settings_model: type[Own]
     # Without receipts, a message that the provider accepts counts as delivered.
-    sends_receipts: ClassVar[bool] = True
+    sends_receipts: bool = True
     templates: TemplateService | None = None
     # An approved template that asks someone to write again, once WhatsApp's window has closed in mid-interview.
     resume_template: str | None = None

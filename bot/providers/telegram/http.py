@@ -2,25 +2,22 @@
 
 import json
 from datetime import timedelta
-from functools import cache
 from http import HTTPStatus
 from typing import Any
-from urllib.parse import urlsplit
-from urllib.request import getproxies, proxy_bypass
 
-from aiohttp import ClientError, ClientSession, ClientTimeout, FormData
-from telegram.error import BadRequest, Forbidden, NetworkError, RetryAfter, TelegramError, TimedOut
+from aiohttp import FormData
+from telegram.error import BadRequest, Forbidden, NetworkError, RetryAfter, TelegramError
 from telegram.request import BaseRequest, RequestData
 
+from bot.providers.http import READ_SECONDS, Http
 from bot.providers.messages import OptedOut, Refused, SendError, TryLater
 
-CONNECT_SECONDS, READ_SECONDS = 5, 15
 GONE = ("bot was blocked by the user", "user is deactivated")
 
 
 class AiohttpRequest(BaseRequest):
     def __init__(self) -> None:
-        self._session: ClientSession | None = None
+        self._http = Http("Telegram")
 
     @property
     def read_timeout(self) -> float:
@@ -30,8 +27,7 @@ class AiohttpRequest(BaseRequest):
         """Nothing to do: the first request opens the session."""
 
     async def shutdown(self) -> None:
-        if self._session:
-            await self._session.close()
+        await self._http.close()
 
     async def do_request(
         self,
@@ -43,23 +39,16 @@ class AiohttpRequest(BaseRequest):
         connect_timeout: Any = None,
         pool_timeout: Any = None,
     ) -> tuple[int, bytes]:
-        self._session = self._session or ClientSession()
         # A long poll passes its own timeout.
         seconds = read_timeout if isinstance(read_timeout, int | float) else READ_SECONDS
-        timeout = ClientTimeout(CONNECT_SECONDS + seconds, sock_connect=CONNECT_SECONDS)
-        form, proxy = _form(request_data), _proxy_for(url.partition("/bot")[0])
         try:
-            async with self._session.request(method, url, data=form, timeout=timeout, proxy=proxy) as response:
-                status, body = response.status, await response.read()
-        except TimeoutError:
-            raise TimedOut from None
-        except ClientError as error:
-            # The error's text can hold the URL, and so the token.
-            raise NetworkError(type(error).__name__) from None
-        if status >= HTTPStatus.BAD_REQUEST and not _is_from_telegram(body):
+            reply = await self._http.request(method, url, data=_form(request_data), seconds=seconds)
+        except TryLater as error:
+            raise NetworkError(str(error)) from None
+        if reply.status >= HTTPStatus.BAD_REQUEST and not _is_from_telegram(reply.body):
             # The SDK goes by the status alone, and would take a proxy's 403 for the respondent's block.
-            raise NetworkError(f"HTTP {status}")
-        return status, body
+            raise NetworkError(f"HTTP {reply.status}")
+        return reply.status, reply.body
 
 
 def _is_from_telegram(body: bytes) -> bool:
@@ -68,13 +57,6 @@ def _is_from_telegram(body: bytes) -> bool:
     except ValueError:
         return False
     return isinstance(answer, dict) and answer.get("ok") is False
-
-
-@cache
-def _proxy_for(origin: str) -> str | None:
-    """The proxy named by HTTPS_PROXY and the like. aiohttp would look it up in a thread for every request."""
-    parts = urlsplit(origin)
-    return None if proxy_bypass(parts.netloc) else getproxies().get(parts.scheme)
 
 
 def _form(data: RequestData | None) -> FormData | None:

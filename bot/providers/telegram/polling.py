@@ -13,7 +13,8 @@ from telegram.error import BadRequest, Conflict, InvalidToken, TelegramError
 
 from bot.errors import OverLimit
 from bot.providers.base import Host
-from bot.providers.telegram.http import READ_SECONDS, send_error
+from bot.providers.http import READ_SECONDS
+from bot.providers.telegram.http import send_error
 from bot.providers.telegram.updates import UPDATE_KINDS, Update, incoming_of
 from bot.store.base import StoreUnavailable
 from study.database import DatabaseUnavailable

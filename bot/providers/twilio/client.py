@@ -8,7 +8,7 @@ from pydantic import SecretStr, model_validator
 from twilio.http.http_client import TwilioHttpClient
 from twilio.rest import Client
 
-from bot.config.settings import BaseUrl, SenderNumber, matching
+from bot.config.settings import BaseUrl, Countries, SenderNumber, matching
 from bot.providers.base import ProviderSettings
 from dialogues.engine.messages import Channel
 
@@ -22,6 +22,8 @@ class TwilioSettings(ProviderSettings):
     """The account's auth token."""
     twilio_sms_from: SenderNumber | None = None
     """Your number, such as `+15550100100`, or short code, which turns SMS on."""
+    twilio_two_way_countries: Countries = frozenset()
+    """Those of `BD,CI,ET,IN,KE,NG,TZ` from which you have seen SMS replies reach your Twilio number."""
     twilio_whatsapp_from: SenderNumber | None = None
     """Your WhatsApp number, which turns WhatsApp on."""
     twilio_api_url: BaseUrl | None = None

@@ -11,10 +11,12 @@ from twilio.base.exceptions import TwilioRestException
 from twilio.http.async_http_client import AsyncTwilioHttpClient
 
 from bot.config.findings import Finding
+from bot.config.places import country_of_phone
 from bot.config.settings import Settings
 from bot.providers.base import Host, Provider
-from bot.providers.messages import Outgoing, Refused, TemplateUnusable, TryLater
+from bot.providers.messages import Address, Outgoing, Refused, TemplateUnusable, TryLater
 from bot.providers.requests import read_form
+from bot.providers.sms import is_in, is_short_code
 from bot.providers.twilio.catch_up import CatchUp
 from bot.providers.twilio.client import TwilioSettings, as_twilio_writes, client_for
 from bot.providers.twilio.errors import send_error
@@ -29,6 +31,8 @@ CATCH_UP_SECONDS = 60
 NOT_FOUND = 20404
 NO_REPLY = '<?xml version="1.0" encoding="UTF-8"?><Response/>'
 LONGEST_VALIDITY = 36_000
+# Twilio's guidelines for these countries say that it has no two-way SMS there.
+ONE_WAY_SMS = frozenset({"BD", "CI", "ET", "IN", "KE", "NG", "TZ"})
 
 
 class Twilio(Provider[TwilioSettings]):
@@ -41,6 +45,13 @@ class Twilio(Provider[TwilioSettings]):
         self.resume_template = own.twilio_whatsapp_template
         self.catch_up: CatchUp | None = None
         self._http: AsyncTwilioHttpClient | None = None
+
+    def carries_replies(self, address: Address) -> bool:
+        if address.channel != "sms" or address.country not in ONE_WAY_SMS:
+            return True
+        sender = self.own.twilio_sms_from or ""
+        is_local = is_short_code(sender) or country_of_phone(f"+{sender.removeprefix('+')}") == address.country
+        return is_local or is_in(self.own.twilio_two_way_countries, address)
 
     def start(self, host: Host) -> None:
         super().start(host)

@@ -25,7 +25,7 @@ OURS = f"{PUBLIC}/webhooks/telegram"
 async def test_telegrams_webhook(doctor, telegram, public_url, info, status, words):
     telegram.info |= info
     said = await to_thread(doctor, "telegram", public_url=public_url, **telegram.settings)
-    assert said.keys() == {"ok", status} and words in said[status] and "@diet_bot" in said["ok"]
+    assert said.keys() == {"ok", status} and words in said[status] and "@our_study_bot" in said["ok"]
 
 
 @pytest.mark.parametrize(("check", "setting"), [("telegram", "telegram_token"), ("twilio", "twilio_auth_token")])

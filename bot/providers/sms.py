@@ -1,0 +1,86 @@
+"""What the SMS gateways share: their senders, secrets in webhook URLs, and the numbers that they report."""
+
+import hashlib
+import hmac
+import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from typing import Annotated
+
+import phonenumbers
+from fastapi import HTTPException
+from pydantic import SecretStr
+
+from bot.config.findings import Finding, warning
+from bot.config.settings import ALL_COUNTRIES, matching
+from bot.providers.messages import Address, Outgoing, storable
+from dialogues.engine.messages import Attachment, Input, Text
+from study.roster.numbers import normalise
+
+SmsSender = Annotated[
+    str,
+    matching(
+        r"\+?[0-9]{3,15}|(?=.*[A-Za-z])[\w .&-]{1,11}", "a plain number, a short code, or a name of up to 11 characters"
+    ),
+]
+UrlSecret = Annotated[SecretStr, matching(r"[A-Za-z0-9_-]{1,256}", "up to 256 letters, digits, _ and -")]
+
+SHORTEST_SECRET = 16
+LONGEST_SHORT_CODE = 8
+
+
+def is_name(sender: str) -> bool:
+    """Whether the sender is alphanumeric. A phone cannot reply to a name."""
+    return not sender.removeprefix("+").isdecimal()
+
+
+def is_short_code(sender: str) -> bool:
+    return sender.isdecimal() and len(sender) <= LONGEST_SHORT_CODE
+
+
+def is_in(countries: Collection[str], address: Address) -> bool:
+    return ALL_COUNTRIES in countries or address.country in countries
+
+
+def require_secret(given: str, secret: SecretStr | None) -> None:
+    """For a gateway that signs nothing, and so proves itself by a secret in the webhook's URL."""
+    if not (secret and hmac.compare_digest(given.encode(errors="replace"), secret.get_secret_value().encode())):
+        raise HTTPException(403, "Wrong secret.")
+
+
+def check_secret(setting: str, secret: SecretStr | None) -> Iterator[Finding]:
+    if secret and len(secret) < SHORTEST_SECRET:
+        message = f"{setting} is short, and whoever guesses it can write as any respondent."
+        yield warning(message, "Make one with: openssl rand -hex 32")
+
+
+def address_of(written: str, countries: Collection[str] = ()) -> Address | None:
+    """Reads a number that may lack its + or its country code. None for a name or a short code, as in an advert."""
+    written = written.strip()
+    if re.fullmatch(r"\+[0-9]{7,15}", written):
+        return Address("sms", written)
+    known = sorted(set(countries) - {ALL_COUNTRIES})
+    if is_short_code(written) and not known:
+        return None
+    with suppress(ValueError):
+        return Address("sms", normalise(written, known))
+    # A range of numbers can be in use before phonenumbers lists it.
+    if len(known) == 1 and written.isdecimal() and not is_short_code(written):
+        with suppress(phonenumbers.NumberParseException):
+            number = phonenumbers.parse(written, known[0])
+            if phonenumbers.is_possible_number(number):
+                return Address("sms", phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164))
+    return None
+
+
+def input_of(text: str) -> Input:
+    words = storable(text)
+    return Text(words) if words.strip() else Attachment()
+
+
+def key_of(outgoing: Outgoing) -> str:
+    """The message's id in 32 safe characters, the same at each attempt.
+
+    The time is part of it, as a study that is begun again gives its invitations the same ids.
+    """
+    return hashlib.sha256(f"{outgoing.id} {outgoing.queued_at.timestamp()}".encode()).hexdigest()[:32]
