@@ -15,8 +15,8 @@ CONFIG = {
     "loggers": {"bot": {"level": "INFO"}, "uvicorn.error": {"level": "INFO"}},
 }
 FIELDS = ("interview", "channel")
-# A Telegram token, the login in a URL, and a phone number or chat id.
-PRIVATE = re.compile(r"\d+:[\w-]{16,}|(?<=://)[^\s/]+(?=@)|(?<!\w)\+?\d{8,}(?!\w)")
+# A web link's code, a Telegram token, the login in a URL, and a phone number or chat id.
+PRIVATE = re.compile(r"(?<=/i/)[\w-]+|\d+:[\w-]{16,}|(?<=://)[^\s/]+(?=@)|(?<!\w)\+?\d{8,}(?!\w)")
 
 
 class JsonLines(logging.Formatter):

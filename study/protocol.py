@@ -75,13 +75,15 @@ class Amounts(Section):
     """The same for WhatsApp."""
     sms: _Method = "brief"
     """The same for SMS."""
+    web: _Method = "cubes"
+    """The same for the web link."""
     enumerator: _Method = "cubes"
     """The same for enumerators, for whom `cubes` means a real set and the published method."""
 
 
 class Sending(Section):
-    channel: Annotated[Literal["sms", "whatsapp", "telegram"], ANY_CASE] = "sms"
-    """`sms`, `whatsapp` or `telegram`, for people who have none in the roster."""
+    channel: Annotated[Literal["sms", "whatsapp", "telegram", "web"], ANY_CASE] = "sms"
+    """`sms`, `whatsapp`, `telegram` or `web` (a personal link), for people who have none in the roster."""
     quiet_from: Clock = time(20)
     """When invitations and reminders stop for the night, in the respondent's time zone."""
     quiet_until: Clock = time(8)

@@ -90,7 +90,7 @@ def links(
     bot: BotName = None,
     as_json: JsonLines = False,
 ) -> None:
-    """Give each person's code, and her links to Telegram and WhatsApp. Whoever has them can answer as her.
+    """Give each person's code, and her web, Telegram and WhatsApp links. Whoever has them can answer as her.
 
     Example: dietchat roster links --output links.csv
     """
@@ -112,7 +112,7 @@ def links(
 def renew(
     ids: Annotated[list[str], typer.Argument(help="One id or more.")], bot: BotName = None, as_json: JsonLines = False
 ) -> None:
-    """Give someone a new code, and cut off every chat that joined with her old one.
+    """Give someone a new code and links, and cut off her old link and every chat that joined with her old code.
 
     Example: dietchat roster renew 007
     """

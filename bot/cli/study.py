@@ -1,6 +1,7 @@
 """`dietchat study`: writing and checking the study file."""
 
 import json
+from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -54,7 +55,9 @@ def init(
 @app.command()
 def check(
     file: StudyFile = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the study and the warnings as JSON.")] = False,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print the study, its routes and the warnings as JSON.")
+    ] = False,
 ) -> None:
     """Say what the study file will do, or what is wrong with it.
 
@@ -62,9 +65,10 @@ def check(
     """
     from bot.operations.study_check import check_study, summary
 
-    study, warnings = check_study(load_settings(), file)
+    study, routes, warnings = check_study(load_settings(), file)
     if as_json:
-        typer.echo(json.dumps({"study": study.model_dump(mode="json"), "warnings": warnings}))
+        by_country = [asdict(route) for route in routes]
+        typer.echo(json.dumps({"study": study.model_dump(mode="json"), "routes": by_country, "warnings": warnings}))
     else:
-        typer.echo("\n".join(summary(study)))
+        typer.echo("\n".join(summary(study, routes)))
         warn(warnings)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 from datetime import timedelta
+from typing import Any
 
 from bot.config.settings import Settings
 from bot.config.study_file import load_study
@@ -13,7 +14,7 @@ from bot.errors import UserError
 from catalog.builtin import builtin_catalogue
 from catalog.catalogue import Catalogue
 from catalog.matching.matcher import Matcher
-from dialogues.engine.context import Context, Options
+from dialogues.engine.context import AmountMethod, Context, Options
 from scoring.calcium.table import CalciumTable
 from scoring.calcium.usda import USDA_TABLE
 from study.protocol import Study
@@ -52,11 +53,12 @@ def offered_languages(settings: Settings, worded: Collection[str]) -> tuple[str,
 
 def with_study(options: Options, study: Study) -> Options:
     """A study file decides all that it has a key for, also where it leaves the key out."""
+    amounts: dict[Any, AmountMethod] = study.amounts.model_dump(exclude={"enumerator"})
     return replace(
         options,
         instrument=study.instrument,
         languages=study.languages,
-        amounts={"telegram": study.amounts.telegram, "whatsapp": study.amounts.whatsapp, "sms": study.amounts.sms},
+        amounts=amounts,
         enumerator_amounts=study.amounts.enumerator,
         feedback=study.feedback,
         consent=study.consent,

@@ -34,6 +34,20 @@ def invitation(speakers: Sequence[Voice], study: str, kind: str, who: str | None
     return Message("\n\n".join(map(text, speakers)), (begin,), listed=False, token=BEGIN_TOKEN)
 
 
+def link_invitation(
+    speakers: Sequence[Voice], study: str, kind: str, link: str, who: str | None = None, *, can_reply: bool = False
+) -> Message:
+    """An invitation, reminder or nudge. It names the study and the link once, so that two languages fit one SMS."""
+
+    def text(voice: Voice) -> str:
+        name = who and voice.say("invitation.for", who=voice.echo(who))
+        return " ".join(filter(None, (name, voice.say(f"link.{kind}"))))
+
+    texts = "\n".join(dict.fromkeys(map(text, speakers)))
+    opt_outs = (voice.say("consent.opt_out") for voice in speakers if can_reply)
+    return Message(lines(f"{speakers[0].echo(study)}: {texts}", link, *opt_outs))
+
+
 def nudge(context: Context, conversation: Conversation, study: str, who: str | None) -> Message:
     """Urges the respondent to go on. It repeats the open question, so that any reply answers what is on screen."""
     state, replies = conversation.state, conversation.replies

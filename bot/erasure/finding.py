@@ -15,7 +15,7 @@ from study.roster.numbers import normalise
 from study.roster.people import find_respondent
 from study.tables import addresses, interviews, respondents
 
-_ADDRESS = re.compile(r"(telegram|api|whatsapp):[^+]\S*")
+_ADDRESS = re.compile(r"(telegram|api|web|whatsapp):[^+]\S*")
 _INTERNATIONAL = re.compile(r"\+\d{7,15}")
 
 

@@ -34,7 +34,7 @@ async def answer_erasure_request(bot: Runtime, arrival: Arrival) -> Change | Non
     language = language_of_request(bot.context, arrival.text)
     if conversation.enumerator or not (conversation.erasure or language):
         return None
-    request = _still_open(conversation, arrival.now)
+    request = open_request(conversation, arrival.now)
     if request and missed_at and missed_at < request.at.replace(microsecond=0):
         # The message was sent before the question, and so does not answer it.
         return None
@@ -74,9 +74,13 @@ def _question(
     arrival.conversation.erasure, voice = request, _voice(bot, arrival, request)
     if len(people) > 1:
         return arrival.notice(notices.who_is_writing([voice], people))
+    return arrival.notice(confirmation(voice, request, who))
+
+
+def confirmation(voice: Voice, request: ErasureRequest, who: str = "") -> Message:
     text = lines(who and voice.say("invitation.for", who=voice.echo(who)), voice.say("privacy.confirm"))
     options = Option(1, voice.say("privacy.yes")), Option(2, voice.say("privacy.no"))
-    return arrival.notice(Message(text, options, listed=False, token=request.token))
+    return Message(text, options, listed=False, token=request.token)
 
 
 def _confirms(context: Context, request: ErasureRequest, arrival: Arrival) -> bool:
@@ -111,7 +115,7 @@ def _voice(bot: Runtime, arrival: Arrival, request: ErasureRequest) -> Voice:
     return bot.context.voice(request.language, arrival.conversation.address.channel)
 
 
-def _still_open(conversation: Conversation, now: datetime) -> ErasureRequest | None:
+def open_request(conversation: Conversation, now: datetime) -> ErasureRequest | None:
     """The pending request, unless it is stale or the bot has sent something since, which a YES might answer."""
     request = conversation.erasure
     sent = [each.at for each in (conversation.replies, *conversation.invitations) if each]

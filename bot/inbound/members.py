@@ -6,6 +6,7 @@ from sqlalchemy import Connection
 
 from bot.conversation.arrival import Arrival
 from bot.conversation.cases import LiveCase
+from bot.invitations.routing import is_handed_link
 from bot.runtime import Runtime
 from dialogues.engine.enrolment import Enrolment
 from dialogues.engine.state import State
@@ -55,9 +56,11 @@ async def is_due(bot: Runtime, arrival: Arrival, person: Respondent) -> bool:
     if not bot.config.has_rounds:
         return True
     live = await _live_case(bot, arrival, person)
-    if live is None or live.case.objection:
-        return False
-    return await _open_visit(bot, bot.config.plan(live.case, arrival.now)) is not None
+    return live is not None and await has_open_visit(bot, live.case, arrival.now)
+
+
+async def has_open_visit(bot: Runtime, case: Case, now: datetime) -> bool:
+    return not case.objection and await _open_visit(bot, bot.config.plan(case, now)) is not None
 
 
 async def _live_case(bot: Runtime, arrival: Arrival, person: Respondent) -> LiveCase | None:
@@ -69,7 +72,10 @@ async def _live_case(bot: Runtime, arrival: Arrival, person: Respondent) -> Live
 async def _open_visit(bot: Runtime, plan: Plan) -> tuple[RoundPlan, Visit] | None:
     """The open visit, if any. One with an invitation or an interview comes before one that is merely due."""
     is_paused = PAUSED in await bot.records.run(read_notes)
-    visits = ((each, each.open_visit(unasked=not is_paused)) for each in plan.round_plans if not each.is_by_phone)
+    # Nobody tells a person who is handed a link which day was drawn, so any day that counts will do.
+    any_day = is_handed_link(bot.providers, plan.study, bot.settings, plan.case.person)
+    round_plans = (each for each in plan.round_plans if not each.is_by_phone)
+    visits = ((each, each.open_visit(unasked=not is_paused, any_day=any_day)) for each in round_plans)
     return min(((each, visit) for each, visit in visits if visit), key=lambda due: not due[1].is_touched, default=None)
 
 

@@ -1,7 +1,8 @@
 """Puts an invitation, a reminder or a nudge in a person's outbox, once, and at the best of their addresses."""
 
 import json
-from collections.abc import Collection, Mapping
+import logging
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
@@ -9,6 +10,7 @@ from bot.conversation import notices
 from bot.conversation.cases import LiveCase
 from bot.conversation.model import Change, Conversation
 from bot.conversation.parts import AdmissionState
+from bot.invitations.routing import channels_for, is_handed_link, needs_link
 from bot.invitations.templates import WHO, approval_of, template_for
 from bot.outbound.receipts import was_just_refused
 from bot.providers.messages import Address, Outgoing
@@ -16,12 +18,15 @@ from bot.providers.render import render, render_typed
 from bot.runtime import Runtime
 from dialogues.engine.messages import Message
 from dialogues.engine.turn import LATE_CORRECTIONS
-from study.protocol import Sending
+from study.protocol import Study
+from study.roster.codes import web_link
 from study.roster.lookup import people_at
 from study.rounds.case import Visit
 from study.rounds.events import Invitation, InvitationKind
 from study.rounds.round_plan import RoundPlan, Step
 from study.rounds.timing import WHATSAPP_WINDOW
+
+log = logging.getLogger(__name__)
 
 # How long a shared phone is reserved for the person last invited.
 SHARED_PHONE_TURN = timedelta(hours=3)
@@ -43,6 +48,8 @@ class _Draft:
     message: Message
     template: str | None = None
     who: str | None = None
+    # The provider to use, unless the message goes on with an exchange.
+    provider: str | None = None
 
 
 async def invite(bot: Runtime, live: LiveCase, round_plan: RoundPlan, notes: Mapping[str, str]) -> Invitation | Wait:
@@ -53,7 +60,8 @@ async def invite(bot: Runtime, live: LiveCase, round_plan: RoundPlan, notes: Map
         if draft is None:
             return Wait(round_plan.idle_until)
     elif (draft := await _invitation(bot, live, round_plan, round_plan.step.visit, notes)) is None:
-        return Wait(now + LATER, is_unreachable=True)
+        is_handed = is_handed_link(bot.providers, round_plan.study, bot.settings, live.case.person)
+        return Wait(now + LATER, is_unreachable=not is_handed)
     elif not await bot.limits.would_begin(draft.address, now):
         # A reply to the invitation would be refused.
         return Wait(now + LATER)
@@ -64,12 +72,19 @@ async def _nudge(bot: Runtime, live: LiveCase, round_plan: RoundPlan, step: Step
     conversation = live.conversations.get((step.nudges and step.nudges.address) or "")
     if conversation is None or not conversation.is_live:
         return None
-    if conversation.address.channel not in bot.providers.channels:
-        # The bot cannot write first on this channel, as with the API.
+    assert conversation.state
+    address, language = conversation.address, conversation.state.language
+    if address.channel == "web":
+        for each in await _addresses_to_try(bot, live, step.visit, round_plan.study):
+            if draft := await _with_link(bot, live, round_plan, each, "nudge", language):
+                return draft
         return None
-    who = await _who(bot, live, conversation.address)
-    message = notices.nudge(bot.context, conversation, round_plan.study.name, who)
-    return _Draft(conversation.address, "nudge", message)
+    provider = bot.providers.for_address(address, conversation.provider)
+    if provider is None or not provider.carries_replies(address):
+        # The bot cannot write first there, as with the API, or would get no answer. The next reminder has the link.
+        return None
+    message = notices.nudge(bot.context, conversation, round_plan.study.name, await _who(bot, live, address))
+    return _Draft(address, "nudge", message)
 
 
 async def _invitation(
@@ -78,23 +93,45 @@ async def _invitation(
     context, name, language = bot.context, round_plan.study.name, live.case.language
     has_heard = visit.interviews or any(not attempt.failure for attempt in visit.invitations)
     kind: InvitationKind = "reminder" if has_heard else "invitation"
-    for address in _addresses_to_try(live, visit, round_plan.study.sending, bot.providers.channels):
-        if not await bot.limits.countries.include(address):
+    for address in await _addresses_to_try(bot, live, visit, round_plan.study):
+        if needs_link(bot.providers, round_plan.study, live.case.person, address):
+            if draft := await _with_link(bot, live, round_plan, address, kind, language):
+                return draft
             continue
-        who = await _who(bot, live, address)
+        who, provider = await _who(bot, live, address), bot.providers.for_invitation(address, round_plan.study)
+        assert provider
         message = notices.invitation(notices.voices(context, address.channel, [language]), name, kind, who)
         if not _needs_template(address, live.conversations.get(str(address)), round_plan.now):
-            return _Draft(address, kind, message)
+            return _Draft(address, kind, message, provider=provider.name)
         template = template_for(context, name, "shared" if who else kind, language or context.options.languages[0])
-        provider = bot.providers.for_invitation(address, round_plan.study)
-        approval = provider and provider.templates and approval_of(provider.templates, template, notes)
+        approval = provider.templates and approval_of(provider.templates, template, notes)
         if (
             approval
             and approval.status == "approved"
             and not await was_just_refused(bot.store, approval.sid, round_plan.now)
         ):
-            return _Draft(address, kind, message, approval.sid, who)
+            return _Draft(address, kind, message, approval.sid, who, provider.name)
     return None
+
+
+async def _with_link(
+    bot: Runtime, live: LiveCase, round_plan: RoundPlan, address: Address, kind: InvitationKind, language: str | None
+) -> _Draft | None:
+    """None if the link would open on no phone, or if WhatsApp would need a template, which carries no link."""
+    provider, base_url = bot.providers.for_invitation(address, round_plan.study), bot.settings.public_url
+    assert provider
+    can_reply = provider.carries_replies(address)
+    if not (base_url or can_reply):
+        log.warning("Nobody is invited through %s where it carries no replies. Set DIETCHAT_PUBLIC_URL.", provider.name)
+    if not base_url or _needs_template(address, live.conversations.get(str(address)), round_plan.now):
+        return None
+    speakers, link = (
+        notices.voices(bot.context, address.channel, [language]),
+        web_link(base_url, live.case.person.join_code),
+    )
+    who = await _who(bot, live, address)
+    message = notices.link_invitation(speakers, round_plan.study.name, kind, link, who, can_reply=can_reply)
+    return _Draft(address, kind, message, provider=provider.name)
 
 
 async def _who(bot: Runtime, live: LiveCase, address: Address) -> str | None:
@@ -118,8 +155,7 @@ async def _post(bot: Runtime, draft: _Draft, live: LiveCase, visit: Visit) -> In
         conversation.admission = conversation.admission or AdmissionState()
         conversation.admission.note(sent)
         conversation.admission.language = live.case.language
-        if draft.kind != "nudge" and (provider := bot.providers.for_invitation(address, bot.config.study)):
-            conversation.provider = provider.name
+        conversation.provider = draft.provider or conversation.provider
         base_url = bot.settings.public_url or conversation.base_url
         return Change((sent,), _outgoing(draft, sent, live.case.person.id, base_url))
 
@@ -159,9 +195,9 @@ def _outgoing(draft: _Draft, sent: Invitation, respondent_id: str, base_url: str
     )
 
 
-def _addresses_to_try(live: LiveCase, visit: Visit, sending: Sending, channels: Collection[str]) -> list[Address]:
+async def _addresses_to_try(bot: Runtime, live: LiveCase, visit: Visit, study: Study) -> list[Address]:
     """Best first: the person's channel, then SMS, then any they have written from. After a failure, SMS leads."""
-    own = [live.case.person.channel or sending.channel, *(["sms"] if sending.fall_back_to_sms else [])]
+    own = channels_for(study, live.case.person.channel)
     failed = {attempt.channel for attempt in visit.invitations if attempt.failure}
     stopped = {address for address, conversation in live.conversations.items() if conversation.stopped}
     heard = {address: each.heard_at for address, each in live.conversations.items() if each.heard_at}
@@ -170,13 +206,15 @@ def _addresses_to_try(live: LiveCase, visit: Visit, sending: Sending, channels: 
     best: dict[str, Address] = {}
     for written in usable:
         address = Address.parse(written)
-        if address.channel in channels and written not in stopped and (address.channel in own or written in heard):
+        is_wanted = written not in stopped and (address.channel in own or written in heard)
+        if is_wanted and bot.providers.for_invitation(address, study):
             best.setdefault(address.channel, address)
 
     def rank(channel: str) -> tuple[bool, int]:
         return channel in failed and channel != "sms", [*own, channel].index(channel)
 
-    return [best[channel] for channel in sorted(best, key=rank)]
+    ranked = [best[channel] for channel in sorted(best, key=rank)]
+    return [address for address in ranked if await bot.limits.countries.include(address)]
 
 
 def _needs_template(address: Address, conversation: Conversation | None, now: datetime) -> bool:

@@ -15,6 +15,7 @@ from bot.config.settings import Settings
 from bot.config.study_file import load_study
 from bot.erasure.lists import reconcile
 from bot.errors import UserError
+from bot.invitations.routing import LOCAL_URL
 from bot.operations.progress import SILENT, Progress
 from bot.operations.storage import database_of, require_data, transaction, with_stores
 from bot.providers.registry import Providers
@@ -120,7 +121,7 @@ def set_active(settings: Settings, ids: Sequence[str], active: bool) -> None:
 def join_links(
     settings: Settings, people: Sequence[Respondent], telegram_bot: str | None = None, progress: Progress = SILENT
 ) -> list[dict[str, object]]:
-    """Each person's code, and the links that send it. Without `telegram_bot`, Telegram is asked for the username."""
+    """Each person's code, and the links that hold it. Without `telegram_bot`, Telegram is asked for the username."""
     providers, typed = Providers(settings), _USERNAME.fullmatch((telegram_bot or "").strip())
     if telegram_bot and not typed:
         raise UserError("--bot takes the username that you chose with @BotFather, such as our_study_bot.")
@@ -133,8 +134,14 @@ def join_links(
     username, number = asyncio.run(public_names())
     if "telegram" in providers.channels and username is None:
         progress.warn("Telegram did not give the bot's username, so there are no Telegram links. Give it with --bot.")
+    if people and not settings.public_url:
+        progress.warn(
+            "The web links work only on this computer, while dietchat serve runs on its usual port."
+            " For links that open on a phone, set DIETCHAT_PUBLIC_URL."
+        )
+    ways = settings.public_url or LOCAL_URL, username, number
     return [
-        {"id": each.id, "channel": each.channel, "site": each.site, **ways_to_join(each.join_code, username, number)}
+        {"id": each.id, "channel": each.channel, "site": each.site, **ways_to_join(each.join_code, *ways)}
         for each in people
     ]
 

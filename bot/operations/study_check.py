@@ -1,7 +1,7 @@
 """Describes a study in plain words, and warns of what in it may be a mistake."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, datetime, timedelta
 from itertools import combinations
 from pathlib import Path
@@ -11,7 +11,9 @@ from bot.config.places import main_zone, zones_of
 from bot.config.settings import Settings
 from bot.config.study_file import load_study
 from bot.errors import UserError
+from bot.invitations.routing import Route, routes, routing_faults
 from bot.operations.study_templates import PLACEHOLDERS
+from bot.providers.registry import Providers
 from dialogues.instruments import INSTRUMENTS
 from dialogues.wording.gsm import is_gsm, segments
 from study.export.interviews import builtin_columns
@@ -28,14 +30,18 @@ _DECIDED_BY_STUDY = ("languages", "feedback", "amounts_telegram", "amounts_whats
 _FAIR_SEGMENTS = 2
 
 
-def check_study(settings: Settings, path: Path | None = None) -> tuple[Study, list[str]]:
-    """The study, and warnings about it."""
+def check_study(settings: Settings, path: Path | None = None) -> tuple[Study, list[Route], list[str]]:
+    """The study, how each country is invited, and warnings. Raises UserError if invitations could not go as asked."""
     if (study := load_study(settings, path)) is None:
         raise UserError("There is no study.toml here, and DIETCHAT_STUDY is not set. To write one: dietchat study init")
-    return study, list(warnings_on(study, settings, datetime.now().astimezone().date()))
+    providers = Providers(settings)
+    if faults := list(routing_faults(providers, study, settings)):
+        raise UserError("\n  ".join(["The study's invitations cannot go as it asks:", *faults]))
+    warnings = warnings_on(study, settings, datetime.now().astimezone().date())
+    return study, list(routes(providers, study, settings)), list(warnings)
 
 
-def summary(study: Study) -> Iterator[str]:
+def summary(study: Study, by_country: Iterable[Route]) -> Iterator[str]:
     sending = study.sending
     places = [f"{country_name(code)} ({zone})" for code, zone in study.countries.items()]
     yield study.name
@@ -53,6 +59,7 @@ def summary(study: Study) -> Iterator[str]:
     yield f"Roster columns in the exports, besides the design's: {', '.join(study.export_columns) or 'none'}."
     if study.rounds:
         yield f"Invitations: by {sending.channel} unless the roster says otherwise. Reminders: {sending.reminders}."
+        yield from (f"  {route}" for route in by_country)
         yield f"Quiet: from {sending.quiet_from:%H:%M} to {sending.quiet_until:%H:%M}, her time."
         yield f"Blackout dates: {', '.join(map(_day, sorted(sending.blackout))) or 'none'}."
         yield f"Prices: {f'in {study.currency}, for ' + ', '.join(study.prices) if study.prices else 'not given'}."
@@ -77,7 +84,7 @@ def warnings_on(study: Study, settings: Settings, today: date) -> Iterator[str]:
         own = [_offsets(each, today.year) for each in zones_of(country)]
         if own and _offsets(zone, today.year) not in own:
             yield f"Clocks in {country_name(country)} differ from those of {zone}. Its zone is {main_zone(country)}."
-    yield from _on_rounds(study, today)
+    yield from _on_rounds(study, settings, today)
 
 
 def require_own_words(study: Study) -> None:
@@ -97,7 +104,9 @@ def _offsets(zone: str, year: int) -> list[timedelta | None]:
     return [datetime(year, month, 15, tzinfo=ZoneInfo(zone)).utcoffset() for month in range(1, 13)]
 
 
-def _on_rounds(study: Study, today: date) -> Iterator[str]:
+def _on_rounds(study: Study, settings: Settings, today: date) -> Iterator[str]:
+    if study.sending.channel == "web" and not settings.public_url:
+        yield "With no DIETCHAT_PUBLIC_URL no link is sent, and those from dietchat roster links work only here."
     if study.feedback and (len(study.rounds) > 1 or any(round.schedule != "once" for round in study.rounds)):
         yield "Feedback is on, and people are asked more than once. It can change their later answers."
     if study.sending.quiet_from <= study.sending.quiet_until:

@@ -23,7 +23,7 @@ STALE_AFTER = timedelta(hours=24)
 
 @dataclass(frozen=True)
 class Address:
-    """A phone number, a Telegram chat id, a WhatsApp user id, or a respondent's id on the API."""
+    """A phone number, a Telegram chat id, a WhatsApp user id, or a respondent's id on the API or the web."""
 
     channel: Channel
     id: str
@@ -74,6 +74,15 @@ class Incoming:
     provider: str | None = None
 
 
+@dataclass(frozen=True)
+class AddressChange:
+    """A WhatsApp user has a new number or user id. Each side holds the number, the user id, or both in that order."""
+
+    id: str
+    old: tuple[Address, ...]
+    new: tuple[Address, ...]
+
+
 class Outgoing(BaseModel):
     """A message in the outbox. `typed` is the same menu with numbers, for when buttons cannot be sent.
 
@@ -119,6 +128,10 @@ class Refused(SendError):
 
 class NeedsPlainText(Refused):
     """The text may get through without its picture or buttons."""
+
+
+class PictureLost(NeedsPlainText):
+    """The picture may get through once it has been uploaded again."""
 
 
 class TemplateUnusable(NeedsPlainText):

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from dialogues.engine.messages import Channel, Message, Option, Tap
 
-Style = Literal["text", "keyboard", "buttons", "list"]
+Style = Literal["text", "keyboard", "buttons", "list", "ticks"]
 
 TEXT_LIMIT: dict[Channel, int] = {"telegram": 4096, "whatsapp": 1600, "sms": 1600}
 CAPTION_LIMIT = 1024
@@ -23,11 +23,12 @@ WHATSAPP_BODY = 1024
 WHATSAPP_BODY_LINES = 60
 WHATSAPP_BUTTONS, WHATSAPP_BUTTON_LABEL = 3, 20
 WHATSAPP_ROWS, WHATSAPP_ROW_LABEL, WHATSAPP_ROW_DESCRIPTION = 10, 24, 72
+WHATSAPP_BOXES, WHATSAPP_BOX_LABEL, WHATSAPP_BOX_DESCRIPTION = 20, 30, 300
 
 
 @dataclass(frozen=True)
 class Button:
-    """The description, on a WhatsApp list, holds the whole of a label that was cut."""
+    """The description, on a WhatsApp list or tick box, holds the whole of a label that was cut."""
 
     label: str
     payload: str
@@ -45,6 +46,8 @@ class Rendered:
     menu_label: str = ""
     # For a relaying system, which may make its own buttons.
     options: tuple[Option, ...] = ()
+    # The same message with tick boxes, or with buttons under its picture, for a provider that can send those.
+    richer: "Rendered | None" = field(default=None, compare=False)
 
 
 def render(channel: Channel, message: Message) -> tuple[Rendered, ...]:
@@ -53,9 +56,12 @@ def render(channel: Channel, message: Message) -> tuple[Rendered, ...]:
         case "telegram":
             whole = _telegram(message)
         case "whatsapp":
-            whole = _whatsapp(message)
+            whole = replace(_whatsapp(message), richer=_whatsapp_richer(message))
         case "sms":
             whole = replace(_typed(message), picture=None)
+        case "web":
+            # The page makes its own buttons and tick boxes.
+            return (Rendered(message.text),)
         case "terminal":
             return (_typed(message),)
         case "api" | "api_sms" | "api_pictures":
@@ -112,15 +118,36 @@ def _whatsapp(message: Message) -> Rendered:
     return menu
 
 
+def _whatsapp_richer(message: Message) -> Rendered | None:
+    """It keeps the numbered text, so that typing works too, and so that the keys in a picture still have a meaning."""
+    typed, options = _typed(message), message.options
+    if _length(typed.text) > WHATSAPP_BODY:
+        return None
+    if message.picture:
+        menu = _whatsapp(replace(message, picture=None))
+        return replace(typed, buttons=menu.buttons, style="buttons") if menu.style == "buttons" else None
+    fits = len(options) <= WHATSAPP_BOXES and _all_fit(options, WHATSAPP_BOX_DESCRIPTION)
+    if not fits or all(option.alone for option in options):
+        return None
+    # Ticks come back as the keys that could have been typed.
+    boxes = (_row(o.label, f"{message.token}:{o.key}", WHATSAPP_BOX_LABEL, WHATSAPP_BOX_DESCRIPTION) for o in options)
+    return Rendered(typed.text, tuple(boxes), "ticks", menu_label=_menu_label(message))
+
+
 def _whatsapp_list(message: Message, alone: list[Option]) -> Rendered:
-    rows = []
-    for option in alone:
-        label = _cut(option.label, WHATSAPP_ROW_LABEL)
-        description = "" if label == option.label else _cut(option.label, WHATSAPP_ROW_DESCRIPTION)
-        rows.append(Button(label, _payload(message, option), description))
+    rows = (_row(o.label, _payload(message, o), WHATSAPP_ROW_LABEL, WHATSAPP_ROW_DESCRIPTION) for o in alone)
     whole = _all_fit(alone, WHATSAPP_ROW_DESCRIPTION)
     text = _with_combinable(message) if whole else _numbered(message, message.options)
-    return Rendered(text, tuple(rows), "list", menu_label=_cut(message.menu_label or "Menu", WHATSAPP_BUTTON_LABEL))
+    return Rendered(text, tuple(rows), "list", menu_label=_menu_label(message))
+
+
+def _row(words: str, payload: str, label_limit: int, description_limit: int) -> Button:
+    label = _cut(words, label_limit)
+    return Button(label, payload, "" if label == words else _cut(words, description_limit))
+
+
+def _menu_label(message: Message) -> str:
+    return _cut(message.menu_label or "Menu", WHATSAPP_BUTTON_LABEL)
 
 
 def _with_combinable(message: Message) -> str:

@@ -103,8 +103,8 @@ def _portion_label(turn: Turn, item: str, portion: Portion) -> str:
 
 def _ask_both(turn: Turn, item: str, done: int) -> Question:
     latest = turn.state.week.latest
-    # The picture costs her data, and may be just above.
-    is_on_screen = latest is not None and ITEMS[latest] == ITEMS[item]
+    # The picture costs her data, and may be just above. The web page shows one question at a time.
+    is_on_screen = turn.state.channel != "web" and latest is not None and ITEMS[latest] == ITEMS[item]
     items = [item] if done < _EXPLAINED else several.asked_with(turn.state.week, item)
     if len(items) > 1:
         ask = lines(turn.say("week.ask_several"), *(f"- {label_of(turn, each)}" for each in items))

@@ -19,7 +19,7 @@ from scoring.calcium.usda import USDA_TABLE
 AmountMethod = Literal["cubes", "brief", "paper"]
 MealQuestions = Literal[3, 6]
 
-PICTURE_CHANNELS: tuple[Channel, ...] = ("telegram", "whatsapp", "api_pictures")
+PICTURE_CHANNELS: tuple[Channel, ...] = ("telegram", "whatsapp", "api_pictures", "web")
 _ASKED_LIKE: Mapping[Channel, Channel] = {"api_sms": "sms", "api_pictures": "whatsapp"}
 
 
@@ -60,7 +60,7 @@ class Context:
 
     def voice(self, language: str, channel: Channel, variants: tuple[str, ...] = ()) -> Voice:
         wording = self.wording(language)
-        key = wording.language, channel in ("sms", "api_sms"), variants
+        key = wording.language, channel in ("sms", "api_sms"), ("web", *variants) if channel == "web" else variants
         if key not in self._voices:
             self._voices[key] = Voice(wording, *key[1:])
         return self._voices[key]

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-# On the last three, another system carries the messages: as plain text, by SMS, or with pictures.
-Channel = Literal["telegram", "whatsapp", "sms", "terminal", "api", "api_sms", "api_pictures"]
+# On the API's three, another system carries the messages: as plain text, by SMS, or with pictures.
+Channel = Literal["telegram", "whatsapp", "sms", "terminal", "api", "api_sms", "api_pictures", "web"]
 
 
 @dataclass(frozen=True)

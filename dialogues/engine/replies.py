@@ -280,5 +280,5 @@ def _hint(turn: Turn) -> str | None:
         return None
     if question.takes_several:
         return "problem.send_numbers"
-    has_buttons = turn.state.channel == "telegram" or (turn.has_pictures and not question.picture)
+    has_buttons = turn.state.channel in ("telegram", "web") or (turn.has_pictures and not question.picture)
     return "problem.choose" if has_buttons else "problem.send_number"

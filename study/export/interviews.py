@@ -19,13 +19,15 @@ from study.export.indicators import derived_indicators, is_whole_recall
 from study.results import Result
 
 STATUSES = labelled(get_args(Status), incomplete="Could not remember the day")
+# Stata and SPSS files number the codes in this order, so a new one goes last.
 CHANNELS = labelled(
-    (*get_args(Channel), "enumerator"),
+    ("telegram", "whatsapp", "sms", "terminal", "api", "api_sms", "api_pictures", "enumerator", *get_args(Channel)),
     sms="SMS",
     whatsapp="WhatsApp",
     api="API, as text",
     api_sms="API, as SMS",
     api_pictures="API, with pictures",
+    web="Web link",
 )
 RISKS = labelled(("high", "moderate", "low"), high="High (under 15)", low="Low (23 or more)")
 GROUP_NAMES = labelled(GROUPS)

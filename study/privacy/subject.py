@@ -7,7 +7,7 @@ from sqlalchemy import Connection, select, union
 
 from study.database import in_utc
 from study.privacy.marks import Erasures, mark
-from study.roster.lookup import addresses_of, same_phone
+from study.roster.lookup import ID_CHANNELS, addresses_of, same_phone
 from study.roster.people import find_respondent
 from study.tables import addresses, contacts, enumerators, interviews, links, respondents
 
@@ -44,7 +44,7 @@ def holders(connection: Connection, address: str) -> list[str]:
     phones = {form.removeprefix("sms:") for form in forms if form.startswith("sms:")}
     by_link = select(links.c.respondent_id).where(links.c.address.in_(forms))
     channel, _, id = address.partition(":")
-    by_roster = respondents.c.id.in_([id]) if channel == "api" else respondents.c.phone.in_(phones)
+    by_roster = respondents.c.id.in_([id]) if channel in ID_CHANNELS else respondents.c.phone.in_(phones)
     return sorted(connection.scalars(union(select(respondents.c.id).where(by_roster), by_link)))
 
 

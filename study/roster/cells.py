@@ -46,6 +46,7 @@ _CHANNELS = {
     "telegram": "telegram",
     "enumerator": "enumerator interviewer phone call phone_call phoned enqueteur enquetrice appel telephone",
     "api": "api",
+    "web": "web link web_link weblink online lien lien_web",
 }
 _YES = ("yes", "y", "true", "1", "active", "oui", "o", "vrai", "actif")
 _NO = ("no", "n", "false", "0", "inactive", "withdrawn", "non", "faux", "inactif")

@@ -13,6 +13,8 @@ _RANDOM, _CHECK = 12, 3
 _LENGTH = _RANDOM + _CHECK
 _GROUP = 5
 _MOST_LETTERS_SEARCHED = 500
+# Short, as a link travels by SMS.
+LINK_PATH = "/i/"
 
 
 def new_code() -> str:
@@ -24,13 +26,20 @@ def grouped(code: str) -> str:
     return "-".join(code[at : at + _GROUP] for at in range(0, len(code), _GROUP))
 
 
-def ways_to_join(code: str, telegram_bot: str | None, whatsapp_number: str | None) -> dict[str, str | None]:
+def web_link(base_url: str, code: str) -> str:
+    return f"{base_url}{LINK_PATH}{code}"
+
+
+def ways_to_join(
+    code: str, base_url: str, telegram_bot: str | None, whatsapp_number: str | None
+) -> dict[str, str | None]:
     """A channel that is off has no link."""
     shown, number = grouped(code), (whatsapp_number or "").removeprefix("+")
     return {
         "join_code": shown,
         "telegram_link": f"https://t.me/{telegram_bot}?start={code}" if telegram_bot else None,
         "whatsapp_link": f"https://wa.me/{number}?text={shown}" if number else None,
+        "web_link": web_link(base_url, code),
     }
 
 

@@ -14,7 +14,7 @@ from study.roster.entries import MOST_COLUMNS, Fault
 from study.roster.importing import MOST_PEOPLE
 
 # Whoever has these can answer as the respondent, so they must not reach the exports.
-LINK_COLUMNS = ("join_code", "telegram_link", "whatsapp_link")
+LINK_COLUMNS = ("join_code", "telegram_link", "whatsapp_link", "web_link")
 
 
 class _RosterColumns(Columns):

@@ -1,4 +1,4 @@
-"""Who is at an address, such as "whatsapp:+254712345678" or "telegram:123". At "api:007" is respondent 007."""
+"""Who is at an address, such as "whatsapp:+254712345678" or "telegram:123". At "web:007" is respondent 007."""
 
 from datetime import UTC, datetime
 
@@ -11,15 +11,17 @@ from study.roster.people import Respondent
 from study.tables import links, respondents
 
 _PHONE_CHANNELS = ("sms", "whatsapp")
+# On these, an address is the respondent's id.
+ID_CHANNELS = ("api", "web")
 
 
 def people_at(connection: Connection, address: str) -> list[Respondent]:
-    """The active people at an address, by number in any form, by API id or by link, in order of id."""
+    """The active people at an address, by number in any form, by their own id or by link, in order of id."""
     phones, (channel, _, id) = _phones(address), address.partition(":")
     ids = union(
         select(respondents.c.id).where(respondents.c.phone.in_(phones)),
         select(links.c.respondent_id).where(links.c.address.in_(same_phone(address))),
-        *([select(respondents.c.id).where(respondents.c.id == id)] if channel == "api" else []),
+        *([select(respondents.c.id).where(respondents.c.id == id)] if channel in ID_CHANNELS else []),
     )
     query = select(respondents).where(respondents.c.id.in_(ids), respondents.c.active).order_by(respondents.c.id)
     return [Respondent.of(row) for row in connection.execute(query).mappings()]
@@ -31,16 +33,21 @@ def addresses_of(connection: Connection, respondent: Respondent) -> list[str]:
     linked = list(connection.scalars(query))
     own = phone_addresses(respondent.phone) if respondent.phone else []
     twins = [twin for address in linked for twin in _addresses(_phones(address))]
-    return list(dict.fromkeys([*linked, *own, *twins, f"api:{respondent.id}"]))
+    return list(dict.fromkeys([*linked, *own, *twins, *(f"{channel}:{respondent.id}" for channel in ID_CHANNELS)]))
+
+
+def owner_of(connection: Connection, code: str) -> Respondent | None:
+    """None if the code is nobody's, or its owner was withdrawn."""
+    query = select(respondents).where(respondents.c.join_code == (code_in(code) or code), respondents.c.active)
+    row = connection.execute(query).mappings().first()
+    return Respondent.of(row) if row else None
 
 
 def link(connection: Connection, code: str, address: str, now: datetime) -> Respondent | None:
-    """Links the address to the code's owner. None if the code is nobody's, or its owner was withdrawn."""
-    query = select(respondents).where(respondents.c.join_code == (code_in(code) or code), respondents.c.active)
-    if (row := connection.execute(query).mappings().first()) is None:
-        return None
-    add_missing(connection, links, [{"address": address, "respondent_id": row["id"], "at": now.astimezone(UTC)}])
-    return Respondent.of(row)
+    """Links the address to the code's owner, if it has one."""
+    if person := owner_of(connection, code):
+        add_missing(connection, links, [{"address": address, "respondent_id": person.id, "at": now.astimezone(UTC)}])
+    return person
 
 
 def share_links(connection: Connection, address: str, other: str) -> None:

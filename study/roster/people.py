@@ -11,7 +11,8 @@ from study.roster.numbers import country_of
 from study.tables import erasures, respondents
 
 # "enumerator" is for someone who is phoned, and never written to. With "api", another system does the writing.
-Reach = Literal["sms", "whatsapp", "telegram", "enumerator", "api"]
+# With "web", the person answers on a personal link.
+Reach = Literal["sms", "whatsapp", "telegram", "enumerator", "api", "web"]
 
 # The columns that have a field of their own.
 FIELDS: Final = {

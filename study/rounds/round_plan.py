@@ -66,14 +66,14 @@ class RoundPlan:
             return False
         return self.round.opens <= day <= self.round.closes and fit(self.round.schedule, (*self._done, day))
 
-    def open_visit(self, *, unasked: bool) -> Visit | None:
+    def open_visit(self, *, unasked: bool, any_day: bool = False) -> Visit | None:
         """The visit whose interview may begin now. With `unasked`, it needs no invitation once its day has come."""
         today = self.hours.today(self.now)
         if not (self.ahead and self.takes(today)):
             return None
         visit = self.ahead[0]
         is_due = visit.contact.status == "failed" or self._days.get(visit.contact.id, date.max) <= today
-        return visit if visit.is_touched or (unasked and is_due) else None
+        return visit if visit.is_touched or (unasked and (is_due or any_day)) else None
 
     def wanted_until(self, contact_id: str, number: int) -> datetime | None:
         """Until when a queued message is still of use, or None if it is not."""

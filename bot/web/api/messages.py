@@ -7,13 +7,13 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from bot.conversation.parts import Answer
 from bot.errors import OverLimit
-from bot.inbound.relay import Relay
+from bot.inbound.relay import ApiRelay
 from bot.inbound.stages import receive
 from bot.providers.messages import Address, Incoming, storable
 from bot.providers.render import TEXT_LIMIT
 from bot.web.api.errors import documented
 from bot.web.api.guard import ONE_LINE, Id, new_router
-from bot.web.requests import worker_of
+from bot.web.requests import base_url_of, worker_of
 from dialogues.engine.messages import Attachment, Channel, Text
 
 router = new_router()
@@ -55,9 +55,9 @@ async def relay_message(message: Message, request: Request) -> Answer:
         Address(_CHANNELS[message.display], message.respondent_id),
         message.message_id,
         Text(storable(message.text)) if message.text else Attachment(),
-        worker.settings.public_url or f"{request.url.scheme}://{request.url.netloc}",
+        base_url_of(request),
     )
-    relay = Relay(incoming, worker.feed.unreviewed)
+    relay = ApiRelay(incoming, worker.feed.unreviewed)
     try:
         await receive(worker, incoming, relay)
     except OverLimit:

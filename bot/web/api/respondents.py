@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from bot.web.api.errors import documented
 from bot.web.api.guard import Id, new_router
-from bot.web.requests import worker_of
+from bot.web.requests import base_url_of, worker_of
 from study.export.contacts import CONTACTS, read_contacts
 from study.feed.reading import plain
 from study.names import country_code
@@ -56,6 +56,7 @@ class Joining(BaseModel):
     join_code: str = Field(description="Whoever has it can answer as her.")
     telegram_link: str | None = Field(description="Null if Telegram is off, or did not give the bot's username.")
     whatsapp_link: str | None = Field(description="Null if WhatsApp is off.")
+    web_link: str = Field(description="Opens her interview in a browser.")
 
 
 class Saved(Joining):
@@ -117,4 +118,4 @@ def _contacts(connection: Connection, id: str) -> list[dict[str, Any]]:
 
 async def _joining(request: Request, person: Respondent) -> dict[str, Any]:
     names = [await worker_of(request).providers.public_name(channel) for channel in ("telegram", "whatsapp")]
-    return {"id": person.id, **ways_to_join(person.join_code, *names)}
+    return {"id": person.id, **ways_to_join(person.join_code, base_url_of(request), *names)}

@@ -1,0 +1,129 @@
+"""Which provider invites whom, and whether the invitation asks for a reply or carries the web link."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import phonenumbers
+
+from bot.config.settings import Settings
+from bot.providers.messages import PAID_CHANNELS, Address
+from bot.providers.registry import PROVIDERS, Providers
+from dialogues.engine.messages import Channel
+from study.names import country_name, did_you_mean
+from study.protocol import Study
+from study.roster.codes import new_code, web_link
+from study.roster.people import Respondent
+
+# Where `dietchat serve` listens unless it is told otherwise.
+LOCAL_URL = "http://127.0.0.1:8000"
+_CHATS: tuple[Channel, ...] = ("telegram", "whatsapp", "sms")
+_NAMES = {"sms": "SMS", "whatsapp": "WhatsApp"}
+
+
+def channels_for(study: Study, chosen: str | None) -> list[Channel]:
+    """The channels to try, best first, for someone whose roster row has this channel. A link may go by any."""
+    own = chosen or study.sending.channel
+    fallback = "sms" if study.sending.fall_back_to_sms else None
+    return [channel for channel in _CHATS if own == "web" or channel in (own, fallback)]
+
+
+def first_address(providers: Providers, study: Study, person: Respondent) -> Address | None:
+    """Where someone who has never written is invited, if a provider serves that number."""
+    phone = person.phone
+    addresses = (Address(channel, phone) for channel in _cold_channels(study, person.channel) if phone)
+    return next((address for address in addresses if providers.for_invitation(address, study)), None)
+
+
+def needs_link(providers: Providers, study: Study, person: Respondent, address: Address) -> bool:
+    provider = providers.for_invitation(address, study)
+    return _is_on_web(study, person.channel) or (provider is not None and not provider.carries_replies(address))
+
+
+def is_invited_by_link(providers: Providers, study: Study, person: Respondent) -> bool:
+    address = first_address(providers, study, person)
+    return needs_link(providers, study, person, address) if address else _is_on_web(study, person.channel)
+
+
+def is_handed_link(providers: Providers, study: Study, settings: Settings, person: Respondent) -> bool:
+    """Whether the programme must give this person the link itself, as the bot cannot send it."""
+    return _is_on_web(study, person.channel) and not (settings.public_url and first_address(providers, study, person))
+
+
+def sample_link(settings: Settings) -> str:
+    """Nobody's link, for counting characters."""
+    return web_link(settings.public_url or LOCAL_URL, new_code())
+
+
+def _is_on_web(study: Study, chosen: str | None) -> bool:
+    return (chosen or study.sending.channel) == "web"
+
+
+def _cold_channels(study: Study, chosen: str | None) -> list[Channel]:
+    """Those that need only a number. WhatsApp needs a template then, and no template carries a link."""
+    usable = ("sms",) if _is_on_web(study, chosen) else PAID_CHANNELS
+    return [channel for channel in channels_for(study, chosen) if channel in usable]
+
+
+@dataclass(frozen=True)
+class Route:
+    """How a country's people are invited on one channel, unless the roster gives them another."""
+
+    country: str
+    channel: Channel
+    provider: str | None
+    carries_replies: bool
+    sends_link: bool
+
+    def __str__(self) -> str:
+        start = f"{country_name(self.country)}: {_NAMES[self.channel]}"
+        if self.provider is None:
+            return f"{start} has no provider, so nothing is sent by it."
+        how = "send the web link" if self.sends_link else "ask for a reply, with no link"
+        why = "" if self.carries_replies else ", which carries no replies there"
+        return f"{start} through {self.provider}{why}. Invitations {how}."
+
+
+def routes(providers: Providers, study: Study, settings: Settings) -> Iterator[Route]:
+    countries = filter(None, dict.fromkeys([*(study.countries or [settings.country]), *study.providers]))
+    for country in countries if study.rounds else ():
+        for channel in _cold_channels(study, None):
+            address = _address_in(country, channel)
+            provider = providers.for_invitation(address, study)
+            carries_replies = provider is None or provider.carries_replies(address)
+            sends_link = provider is not None and (_is_on_web(study, None) or not carries_replies)
+            if settings.public_url or not (sends_link and carries_replies):
+                yield Route(country, channel, provider.name if provider else None, carries_replies, sends_link)
+
+
+def routing_faults(providers: Providers, study: Study, settings: Settings) -> Iterator[str]:
+    """Each says why invitations could not go as the study file asks, and what to do."""
+    for country, chosen in study.providers.items():
+        for channel in PAID_CHANNELS:
+            if (name := getattr(chosen, channel)) and (fault := _fault_in_choice(providers, name, country, channel)):
+                yield f"[providers.{country}] {channel}: {fault}"
+    for route in routes(providers, study, settings):
+        if not (route.carries_replies or settings.public_url):
+            yield (
+                f"{country_name(route.country)} would be invited by {_NAMES[route.channel]} through {route.provider},"
+                " which carries no replies from there, so nobody could answer. Set DIETCHAT_PUBLIC_URL, so that"
+                " invitations send a web link, or set up a provider that carries replies and name it under"
+                f" [providers.{route.country}]."
+                + ("" if study.sending.channel in ("web", route.channel) else " Or set fall_back_to_sms = false.")
+            )
+
+
+def _fault_in_choice(providers: Providers, name: str, country: str, channel: Channel) -> str | None:
+    known = [kind.name for kind in PROVIDERS]
+    if name not in known:
+        return f"{name!r} is not one of: {', '.join(known)}{did_you_mean(name, known) or '.'}"
+    provider = next((each for each in providers.on(channel) if each.name == name), None)
+    if provider is None:
+        return f"{name} is not set up for {_NAMES[channel]}. Give its settings, or name another provider."
+    if not provider.serves(_address_in(country, channel)):
+        return f"{name} is not set up for {country_name(country)}. Add that country to its settings, or name another."
+    return None
+
+
+def _address_in(country: str, channel: Channel) -> Address:
+    number = phonenumbers.example_number_for_type(country, phonenumbers.PhoneNumberType.MOBILE)
+    return Address(channel, phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164) if number else "")
