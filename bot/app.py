@@ -26,8 +26,10 @@ from bot.jobs.worker import running
 from bot.providers.registry import Providers
 from bot.store.base import Clock, StoreUnavailable, system_clock
 from bot.web import public
+from bot.web.airtime import take_outcome
 from bot.web.api.app import mount_api
 from bot.web.dashboard.routes import ROUTERS as DASHBOARD
+from bot.web.link.routes import router as link_router
 from bot.web.requests import worker_of
 from dialogues.engine.context import Context
 from study.database import DatabaseUnavailable
@@ -54,9 +56,11 @@ def create_app(settings: Settings, context: Context, clock: Clock = system_clock
 
     refusals: dict[Any, Any] = {StoreUnavailable: _try_later, DatabaseUnavailable: _try_later, OverLimit: _over_limit}
     app = FastAPI(lifespan=lifespan, openapi_url=None, exception_handlers=refusals)
+    if providers.airtime:
+        app.include_router(providers.airtime.routes(take_outcome), prefix="/webhooks")
     for provider in providers.all:
         app.include_router(provider.routes(), prefix="/webhooks")
-    for router in (public.router, public.cubes_router(context, settings.cubes_dir), *DASHBOARD):
+    for router in (public.router, link_router, public.cubes_router(context, settings.cubes_dir), *DASHBOARD):
         app.include_router(router)
     mount_api(app)
     return app

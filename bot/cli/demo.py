@@ -23,7 +23,7 @@ def demo(
     browser: Annotated[bool, typer.Option("--open/--no-open", help="Open the page in your browser.")] = True,
     instrument: InstrumentOption = None,
 ) -> None:
-    """Try the interview in your browser, as Telegram, WhatsApp or SMS shows it. Nothing is sent or stored.
+    """Try the interview in your browser, as Telegram, WhatsApp, SMS or a web link shows it. Nothing is sent or stored.
 
     Example: dietchat demo --port 9000 --no-open
     """

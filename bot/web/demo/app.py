@@ -18,20 +18,23 @@ from jinja2 import Environment, PackageLoader
 from pydantic import BaseModel, Field, ValidationError
 
 from bot.config.places import Place
-from bot.providers.render import TEXT_LIMIT, parse_payload
-from bot.providers.requests import read_body
+from bot.providers.render import parse_payload
+from bot.providers.requests import read_body, read_form
 from bot.web.demo.findings import groups_of, meals_of, week_of
 from bot.web.demo.hints import hint_for
 from bot.web.demo.practice import Choices, Practice
+from bot.web.link.forms import LONGEST_TEXT, Form
+from bot.web.link.page import files_router, page
+from bot.web.link.screens import Screen
 from bot.web.public import cubes_router
 from dialogues.engine.context import Context
-from dialogues.engine.messages import Tap, Text
+from dialogues.engine.messages import Text
 from dialogues.engine.recording import record_of
 from dialogues.instruments import INSTRUMENTS, instrument_of
+from study.roster.codes import LINK_PATH
 
 MOST_CHATS = 50
 MOST_REPLIES = 500
-LONGEST_TEXT = TEXT_LIMIT["telegram"]
 _OWN_FILES_ONLY = {"Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'"}
 
 Body = TypeVar("Body", bound=BaseModel)
@@ -51,19 +54,20 @@ def create_demo(context: Context, place: Place, cubes_dir: Path | None) -> FastA
     mimetypes.add_type("text/javascript", ".js")
     app.mount("/static", StaticFiles(packages=[("bot.web.demo", "static")]))
     app.include_router(cubes_router(context, cubes_dir))
-    app.include_router(_chats_router(context, place.timezone))
-    page = _page(context, place.country)
+    chats: OrderedDict[str, Practice] = OrderedDict()
+    for router in (files_router, _chats_router(chats, context, place.timezone), _link_router(chats)):
+        app.include_router(router)
+    html = _index(context, place.country)
 
     @app.get("/")
     async def index() -> HTMLResponse:
-        return HTMLResponse(page, headers=_OWN_FILES_ONLY)
+        return HTMLResponse(html, headers=_OWN_FILES_ONLY)
 
     return app
 
 
-def _chats_router(context: Context, timezone: str) -> APIRouter:
+def _chats_router(chats: OrderedDict[str, Practice], context: Context, timezone: str) -> APIRouter:
     router = APIRouter(prefix="/chats")
-    chats: OrderedDict[str, Practice] = OrderedDict()
 
     @router.post("")
     async def start(request: Request) -> Mapping[str, object]:
@@ -82,23 +86,45 @@ def _chats_router(context: Context, timezone: str) -> APIRouter:
 
     @router.post("/{key}", response_model=None)
     async def reply(key: str, request: Request) -> Mapping[str, object]:
-        said = await _read(request, Reply)
-        if key not in chats:
-            raise HTTPException(404, "This practice chat has been forgotten. Please start again.")
-        if chats[key].usage.replies >= MOST_REPLIES:
-            raise HTTPException(429, f"A practice chat takes up to {MOST_REPLIES} replies. Please start again.")
-        chats.move_to_end(key)
-        return _turn(chats[key], parse_payload(said.payload) or Text(said.text))
+        said, practice = await _read(request, Reply), _find(chats, key)
+        event = parse_payload(said.payload) or Text(said.text)
+        segments = practice.segments(event.text) if isinstance(event, Text) else 0
+        return {"her_segments": segments, "bubbles": practice.reply(event), **_panel(practice)}
+
+    @router.get("/{key}", response_model=None)
+    async def panel(key: str) -> Mapping[str, object]:
+        return _panel(_find(chats, key))
 
     return router
 
 
-def _turn(practice: Practice, event: Text | Tap) -> Mapping[str, object]:
-    bubbles = practice.reply(event)
+def _link_router(chats: OrderedDict[str, Practice]) -> APIRouter:
+    router = APIRouter()
+
+    @router.api_route(LINK_PATH + "{key}", methods=["GET", "POST"])
+    async def web_link(key: str, request: Request) -> HTMLResponse:
+        form, practice = Form.of(await read_form(request)), _find(chats, key)
+        if form.turn == str(practice.usage.replies):
+            if isinstance(said := form.input_for(practice.screen), Screen):
+                return page(said, None, form.turn, draft=form)
+            practice.reply(said)
+        return page(practice.screen, None, str(practice.usage.replies))
+
+    return router
+
+
+def _find(chats: OrderedDict[str, Practice], key: str) -> Practice:
+    if key not in chats:
+        raise HTTPException(404, "This practice chat has been forgotten. Please start again.")
+    if chats[key].usage.replies >= MOST_REPLIES:
+        raise HTTPException(429, f"A practice chat takes up to {MOST_REPLIES} replies. Please start again.")
+    chats.move_to_end(key)
+    return chats[key]
+
+
+def _panel(practice: Practice) -> Mapping[str, object]:
     record, instrument = record_of(practice.context, practice.state), instrument_of(practice.state)
     return {
-        "her_segments": practice.segments(event.text) if isinstance(event, Text) else 0,
-        "bubbles": bubbles,
         "language": record.language,
         "usage": practice.usage,
         "hint": hint_for(practice.state),
@@ -118,7 +144,7 @@ async def _read(request: Request, model: type[Body]) -> Body:
         raise HTTPException(422, ": ".join((*map(str, problem["loc"]), problem["msg"]))) from None
 
 
-def _page(context: Context, country: str | None) -> str:
+def _index(context: Context, country: str | None) -> str:
     names = Locale("en").territories
     countries = {code: names.get(code, code) for code in phonenumbers.SUPPORTED_REGIONS}
     languages = dict.fromkeys((*context.options.languages, *context.wordings))

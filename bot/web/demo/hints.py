@@ -52,4 +52,6 @@ def hint_for(state: State) -> Hint:
             return Hint("Send numbers from the list, or write what you ate.", MESA_EXAMPLES[next(waiting, 0)])
         examples = EXAMPLES.get(state.language)
         return Hint("Write what you ate, in your own words.", examples[next(waiting, 0)] if examples else None)
+    if state.channel == "web" and state.question not in ("count", "week_item"):
+        return Hint("Tap or tick what fits, or answer in words. Back undoes an answer.")
     return _BY_QUESTION.get(state.question or "", _GENERAL)

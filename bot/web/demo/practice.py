@@ -8,15 +8,16 @@ from typing import Literal
 from pydantic import BaseModel
 
 from bot.providers.render import Button, Rendered, Style, keyboard_rows, render
+from bot.web.link.screens import Screen, interview_screen, notice_screen
 from dialogues.engine.context import AmountMethod, Context
-from dialogues.engine.messages import Tap, Text
+from dialogues.engine.messages import Input, Message, Text
 from dialogues.engine.state import State
 from dialogues.engine.turn import begin, needs_new_interview, step
 from dialogues.wording.gsm import segments
 
 
 class Choices(BaseModel):
-    channel: Literal["telegram", "whatsapp", "sms"]
+    channel: Literal["telegram", "whatsapp", "sms", "web"]
     language: str
     country: str | None = None
     amounts: AmountMethod | None = None
@@ -52,21 +53,30 @@ class Practice:
             offer_erasure=False,
         )
         self.context, self.choices, self.timezone = replace(context, options=options), choices, timezone
-        self.usage = Usage()
+        self.usage, self.last = Usage(), Message("")
         self.state = self._begin(datetime.now(UTC), previous=None)
 
     @property
     def greeting(self) -> str:
         return self.context.wording(self.choices.language).texts["words.greeting"].split(",")[0].strip().capitalize()
 
+    @property
+    def screen(self) -> Screen:
+        """What the web link would show."""
+        if self.state.is_live:
+            return interview_screen(self.context, self.state, self.last, ["leave"])
+        key = "ending.already_finished" if self.state.is_finished else "ending.closed"
+        return notice_screen(self.context, self.state.language, key).saying(self.last.text)
+
     def segments(self, text: str) -> int:
         return segments(text) if self.choices.channel == "sms" else 0
 
-    def reply(self, event: Text | Tap) -> list[Bubble]:
+    def reply(self, event: Input) -> list[Bubble]:
         now = datetime.now(UTC)
         if needs_new_interview(self.context, self.state, event, now):
             self.state = self._begin(now, previous=self.state)
         self.state, messages = step(self.context, self.state, event, now)
+        self.last = messages[-1] if messages else self.last
         bubbles = [self._bubble(part) for message in messages for part in render(self.choices.channel, message)]
         self.usage.replies += 1
         self.usage.bot_messages += len(bubbles)

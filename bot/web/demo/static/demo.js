@@ -5,6 +5,7 @@ import { showPanel } from "./panel.js";
 
 const choices = byId("choices");
 const box = byId("message");
+const browser = byId("browser");
 let chat;
 let queue = Promise.resolve();
 let waiting = 0;
@@ -25,8 +26,8 @@ function enqueue(job, onFailure) {
   });
 }
 
-async function post(path, body) {
-  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+async function call(path, body) {
+  const request = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
   const response = await fetch(path, request).catch(() => {
     throw new Error("The demo has stopped. Run “dietchat demo” again.");
   });
@@ -39,14 +40,15 @@ async function start() {
   byId("amounts").disabled = byId("instrument").value !== "gdqs";
   const chosen = Object.fromEntries([...new FormData(choices)].filter(([, value]) => value));
   const name = choices.querySelector("label:has(:checked)").textContent;
-  const started = await post("chats", chosen);
+  const started = await call("chats", chosen);
   chat = { path: `chats/${started.chat}`, channel: chosen.channel };
   clearChat(chosen.channel, name);
   await send(started.greeting);
+  if (chosen.channel === "web") browser.contentWindow.location.replace(`i/${started.chat}`);
 }
 
 async function send(text, payload) {
-  const turn = await post(chat.path, { text, payload });
+  const turn = await call(chat.path, { text, payload });
   // Telegram alone shows no message for a tapped button.
   if (!payload || chat.channel !== "telegram") showHers(text, turn.her_segments);
   showPanel(turn);
@@ -70,8 +72,15 @@ byId("composer").addEventListener("submit", (event) => {
 });
 
 byId("example").addEventListener("click", (event) => {
-  box.value = event.target.textContent;
-  box.focus();
+  const field = chat.channel === "web" ? browser.contentDocument.getElementById("text") : box;
+  field.value = event.target.textContent;
+  field.focus();
+});
+
+// The web link is the respondents' own page, which sends its answers itself and then redraws its body.
+browser.addEventListener("load", () => {
+  const follow = () => enqueue(async () => showPanel(await call(chat.path)));
+  new MutationObserver(follow).observe(browser.contentDocument.body, { childList: true });
 });
 
 for (const type of ["change", "submit"]) {

@@ -1,0 +1,1 @@
+"""The personal web link: the interview as a page in the respondent's browser."""

@@ -1,0 +1,71 @@
+"""A screen as HTML, and the page's styles and script."""
+
+import hashlib
+import re
+from importlib.resources import files
+
+from babel import Locale, UnknownLocaleError
+from fastapi import APIRouter, HTTPException, Response
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, PackageLoader
+
+from bot.web.link.forms import LONGEST_TEXT, Form
+from bot.web.link.screens import Screen
+
+files_router = APIRouter()
+
+HEADERS = {
+    "Cache-Control": "no-store",
+    "Referrer-Policy": "no-referrer",
+    "X-Robots-Tag": "noindex, nofollow, noarchive",
+    "X-Content-Type-Options": "nosniff",
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self' data:;"
+    " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'self'",
+}
+_TYPES = {"base.css": "text/css", "page.css": "text/css", "page.js": "text/javascript"}
+_FILES = {name: (files("bot.web.link") / "static" / name).read_bytes() for name in _TYPES}
+_VERSION = hashlib.sha256(b"".join(_FILES.values())).hexdigest()[:8]
+_QUESTION_MARK = re.compile(r"\w\W{0,3}[?؟？፧]")
+_TEMPLATE = Environment(
+    loader=PackageLoader("bot.web.link"), autoescape=True, trim_blocks=True, lstrip_blocks=True
+).get_template("page.html")
+
+
+@files_router.get("/page/{name}")
+async def static_file(name: str) -> Response:
+    if name not in _FILES:
+        raise HTTPException(404)
+    return Response(_FILES[name], media_type=_TYPES[name], headers={"Cache-Control": "public, max-age=86400"})
+
+
+def page(
+    screen: Screen,
+    title: str | None,
+    turn: str = "",
+    *,
+    draft: Form | None = None,
+    resend: Form | None = None,
+    status: int = 200,
+) -> HTMLResponse:
+    """`draft` fills in the form again. With `resend`, the page has just one button, which sends that form again."""
+    html = _TEMPLATE.render(
+        screen=screen,
+        say=screen.voice.say,
+        language=screen.voice.wording.language,
+        direction_of=direction_of,
+        is_question=_QUESTION_MARK.search,
+        title=title or screen.voice.say("page.title"),
+        turn=turn,
+        draft=draft or Form(),
+        resend=resend,
+        longest_text=LONGEST_TEXT,
+        version=_VERSION,
+    )
+    return HTMLResponse(html, status, HEADERS)
+
+
+def direction_of(language: str) -> str:
+    try:
+        return Locale.parse(language.replace("-", "_")).text_direction
+    except (UnknownLocaleError, ValueError):
+        return "ltr"

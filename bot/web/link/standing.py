@@ -1,0 +1,64 @@
+"""What a respondent's link shows at present. It only reads, so a link preview changes nothing."""
+
+import hashlib
+from datetime import datetime
+
+from bot.conversation.model import Conversation
+from bot.erasure.requests import confirmation, open_request
+from bot.inbound.members import has_open_visit
+from bot.runtime import Runtime
+from bot.web.link.screens import EXITS, Screen, interview_screen, menu_screen, notice_screen
+from dialogues.engine.messages import Message, Text
+from dialogues.engine.state import State
+from dialogues.engine.turn import needs_new_interview
+from study.roster.people import Respondent
+from study.rounds.case import Case
+from study.rounds.reading import read_cases
+
+
+def turn_of(conversation: Conversation, now: datetime) -> str:
+    """Names the page on show. It changes with each message taken, and when the interview's time runs out."""
+    state = _under_way(conversation, now)
+    facts = conversation.seen[-1:], state and state.id, open_request(conversation, now) is None
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:12]
+
+
+async def screen_of(bot: Runtime, person: Respondent, conversation: Conversation, now: datetime) -> Screen:
+    """Only an interview under way shows anything that the respondent has said."""
+    if request := open_request(conversation, now):
+        voice = bot.context.voice(request.language, "web")
+        return menu_screen(voice, confirmation(voice, request))
+    if state := _under_way(conversation, now):
+        replies = conversation.current_replies(now)
+        return interview_screen(bot.context, state, replies.messages[-1] if replies else Message(""), EXITS)
+    return await _between_interviews(bot, person, conversation, now)
+
+
+async def _between_interviews(bot: Runtime, person: Respondent, conversation: Conversation, now: datetime) -> Screen:
+    await bot.config.reread_study()
+    cases, context, state = await bot.records.run(read_cases, [person.id]), bot.context, conversation.state
+    live = await bot.cases.find(cases[0] if cases else Case(person, now), conversation)
+    case = live.case
+    language = case.language or (state.language if state and state.language_chosen else None)
+    if case.objection == "ineligible":
+        return notice_screen(context, language, "ending.under_age", "erase")
+    if conversation.stopped or case.objection:
+        key = "ending.refused" if case.objection == "refused" else "command.stopped"
+        return notice_screen(context, language, key, "rejoin", "erase")
+    if not await _is_due(bot, case, state, now):
+        is_finished = state is not None and state.is_finished
+        return notice_screen(context, language, "ending.already_finished" if is_finished else "ending.closed", *EXITS)
+    if bot.config.has_rounds and any(_under_way(each, now) for each in live.conversations.values()):
+        return notice_screen(context, language, "reception.elsewhere", "restart", *EXITS)
+    return notice_screen(context, language, "page.welcome", "begin", *EXITS)
+
+
+async def _is_due(bot: Runtime, case: Case, last: State | None, now: datetime) -> bool:
+    if bot.config.has_rounds:
+        return await has_open_visit(bot, case, now)
+    return last is None or needs_new_interview(bot.context, last, Text("hi"), now)
+
+
+def _under_way(conversation: Conversation, now: datetime) -> State | None:
+    state = conversation.state if conversation.is_live else None
+    return state if state and not (state.expires_at and state.expires_at <= now) else None
