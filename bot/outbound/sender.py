@@ -125,8 +125,9 @@ class Sender:
 
     async def _send(self, outgoing: Outgoing) -> Provider[Any]:
         channel = outgoing.address.channel
-        # With several providers on the channel, a message goes through the one that the conversation uses.
-        stored = await self._store.load(str(outgoing.address)) if len(self._providers.on(channel)) > 1 else None
+        # Unless the choice is plain, a message goes through the provider that the conversation uses.
+        is_plain = [provider.serves(outgoing.address) for provider in self._providers.on(channel)] == [True]
+        stored = None if is_plain else await self._store.load(str(outgoing.address))
         in_use = Conversation.decode(stored.conversation).provider if stored else None
         if (provider := self._providers.for_address(outgoing.address, in_use)) is None:
             raise TryLater(f"{channel} is not set up")

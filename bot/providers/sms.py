@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 import re
+from bisect import bisect_right
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import Annotated
@@ -15,6 +16,7 @@ from bot.config.findings import Finding, warning
 from bot.config.settings import ALL_COUNTRIES, matching
 from bot.providers.messages import Address, Outgoing, storable
 from dialogues.engine.messages import Attachment, Input, Text
+from dialogues.wording.gsm import segments
 from study.roster.numbers import normalise
 
 SmsSender = Annotated[
@@ -76,6 +78,15 @@ def address_of(written: str, countries: Collection[str] = ()) -> Address | None:
 def input_of(text: str) -> Input:
     words = storable(text)
     return Text(words) if words.strip() else Attachment()
+
+
+def in_parts(text: str, most_segments: int) -> list[str]:
+    """For a gateway that would cut a longer text short. Breaks at a line's end, or else a word's."""
+    if segments(text) <= most_segments:
+        return [text] if text else []
+    room = bisect_right(range(len(text)), most_segments, key=lambda last: segments(text[: last + 1]))
+    end = next((at for mark in "\n " if (at := text.rfind(mark, 0, room + 1)) > 0), room)
+    return [text[:end], *in_parts(text[end:].lstrip(), most_segments)]
 
 
 def key_of(outgoing: Outgoing) -> str:

@@ -46,7 +46,8 @@ def _unknown(name: str, rest: str, known: list[str]) -> Finding:
 
 def check_channels(settings: Settings, channels: list[Channel]) -> Iterator[Finding]:
     if not (channels or settings.api_token):
-        yield warning("No channel is on.", "Set DIETCHAT_TELEGRAM_TOKEN, or the DIETCHAT_TWILIO_ settings.")
+        prefixes = ", ".join(f"{PREFIX}{kind.name.upper()}_" for kind in PROVIDERS)
+        yield warning("No channel is on.", f"Give one provider's settings, from docs/reference.md: {prefixes}.")
     if "telegram" in channels and not settings.country and not _study_names_one_country(settings):
         message = "Telegram does not tell her country, and none is set."
         yield warning(message, "Set DIETCHAT_COUNTRY, so that local foods and 'yesterday' are read rightly.")

@@ -17,7 +17,7 @@ from bot.operations.doctor.environment import check_channels, check_names
 from bot.operations.doctor.other_systems import check_other_systems
 from bot.operations.doctor.redis_nodes import check_redis
 from bot.operations.doctor.sql import check_conversations_file, check_records
-from bot.providers.registry import Providers
+from bot.providers.registry import PROVIDERS, Providers
 
 Check = Callable[[], Iterable[Finding]]
 
@@ -39,7 +39,8 @@ def examine() -> Iterator[tuple[str, Finding]]:
             yield "settings", fault(line, "Mend it in .env or the environment. Nothing else is checked until then.")
         return
     yield "settings", ok("The values of the server's settings are valid.")
-    secrets = secrets_in(settings, *(provider.own for provider in providers.all))
+    # A provider with no channel can still hold a key, as for airtime.
+    secrets = secrets_in(settings, *(settings.section(kind.settings_model) for kind in PROVIDERS))
     for name, check, seconds in _checks(settings, providers):
         yield from ((name, redacted(finding, secrets)) for finding in _within(seconds, check))
 

@@ -1,0 +1,1 @@
+"""SMS through any HTTP gateway, such as Kannel or a local aggregator, set up by templates."""

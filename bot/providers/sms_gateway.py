@@ -1,0 +1,64 @@
+"""The base of the providers that carry only SMS, and are called over plain HTTP."""
+
+import asyncio
+from abc import abstractmethod
+from collections.abc import AsyncIterator, Iterable
+from typing import ClassVar
+
+from bot.config.findings import Finding, fault
+from bot.config.settings import Settings
+from bot.providers.base import Own, Provider
+from bot.providers.http import Http
+from bot.providers.messages import Address, Receipt, SendError, TryLater
+from bot.providers.sms import is_name
+from dialogues.engine.messages import Channel
+from study.events import DeliveryStatus
+
+
+class SmsGateway(Provider[Own]):
+    # What errors and the doctor call it.
+    title: ClassVar[str]
+    # The setting that says where it is.
+    url_setting: ClassVar[str]
+
+    def __init__(self, own: Own, settings: Settings) -> None:
+        super().__init__(own, settings)
+        self.http = Http(self.title)
+
+    @property
+    def is_two_way(self) -> bool:
+        return not is_name(self.own.senders["sms"])
+
+    def carries_replies(self, address: Address) -> bool:
+        return self.is_two_way
+
+    async def public_name(self, channel: Channel) -> str | None:
+        return self.own.senders[channel] if self.is_two_way else None
+
+    async def close(self) -> None:
+        await self.http.close()
+
+    def check(self) -> Iterable[Finding]:
+        return asyncio.run(self._all_findings())
+
+    @abstractmethod
+    def findings(self) -> AsyncIterator[Finding]:
+        """The doctor's checks, which may let a TryLater through."""
+
+    async def receive_report(self, address: Address, their_id: str, outcome: DeliveryStatus | SendError) -> None:
+        """Hands the bot a receipt for a message that `remember_sent` knows."""
+        message_id, interview_id = await self.recall_sent(their_id)
+        if isinstance(outcome, SendError):
+            await self.host.receive_receipt(Receipt(address, message_id, interview_id, "failed", outcome))
+        else:
+            await self.host.receive_receipt(Receipt(address, message_id, interview_id, outcome, None))
+
+    async def _all_findings(self) -> list[Finding]:
+        found = []
+        async with self.http:
+            try:
+                async for finding in self.findings():
+                    found.append(finding)
+            except TryLater as error:
+                found.append(fault(f"No usable answer came ({error}).", f"Check the network, and {self.url_setting}."))
+        return found
