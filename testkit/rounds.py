@@ -56,7 +56,8 @@ class Field:
 
     def __init__(self, bot):
         self.bot, self.sent = bot, []
-        bot.twilio.window_hours = 24
+        for fake in bot.fakes:
+            fake.window_hours = 24
         bot.settings["twilio_catch_up"] = False
 
     def enrol(self, *people):
@@ -87,7 +88,7 @@ class Field:
             await self.bot.quiet()
         await self.bot.quiet()
         first = len(self.sent)
-        for provider in (self.bot.twilio, self.bot.telegram):
+        for provider in self.bot.fakes:
             for to, inbox in provider.inboxes.items():
                 self.sent += [Sent(self.bot.clock(), to, inbox.get_nowait()) for _ in range(inbox.qsize())]
         return self.sent[first:]
@@ -115,7 +116,7 @@ class Field:
         return hers[0].text if hers else None
 
     async def finish(self, phone, language="en"):
-        """Answers the last message that she was sent, and every one after."""
+        """Answers the last message that she was sent, and every one after. Returns the closing message."""
         respondent = Respondent(sample_day(language), self.bot.context, phone.channel)
         message = next(sent.message for sent in reversed(self.sent) if sent.to == phone.id)
         while reply := respondent.reply([message]):
@@ -123,3 +124,4 @@ class Field:
             self.bot.clock.advance(seconds=10)
             message = await ask(phone, phone.tap(message, button) if button else reply.text)
         await self.settle()
+        return message

@@ -17,8 +17,10 @@ from dialogues.engine.messages import Tap, Text
 log = logging.getLogger(__name__)
 
 TIMER_RETRY_SECONDS = 30
-# Twilio's times are whole seconds.
+# Providers' times are whole seconds.
 CLOCK_STEP = timedelta(seconds=1)
+# More than a provider's clock and this machine's are likely to differ by.
+CLOCK_ERROR = timedelta(minutes=1)
 
 
 async def mistiming_of(
@@ -33,9 +35,16 @@ async def mistiming_of(
     if conversation.replies and conversation.replies.unseen and conversation.is_live:
         return "unprompted"
     if not conversation.last_heard(incoming.input):
-        return None
+        is_sequel = incoming.is_late_webhook and heard_at < sent_at
+        return "late" if is_sequel and _came_before_question(conversation, sent_at) else None
     unanswered = sent_at + CLOCK_STEP <= state.updated_at or await limits.holds_back(incoming.address, now)
     return "repeat" if unanswered else None
+
+
+def _came_before_question(conversation: Conversation, sent_at: datetime) -> bool:
+    """After an outage, a second try at one question can arrive when the first has already been answered."""
+    replies = conversation.replies
+    return bool(conversation.is_live and replies and not replies.held_until and sent_at + CLOCK_ERROR <= replies.at)
 
 
 def missed_tap(incoming: Incoming, conversation: Conversation) -> Tap | None:

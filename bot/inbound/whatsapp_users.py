@@ -17,10 +17,15 @@ async def identify(bot: Runtime, incoming: Incoming) -> Incoming:
     """The same message, with the address at which its sender's conversation is kept."""
     if incoming.address.channel != "whatsapp":
         return incoming
-    if other := incoming.other_address:
-        await _pair(bot, *sorted((incoming.address, other), key=lambda address: address.is_user_id))
-    address, number = await resolve(bot, incoming.address)
+    address, number = await locate(bot, incoming.address, incoming.other_address)
     return replace(incoming, address=address, other_address=number)
+
+
+async def locate(bot: Runtime, name: Address, other: Address | None = None) -> tuple[Address, Address | None]:
+    """Like `resolve`, after noting that `other` is the same person."""
+    if other:
+        await _pair(bot, *sorted((name, other), key=lambda address: address.is_user_id))
+    return await resolve(bot, name)
 
 
 async def _pair(bot: Runtime, number: Address, user: Address) -> None:
@@ -55,7 +60,7 @@ async def resolve(bot: Runtime, written: Address) -> tuple[Address, Address | No
         return written, None
     user, number = (written, other) if written.is_user_id else (other, written)
     conversation = await bot.conversations.load(str(user))
-    return (user, number) if conversation and _is_in_use(conversation) else (number, None)
+    return (user, number) if conversation and is_in_use(conversation) else (number, None)
 
 
 async def _other_name(bot: Runtime, name: Address) -> Address | None:
@@ -75,7 +80,7 @@ def _saved_number(connection: Connection, user: Address) -> Address | None:
     return Address("whatsapp", _masked(bytes.fromhex(masked), user).decode()) if masked else None
 
 
-def _is_in_use(conversation: Conversation) -> bool:
+def is_in_use(conversation: Conversation) -> bool:
     state = conversation.state
     return bool(conversation.enumerator or conversation.stopped or conversation.is_live or (state and state.consent))
 

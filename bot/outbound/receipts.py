@@ -14,6 +14,7 @@ from bot.providers.messages import (
     NeedsTemplate,
     OptedOut,
     Outgoing,
+    PictureLost,
     Receipt,
     SendError,
     TemplateUnusable,
@@ -83,7 +84,9 @@ class Receipts:
         replies.again_for = sorted({*replies.again_for, message_id})
         if replies.again_at:
             return True
-        if isinstance(error, NeedsPlainText) and not replies.plain:
+        if isinstance(error, PictureLost) and replies.round == 0:
+            replies.again_at = now.timestamp()
+        elif isinstance(error, NeedsPlainText) and not replies.plain:
             replies.plain, replies.again_at = True, now.timestamp()
         elif isinstance(error, TryLater) and replies.round < len(PAUSES):
             replies.again_at = now.timestamp() + PAUSES[replies.round]

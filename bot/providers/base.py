@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from bot.config.findings import Finding
 from bot.config.settings import EnvironmentSettings, Settings
-from bot.providers.messages import Address, Incoming, Outgoing, Receipt
+from bot.providers.messages import Address, AddressChange, Incoming, Outgoing, Receipt
 from bot.providers.render import Rendered
 from bot.store.base import Clock, Store
 from dialogues.engine.messages import Channel
@@ -54,6 +54,8 @@ class Host(Protocol):
         """Returns once the message is stored. A webhook lets its errors through, and the app answers 429 or 503."""
 
     async def receive_receipt(self, receipt: Receipt) -> None: ...
+
+    async def change_address(self, change: AddressChange) -> None: ...
 
     async def history_of(self, address: Address) -> History: ...
 

@@ -66,12 +66,14 @@ class Incoming:
     input: Input
     # The URL at which the provider reached the bot, if known.
     base_url: str | None = None
-    # When the message was sent, if no webhook brought it and it had to be fetched.
+    # When the message was sent, if its webhook came late, or never came and it had to be fetched.
     missed_at: datetime | None = None
     # On WhatsApp, the sender's phone number where `address` is a user id, or the other way round.
     other_address: Address | None = None
     # The name of the provider that brought it.
     provider: str | None = None
+    # Late webhooks come one by one, whereas fetched messages come together and are read as one burst.
+    is_late_webhook: bool = False
 
 
 @dataclass(frozen=True)

@@ -9,13 +9,13 @@ LARGEST_BODY = 256 * 1024
 MOST_FIELDS = 200
 
 
-async def read_body(request: Request) -> bytes:
+async def read_body(request: Request, largest: int = LARGEST_BODY) -> bytes:
     body = bytearray()
     try:
         async for chunk in request.stream():
             body += chunk
-            if len(body) > LARGEST_BODY:
-                raise HTTPException(413, f"A request may hold up to {LARGEST_BODY} bytes.")
+            if len(body) > largest:
+                raise HTTPException(413, f"A request may hold up to {largest} bytes.")
     except ClientDisconnect:
         raise HTTPException(400, "The request was cut off.") from None
     return bytes(body)
