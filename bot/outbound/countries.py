@@ -38,7 +38,7 @@ class AllowedCountries:
 
     def advice(self, address: Address) -> str:
         """What to log after a refusal."""
-        answered, country = self._named() or {self._own_country() or ""}, address.country
+        answered, country = self._named() or self._own_countries(), address.country
         return (
             f"It came from {country or 'a number of no country'}, and {address.channel} is answered in"
             f" {_listed(answered) or 'real countries'} only. To answer it, set DIETCHAT_ALLOWED_COUNTRIES="
@@ -51,17 +51,18 @@ class AllowedCountries:
         country = address.country
         if named := self._named():
             return country in named
-        # With no country named, SMS stays in the sender's own. A short code has none, but is unreachable from abroad.
-        return address.channel == "whatsapp" or (country is not None and self._own_country() in (country, None))
+        # With no country named, SMS stays in the senders' own. A short code has none, but is unreachable from abroad.
+        own = self._own_countries()
+        return address.channel == "whatsapp" or (country is not None and (country in own or not own))
 
     def _named(self) -> frozenset[str]:
         study, settings = self._config.study, self._settings
         named = {*(study.countries if study else ()), *self._on_roster, settings.country}
         return settings.allowed_countries or frozenset(filter(None, named))
 
-    def _own_country(self) -> str | None:
+    def _own_countries(self) -> frozenset[str]:
         numbers = (provider.own.senders["sms"] for provider in self._providers.on("sms"))
-        return next(filter(None, map(country_of_phone, numbers)), None)
+        return frozenset(filter(None, map(country_of_phone, numbers)))
 
     def _read_roster(self, connection: Connection) -> None:
         if (mark := roster_mark(connection)) != self._roster_mark:

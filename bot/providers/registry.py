@@ -3,8 +3,15 @@
 from typing import Any
 
 from bot.config.settings import Settings
+from bot.providers.africastalking.airtime import AfricasTalkingAirtime
+from bot.providers.africastalking.client import AfricasTalkingSettings
+from bot.providers.africastalking.provider import AfricasTalking
+from bot.providers.airtime import AirtimeGateway
+from bot.providers.android.provider import Android
 from bot.providers.base import Provider
+from bot.providers.generic.provider import Generic
 from bot.providers.messages import Address
+from bot.providers.meta.provider import Meta
 from bot.providers.telegram.provider import Telegram
 from bot.providers.twilio.provider import Twilio
 from dialogues.engine.messages import Channel
@@ -13,6 +20,10 @@ from study.protocol import Study
 PROVIDERS: list[type[Provider[Any]]] = [
     Telegram,
     Twilio,
+    Meta,
+    AfricasTalking,
+    Android,
+    Generic,
 ]
 
 
@@ -23,23 +34,32 @@ class Providers:
         every = (kind(settings.section(kind.settings_model), settings) for kind in PROVIDERS)
         self.all = [provider for provider in every if provider.own.senders]
         self.channels: list[Channel] = list(dict.fromkeys(c for each in self.all for c in each.own.senders))
+        account = settings.section(AfricasTalkingSettings)
+        self.airtime: AirtimeGateway | None = AfricasTalkingAirtime(account) if account.has_account else None
 
     def on(self, channel: Channel) -> list[Provider[Any]]:
         return [provider for provider in self.all if channel in provider.own.senders]
 
-    def for_address(self, address: Address, *preferred: str | None) -> Provider[Any] | None:
-        """The first of the names that serves the address. Failing that, one that carries replies comes first."""
-        serving = {provider.name: provider for provider in self.all if provider.serves(address)}
-        named = (serving[name] for name in preferred if name in serving)
-        return next(named, None) or min(serving.values(), key=lambda p: not p.carries_replies(address), default=None)
+    def for_address(self, address: Address, in_use: str | None = None) -> Provider[Any] | None:
+        """The provider in use, as it reaches whoever wrote through it. Else one that serves, and best with replies."""
+        providers = self.on(address.channel)
+        serving = (provider for provider in providers if provider.serves(address))
+        named = next((provider for provider in providers if provider.name == in_use), None)
+        return named or min(serving, key=lambda provider: not provider.carries_replies(address), default=None)
 
     def for_invitation(self, address: Address, study: Study | None) -> Provider[Any] | None:
-        chosen = study.providers.get(address.country or "") if study else None
-        return self.for_address(address, getattr(chosen, address.channel, None))
+        routes = study.providers.get(address.country or "") if study else None
+        chosen = self.for_address(address, getattr(routes, address.channel, None))
+        return chosen if chosen and chosen.serves(address) else self.for_address(address)
 
     async def public_name(self, channel: Channel) -> str | None:
-        return await providers[0].public_name(channel) if (providers := self.on(channel)) else None
+        for provider in self.on(channel):
+            if name := await provider.public_name(channel):
+                return name
+        return None
 
     async def aclose(self) -> None:
         for provider in self.all:
             await provider.close()
+        if self.airtime:
+            await self.airtime.close()

@@ -59,8 +59,8 @@ def check_secret(setting: str, secret: SecretStr | None) -> Iterator[Finding]:
 def address_of(written: str, countries: Collection[str] = ()) -> Address | None:
     """Reads a number that may lack its + or its country code. None for a name or a short code, as in an advert."""
     written = written.strip()
-    if re.fullmatch(r"\+[0-9]{7,15}", written):
-        return Address("sms", written)
+    if international := re.fullmatch(r"(?:\+|00)([1-9][0-9]{6,14})", written):
+        return Address("sms", f"+{international[1]}")
     known = sorted(set(countries) - {ALL_COUNTRIES})
     if is_short_code(written) and not known:
         return None

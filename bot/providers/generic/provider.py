@@ -20,8 +20,6 @@ from bot.providers.sms import (
     in_parts,
     input_of,
     is_in,
-    is_name,
-    is_short_code,
     key_of,
     require_secret,
 )
@@ -29,6 +27,9 @@ from bot.providers.sms_gateway import SmsGateway
 from dialogues.engine.messages import OptOut
 
 log = logging.getLogger(__name__)
+
+# Of a person's national number. A sender with fewer is a name or a short code.
+FEWEST_DIGITS = 7
 
 
 class Generic(SmsGateway[GenericSettings]):
@@ -83,7 +84,7 @@ class Generic(SmsGateway[GenericSettings]):
     def _address(self, written: str) -> Address | None:
         """Raises HTTP 400 for a long number that cannot be placed, so that no answer is acknowledged and dropped."""
         address = address_of(written, self.own.generic_countries or set(filter(None, [self.settings.country])))
-        if address is None and not (is_name(written.strip()) or is_short_code(written.strip())):
+        if address is None and sum(map(str.isdecimal, written)) >= FEWEST_DIGITS:
             log.warning("The gateway gave a number of no known country. See DIETCHAT_GENERIC_COUNTRIES.")
             raise HTTPException(400, "The number needs its country code.")
         return address

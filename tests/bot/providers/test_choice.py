@@ -72,6 +72,12 @@ async def test_a_reply_goes_back_through_the_provider_that_brought_the_message(b
         assert [await bot.unread(each) for each in phones] == [0, 0, 0]
 
 
+async def test_with_no_country_named_each_senders_own_is_answered(bot_with):
+    bot = await bot_with(FakeTwilio(), android := FakeAndroid(), allowed_countries="")
+    assert await ask(android.phone("sms"), "hi") and await ask(bot.twilio.phone("sms", number_in("US")), "hi")
+    assert await android.post(android.phone("sms", number_in("SN")).text("hi")) == 429
+
+
 @pytest.mark.parametrize("chosen", ["africastalking", "android"])
 async def test_the_study_file_steers_each_countrys_invitations(live, chosen):
     write_study((TODAY, TOMORROW), channel="sms")

@@ -13,7 +13,11 @@ from bot.providers.messages import Address
 from bot.store.base import StoreUnavailable
 from dialogues.engine.messages import Message
 from study.tables import deliveries, undelivered
+from testkit.africastalking import FakeAfricasTalking
+from testkit.android import FakeAndroid
+from testkit.generic import FakeAggregator, FakeKannel
 from testkit.live import LiveBot, ask, eventually, reply_to
+from testkit.meta import FakeMeta
 from testkit.telegram import FakeTelegram
 from testkit.turns import default_context
 from testkit.twilio import FakeTwilio
@@ -21,12 +25,18 @@ from testkit.twilio import FakeTwilio
 FAKES = [
     FakeTelegram,
     FakeTwilio,
+    FakeAfricasTalking,
+    FakeAndroid,
+    FakeKannel,
+    FakeAggregator,
+    FakeMeta,
 ]
 OTHER_SCRIPTS = 'እንጀራ በላሁ، خبز وفول, दाल भात 🍲 & 1+1=2 100% <b> "é" \\ {{to}}'
 
 
 @pytest.fixture(
-    params=[(fake, channel) for fake in FAKES for channel in fake.channels], ids=lambda p: f"{p[0].name}-{p[1]}"
+    params=[(fake, channel) for fake in FAKES for channel in fake.channels],
+    ids=lambda pair: f"{pair[0].__name__}-{pair[1]}",
 )
 async def phone(request):
     kind, channel = request.param

@@ -84,6 +84,7 @@ async def test_a_form_is_read_and_what_cannot_be_read_is_not_acknowledged(bot_wi
     message = {"from": "+254712345678", "text": "chai é"}
     assert await post(data={"sender": "+254712345678", "message": "hi"}) == 400
     assert await post(data=message | {"from": "0712345678"}) == 400
+    assert await post(data=message | {"from": "70123456"}) == 400
     assert await post(json=[message, message]) == 400
     assert await post(data="{", headers={"Content-Type": "application/json"}) == 400
     assert await post(data=message | {"from": "Safaricom"}) == 200 and await bot.said() == []
