@@ -1,4 +1,7 @@
-"""Interviews on all three channels while everything fails, checked against the same interviews undisturbed.
+"""Interviews through every provider while everything fails, checked against the same interviews undisturbed.
+
+Kannel is run as it comes, with no retries. A message that it brings while the server is down is lost and counted, and
+the respondent types it again.
 
 Run: python -m benchmarks.serving.faults [--store sqlite]. Exits with 1 if anything is lost, doubled or changed.
 """

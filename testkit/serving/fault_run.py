@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import psutil
@@ -35,8 +36,8 @@ async def fault_run(people: int, store: str, seed: int, most_seconds: float) -> 
     scripts = mixed_scripts(min(people, MOST_SCRIPTS), seed)
     expected = await _undisturbed(scripts, store, most_seconds)
     day = BadDay(seed)
-    async with running(store, 2 if store == "redis" else 1, providers=(day.telegram, day.twilio)) as stack:
-        everyone, started = crowd(people, scripts, day.telegram, day.twilio), time.monotonic()
+    async with running(store, 2 if store == "redis" else 1, fakes=day.fakes) as stack:
+        everyone, started = crowd(people, scripts, *day.fakes), time.monotonic()
         outcome = Outcome(day.counts, await _interview_all(stack, everyone, day, most_seconds))
         outcome.counts["seconds"] = round(time.monotonic() - started)
         _check(stack, everyone, expected, outcome)
@@ -44,6 +45,7 @@ async def fault_run(people: int, store: str, seed: int, most_seconds: float) -> 
 
 
 async def _undisturbed(scripts: Sequence[Script], store: str, most_seconds: float) -> dict[str, Any]:
+    """Through Telegram and Twilio alone, so the comparison also shows that the provider changes no record."""
     async with asyncio.timeout(most_seconds), running(store, 1) as stack:
         everyone = crowd(len(scripts), scripts, stack.telegram, stack.twilio)
         await play_flat_out(round_robin(everyone), whole_turn)
@@ -56,7 +58,7 @@ async def _interview_all(stack: Stack, everyone: list[Person], day: BadDay, most
     async def interview(person: Person, delay: float) -> None:
         await asyncio.sleep(delay)
         while person.lines_left:
-            await person.take_turn(day.deliver)
+            await person.take_turn(partial(day.deliver, stack.store))
 
     # Ten begin each second.
     talks = [asyncio.create_task(interview(person, number / 10)) for number, person in enumerate(everyone)]
@@ -136,13 +138,14 @@ def _check(stack: Stack, everyone: list[Person], expected: dict[str, Any], outco
         records = stored[person.address]
         if records == expected[person.script.id] and [record["status"] for record in records] == ["finished"]:
             outcome.counts["interviews finished, stored once and unchanged"] += 1
+            outcome.counts[f"interviews through {person.phone.provider.name}"] += 1
         else:
             outcome.problems.append(f"{person.script.id} {_difference(records, expected[person.script.id][0])}")
     outcome.counts["replies"] = sum(len(person.received) for person in everyone)
     outcome.counts["replies repeated"] = sum(person.repeats for person in everyone)
     with stack.database.connect() as connection:
         outcome.problems += [f"Undelivered: {reason}" for reason in connection.scalars(select(undelivered.c.reason))]
-    outcome.problems += [f"Refused: {rule}" for rule in (*stack.telegram.broken_rules, *stack.twilio.broken_rules)]
+    outcome.problems += [f"Refused: {rule}" for fake in stack.fakes for rule in fake.broken_rules]
     outcome.problems += [
         line for line in stack.server.log.read_text().splitlines() if '"errors"' in line or "Traceback" in line
     ]

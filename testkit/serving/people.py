@@ -7,10 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bot.providers.render import Rendered
-from testkit.live import TelegramPhone, TwilioPhone
+from testkit.provider import FakeProvider, Phone
 from testkit.serving.scripts import Line, Script, gist
-from testkit.telegram import FakeTelegram
-from testkit.twilio import FakeTwilio
 
 Webhook = dict[str, Any]
 Deliver = Callable[["Person", Webhook], Awaitable[None]]
@@ -25,14 +23,15 @@ class OffScript(Exception):
 @dataclass
 class Person:
     script: Script
-    phone: TelegramPhone | TwilioPhone
+    phone: Phone
     turns: int = 0
     repeats: int = 0
     received: list[Rendered] = field(default_factory=list)
+    _last_expected: frozenset[str] = frozenset()
 
     @property
     def address(self) -> str:
-        return f"{self.phone.channel}:{str(self.phone.id).removeprefix('whatsapp:')}"
+        return self.phone.address
 
     @property
     def inbox(self) -> asyncio.Queue[Rendered]:
@@ -46,7 +45,10 @@ class Person:
         line = self.lines_left[0]
         if line.button is None:
             return self.phone.text(line.text)
-        return self.phone.tap(self.received[-1], self.received[-1].buttons[line.button])
+        shown = self.received[-1]
+        if shown.style == "ticks":
+            return self.phone.tick(shown.buttons[line.box])
+        return self.phone.tap(shown, shown.buttons[line.button])
 
     async def take_turn(self, deliver: Deliver) -> None:
         await deliver(self, self.webhook())
@@ -54,9 +56,10 @@ class Person:
 
     async def read_replies(self) -> None:
         for expected in self.lines_left[0].replies:
-            while gist(message := await self.inbox.get()) != expected:
+            while gist(message := await self.inbox.get()) not in expected:
                 self._note_repeat(message)
             self.received.append(message)
+            self._last_expected = expected
         self.turns += 1
 
     def read_leftovers(self) -> None:
@@ -64,21 +67,21 @@ class Person:
             self._note_repeat(self.inbox.get_nowait())
 
     def _note_repeat(self, message: Rendered) -> None:
-        if not self.received or gist(message) != gist(self.received[-1]):
+        if gist(message) not in self._last_expected:
             said = self.script.lines[min(self.turns, len(self.script.lines) - 1)].text
             raise OffScript(f"{self.script.id}, turn {self.turns + 1}: {said!r} got {message.text!r}")
         self.repeats += 1
 
 
-def crowd(count: int, scripts: Sequence[Script], telegram: FakeTelegram, twilio: FakeTwilio) -> list[Person]:
-    """Each has a number of her own. The scripts are dealt out in turn."""
+def crowd(count: int, scripts: Sequence[Script], *fakes: FakeProvider) -> list[Person]:
+    """Each has a number of their own. The scripts are dealt out in turn, and so are the providers of each channel."""
+    channels = {script.channel for script in scripts}
+    turns = {channel: itertools.cycle([fake for fake in fakes if channel in fake.channels]) for channel in channels}
 
-    def phone(script: Script, number: int) -> TelegramPhone | TwilioPhone:
-        if script.channel == "telegram":
-            return TelegramPhone(telegram, number)
-        return TwilioPhone(twilio, script.channel, f"+254{number}")
+    def phone(channel: str, number: int) -> Phone:
+        return next(turns[channel]).phone(channel, number if channel == "telegram" else f"+254{number}")
 
-    return [Person(s, phone(s, next(_numbers))) for s in itertools.islice(itertools.cycle(scripts), count)]
+    return [Person(s, phone(s.channel, next(_numbers))) for s in itertools.islice(itertools.cycle(scripts), count)]
 
 
 async def deliver_once(person: Person, webhook: Webhook) -> None:

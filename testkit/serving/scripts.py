@@ -8,7 +8,7 @@ from functools import cache
 
 from babel.dates import get_day_names
 
-from bot.providers.render import Rendered
+from bot.providers.render import Button, Rendered
 from bot.simulation.days import SAMPLE_DAYS, DietDay, Meal, read_days
 from bot.simulation.play import SimulatedInterview, play
 from dialogues.engine.messages import Channel
@@ -22,11 +22,16 @@ WEEKDAY = re.compile("|".join(name for lang in ("en", "fr") for name in get_day_
 
 @dataclass(frozen=True)
 class Line:
-    """She types `text`, or taps the button in that place, and then expects `replies`."""
+    """The respondent types `text`, or taps the button in that place, and then expects `replies`.
+
+    Where a provider shows tick boxes instead of that button, `box` is the place of the box to tick. Each reply is the
+    set of gists that it can have, as providers differ in what they can show.
+    """
 
     text: str
     button: int | None
-    replies: tuple[str, ...]
+    box: int | None
+    replies: tuple[frozenset[str], ...]
 
 
 @dataclass(frozen=True)
@@ -54,6 +59,10 @@ def mixed_scripts(count: int, seed: int = 1) -> list[Script]:
     return [script for trio in zip(*each, strict=True) for script in trio][:count]
 
 
+def _label(button: Button) -> str:
+    return button.description or button.label
+
+
 def _recombined(name: str, samples: Sequence[DietDay], chance: random.Random) -> DietDay:
     """Each meal is drawn from what the sample days of one language hold at that occasion."""
     language = chance.choice(samples).lang
@@ -69,10 +78,12 @@ def _recombined(name: str, samples: Sequence[DietDay], chance: random.Random) ->
 def _script(name: str, channel: Channel, simulated: SimulatedInterview) -> Script:
     if simulated.record.status != "finished":
         raise RuntimeError(f"The rehearsal of {name} did not finish:\n{simulated.transcript}")
-    lines, payloads = [], list[str]()
+    lines, shown = [], Rendered("")
     for reply, parts in simulated.exchanges:
-        lines.append(
-            Line(reply.text, payloads.index(reply.payload) if reply.payload else None, tuple(map(gist, parts)))
-        )
-        payloads = [button.payload for button in parts[-1].buttons]
+        button = [each.payload for each in shown.buttons].index(reply.payload) if reply.payload else None
+        boxes = shown.richer.buttons if shown.richer and button is not None else ()
+        box = next((place for place, each in enumerate(boxes) if _label(each) == _label(shown.buttons[button])), None)
+        gists = tuple(frozenset(map(gist, filter(None, (part, part.richer)))) for part in parts)
+        lines.append(Line(reply.text, button, box, gists))
+        shown = parts[-1]
     return Script(name, channel, tuple(lines))

@@ -4,7 +4,7 @@ import asyncio
 import os
 import sys
 import tempfile
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from bot.config.settings import Settings
 from bot.store.base import Store
 from bot.store.connect import open_store
 from study.database import open_database
+from testkit.provider import FakeProvider, settings_of
 from testkit.servers import PostgresServer, RedisServer, free_port
 from testkit.serving.scripts import COUNTRY
 from testkit.telegram import FakeTelegram
@@ -83,13 +84,14 @@ class Server:
 
 
 class Stack:
-    """With `redis` and `postgres` None, everything is in SQLite."""
+    """With `redis` and `postgres` None, everything is in SQLite. The first two fakes are Telegram and Twilio."""
 
-    def __init__(self, folder: Path, telegram: FakeTelegram, twilio: FakeTwilio) -> None:
-        self.folder, self.telegram, self.twilio = folder, telegram, twilio
+    def __init__(self, folder: Path, fakes: Sequence[FakeProvider]) -> None:
+        self.folder, self.fakes = folder, fakes
+        self.telegram, self.twilio, *_ = fakes
         self.redis: RedisServer | None = None
         self.postgres: PostgresServer | None = None
-        self.settings = telegram.settings | twilio.settings | dict.fromkeys(LIMITS, str(10**9))
+        self.settings = settings_of(fakes) | dict.fromkeys(LIMITS, str(10**9))
         self.settings |= {"data_dir": str(folder), "public_url": PUBLIC_URL, "country": COUNTRY}
         # The wait for a burst would hide the time that a turn takes.
         self.settings |= {"burst_seconds": "0"}
@@ -113,12 +115,11 @@ async def running(
     store: str,
     workers: int,
     program: tuple[str, ...] = DIETCHAT,
-    providers: tuple[FakeTelegram, FakeTwilio] | None = None,
+    fakes: Sequence[FakeProvider] = (),
 ) -> AsyncIterator[Stack]:
     async with AsyncExitStack() as exits:
         folder = Path(exits.enter_context(tempfile.TemporaryDirectory(prefix="dietchat-run-")))
-        telegram, twilio = providers or (FakeTelegram(), FakeTwilio())
-        stack = Stack(folder, await exits.enter_async_context(telegram), await exits.enter_async_context(twilio))
+        stack = Stack(folder, [await exits.enter_async_context(f) for f in fakes or (FakeTelegram(), FakeTwilio())])
         if store == "redis":
             stack.redis = RedisServer(folder).start()
             exits.callback(stack.redis.kill)
@@ -129,8 +130,9 @@ async def running(
         stack.database = exits.enter_context(open_database(settings.records_url))
         stack.store = await exits.enter_async_context(open_store(settings))
         stack.server = Server(program, workers, stack.settings, folder)
-        telegram.bot_url = twilio.bot_url = stack.server.url
-        twilio.public_url, twilio.largest_page = PUBLIC_URL, 1000
+        for fake in stack.fakes:
+            fake.bot_url, fake.public_url = stack.server.url, PUBLIC_URL
+        stack.twilio.largest_page = 1000
         stack.server.launch()
         exits.callback(stack.server.kill)
         await stack.server.ready()
