@@ -20,6 +20,7 @@ class Page(HTMLParser):
         self.html, self.hidden, self.buttons, self.boxes, self.lines, self.field = html, {}, {}, {}, [], None
         self._open = self._box = None
         self.feed(html)
+        self.lines = [line for line in self.lines if line]
 
     def handle_starttag(self, tag, attrs):
         attrs = dict(attrs)
@@ -29,15 +30,19 @@ class Page(HTMLParser):
             self._box = attrs["name"]
         elif attrs.get("name") == "text":
             self.field = attrs
-        self._open = tag, attrs
+        if tag == "p":
+            self.lines.append("")
+        if tag != "strong":
+            self._open = tag, attrs
 
     def handle_endtag(self, tag):
-        self._open = None
+        if tag != "strong":
+            self._open = None
 
     def handle_data(self, data):
         match self._open:
             case "p", _:
-                self.lines.append(data)
+                self.lines[-1] += data
             case "button", {"value": value}:
                 self.buttons[data] = value
             case "bdi", _ if self._box:

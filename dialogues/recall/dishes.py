@@ -191,6 +191,9 @@ def _role(
     turn: Turn, text: str, number: re.Match[str], previous: re.Match[str] | None
 ) -> Literal["choice", "amount", "unclear"]:
     after = text[number.end() :]
+    if turn.state.channel == "web":
+        # The page shows no numbers. It sends the ticked boxes on a line of their own, before any words.
+        return "choice" if "\n" in after else "amount"
     if not _BEFORE_WORD.match(after) or turn.words("joining", "also", "no").starts(after):
         return "choice"
     mentions = turn.read_foods(text[number.start() :])

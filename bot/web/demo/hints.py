@@ -43,6 +43,8 @@ def hint_for(state: State) -> Hint:
         return Hint("This interview is over. Start again to try another channel or language.")
     if state.question == "age":
         return Hint("You are the respondent. Up to 13, parent and child are asked together.", "10")
+    if state.consent is None and state.channel == "web":
+        return Hint("You are the respondent, and have opened your link. Agree to take part.")
     if state.consent is None:
         return Hint("You are the respondent. Agree to take part: tap a button, or type its words or number.")
     if state.question == "occasion":

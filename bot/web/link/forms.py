@@ -80,10 +80,11 @@ class Form:
         if code_in(self.text):
             # A code would join this link to another person, or to an enumerator's list.
             return _noting(screen, "problem.unclear")
-        if keys and self.text and not screen.field.joins_ticks:
+        # A bare number beside ticks would be read as one more tick.
+        if keys and self.text and not (screen.field.joins_ticks and any(map(str.isalpha, self.text))):
             return _noting(screen, "page.mixed")
         if keys:
-            return Ticks(", ".join(filter(None, (keys, self.text))), screen.token)
+            return Ticks(lines(keys, " ".join(self.text.split())), screen.token)
         return Text(self.text) if self.text else _noting(screen, "page.empty")
 
 

@@ -19,13 +19,14 @@ HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Robots-Tag": "noindex, nofollow, noarchive",
     "X-Content-Type-Options": "nosniff",
-    "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self' data:;"
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self';"
     " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'self'",
 }
-_TYPES = {"base.css": "text/css", "page.css": "text/css", "page.js": "text/javascript"}
+_TYPES = {"base.css": "text/css", "page.css": "text/css", "page.js": "text/javascript", "icon.svg": "image/svg+xml"}
 _FILES = {name: (files("bot.web.link") / "static" / name).read_bytes() for name in _TYPES}
 _VERSION = hashlib.sha256(b"".join(_FILES.values())).hexdigest()[:8]
-_QUESTION_MARK = re.compile(r"\w\W{0,3}[?؟？፧]")
+# French puts a space before a question mark. So does "send ? for help", but there the sentence goes on.
+_QUESTION = re.compile(r".*(?:\S[?؟？፧]|\s\?(?=$|\s+[A-ZÀ-Ý]))")
 _TEMPLATE = Environment(
     loader=PackageLoader("bot.web.link"), autoescape=True, trim_blocks=True, lstrip_blocks=True
 ).get_template("page.html")
@@ -53,7 +54,7 @@ def page(
         say=screen.voice.say,
         language=screen.voice.wording.language,
         direction_of=direction_of,
-        is_question=_QUESTION_MARK.search,
+        question_in=_question_in,
         title=title or screen.voice.say("page.title"),
         turn=turn,
         draft=draft or Form(),
@@ -62,6 +63,11 @@ def page(
         version=_VERSION,
     )
     return HTMLResponse(html, status, HEADERS)
+
+
+def _question_in(line: str) -> str:
+    """The line up to its last question mark, which the page sets in bold."""
+    return found[0] if (found := _QUESTION.match(line)) else ""
 
 
 def direction_of(language: str) -> str:

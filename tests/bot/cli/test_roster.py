@@ -15,8 +15,8 @@ from spreadsheets.header import Columns
 from spreadsheets.reader import read_table
 from study.roster.codes import code_in
 from testkit.commands import start_dietchat
+from testkit.telegram import FakeTelegram
 from testkit.workbooks import save_workbook
-from tests.bot.operations.doctor.conftest import DescribedTelegram
 
 KENYA = "+254712345678"
 
@@ -131,9 +131,9 @@ def test_a_table_past_its_callers_limit_is_refused(name):
 async def test_links_carry_her_code_to_each_channel_that_is_on():
     load("id,phone\na,\n")
     twilio = {"twilio_account_sid": "AC1", "twilio_auth_token": "t", "twilio_whatsapp_from": "+15550100100"}
-    async with DescribedTelegram() as telegram:
+    async with FakeTelegram() as telegram:
         [row] = await asyncio.to_thread(listed, "links", **twilio, **telegram.settings)
-    assert row["telegram_link"] == f"https://t.me/diet_bot?start={code_in(row['join_code'])}"
+    assert row["telegram_link"] == f"https://t.me/our_study_bot?start={code_in(row['join_code'])}"
     assert row["whatsapp_link"] == f"https://wa.me/15550100100?text={row['join_code']}"
 
 

@@ -81,6 +81,7 @@ byId("example").addEventListener("click", (event) => {
 browser.addEventListener("load", () => {
   const follow = () => enqueue(async () => showPanel(await call(chat.path)));
   new MutationObserver(follow).observe(browser.contentDocument.body, { childList: true });
+  if (chat) follow();
 });
 
 for (const type of ["change", "submit"]) {

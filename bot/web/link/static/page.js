@@ -52,6 +52,11 @@
     document.documentElement.lang = root[1];
     document.documentElement.dir = root[2];
     document.body.innerHTML = next.body.innerHTML;
+    // The second half of a double tap must not answer the next question.
+    document.body.className = "is-new";
+    setTimeout(function () {
+      document.body.className = "";
+    }, 400);
     saveDraft();
     // A screen reader then reads the new question.
     document.getElementById("question").focus();

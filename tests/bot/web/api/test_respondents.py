@@ -32,6 +32,7 @@ async def test_adding_updating_and_reading(api_on_each_storage):
     assert saved["outcome"] == "added"
     assert saved["telegram_link"].endswith(f"?start={code_in(saved['join_code'])}")
     assert saved["whatsapp_link"].endswith(f"?text={saved['join_code']}")
+    assert saved["web_link"] == "https://bot.example.org/i/" + saved["join_code"].replace("-", "")
 
     again = await api.post("/respondents", [{"id": 8, "phone": KENYA, "join_code": "x"}, {"id": "KE/007", "arm": "A"}])
     assert [each["outcome"] for each in again["respondents"]] == ["added", "changed"]

@@ -189,3 +189,17 @@ def test_calcium_shows_its_pictures_and_ends_with_its_sources(visit, plain_conte
     sources = [int(cell) for cell in demo.page.locator(".result td").all_inner_texts()]
     assert int(result.inner_text()) == pytest.approx(sum(sources), abs=1)
     assert "7 of 7 days" in demo.page.locator("#foods").inner_text()
+
+
+def test_the_web_link_is_the_respondents_page_and_the_panel_follows_it(visit):
+    demo = visit()
+    demo.page.get_by_role("radio", name="Web link").check()
+    link = demo.page.frame_locator("#browser")
+    link.get_by_role("button", name="I agree").click()
+    expect(demo.page.locator("#example")).to_be_visible()
+    demo.page.locator("#example").click()
+    link.get_by_role("button", name="Next").click()
+
+    expect(link.locator("#question")).to_contain_text("for lunch")
+    expect(demo.page.locator("#foods")).to_contain_text("Eggs")
+    expect(demo.box).to_be_hidden()

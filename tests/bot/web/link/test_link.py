@@ -102,7 +102,8 @@ async def test_an_answer_sent_again_or_from_an_old_page_is_not_taken_twice(field
     assert [said for _, said in await field.bot.said()][2:] == ["2 bananas"]
 
 
-async def test_ticks_and_words_are_all_kept_and_a_button_never_drops_them(field, visit):
+@pytest.mark.parametrize("words", ["2 eggs", "eggs 2"])
+async def test_ticks_and_words_are_all_kept_and_a_button_never_drops_them(field, visit, words):
     her = visit("007")
     await her.agree()
     await her.send(text="vegetable stew")
@@ -112,7 +113,7 @@ async def test_ticks_and_words_are_all_kept_and_a_button_never_drops_them(field,
     while not her.page.boxes:
         await her.press("Nothing")
     (first, one), (_, _), (third, three) = list(her.page.boxes.items())[:3]
-    await her.send(**{one: "on", three: "on"}, text="2 eggs")
+    await her.send(**{one: "on", three: "on"}, text=words)
     await field.bot.quiet()
     foods = Record.model_validate_json(field.interviews()[0].record).foods
     assert {food.words.lower() for food in foods} >= {first.lower(), third.lower()}
