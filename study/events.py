@@ -12,6 +12,7 @@ from dialogues.engine.recording import record_of
 from dialogues.engine.state import State
 from dialogues.record import Record
 from study.enumerators.calls import Call
+from study.inbox.entries import InboxEntry
 from study.rounds.events import Invitation, ParticipationEvent
 
 
@@ -55,7 +56,7 @@ class Delivery(BaseModel):
 
 
 StudyEvent = Annotated[
-    Turn | Undelivered | Delivery | Invitation | ParticipationEvent | Call, Field(discriminator="event")
+    Turn | Undelivered | Delivery | Invitation | ParticipationEvent | Call | InboxEntry, Field(discriminator="event")
 ]
 
 

@@ -6,6 +6,7 @@ Each key's docstring is its entry in docs/reference.md.
 from datetime import time
 from typing import Annotated, Final, Literal
 
+from babel.numbers import is_currency
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from dialogues.engine.context import AmountMethod
@@ -39,9 +40,22 @@ def _known_instrument(name: str) -> str:
     return name
 
 
+def _known_currency(code: str) -> str:
+    if not is_currency(code.strip().upper()):
+        raise ValueError(f'{quoted(code)} is not the three-letter code of a currency, like "KES"')
+    return code.strip().upper()
+
+
+def _whole_cents(amount: float) -> float:
+    if round(amount, 2) != amount:
+        raise ValueError("it may have up to two decimals. Write thousands with no separator, like 5000")
+    return amount
+
+
 _Instrument = Annotated[str, ANY_CASE, AfterValidator(_known_instrument)]
 _Method = Annotated[AmountMethod, ANY_CASE]
 _Price = Annotated[float, Field(ge=0), NUMBER]
+_Money = Annotated[float, Field(ge=0, le=10**12), NUMBER, AfterValidator(_whole_cents)]
 
 
 class Section(BaseModel):
@@ -108,9 +122,32 @@ class Prices(Section):
     sms_received: _Price = 0
     """The price of one that you receive."""
     whatsapp_message: _Price = 0
-    """The price of a WhatsApp message, either way."""
+    """The price of a WhatsApp message, either way, such as Twilio's fee."""
+    whatsapp_reply: _Price = 0
+    """What Meta charges besides for each message of yours within the 24-hour window, beyond the free ones."""
     whatsapp_template: _Price = 0
     """What a WhatsApp invitation costs besides."""
+
+
+class Incentive(Section):
+    """The airtime that one country's respondents get for a finished interview."""
+
+    amount: Annotated[_Money, Field(gt=0)]
+    """What each finished visit pays; with no rounds, each person is paid once."""
+    currency: Annotated[str, AfterValidator(_known_currency)]
+    """The currency of the amount and the budget, such as `"KES"`."""
+    budget: _Money
+    """The most that is promised in the whole study, after which interviews go on without airtime."""
+    automatic: bool = True
+    """Pays through Africa's Talking where it is set up; with `false`, only from an exported list."""
+
+    @property
+    def cents(self) -> int:
+        return round(self.amount * 100)
+
+    @property
+    def budget_cents(self) -> int:
+        return round(self.budget * 100)
 
 
 class Routes(Section):
@@ -151,6 +188,10 @@ class Study(Section):
     """The currency of the prices."""
     prices: dict[Country, Prices] = {}
     """One for each country, such as `[prices.KE]`, for the forecast of cost."""
+    whatsapp_free_replies: Annotated[int, Field(ge=0), NUMBER] = 1000
+    """How many WhatsApp replies a month Meta does not charge for."""
+    incentives: dict[Country, Incentive] = {}
+    """One for each country in which people on the roster get airtime, such as `[incentives.KE]`."""
     providers: dict[Country, Routes] = {}
     """One for each country, such as `[providers.KE]`, where a channel has several providers."""
 

@@ -60,9 +60,13 @@ def _in_settings(study: Study, worded: Collection[str]) -> Iterator[Mistake]:
     if unworded := [language for language in study.languages if language not in worded]:
         offered = f"There is wording for {', '.join(worded)}, and docs/languages.md says how to add a language"
         yield ("languages",), f"there is no wording for {', '.join(unworded)}. {offered}"
-    for country in study.prices:
-        if study.countries and country not in study.countries:
-            yield ("prices", country), "this country is not under [countries]"
+    for section, countries in (("prices", study.prices), ("incentives", study.incentives)):
+        for country in countries:
+            if study.countries and country not in study.countries:
+                yield (section, country), "this country is not under [countries]"
+    for country, incentive in study.incentives.items():
+        if 0 < incentive.budget < incentive.amount:
+            yield ("incentives", country, "budget"), "it is below the amount, so it would pay nobody. It is the total"
     sending = study.sending
     if time(6) <= sending.quiet_from < time(12) and sending.quiet_until > sending.quiet_from:
         swapped = 'this leaves the night open for messages. The quiet hours start in the evening, like "20:00"'

@@ -11,6 +11,8 @@ from dialogues.record import Record
 from study.database import Row, add_missing, insert_into, reaching_database
 from study.enumerators.calls import Call, save_calls
 from study.events import Delivery, DeliveryStatus, StudyEvent, Turn, Undelivered
+from study.inbox.entries import InboxEntry, save_entries
+from study.payments.budget import save_earned
 from study.privacy.erased_events import without_erased
 from study.rounds.tracking import track
 from study.tables import BLANK, addresses, deliveries, interviews, transcripts, undelivered
@@ -38,6 +40,8 @@ def _save(connection: Connection, ordered: list[StudyEvent]) -> None:
     _move_forward(connection, [event for event in ordered if isinstance(event, Delivery)])
     track(connection, [*latest, *(event for event in ordered if not isinstance(event, Turn))])
     save_calls(connection, [event for event in ordered if isinstance(event, Call)])
+    save_earned(connection, (turn.record for turn in latest))
+    save_entries(connection, (event for event in ordered if isinstance(event, InboxEntry)))
 
 
 def _latest(turns: list[Turn]) -> list[Turn]:

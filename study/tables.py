@@ -359,6 +359,46 @@ pending_erasures = Table(
     Column("subject", Text, nullable=False),
 )
 
+# A row for each visit's airtime, from the promise on. `state` is explained in `payments/states.py`, and `cents` are
+# hundredths of the currency. `at` is when the state was reached, or for a promise when it lapses. `reference` is the
+# gateway's id. An erasure leaves what was spent, without the person.
+payments = Table(
+    "payments",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("respondent_id", Text),
+    Column("interview_id", Text),
+    Column("country", Text, nullable=False),
+    Column("currency", Text, nullable=False),
+    Column("cents", BigInteger, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("attempt", Integer, nullable=False),
+    Column("at", DateTime(timezone=True), nullable=False),
+    Column("phone", Text),
+    Column("reference", Text),
+    Column("reason", Text),
+    Column("settled_by", Text),
+    Index("payments_for_budget", "country", "currency", "cents"),
+    Index("payments_by_state", "state", "at"),
+    Index("payments_by_respondent", "respondent_id"),
+    Index("payments_by_reference", "reference"),
+)
+
+# Messages between respondents and staff. `author` is the staff member's login.
+inbox = Table(
+    "inbox",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("thread", Text, nullable=False),
+    Column("address", Text, nullable=False),
+    Column("respondent_id", Text),
+    Column("at", DateTime(timezone=True), nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("author", Text),
+    Column("text", Text, nullable=False),
+    Index("inbox_by_thread", "thread", "at"),
+)
+
 # Who may open the dashboard. `secret` signs that user's cookies.
 logins = Table(
     "logins",

@@ -8,7 +8,7 @@ from typing import Annotated, Any, NoReturn
 import typer
 from typer.core import TyperGroup, TyperOption
 
-from bot.cli import calcium, catalog, enumerator, failed, login, mesa, roster, rounds, study, webhook, wording
+from bot.cli import calcium, catalog, enumerator, failed, login, mesa, payments, roster, rounds, study, webhook, wording
 from bot.cli.backup import backup, restore
 from bot.cli.chat import chat
 from bot.cli.cubes import cubes
@@ -66,6 +66,7 @@ app.add_typer(study.app, name="study")
 app.add_typer(roster.app, name="roster")
 app.add_typer(rounds.app, name="rounds")
 app.add_typer(enumerator.app, name="enumerator")
+app.add_typer(payments.app, name="payments")
 app.command()(serve)
 app.add_typer(login.app, name="login")
 app.command()(export)

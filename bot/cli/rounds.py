@@ -43,6 +43,9 @@ def plan(
     typer.echo(
         f"Cost is in {planned['currency']}, if {response_rate:g}% finish each visit. SMS are counted in segments."
     )
+    if planned["incentives"]:
+        typer.echo("Airtime comes on top of that, in each country's own currency:")
+        print_rows(planned["incentives"])
     warn(planned["warnings"])
 
 

@@ -9,7 +9,7 @@ from bot.config.settings import Settings
 from bot.config.study_file import LARGEST_FILE_BYTES, load_study
 from bot.errors import UserError
 from dialogues.engine.context import Context
-from study.protocol import Study
+from study.protocol import Incentive, Study
 from study.roster.people import Respondent
 from study.rounds.case import Case
 from study.rounds.plan import Plan
@@ -53,6 +53,9 @@ class Configuration:
 
     def place_of(self, person: Respondent) -> Place:
         return place_of(person, self.study, self.settings.place)
+
+    def incentive_in(self, country: str | None) -> Incentive | None:
+        return self.study.incentives.get(country or "") if self.study else None
 
     def plan(self, case: Case, now: datetime) -> Plan:
         assert self.study

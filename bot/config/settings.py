@@ -196,6 +196,10 @@ class Settings(EnvironmentSettings):
         return self.data_dir / "erasures.json"
 
     @property
+    def payments_file(self) -> Path:
+        return self.data_dir / "payments.jsonl"
+
+    @property
     def cluster_nodes_file(self) -> Path:
         return self.data_dir / "redis-nodes.json"
 

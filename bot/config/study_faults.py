@@ -14,7 +14,7 @@ from pydantic_core import ErrorDetails
 from dialogues.own_questions.definition import OwnQuestion
 from spreadsheets.errors import quoted
 from study.names import did_you_mean
-from study.protocol import Amounts, Prices, Round, Routes, Sending, Study
+from study.protocol import Amounts, Incentive, Prices, Round, Routes, Sending, Study
 
 _SECTIONS: Mapping[str, tuple[str, type[BaseModel]]] = {
     "": ("at the top of the file, above the first heading in brackets", Study),
@@ -23,6 +23,7 @@ _SECTIONS: Mapping[str, tuple[str, type[BaseModel]]] = {
     "amounts": ("under [amounts]", Amounts),
     "sending": ("under [sending]", Sending),
     "prices": ("under a heading like [prices.KE]", Prices),
+    "incentives": ("under a heading like [incentives.KE]", Incentive),
     "providers": ("under a heading like [providers.KE]", Routes),
 }
 _TABLES = {
@@ -31,6 +32,7 @@ _TABLES = {
     "text": 'write a line for each language, like: text.en = "Was yesterday a usual day?"',
     "choices": 'write a line for each choice and language, like: choices.market.en = "At the market"',
     "prices": "write a heading for each country, like [prices.KE], then lines like: sms_sent = 0.05",
+    "incentives": 'write a heading like [incentives.KE], then: amount = 50, currency = "KES" and budget = 50000',
     "amounts": 'write a heading [amounts], then lines like: sms = "brief"',
 }
 _EXPECTED = {

@@ -4,6 +4,7 @@ import asyncio
 import uuid
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from functools import partial
 
 from bot.config.configuration import Configuration
@@ -12,9 +13,12 @@ from bot.conversation.model import Conversation
 from bot.conversation.repository import Conversations
 from bot.store.records import Records
 from dialogues.engine.enrolment import Enrolment
+from dialogues.engine.incentive import Promise
 from dialogues.engine.state import State
 from dialogues.engine.turn import begin
 from dialogues.record import consent_of
+from study.payments.budget import promise
+from study.payments.states import payment_id
 from study.roster.lookup import addresses_of
 from study.rounds.case import PARTICIPATION_BY_CONSENT, Case, InterviewOutline, Visit
 from study.rounds.reading import last_record
@@ -49,6 +53,7 @@ class Cases:
         conversation, place = arrival.conversation, self._config.place_of(case.person)
         record, previous = await self._records.run(last_record, case.person.id), conversation.state
         is_same_person = previous and previous.enrolment and previous.enrolment.respondent_id == case.person.id
+        promised = await self._promise(conversation, case, enrolment, place.country, arrival.now)
         return begin(
             uuid.uuid4().hex,
             channel=conversation.address.channel,
@@ -58,9 +63,31 @@ class Cases:
             language=case.language or (record.language if record and record.consent else None),
             previous=previous if is_same_person else None,
             instrument=instrument,
-            enrolment=enrolment,
+            enrolment=enrolment.model_copy(update={"promise": promised}),
             consent=consent_of(record) if record else None,
         )
+
+    async def _promise(
+        self, here: Conversation, case: Case, enrolment: Enrolment, country: str | None, now: datetime
+    ) -> Promise | None:
+        """Holds this visit's airtime for as long as the interview may last. Doing so again holds no more."""
+        if not (country and (incentive := self._config.incentive_in(country))):
+            return None
+        id = payment_id(case.person.id, enrolment.contact_id)
+        # SQL learns of a finished interview a moment late.
+        for conversation in (await self.find(case, here)).conversations.values():
+            if any(state.is_finished and _payment_of(state) == id for state in conversation.interviews.values()):
+                return None
+        until = now + self._config.context.options.expires_after
+        return await self._records.run(promise, id, case.person.id, country, incentive, until)
+
+
+def _payment_of(state: State) -> str | None:
+    return (
+        payment_id(state.enrolment.respondent_id, state.enrolment.contact_id)
+        if state.enrolment and state.promise
+        else None
+    )
 
 
 def _with_unsaved(case: Case, conversations: Iterable[Conversation]) -> Case:

@@ -10,12 +10,12 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, Field
 
-from bot.conversation.parts import STORED_BY_ALIAS, AdmissionState, Answer, EnumeratorSession, ErasureRequest
+from bot.conversation.parts import STORED_BY_ALIAS, AdmissionState, Answer, EnumeratorSession, ErasureRequest, StaffChat
 from bot.conversation.replies import Replies
 from bot.providers.messages import STALE_AFTER, Address, Incoming, Outgoing
 from bot.store.archive import encode_event
 from bot.store.base import Commit
-from dialogues.engine.messages import Input, Message, Tap, Text
+from dialogues.engine.messages import Input, Message, Tap, Text, Ticks
 from dialogues.engine.state import State, Status
 from study.events import StudyEvent
 from study.rounds.events import Invitation
@@ -68,7 +68,7 @@ class Conversation(BaseModel):
     replies: Replies | None = None
     idle_turns: int = 0
     # Answers that came too fast, and wait for the next minute.
-    held: list[Text | Tap] = []
+    held: list[Text | Ticks | Tap] = []
     held_until: float = 0
     # The phone opted out at another of its addresses, or in a conversation that the store has lost.
     stopped_elsewhere: bool = False
@@ -79,6 +79,8 @@ class Conversation(BaseModel):
     relayed: dict[str, Answer] = {}
     enumerator: EnumeratorSession | None = Field(default=None, alias="desk")
     erasure: ErasureRequest | None = None
+    staff_chat: StaffChat | None = None
+    airtime_answers: Tally = Tally()
 
     @classmethod
     def decode(cls, stored: bytes) -> Self:
@@ -108,6 +110,12 @@ class Conversation(BaseModel):
     @property
     def invitations(self) -> list[Invitation]:
         return self.admission.invitations if self.admission else []
+
+    @property
+    def open_staff_chat(self) -> StaffChat | None:
+        """The chat to which the next message belongs. After an invitation or a nudge, it answers that instead."""
+        chat = self.staff_chat
+        return chat if chat and chat.is_open and all(each.at <= chat.at for each in self.invitations) else None
 
     @property
     def used_at(self) -> datetime | None:

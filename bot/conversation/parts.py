@@ -5,7 +5,7 @@ from typing import Any, Final, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from dialogues.engine.messages import Tap, Text
+from dialogues.engine.messages import Tap, Text, Ticks
 from dialogues.engine.state import Status
 from dialogues.reading.commands import Command
 from study.enumerators.call_case import RecentInterview
@@ -35,7 +35,7 @@ class AdmissionState(BaseModel):
     asked_who: list[str] = []
     asked_at: datetime | None = None
     asked_after: Command | None = None
-    unplaced: Text | Tap | None = None
+    unplaced: Text | Ticks | Tap | None = None
     turned_away: bool = False
     day: date | None = None
     notices: int = 0
@@ -92,6 +92,19 @@ class ErasureRequest(BaseModel):
     @property
     def token(self) -> str:
         return self.id[:8]
+
+
+class StaffChat(BaseModel):
+    """The address's last thread in the inbox. `at` is when either side last wrote."""
+
+    thread: str
+    respondent_id: str | None
+    language: str
+    began_at: datetime
+    at: datetime
+    is_open: bool = True
+    # When the respondent was last told that a message went to staff.
+    reminded_at: datetime | None = None
 
 
 class Choice(BaseModel):

@@ -38,6 +38,8 @@ def scrub(conversation: Conversation, erased: Erasures, now: datetime) -> bool:
         conversation.replies = None
     if (request := conversation.erasure) and any(erased.covers("person", id, request.at) for id in request.people):
         conversation.erasure = None
+    if (chat := conversation.staff_chat) and erased.covers("person", chat.respondent_id, chat.began_at):
+        conversation.staff_chat = None
     return conversation.model_dump() != before
 
 

@@ -25,6 +25,7 @@ from bot.inbound.timing import missed_tap, mistiming_of
 from bot.inbound.whatsapp_users import identify
 from bot.providers.messages import Incoming
 from bot.runtime import Runtime
+from bot.support.requests import answer_support_request
 from dialogues.engine.messages import OptOut, Text
 from dialogues.engine.turn import begin, needs_new_interview
 from dialogues.reading.commands import command_in
@@ -174,6 +175,7 @@ STAGES: tuple[Callable[[Runtime, Arrival], Awaitable[Change | None]], ...] = (
     choose_interview,
     take_opt_out,
     ignore_while_opted_out,
+    answer_support_request,
     apply_limits,
     serve_enumerator,
     set_aside_mistimed,

@@ -30,6 +30,8 @@ log = logging.getLogger(__name__)
 
 # How long a shared phone is reserved for the person last invited.
 SHARED_PHONE_TURN = timedelta(hours=3)
+# How long the bot keeps out of a chat with staff, after its last message.
+STAFF_TURN = timedelta(hours=3)
 SOON, LATER = timedelta(minutes=15), timedelta(hours=1)
 _NEVER = datetime.min.replace(tzinfo=UTC)
 _WINDOW_MARGIN = timedelta(minutes=15)
@@ -149,6 +151,8 @@ async def _post(bot: Runtime, draft: _Draft, live: LiveCase, visit: Visit) -> In
         nonlocal sent
         is_same = (conversation.heard_at, conversation.admission) == (seen.heard_at, seen.admission)
         is_free = draft.kind == "nudge" or not _is_busy(conversation, live, visit, now)
+        if (chat := conversation.open_staff_chat) and now < chat.at + STAFF_TURN:
+            return None
         if conversation.stopped or conversation.enumerator or not (is_same and is_free):
             return None
         sent = Invitation(contact_id=visit.contact.id, number=number, kind=draft.kind, channel=address.channel, at=now)

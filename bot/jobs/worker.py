@@ -13,18 +13,20 @@ from bot import metrics
 from bot.config.settings import Settings
 from bot.conversation.model import Change, Conversation
 from bot.erasure.eraser import Eraser
+from bot.inbound.changed_numbers import change_address
 from bot.inbound.stages import receive
 from bot.inbound.timing import fire_timers
 from bot.inbound.whatsapp_users import resolve
 from bot.invitations.pre_send_check import open_until
 from bot.invitations.scheduler import Scheduler
 from bot.invitations.templates import follow_approvals
+from bot.jobs.paying import FOLLOW_UP_SECONDS, PAY_SECONDS, Payer
 from bot.jobs.results_feed import Announcer, Publisher
 from bot.jobs.review import REVIEW_SECONDS, Reviewing
 from bot.jobs.runner import PAUSE_AFTER_FAULT, Jobs
 from bot.outbound.receipts import Receipts
 from bot.outbound.sender import Sender
-from bot.providers.messages import PAID_CHANNELS, Address, Incoming, Receipt
+from bot.providers.messages import PAID_CHANNELS, Address, AddressChange, Incoming, Receipt
 from bot.providers.registry import Providers
 from bot.runtime import Runtime
 from bot.store.archive import archive_batch, archive_in_turn
@@ -58,6 +60,7 @@ class Worker(Runtime):
         self.scheduler = Scheduler(self)
         self.eraser = Eraser(settings, store, database, clock)
         self.reviewing = Reviewing(self)
+        self.payer = Payer(self)
         self.feed, self.publisher = Feed(database, context.catalogue), Publisher(self)
         url, secret = settings.webhook_url, settings.webhook_secret
         self.announcer = Announcer(self, self.feed, url, secret) if url and secret else None
@@ -74,6 +77,8 @@ class Worker(Runtime):
         every(ROUNDS_SECONDS, "roster", self.roster.refresh)
         every(ROUNDS_SECONDS, "rounds", self.scheduler.run_in_turn)
         every(ERASE_SECONDS, "erasing", self.eraser.run)
+        every(PAY_SECONDS, "paying", self.payer.pay_next)
+        every(FOLLOW_UP_SECONDS, "payments", self.payer.follow_up_in_turn)
         every(FEED_SECONDS, "publishing", self.publisher.run)
         if self.announcer:
             every(FEED_SECONDS, "announcing", self.announcer.run_in_turn)
@@ -99,6 +104,9 @@ class Worker(Runtime):
     async def receive_receipt(self, receipt: Receipt) -> None:
         address, _ = await resolve(self, receipt.address)
         await self.receipts.receive(replace(receipt, address=address))
+
+    async def change_address(self, change: AddressChange) -> None:
+        await change_address(self, change)
 
     async def history_of(self, address: Address) -> Conversation:
         address, _ = await resolve(self, address)

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cache, partial
 
@@ -11,11 +11,12 @@ from sqlalchemy import Connection, select
 from bot.config.places import place_of
 from bot.config.settings import ALL_COUNTRIES, Settings
 from bot.conversation import notices
+from bot.invitations.routing import first_address, is_handed_link, is_invited_by_link, sample_link
 from bot.invitations.templates import all_templates, approval_of
 from bot.outbound.limits import SHARE_OPEN_TO_NEW_INTERVIEWS
 from bot.providers.messages import PAID_CHANNELS
 from bot.providers.registry import Providers
-from bot.simulation.lengths import billed, interview_length
+from bot.simulation.lengths import Length, billed, interview_length
 from dialogues.engine.context import Context
 from dialogues.engine.messages import Channel
 from study.protocol import VISITS, Prices, Round, Study
@@ -26,14 +27,19 @@ from study.rounds.hours import Hours, days_from
 from study.rounds.notes import read_notes
 from study.tables import links
 
+# The round, the country and the channel.
+LineKey = tuple[str, str, str]
+
 
 @dataclass(frozen=True)
 class Group:
-    """People who cost the same. Those with no channel get no message, as an enumerator phones them."""
+    """People who cost the same. Those with no channel get no message: they are phoned, or handed their link."""
 
     country: str | None
     channel: Channel | None
     language: str | None
+    # The channel carries only the invitations, and the interview is on the web.
+    by_link: bool
 
 
 @dataclass
@@ -58,17 +64,26 @@ class Forecast:
         self._settings = settings
         self._response = response
         self._length = cache(partial(interview_length, context))
-        self._lines: dict[tuple[str, str, str], Line] = {}
+        self._lines: dict[LineKey, Line] = {}
         self._daily: defaultdict[str, defaultdict[date, float]] = defaultdict(lambda: defaultdict(float))
         self._short: Counter[str] = Counter()
+        # WhatsApp messages within the window, by the month and then the line.
+        self._replies: defaultdict[date, defaultdict[LineKey, float]] = defaultdict(lambda: defaultdict(float))
 
     @property
     def lines(self) -> list[Line]:
         order = [round.id for round in self._study.rounds]
-        return [self._lines[key] for key in sorted(self._lines, key=lambda key: (order.index(key[0]), key))]
+        return [self._with_replies(key) for key in sorted(self._lines, key=lambda key: (order.index(key[0]), key))]
+
+    def _with_replies(self, key: LineKey) -> Line:
+        """Adds Meta's charge for replies. Each month's free ones are shared out among all lines."""
+        line, prices, free = self._lines[key], self._study.prices.get(key[1]), self._study.whatsapp_free_replies
+        months = (month for month in self._replies.values() if month.get(key))
+        charged = sum(month[key] * max(0, 1 - free / sum(month.values())) for month in months)
+        return replace(line, cost=(line.cost or 0) + charged * prices.whatsapp_reply) if prices else line
 
     def add(self, round: Round, group: Group, ids: Sequence[str]) -> None:
-        sending, channel = self._study.sending, group.channel or "enumerator"
+        sending, channel = self._study.sending, "web" if group.by_link else group.channel or "enumerator"
         free = tuple(day for day in days_from(round.opens, round.closes) if day not in sending.blackout)
         plans = [days_of(id, round, sending, (), free, VISITS[round.schedule]) for id in ids]
         self._short[round.id] += sum(len(plan) < VISITS[round.schedule] for plan in plans)
@@ -94,12 +109,9 @@ class Forecast:
     def _add_messages(self, line: Line, round: Round, group: Group, later: Days, day: date, visits: int) -> None:
         assert group.channel
         channel, finishing = group.channel, visits * self._response
-        silent, length = visits - finishing, self._length(self._study.instrument_in(round), channel)
-        speakers = notices.voices(self._context, channel, [group.language])
-        first, again = (
-            billed(channel, notices.invitation(speakers, self._study.name, kind).text)
-            for kind in ("invitation", "reminder")
-        )
+        silent, instrument = visits - finishing, self._study.instrument_in(round)
+        length = Length(0, 0, 0) if group.by_link else self._length(instrument, channel)
+        first, again = (billed(channel, self._invitation(group, channel, kind)) for kind in ("invitation", "reminder"))
         inviting = visits * first + silent * len(later) * again
         sent, received = finishing * length.billed_sent, finishing * length.billed_received
         line.invitations += visits + silent * len(later)
@@ -109,10 +121,18 @@ class Forecast:
             line.cost = (line.cost or 0) + _cost(prices, channel, inviting, sent, received)
         elif channel in PAID_CHANNELS:
             line.cost = None
+        if channel == "whatsapp":
+            self._replies[day.replace(day=1)][line.round, line.country or "", line.channel] += sent
         self._daily["begun"][day] += finishing
         for on, invited, replies in [(day, visits, finishing * length.sent), *((on, silent, 0) for on in later)]:
             self._daily["invited"][on] += invited
             self._daily["paid"][on] += invited + replies if channel in PAID_CHANNELS else 0
+
+    def _invitation(self, group: Group, channel: Channel, kind: str) -> str:
+        speakers, name = notices.voices(self._context, channel, [group.language]), self._study.name
+        if group.by_link:
+            return notices.link_invitation(speakers, name, kind, sample_link(self._settings)).text
+        return notices.invitation(speakers, name, kind).text
 
     def _reminder_days(self, day: date, free: Days) -> Days:
         days: list[date] = []
@@ -154,9 +174,15 @@ def forecast_roster(
     remarks: Counter[str] = Counter()
     for person in filter(lambda person: person.active, read_roster(connection)):
         channel, remark = _channel(person, study, joined)
+        if by_link := channel in ("web", *PAID_CHANNELS) and is_invited_by_link(providers, study, person):
+            address = (
+                None if is_handed_link(providers, study, settings, person) else first_address(providers, study, person)
+            )
+            channel = address.channel if address else None
         remarks[remark] += 1
-        if channel or person.channel == "enumerator":
-            groups[Group(place_of(person, study, settings.place).country, channel, person.language)].append(person)
+        if channel or by_link or person.channel == "enumerator":
+            country = place_of(person, study, settings.place).country
+            groups[Group(country, channel, person.language, by_link)].append(person)
     forecast = Forecast(study, context, settings, response)
     for round in study.rounds:
         for group, people in groups.items():
@@ -181,7 +207,7 @@ def _channel(person: Respondent, study: Study, joined: set[tuple[str, str]]) -> 
         return None, ""
     if channel == "api":
         return None, "Left out, as another system writes to them"
-    if (person.id, channel) in joined or (person.phone and channel != "telegram"):
+    if channel == "web" or (person.id, channel) in joined or (person.phone and channel != "telegram"):
         return channel, ""
     if person.phone and study.sending.fall_back_to_sms:
         return "sms", "Counted under SMS, as they have not joined on Telegram"
@@ -195,5 +221,7 @@ def _missing(group: Group, study: Study, settings: Settings, providers: Provider
         country = group.country or "people of no known country"
         if group.country not in study.prices:
             yield f"The study file has no prices for {country}, so that cost is missing."
+        elif group.channel == "whatsapp" and "whatsapp_reply" not in study.prices[country].model_fields_set:
+            yield f"Meta charges for WhatsApp replies too. To count that, set whatsapp_reply under [prices.{country}]."
         if settings.allowed_countries and settings.allowed_countries.isdisjoint({group.country, ALL_COUNTRIES}):
             yield f"DIETCHAT_ALLOWED_COUNTRIES leaves out {country}, so nobody there is invited."

@@ -14,11 +14,13 @@ from bot.config.study_file import load_study
 from bot.errors import UserError
 from bot.invitations.templates import all_templates, approval_of
 from bot.operations.forecast import forecast_roster
+from bot.operations.incentive_forecast import forecast_incentives
 from bot.operations.progress import SILENT, Progress
 from bot.operations.storage import database_of, require_data, transaction
 from bot.providers.base import Approval, Template, TemplateService
 from bot.providers.registry import Providers
 from study.protocol import Study
+from study.roster.people import read_roster
 from study.rounds import notes
 from study.rounds.case import ContactStatus
 from study.rounds.reading import count_failures, count_statuses
@@ -34,6 +36,7 @@ def plan_rounds(settings: Settings, response_rate: float, progress: Progress = S
     progress.begin("Rehearsing the interviews")
     with transaction(settings) as connection:
         lines, warnings = forecast_roster(connection, study, load_context(settings), settings, response_rate / 100)
+        incentives, short = forecast_incentives(read_roster(connection), study, settings.place, response_rate / 100)
     if not (lines or warnings):
         raise UserError("There is nobody to invite. Add people with: dietchat roster import FILE")
     rows: list[dict[str, Any]] = [
@@ -49,7 +52,8 @@ def plan_rounds(settings: Settings, response_rate: float, progress: Progress = S
         "currency": study.currency,
         "lines": rows,
         "total": total,
-        "warnings": warnings,
+        "incentives": incentives,
+        "warnings": [*warnings, *short],
     }
 
 
@@ -80,7 +84,7 @@ def settle_templates(settings: Settings, category: str | None) -> list[dict[str,
     """Creates and submits the missing templates. With no category, only looks them up."""
     study, providers = _study_with_rounds(settings), Providers(settings)
     if "whatsapp" not in providers.channels:
-        raise UserError("WhatsApp is not set up. Set DIETCHAT_TWILIO_WHATSAPP_FROM, with Twilio's account and token.")
+        raise UserError("WhatsApp is not set up. Give either the DIETCHAT_META_ or the DIETCHAT_TWILIO_ settings.")
 
     async def settle(database: Engine) -> list[dict[str, str]]:
         async with aclosing(providers):

@@ -12,6 +12,7 @@ from bot.config.settings import Settings
 from bot.config.study_file import load_study
 from bot.errors import UserError
 from bot.invitations.routing import Route, routes, routing_faults
+from bot.operations.incentive_check import incentive_warnings, incentives_in
 from bot.operations.study_templates import PLACEHOLDERS
 from bot.providers.registry import Providers
 from dialogues.instruments import INSTRUMENTS
@@ -55,6 +56,7 @@ def summary(study: Study, by_country: Iterable[Route]) -> Iterator[str]:
     if "gdqs" in (study.instrument, *map(study.instrument_in, study.rounds)):
         yield f"Amounts: {', '.join(f'{method} by {way}' for way, method in study.amounts)}."
     yield f"Feedback on her diet: {'on' if study.feedback else 'off'}."
+    yield from incentives_in(study)
     yield f"Your own questions: {', '.join(question.id for question in study.questions) or 'none'}."
     yield f"Roster columns in the exports, besides the design's: {', '.join(study.export_columns) or 'none'}."
     if study.rounds:
@@ -85,6 +87,8 @@ def warnings_on(study: Study, settings: Settings, today: date) -> Iterator[str]:
         if own and _offsets(zone, today.year) not in own:
             yield f"Clocks in {country_name(country)} differ from those of {zone}. Its zone is {main_zone(country)}."
     yield from _on_rounds(study, settings, today)
+    if study.incentives:
+        yield from incentive_warnings(study, Providers(settings).airtime is not None)
 
 
 def require_own_words(study: Study) -> None:

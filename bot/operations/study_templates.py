@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Final
 
 from babel.languages import get_official_languages
+from babel.numbers import get_territory_currencies
 from jinja2 import StrictUndefined, Template
 
 from bot.config.places import main_zone, named_country
@@ -83,6 +84,7 @@ def study_text(design: Design, countries: Sequence[str], today: date) -> str:
         languages=_languages(countries),
         countries={country: main_zone(country) or "UTC" for country in countries},
         windows=[(start, start + timedelta(design.days - 1)) for start in starts],
+        currencies={country: get_territory_currencies(country) for country in countries or ["KE"]},
         consent=_CONSENT,
         question_id="usual_week" if weekly else "usual_day",
         question=_USUAL_WEEK if weekly else _USUAL_DAY,

@@ -76,6 +76,8 @@ def _greet(turn: Turn) -> None:
         turn.note("read_aloud.how")
     if state.consent == "given" and not ask_language(turn):
         turn.note("opening.welcome_back")
+        if state.promise:
+            turn.note("airtime.again", amount=state.promise)
         _note_opt_out(turn)
     if state.follows_expired and not state.enrolment:
         turn.note("command.expired")
@@ -160,4 +162,5 @@ def _close(turn: Turn) -> Message:
         return Message(turn.say("ending.incomplete"))
     state.status, state.finished_at = "finished", turn.now
     feedback = instrument_of(state).closing_words(turn) if state.mode == "self" else None
-    return Message(lines(_notes(turn), turn.say("ending.thanks"), feedback))
+    earned = turn.say("airtime.earned", amount=state.promise) if state.promise else None
+    return Message(lines(_notes(turn), earned, turn.say("ending.thanks"), feedback))

@@ -4,6 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from dialogues.engine.incentive import Promise
+
 Mode = Literal["self", "enumerator"]
 
 
@@ -16,3 +18,4 @@ class Enrolment(BaseModel, frozen=True):
     contact_id: str | None = None
     enumerator_id: str | None = None
     age: int | None = None
+    promise: Promise | None = None

@@ -124,6 +124,8 @@ def _is_aside(turn: Turn, question: Question, text: str) -> bool:
         turn.note("amount.guess")
     elif reading.topic == "other":
         turn.note("command.help")
+    elif reading.topic == "cost" and state.promise:
+        turn.note("airtime.cost", amount=state.promise)
     else:
         turn.note(f"answer.{reading.topic}", day=turn.day_name)
     if menu.chosen_with_remark(turn, question, text):

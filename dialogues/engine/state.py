@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from dialogues.calcium.week import Week
 from dialogues.engine.context import AmountMethod, MealQuestions
 from dialogues.engine.enrolment import Enrolment, Mode
+from dialogues.engine.incentive import Promise
 from dialogues.engine.messages import Channel
 from dialogues.opening.consent import TOGETHER_UP_TO, Agreement, Consent
 from dialogues.recall.day import MAIN_MEALS, OCCASIONS, Day, Occasion
@@ -90,6 +91,10 @@ class State(BaseModel):
     @property
     def mode(self) -> Mode:
         return "enumerator" if self.enrolment and self.enrolment.enumerator_id else "self"
+
+    @property
+    def promise(self) -> Promise | None:
+        return self.enrolment.promise if self.enrolment else None
 
     @property
     def variants(self) -> tuple[str, ...]:

@@ -77,6 +77,7 @@ def _text(turn: Turn, voice: Voice, form: Form) -> str:
     return lines(
         voice.say("opening.for_guardian") if form == "guardian" else None,
         voice.in_her_language(own) if own else voice.say("consent.purpose"),
+        voice.say("airtime.offer", amount=turn.state.promise) if turn.state.promise else None,
         voice.say("consent.opt_out"),
         voice.say("opening.ask_guardian" if form == "guardian" else "consent.ask"),
     )

@@ -6,15 +6,16 @@ from datetime import datetime
 
 from sqlalchemy import ColumnElement, Connection, Engine, Table, func, or_, select
 
-from study.database import add_missing, reaching_database
+from study.database import add_missing, in_utc, reaching_database
 from study.feed.announcements import ERASED, announce_erasure
+from study.payments.budget import keep_spending
 from study.privacy.erased_events import ERASURE_LOCK
 from study.privacy.marks import Erasure, Erasures, add_erasures, read_erasures
 from study.privacy.subject import Subject, find_subject, recognise
 from study.quality.copies import flag_copies
 from study.review.decisions import REVIEW_LOCK
 from study.roster.importing import lock_roster
-from study.tables import announcements, contacts, interviews, metadata, pending_erasures, respondents
+from study.tables import announcements, contacts, inbox, interviews, metadata, pending_erasures, respondents
 
 
 @contextmanager
@@ -50,6 +51,8 @@ def rows_of(subject: Subject) -> dict[Table, ColumnElement[bool]]:
             found[table] = or_(*tests)
     # Announcements of the erasure itself stay until the webhook's receiver has taken them.
     found[announcements] &= announcements.c.kind != ERASED
+    # What an unnamed writer sent from a shared phone may be this person's.
+    found[inbox] |= inbox.c.respondent_id.is_(None) & inbox.c.address.in_(subject.own | subject.former | subject.shared)
     return found
 
 
@@ -65,6 +68,7 @@ def delete_rows(connection: Connection, subject: Subject) -> None:
     # Another interview's copy flag may name an erased interview by its id.
     flag_copies(connection, sorted(subject.interviews), [])
     announce_erasure(connection, subject.interviews)
+    keep_spending(connection, subject.people)
     for table, condition in rows_of(subject).items():
         connection.execute(table.delete().where(condition))
 
@@ -72,6 +76,9 @@ def delete_rows(connection: Connection, subject: Subject) -> None:
 def delete_recognised(connection: Connection, erased: Erasures) -> None:
     for subject in recognise(connection, erased) if erased else ():
         delete_rows(connection, subject)
+    for row in connection.execute(select(*inbox.c["id", "address", "at"])).all() if erased else ():
+        if any(erased.covers(kind, row.address, in_utc(row.at)) for kind in ("address", "former")):
+            connection.execute(inbox.delete().where(inbox.c.id == row.id))
 
 
 def begin_erasure(connection: Connection, id: str, subject: Subject, now: datetime) -> Erasure:

@@ -89,7 +89,10 @@ def recognise(connection: Connection, erased: Erasures) -> Iterable[Subject]:
     ]
     for start in range(0, max(len(people), len(ids)), 500):
         some = set(people[start : start + 500])
-        yield Subject(people=some, interviews=set(ids[start : start + 500]), contacts=_contacts(connection, some))
+        found = (person for id in some if (person := find_respondent(connection, id)))
+        used = {address for person in found for address in addresses_of(connection, person)}
+        their = set(ids[start : start + 500])
+        yield Subject(people=some, interviews=their, contacts=_contacts(connection, some), shared=used)
 
 
 def _contacts(connection: Connection, people: Collection[str]) -> set[str]:

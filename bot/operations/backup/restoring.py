@@ -28,6 +28,9 @@ from bot.store.base import Store
 from bot.store.connect import open_store
 from dialogues.engine.context import Context
 from study.database import DatabaseUnavailable, connect_database, migrate, snapshot
+from study.payments.journal import read_journal
+from study.payments.reading import count_states
+from study.payments.restoring import add_from_journal
 from study.privacy.erasing import adopt, delete_recognised, erasing
 from study.privacy.marks import Erasure, Erasures, read_erasures
 from study.saving import save_events
@@ -65,6 +68,10 @@ async def restore_backup(
             with stage.begin() as staged_rows, snapshot(database) as target_rows:
                 repeat_removals(staged_rows, target_rows, backup.header.taken_at, now)
             counts = Counter({"rows in the backup's tables": merge_rows(stage, database, progress)})
+            with database.begin() as connection:
+                add_from_journal(connection, read_journal(settings.payments_file))
+                if uncertain := count_states(connection)["uncertain"]:
+                    counts["uncertain payments, to settle on the dashboard"] = uncertain
             if erasure_list := backup.header.erasures:
                 with database.begin() as connection:
                     note_list(connection, erasure_list.path, erasure_list.key)

@@ -22,6 +22,7 @@ from sqlalchemy import (
 from bot.operations.backup.file import SavedRows
 from bot.operations.progress import Progress
 from study.database import Row, add_missing, in_utc, insert_into, snapshot
+from study.payments.restoring import merge_payments
 from study.saving import replace_older
 from study.tables import (
     decisions,
@@ -30,6 +31,7 @@ from study.tables import (
     links,
     metadata,
     participation_events,
+    payments,
     pending_erasures,
     queued_foods,
     respondents,
@@ -77,7 +79,7 @@ def load_rows(connection: Connection, table: Table, rows: list[Row]) -> None:
 
 
 def merge_rows(source: Engine, target: Engine, progress: Progress) -> int:
-    """In one transaction. The target's rows stay, except for an interview that got further or a later opt-in or out."""
+    """In one transaction. The target's rows stay, unless an interview, a payment or an opt-in or out got further."""
     with snapshot(source) as rows, target.begin() as connection:
         total = count_rows(rows)
         progress.begin("Records", total)
@@ -90,6 +92,8 @@ def merge_rows(source: Engine, target: Engine, progress: Progress) -> int:
                 connection.execute(_EXAMINE_AGAIN.where(interviews.c.id.in_(corrected)))
             elif batch.table == participation_events.name:
                 _keep_later(connection, batch.rows)
+            elif batch.table == payments.name:
+                merge_payments(connection, batch.rows)
             elif batch.table == links.name:
                 add_missing(connection, links, _still_good(rows, connection, batch.rows))
             else:

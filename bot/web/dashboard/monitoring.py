@@ -9,11 +9,13 @@ from bot.web.dashboard.access import logged_in
 from bot.web.dashboard.rendering import render
 from bot.web.dashboard.routing import Typed, new_router, reading
 from bot.web.requests import worker_of
+from study.inbox.threads import count_threads
 from study.monitoring import progress
 from study.monitoring.callbacks import REASONS, Planner, read_callbacks
 from study.monitoring.dropouts import count_exits
 from study.monitoring.listing import count_flagged
 from study.monitoring.paging import page_of
+from study.payments.reading import count_states
 from study.review.queue import count_queue
 from study.roster.people import has_roster
 
@@ -31,6 +33,12 @@ def overview(request: Request, by: str = "", round: Typed = "", page: int = 1) -
         finished = progress.count_finished(connection, round)
         days = progress.count_days(connection, round)
         waiting = {"foods": count_queue(connection), "flagged": count_flagged(connection)}
+        states = count_states(connection)
+        waiting |= {
+            "threads": count_threads(connection)["waiting"],
+            "uncertain": states["uncertain"],
+            "failed": states["failed"],
+        }
     choices = {"rounds": rounds, "round": round, "ways": ways, "by": by}
     total = progress.total_of(counts.values())
     figures = {"total": total, "finished": finished, "days": days, "waiting": waiting}

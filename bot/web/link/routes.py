@@ -54,7 +54,8 @@ async def open_link(request: Request) -> Response:
     fields = await read_form(request) if request.method == "POST" else None
     form = None if fields is None else Form.of(fields)
     try:
-        if (person := code and await bot.records.run(owner_of, code)) and form:
+        person = await bot.records.run(owner_of, code) if code else None
+        if person and form:
             return await _take(bot, person, form, is_script="X-Script" in request.headers)
         if person:
             conversation, now = await bot.history_of(Address("web", person.id)), bot.clock()
@@ -96,7 +97,7 @@ def _with_reply(screen: Screen, relay: PageRelay, conversation: Conversation) ->
     reply = lines(*(each.content.text for each in relay.replies))
     if not reply or conversation.erasure or relay.form.button == "leave":
         return screen
-    if not conversation.is_live:
+    if conversation.open_staff_chat or not conversation.is_live:
         return screen.saying(reply)
     question = conversation.replies.messages[-1].text if conversation.replies else ""
     return replace(screen, note=reply.removesuffix(question).strip())

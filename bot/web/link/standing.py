@@ -1,13 +1,15 @@
 """What a respondent's link shows at present. It only reads, so a link preview changes nothing."""
 
 import hashlib
+from dataclasses import replace
 from datetime import datetime
 
 from bot.conversation.model import Conversation
 from bot.erasure.requests import confirmation, open_request
 from bot.inbound.members import has_open_visit
 from bot.runtime import Runtime
-from bot.web.link.screens import EXITS, Screen, interview_screen, menu_screen, notice_screen
+from bot.support.staff_chat import with_way_back
+from bot.web.link.screens import EXITS, Field, Screen, interview_screen, menu_screen, notice_screen
 from dialogues.engine.messages import Message, Text
 from dialogues.engine.state import State
 from dialogues.engine.turn import needs_new_interview
@@ -17,9 +19,14 @@ from study.rounds.reading import read_cases
 
 
 def turn_of(conversation: Conversation, now: datetime) -> str:
-    """Names the page on show. It changes with each message taken, and when the interview's time runs out."""
+    """Names the page on show. It changes with each message taken, and whenever the page changes without one."""
     state = _under_way(conversation, now)
-    facts = conversation.seen[-1:], state and state.id, open_request(conversation, now) is None
+    facts = (
+        conversation.seen[-1:],
+        state and state.id,
+        not open_request(conversation, now),
+        not conversation.open_staff_chat,
+    )
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:12]
 
 
@@ -28,6 +35,10 @@ async def screen_of(bot: Runtime, person: Respondent, conversation: Conversation
     if request := open_request(conversation, now):
         voice = bot.context.voice(request.language, "web")
         return menu_screen(voice, confirmation(voice, request))
+    if (chat := conversation.open_staff_chat) and not conversation.stopped:
+        voice = bot.context.voice(chat.language, "web")
+        screen = menu_screen(voice, with_way_back(voice, voice.say("staff.asked")))
+        return replace(screen, field=Field(is_main=True, is_long=True), actions=EXITS)
     if state := _under_way(conversation, now):
         replies = conversation.current_replies(now)
         return interview_screen(bot.context, state, replies.messages[-1] if replies else Message(""), EXITS)

@@ -46,7 +46,7 @@ def test_every_table_is_erased_or_declared_free_of_respondents():
 
 def fill_other_tables(connection, ids, now):
     """Gives her a row in every table that this study has not, including any that is added later."""
-    samples = {"TEXT": "zorblat", "INTEGER": 1, "BOOLEAN": False, "DATETIME": now}
+    samples = {"TEXT": "zorblat", "INTEGER": 1, "BIGINT": 1, "BOOLEAN": False, "DATETIME": now}
     for table in rows_of(Subject()):
         if connection.execute(table.select()).first() is None:
             needed = {column.name: samples[str(column.type)] for column in table.c if not column.nullable}

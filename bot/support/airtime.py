@@ -1,0 +1,59 @@
+"""Tells a respondent where their airtime stands, from the payments table."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import Connection
+
+from bot.config.configuration import Configuration
+from bot.conversation import notices
+from dialogues.engine.incentive import money
+from dialogues.engine.question import lines
+from dialogues.engine.state import State
+from dialogues.wording.voice import Voice
+from study.payments.budget import has_room
+from study.payments.reading import Payment, read_payments
+from study.payments.states import NO_PHONE, payment_id
+from study.roster.people import Respondent
+from study.tables import payments
+
+_TEXTS: Mapping[str, str] = {"paid": "paid", "uncertain": "delayed", "failed": "delayed"}
+
+
+def airtime_news(
+    connection: Connection, config: Configuration, voice: Voice, people: Sequence[Respondent], state: State | None
+) -> str:
+    """`people` are those who may be asking, and `state` the last interview here, which SQL may not have yet."""
+    has_incentives = bool(config.study and config.study.incentives)
+    if len(people) > notices.MOST_LISTED:
+        # So many are no household, and one must not hear of the others.
+        return voice.say("answer.cost" if has_incentives else "airtime.none")
+    parts: list[str] = []
+    for person in people:
+        if news := list(dict.fromkeys(_news(connection, config, voice, person, state))):
+            who = voice.echo(notices.name_among(person, people))
+            parts += [voice.say("invitation.for", who=who), *news] if len(people) > 1 else news
+    return lines(*parts) or voice.say("airtime.none_due" if has_incentives else "airtime.none")
+
+
+def _news(
+    connection: Connection, config: Configuration, voice: Voice, person: Respondent, state: State | None
+) -> Iterator[str]:
+    place = config.place_of(person)
+    incentive = config.incentive_in(place.country)
+    enrolment = state.enrolment if state and state.enrolment and state.enrolment.respondent_id == person.id else None
+    earned = read_payments(connection, payments.c.respondent_id == person.id, payments.c.state != "promised")
+    last_paid = [each for each in earned if each.state == "paid"][-1:]
+    for payment in (*last_paid, *(each for each in earned if each.state != "paid")):
+        yield _line(voice, payment, place.timezone)
+    if state and enrolment and (state.is_live or state.is_finished):
+        if enrolment.promise and payment_id(person.id, enrolment.contact_id) not in {each.id for each in earned}:
+            yield voice.say("airtime.coming" if state.is_finished else "airtime.offer", amount=enrolment.promise)
+    elif incentive and not earned and person.active and has_room(connection, place.country or "", incentive):
+        yield voice.say("airtime.while_funds_last", amount=money(incentive.cents, incentive.currency))
+
+
+def _line(voice: Voice, payment: Payment, timezone: str) -> str:
+    text = "no_number" if payment.reason == NO_PHONE else _TEXTS.get(payment.state, "coming")
+    day = payment.at.astimezone(ZoneInfo(timezone)).date()
+    return voice.say(f"airtime.{text}", amount=money(payment.cents, payment.currency), day=day)

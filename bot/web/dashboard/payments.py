@@ -1,0 +1,48 @@
+"""The page of payments, on which those that wait for a person are settled."""
+
+from typing import Annotated
+
+from fastapi import Depends, Request, Response
+
+from bot.operations.payments import settle
+from bot.web.dashboard.access import CheckedForm, User, logged_in
+from bot.web.dashboard.rendering import render
+from bot.web.dashboard.routing import Refusal, Typed, go_to, new_router, reading
+from bot.web.requests import worker_of
+from dialogues.reading.phrases import tidied
+from study.payments.reading import count_states, page_of_payments, read_totals
+from study.payments.states import STATES, TO_SETTLE
+from study.protocol import Incentive
+
+router = new_router(Depends(logged_in))
+
+
+async def _incentives(request: Request) -> dict[str, Incentive]:
+    config = worker_of(request).config
+    await config.reread_study()
+    return config.study.incentives if config.study else {}
+
+
+@router.get("/payments")
+def payments(
+    request: Request,
+    incentives: Annotated[dict[str, Incentive], Depends(_incentives)],
+    state: Typed = "",
+    id: Typed = "",
+    saved: Typed = "",
+    page: int = 1,
+) -> Response:
+    with reading(request) as connection:
+        listed, counts = page_of_payments(connection, state, id, page), count_states(connection)
+        totals = read_totals(connection, incentives)
+    choices = {"states": STATES, "state": state, "id": id, "to_settle": TO_SETTLE}
+    return render(request, "payments", page=listed, counts=counts, totals=totals, saved=saved, **choices)
+
+
+@router.post("/payments")
+async def settle_payment(request: Request, user: User, form: CheckedForm) -> Response:
+    if (outcome := form.get("outcome")) not in ("paid", "not_paid"):
+        raise Refusal(400, "unreadable")
+    worker, id, attempt = worker_of(request), tidied(form.get("payment", "")), form.get("attempt", "")
+    is_done = await worker.records.run(settle, worker.settings, id, attempt, outcome == "paid", user, worker.clock())
+    return go_to(f"payments?{request.url.include_query_params(saved=outcome if is_done else 'changed').query}")

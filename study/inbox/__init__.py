@@ -1,0 +1,1 @@
+"""Messages between respondents and the staff of a study."""

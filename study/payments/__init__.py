@@ -1,0 +1,1 @@
+"""Airtime for finished interviews: its budget, and each payment from the promise on."""

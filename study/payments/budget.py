@@ -1,0 +1,85 @@
+"""Promising airtime within a budget. A promise holds its share from the interview's start, so it can be kept."""
+
+from collections.abc import Collection, Iterable
+from datetime import UTC, datetime
+
+from sqlalchemy import Connection, case, false, func, select
+
+from dialogues.engine.incentive import Promise
+from dialogues.record import Record
+from study.database import insert_into
+from study.payments.states import MAY_BE_PAID, RESTORED, payment_id
+from study.protocol import Incentive
+from study.tables import payments
+
+BUDGET_LOCK = 0x6D1EF
+
+
+def promise(
+    connection: Connection, id: str, respondent_id: str, country: str, incentive: Incentive, until: datetime
+) -> Promise | None:
+    """Holds the airtime for an interview that ends by `until`. None if it was earned before, or the budget is spent."""
+    _lock(connection)
+    until, is_this = until.astimezone(UTC), payments.c.id == id
+    renewal = payments.update().where(is_this, payments.c.state == "promised").values(at=until)
+    if made := connection.execute(renewal.returning(*payments.c["cents", "currency", "country"])).mappings().first():
+        return Promise(**made)
+    if connection.scalar(select(payments.c.id).where(is_this)) or not has_room(connection, country, incentive):
+        return None
+    new = Promise(cents=incentive.cents, currency=incentive.currency, country=country)
+    row = {"id": id, "respondent_id": respondent_id, "state": "promised", "attempt": 1, "at": until}
+    connection.execute(payments.insert().values(row | new.model_dump()))
+    return new
+
+
+def has_room(connection: Connection, country: str, incentive: Incentive) -> bool:
+    in_budget = payments.c.country == country, payments.c.currency == incentive.currency
+    taken = connection.scalar(select(func.sum(payments.c.cents)).where(*in_budget)) or 0
+    return taken + incentive.cents <= incentive.budget_cents
+
+
+def _lock(connection: Connection) -> None:
+    """Until this transaction ends, nobody else is promised anything."""
+    if connection.dialect.name == "sqlite":
+        connection.execute(payments.update().where(false()).values(attempt=1))
+    else:
+        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({BUDGET_LOCK})")
+
+
+def save_earned(connection: Connection, records: Iterable[Record]) -> None:
+    """Makes each finished interview's promise a debt, once. One that a restore lost or doubts may be paid already."""
+    rows = {
+        (id := payment_id(enrolment.respondent_id, enrolment.contact_id)): {
+            "id": id,
+            "respondent_id": enrolment.respondent_id,
+            "interview_id": record.id,
+            "at": record.updated_at.astimezone(UTC),
+            **enrolment.promise.model_dump(),
+        }
+        for record in records
+        if record.status == "finished" and (enrolment := record.enrolment) and enrolment.promise
+    }
+    if not rows:
+        return
+    insert = insert_into(connection, payments).values(state="uncertain", attempt=1, reason=RESTORED)
+    state = case((payments.c.reason == RESTORED, "uncertain"), else_="waiting")
+    changes = {"state": state, "interview_id": insert.excluded.interview_id, "at": insert.excluded.at}
+    upsert = insert.on_conflict_do_update(index_elements=["id"], set_=changes, where=payments.c.state == "promised")
+    connection.execute(upsert, [rows[id] for id in sorted(rows)])
+
+
+def has_lapsed(connection: Connection, before: datetime) -> bool:
+    lapsed = select(payments.c.id).where(payments.c.state == "promised", payments.c.at < before.astimezone(UTC))
+    return connection.scalar(lapsed.limit(1)) is not None
+
+
+def release_lapsed(connection: Connection, before: datetime) -> None:
+    """Frees what was held for interviews that ended unfinished. Their turns must have reached SQL first."""
+    connection.execute(payments.delete().where(payments.c.state == "promised", payments.c.at < before.astimezone(UTC)))
+
+
+def keep_spending(connection: Connection, people: Collection[str]) -> None:
+    """Before people are erased, unlinks what may have gone out to them, so that the budget still counts it."""
+    nobody = dict.fromkeys(("respondent_id", "interview_id", "phone", "reference", "reason"))
+    spent = payments.update().where(payments.c.respondent_id.in_(people), payments.c.state.in_(MAY_BE_PAID))
+    connection.execute(spent.values(state=case((payments.c.state == "paid", "paid"), else_="erased"), **nobody))
