@@ -1,7 +1,7 @@
 """From a fresh clone to a running command, with only Python installed.
 
     python start.py            an interview in this terminal
-    python start.py test       the tests
+    python start.py test       the quick tests; add -m slow for the others
     python start.py demo       any other dietchat command, with its options
 
 The first run installs dietchat into .venv, beside this file.
@@ -41,7 +41,8 @@ def main(arguments: list[str]) -> int:
         sys.exit("dietchat needs Python 3.11 or newer.")
     if arguments[:1] == ["test"]:
         install("dev")
-        return subprocess.call([str(PROGRAMS / "python"), "-m", "pytest", "-n", "auto", *arguments[1:]], cwd=ROOT)
+        pytest = [str(PROGRAMS / "python"), "-m", "pytest", "-n", "auto", "--dist", "worksteal", "-m", "not slow"]
+        return subprocess.call([*pytest, *arguments[1:]], cwd=ROOT)
     install("")
     return subprocess.call([str(PROGRAMS / "dietchat"), *(arguments or ["chat"])])
 

@@ -146,3 +146,7 @@ class LiveBot:
 def number_in(country):
     number = phonenumbers.example_number_for_type(country, phonenumbers.PhoneNumberType.MOBILE)
     return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
+
+
+def catch_up_of(worker):
+    return next(each for each in worker.providers.all if each.name == "twilio").catch_up

@@ -11,6 +11,9 @@ from testkit.telegram import FakeTelegram
 from testkit.turns import default_context
 from testkit.twilio import FakeTwilio
 
+# Fixtures, and the parameters with which other fixtures ask for them.
+SERVERS = {"chromium", "redis_server", "postgres_server", "cluster", "redis", "postgres", "postgresql"}
+
 
 def pytest_addoption(parser):
     parser.addoption(
@@ -26,6 +29,15 @@ def pytest_runtest_makereport():
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report():
     return fail_if_skipped_in_ci((yield))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A test that needs a browser or a server is slow, without having to say so."""
+    for item in items:
+        values = item.callspec.params.values() if hasattr(item, "callspec") else ()
+        if SERVERS.intersection([*item.fixturenames, *(value for value in values if isinstance(value, str))]):
+            item.add_marker("slow")
 
 
 def fail_if_skipped_in_ci(report):

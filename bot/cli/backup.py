@@ -35,9 +35,12 @@ def backup(
     Example: dietchat backup monday.jsonl.gz
     """
     from bot.operations.backup.taking import take_backup
+    from bot.operations.storage import require_conversations, require_data
 
+    settings = require_data(load_settings())
+    require_conversations(settings)
     with TerminalProgress() as progress:
-        taken = asyncio.run(take_backup(load_settings(), file, datetime.now(UTC), progress))
+        taken = asyncio.run(take_backup(settings, file, datetime.now(UTC), progress))
     typer.echo(f"Wrote {file}. It holds phone numbers and answers, so keep it as safe as the database.")
     _show(taken)
 

@@ -5,15 +5,18 @@ from contextlib import asynccontextmanager
 
 import psutil
 import psycopg
+import pytest
 
 from bot.store.roster_check import NOTE
 from study.tables import invitations, metadata, transcripts
 from testkit.api import calling
 from testkit.desk import joined, phoned
-from testkit.live import PATIENCE, ask, eventually, reply_to
+from testkit.live import PATIENCE, ask, catch_up_of, eventually, reply_to
 from testkit.rounds import TODAY, TOMORROW, Field, utc, write_study
 from testkit.servers import RedisServer, free_port
 from testkit.traces import AMINA, GRACE, HERS, let_finish, places_with, tell_breakfast
+
+pytestmark = pytest.mark.slow
 
 
 @asynccontextmanager
@@ -78,7 +81,7 @@ async def test_what_twilio_was_refused_is_fetched_as_soon_as_sql_is_back(
     async with live.running(database_url=postgres_url, twilio_catch_up=True):
         field.enrol(AMINA, GRACE)
         await ask(live.phone("sms", GRACE["phone"]), "hi")
-        await live.worker.providers.on("sms")[0].catch_up.run()
+        await catch_up_of(live.worker).run()
         live.clock.advance(seconds=2)
         async with away(postgres_server):
             assert await live.twilio.post(phone.text("hi")) == 503

@@ -4,6 +4,8 @@ import pytest
 
 from testkit.serving.fault_run import fault_run
 
+pytestmark = pytest.mark.slow
+
 PEOPLE = 18
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from random import Random
 from statistics import correlation, mean
 
+import pytest
 from pytest import approx
 
 from bot.simulation.child import Child, ChildDay, ChildFood
@@ -19,6 +20,8 @@ from testkit.reports import Written
 from testkit.synthetic.children import invent_meals
 from testkit.whole_study.talking import answer, join, listed, say, wait
 from testkit.whole_study.world import world_at
+
+pytestmark = pytest.mark.slow
 
 CHANNELS = ("sms", "whatsapp", "telegram", "enumerator")
 STEP = timedelta(hours=8)

@@ -1,6 +1,10 @@
 """The study of benchmarks/studies/whole_study.py, with 200 people."""
 
+import pytest
+
 from testkit.whole_study.run import misses_in, run_study, what_happened
+
+pytestmark = pytest.mark.slow
 
 CHANNELS = ("sms", "whatsapp", "telegram")
 STAGED = {

@@ -31,7 +31,7 @@ from bot.operations.backup.file import (
 )
 from bot.operations.backup.tables import count_rows, read_rows
 from bot.operations.progress import SILENT, Progress
-from bot.operations.storage import database_of, require_conversations, require_data
+from bot.operations.storage import database_of
 from bot.providers.messages import Outgoing
 from bot.store.archive import decode_event
 from bot.store.base import Store
@@ -50,7 +50,6 @@ _CONVERSATIONS, _INTERVIEWS, _PEOPLE = "conversations", "interviews", "people on
 
 async def take_backup(settings: Settings, path: Path, now: datetime, progress: Progress = SILENT) -> Counter[str]:
     """If the backup at `path` holds what the stores have lost, the new one goes beside it, and UserError says so."""
-    require_conversations(require_data(settings))
     try:
         if not is_replaceable(path):
             raise UserError(f"{path} exists and is not a backup, so it is not replaced. Give another file's name.")

@@ -62,5 +62,5 @@ def test_a_file_that_cannot_be_written_whole_is_explained_and_the_old_one_stays(
 
     with start_dietchat(f"export --table foods --force --output {name}", preexec_fn=limit_files) as process:
         (message,) = process.stderr.read().splitlines()
-    assert message.startswith(f"Error: Cannot write {name}")
+    assert message.startswith(f"Error: {name} cannot be written")
     assert Path(name).read_bytes() == before and not list(Path().glob("*.partial"))

@@ -22,6 +22,8 @@ from testkit.live import TwilioPhone, ask, eventually, reply_to
 from testkit.servers import free_port
 from testkit.turns import sample_answers, turns_of
 
+pytestmark = pytest.mark.slow
+
 DIETCHAT = [sys.executable, "-c", "from bot.cli.main import main; main()"]
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from study.tables import interviews
-from testkit.live import ask, reply_to
+from testkit.live import ask, catch_up_of, reply_to
 from testkit.rounds import Field, utc, write_study
 from testkit.traces import AMINA, PHONE, erase, places_with
 
@@ -101,7 +101,7 @@ async def test_a_stop_from_her_user_id_outlives_the_loss_of_redis(live, redis_se
 async def test_a_missed_message_from_her_user_id_is_hers(bot):
     await from_whatsapp(bot, bot.phone("whatsapp").id, "hi")
     bot.twilio.message(USER, "STOP")
-    await bot.worker.providers.on("sms")[0].catch_up.run()
+    await catch_up_of(bot.worker).run()
     assert [row.status for row in await bot.rows(interviews)] == ["stopped"]
 
 
@@ -111,7 +111,7 @@ async def test_an_interview_begun_under_a_user_id_goes_on_when_her_number_shows(
     await from_whatsapp(bot, USER, "hi")
     for sender, words in [(USER, "STOP"), (number, "1")] if stops_first else [(number, "1"), (USER, "STOP")]:
         await from_whatsapp(bot, sender, words)
-    await bot.worker.providers.on("sms")[0].catch_up.run()
+    await catch_up_of(bot.worker).run()
     assert [(row.country, row.status) for row in await bot.rows(interviews)] == [("KE", "stopped")]
     assert not await is_answered(bot, bot.phone("sms"))
 

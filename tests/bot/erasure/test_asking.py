@@ -8,7 +8,7 @@ from dialogues.engine.turn import begin
 from dialogues.reading.commands import command_in
 from testkit.api import calling
 from testkit.desk import joined, phoned
-from testkit.live import ask
+from testkit.live import ask, catch_up_of
 from testkit.rounds import TOMORROW, write_study
 from testkit.traces import AMINA, GRACE, HERS, PHONE, let_finish, places_with, tell_breakfast
 from testkit.turns import NOW, default_context
@@ -123,16 +123,16 @@ async def test_an_enumerator_erases_nobody_by_typing_it(field):
 async def test_twilios_list_does_not_bring_her_messages_back(live):
     phone = live.phone("sms")
     async with live.running():
-        await live.worker.providers.on("sms")[0].catch_up.run()
+        await catch_up_of(live.worker).run()
         for text in ("START", "1", "1", "zorblat", "delete my data", "yes"):
             live.clock.advance(seconds=2)
             await ask(phone, text)
         await let_finish(live)
-        await live.worker.providers.on("sms")[0].catch_up.run()
+        await catch_up_of(live.worker).run()
         assert await places_with(live, *HERS) == set()
         live.clock.advance(seconds=2)
         await ask(phone, "START")
-        await live.worker.providers.on("sms")[0].catch_up.run()
+        await catch_up_of(live.worker).run()
         assert await live.said() == [("text", "START")]
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from bot.jobs.worker import running
+from bot.providers.registry import Providers
 from study.tables import interviews
 from testkit.live import ask, eventually, reply_to
 from testkit.servers import RedisServer
@@ -20,7 +21,10 @@ async def test_with_no_webhook_the_bot_polls(live, public_url):
 
 
 async def test_only_one_worker_polls(live):
-    async with live.running(public_url=None) as bot, running(bot.worker.settings, bot.context) as other:
+    async with (
+        live.running(public_url=None) as bot,
+        running(bot.worker.settings, bot.context, Providers(bot.worker.settings), bot.clock) as other,
+    ):
         await eventually(lambda: bot.telegram.calls)
         await ask(bot.phone("sms"), "hi")
         await other.sender.sweep()

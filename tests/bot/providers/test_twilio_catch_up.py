@@ -5,12 +5,13 @@ import shutil
 import pytest
 
 from bot.jobs.worker import running
+from bot.providers.registry import Providers
 from bot.providers.twilio import catch_up as twilio_catch_up
 from bot.providers.twilio.catch_up import CannotList, CatchUp
 from bot.simulation.play import play
 from bot.store.leases import RENEW_SECONDS
 from study.tables import interviews
-from testkit.live import ask, reply_to
+from testkit.live import ask, catch_up_of, reply_to
 from testkit.provider import Rejected
 from testkit.servers import RedisServer
 from testkit.turns import sample_day
@@ -21,8 +22,8 @@ from testkit.twilio import twilio_error
 async def bot(live):
     async with live.running():
         for channel in ("sms", "whatsapp"):
-            await live.worker.providers.on("sms")[0].catch_up.note_webhook(channel)
-        await live.worker.providers.on("sms")[0].catch_up.run()
+            await catch_up_of(live.worker).note_webhook(channel)
+        await catch_up_of(live.worker).run()
         yield live
 
 
@@ -35,11 +36,11 @@ async def test_what_came_while_we_were_down_is_taken_once_and_in_order(live, sto
     live.clock.advance(minutes=30)
     async with (
         live.running(**storage) as bot,
-        running(bot.worker.settings, bot.context, bot.clock) as other,
+        running(bot.worker.settings, bot.context, Providers(bot.worker.settings), bot.clock) as other,
     ):
         for _ in missed:
             await reply_to(phone)
-        await other.catch_up.run()
+        await catch_up_of(other).run()
         assert await bot.twilio.post(missed[0]) == 200
         assert await bot.said() == [("text", text) for text in ("hi", "1", "yes", "rice")]
 
@@ -49,9 +50,9 @@ async def test_a_first_start_replays_no_history(live):
     live.clock.advance(seconds=2)
     for _ in range(2):
         async with live.running() as bot:
-            await bot.worker.providers.on("sms")[0].catch_up.note_webhook("sms")
-            await bot.worker.providers.on("sms")[0].catch_up.run()
-            await bot.worker.providers.on("sms")[0].catch_up.run()
+            await catch_up_of(bot.worker).note_webhook("sms")
+            await catch_up_of(bot.worker).run()
+            await catch_up_of(bot.worker).run()
             assert await bot.said() == []
     assert "List" in live.twilio.calls
 
@@ -70,7 +71,7 @@ async def test_a_newcomer_who_wrote_while_we_were_down_is_answered(live):
 async def test_a_second_installation_leaves_the_first_ones_people_alone(live, second):
     her, colleague = live.phone("sms"), live.phone("sms", "+254700000001")
     async with live.running(data_dir="second"):
-        await live.worker.providers.on("sms")[0].catch_up.run()
+        await catch_up_of(live.worker).run()
         if second == "had the webhook before":
             await ask(colleague, "hi")
     async with live.running(data_dir="first"):
@@ -83,7 +84,7 @@ async def test_a_second_installation_leaves_the_first_ones_people_alone(live, se
     live.clock.advance(seconds=20)
     async with live.running(data_dir="second") as bot:
         before = await bot.said()
-        await bot.worker.providers.on("sms")[0].catch_up.run()
+        await catch_up_of(bot.worker).run()
         assert (await bot.said(), await bot.unread(her)) == (before, 0)
 
 
@@ -112,7 +113,7 @@ async def test_an_answer_that_she_sent_twice_does_not_answer_the_next_question(b
     if kind == "late":
         await ask(phone, again)
     bot.clock.advance(seconds=20)
-    await bot.worker.providers.on("sms")[0].catch_up.run()
+    await catch_up_of(bot.worker).run()
     assert await bot.said() == [("text", "hi"), ("text", "1"), (kind, "1")]
     assert [row.question for row in await bot.rows(interviews)] == ["consent"]
 
@@ -122,7 +123,7 @@ async def test_a_missed_stop_holds_even_if_overtaken(bot):
     phone.text("STOP")
     bot.clock.advance(seconds=20)
     await ask(phone, "hello")
-    await bot.worker.providers.on("sms")[0].catch_up.run()
+    await catch_up_of(bot.worker).run()
     assert [row.status for row in await bot.rows(interviews)] == ["stopped"]
 
 
@@ -133,7 +134,7 @@ async def test_a_long_list_is_taken_oldest_first_and_a_day_back_at_most(bot, mon
     for number in range(60):
         bot.phone("sms").text(f"x{number}")
         bot.clock.advance(seconds=2)
-    await bot.worker.providers.on("sms")[0].catch_up.run()
+    await catch_up_of(bot.worker).run()
     assert [said for _, said in await bot.said()] == [f"x{number}" for number in range(60)]
 
 
@@ -143,7 +144,7 @@ async def test_one_worker_lists_at_a_time(bot):
             await asyncio.sleep(0.01)
     phone = bot.phone("sms")
     phone.text("hi")
-    waiting = asyncio.create_task(bot.worker.providers.on("sms")[0].catch_up.run())
+    waiting = asyncio.create_task(catch_up_of(bot.worker).run())
     await asyncio.sleep(0.2)
     assert await bot.said() == []
     await bot.worker.store.lease(twilio_catch_up.LEASE, "another worker", 0)
@@ -157,10 +158,10 @@ async def test_a_provider_with_no_list_costs_no_warning_and_no_message(bot, capl
     phone.text("hi")
     bot.clock.advance(minutes=10)
     bot.twilio.faults["List"] = [answer] * 99
-    await bot.worker.providers.on("sms")[0].catch_up.run()
+    await catch_up_of(bot.worker).run()
     assert [record for record in caplog.records if record.levelno >= logging.WARNING] == []
     bot.twilio.faults.clear()
-    await bot.worker.providers.on("sms")[0].catch_up.run()
+    await catch_up_of(bot.worker).run()
     assert await reply_to(phone)
 
 
@@ -172,7 +173,7 @@ async def test_she_is_told_of_a_food_that_was_overtaken(bot):
     bot.clock.advance(seconds=20)
     await ask(phone, "egg")
     bot.clock.advance(seconds=20)
-    await bot.worker.providers.on("sms")[0].catch_up.run()
+    await catch_up_of(bot.worker).run()
     assert 'could not use it: "mango"' in (await reply_to(phone)).text
     assert (await bot.said())[-1] == ("late", "mango")
 
@@ -194,7 +195,7 @@ async def test_a_check_that_is_cut_off_resumes_where_it_was(bot, monkeypatch):
     monkeypatch.setattr(CatchUp, "_received", ten_messages_a_run)
     for _ in range(12):
         listed.clear()
-        await bot.worker.providers.on("sms")[0].catch_up.run()
+        await catch_up_of(bot.worker).run()
     assert [said for _, said in await bot.said()] == [f"x{number}" for number in range(40)]
 
 
@@ -206,7 +207,7 @@ async def test_a_killed_workers_lease_is_too_short_to_hold_up_its_restart(bot, m
         return await lease(name, owner, seconds)
 
     monkeypatch.setattr(bot.worker.store, "lease", noted)
-    await bot.worker.providers.on("sms")[0].catch_up.run()
+    await catch_up_of(bot.worker).run()
     assert RENEW_SECONDS < max(seconds for name, seconds in asked if name == twilio_catch_up.LEASE) <= 3
 
 
@@ -217,7 +218,7 @@ async def test_missed_taps_are_taps_although_the_list_gives_only_their_labels(bo
         bot.clock.advance(seconds=4)
         if reply.payload:
             phone.tap(question, question.buttons[[b.payload for b in before[-1].buttons].index(reply.payload)])
-            await bot.worker.providers.on("sms")[0].catch_up.run()
+            await catch_up_of(bot.worker).run()
         question = await (reply_to(phone) if reply.payload else ask(phone, reply.text))
     assert [kind for kind, _ in await bot.said()] == ["tap" if reply.payload else "text" for reply, _ in exchanges]
     assert [row.status for row in await bot.rows(interviews)] == ["finished"]

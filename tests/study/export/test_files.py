@@ -83,9 +83,9 @@ def test_some_columns_alone(study):
         ("--all --table foods -o out", "Leave out"),
         ("--format spss -o out.dta", "Name the file out.sav"),
         ("--columns gdsq", "no column 'gdsq'"),
-        ("-o no/such.dta", "Cannot write"),
-        ("-o no/such.xlsx", "Cannot write"),
-        ("-o no/such/folder/", "Cannot write"),
+        ("-o no/such.dta", "cannot be written"),
+        ("-o no/such.xlsx", "cannot be written"),
+        ("-o no/such/folder/", "cannot be written"),
     ],
 )
 def test_mistakes_are_explained(study, options, advice):

@@ -1,5 +1,6 @@
 """A backup that is the only copy of something is never replaced, and a merge brings back nothing that was removed."""
 
+import asyncio
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
@@ -78,7 +79,7 @@ async def test_a_removed_login_an_ended_pause_and_an_undone_import_stay_so(live,
         earlier = FILE.read_bytes()
         remove_login(database, "removed")
         field.sql(resume)
-        await undo_last_import(live.worker.store, database, live.clock())
+        await asyncio.to_thread(undo_last_import, source.settings)
         await source.backup(live.clock())
     FILE.write_bytes(earlier)
     await source.restore(live.clock(), merge=True)
