@@ -8,13 +8,11 @@ import hmac
 import json
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import partial
 from urllib.parse import parse_qsl
 
 import uvicorn
 from fastapi import BackgroundTasks, FastAPI, Request, Response
 from redis.asyncio import Redis
-from telegram import Bot
 from twilio.http.async_http_client import AsyncTwilioHttpClient
 from twilio.request_validator import RequestValidator
 
@@ -25,7 +23,7 @@ from bot.providers.twilio.client import client_for
 REPLY = "Thank you. What did you eat next?"
 
 
-def create_app(stock_telegram: bool = False) -> FastAPI:
+def create_app() -> FastAPI:
     settings = load_settings()
     telegram_provider, twilio_provider = Providers(settings).all
     own, secret = twilio_provider.own, telegram_provider.secret
@@ -34,8 +32,6 @@ def create_app(stock_telegram: bool = False) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         app.state.messages, app.state.bot = client_for(own, AsyncTwilioHttpClient()).messages, telegram_provider.bot
-        if stock_telegram:
-            app.state.bot = Bot(telegram_provider.bot.token, f"{telegram_provider.own.telegram_api_url}/bot")
         yield
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
@@ -63,16 +59,13 @@ def create_app(stock_telegram: bool = False) -> FastAPI:
     return app
 
 
-create_stock_app = partial(create_app, stock_telegram=True)
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
-    parser.add_argument("app")
     parser.add_argument("--port", type=int)
     parser.add_argument("--workers", type=int)
     options = vars(parser.parse_args())
     uvicorn.run(
-        f"benchmarks.serving.bare:{options.pop('app')}",
+        "benchmarks.serving.bare:create_app",
         factory=True,
         access_log=False,
         timeout_keep_alive=75,

@@ -79,17 +79,14 @@ async def alternate(meters: Sequence[Meter], people: int, rounds: int, scripts: 
 
 
 async def acknowledgements(turns: Sequence[Person], rate: float) -> list[float]:
-    """Messages arrive at random. Each is timed from when it was due, so a stall counts against all that it delays.
-
-    One that she is still typing is due only when she has done.
-    """
+    """Messages arrive at random. Each is timed from when it was due, so a stall counts against all that it delays."""
     chance, waits, due = random.Random(1), [], time.perf_counter()
     latest: dict[int, asyncio.Task[None]] = {}
 
     async def take_turn(person: Person, due: float, earlier: asyncio.Task[None] | None) -> None:
         async def deliver(person: Person, webhook: Webhook) -> None:
             await deliver_once(person, webhook)
-            waits.append(time.perf_counter() - max(due, person.typed_until))
+            waits.append(time.perf_counter() - due)
 
         if earlier:
             await earlier
@@ -103,12 +100,10 @@ async def acknowledgements(turns: Sequence[Person], rate: float) -> list[float]:
     return waits
 
 
-async def main(
-    people: int, rounds: int, workers: int, store: str, loads: list[str], receipts: bool, stock_telegram: bool
-) -> bool:
+async def main(people: int, rounds: int, workers: int, store: str, loads: list[str], receipts: bool) -> bool:
     scripts = {load: mixed_scripts(3 * SCRIPTS) if load == "mixed" else scripts_for(load, SCRIPTS, 1) for load in loads}
     gc.freeze()
-    met, program = True, ("-m", "benchmarks.serving.bare", "create_stock_app" if stock_telegram else "create_app")
+    met, program = True, ("-m", "benchmarks.serving.bare")
     async with asyncio.timeout(LONGEST_RUN), running(store, workers) as bot, running("redis", workers, program) as bare:
         for load in loads:
             await alternate([Meter(bot, whole_turn), Meter(bare, bare_turn)], 12, 1, scripts[load])
@@ -137,5 +132,4 @@ if __name__ == "__main__":
     parser.add_argument("--store", choices=("redis", "sqlite"), default="redis")
     parser.add_argument("--loads", nargs="+", choices=(*CHANNELS, "mixed"), default=[*CHANNELS, "mixed"])
     parser.add_argument("--receipts", action="store_true", help="the bot alone also gets Twilio's receipts")
-    parser.add_argument("--stock-telegram", action="store_true", help="the bare handler keeps the SDK's own httpx")
     raise SystemExit(not uvloop.run(main(**vars(parser.parse_args()))))

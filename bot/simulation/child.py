@@ -1,4 +1,4 @@
-"""A simulated child in the MESA interview, who sees only the rendered messages and remembers the list's numbers."""
+"""A simulated child in the MESA interview, who reads messages by our own wording and remembers the list's numbers."""
 
 import random
 import re

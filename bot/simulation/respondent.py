@@ -1,4 +1,4 @@
-"""A simulated GDQS respondent, who answers from a day's foods and sees only the rendered messages."""
+"""A simulated GDQS respondent, who answers from a day's foods and reads messages by our wording and matcher."""
 
 import re
 import tomllib

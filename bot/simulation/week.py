@@ -1,4 +1,4 @@
-"""A simulated respondent to the calcium questionnaire, who sees only the rendered messages."""
+"""A simulated respondent to the calcium questionnaire, who reads the messages by our own wording."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
