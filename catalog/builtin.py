@@ -4,14 +4,11 @@ import csv
 import tomllib
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
 
 from catalog.catalogue import Catalogue
 from catalog.food import Probe, ProbeAnswer
-from catalog.loading import no_garbage_collection
+from catalog.loading import DATA, no_garbage_collection
 from catalog.rows import parse_food
-
-DATA = Path(__file__).parent / "data"
 
 
 def builtin_probes() -> dict[str, Probe]:

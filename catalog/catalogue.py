@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Final
 
 from catalog.food import Food, Probe
+from catalog.names import NAME_FILES
 
 # The interview adds these itself, when she says that her tea had milk or sugar in it.
 ADDED_FOODS: Final = ("milk", "sugar")
@@ -22,9 +23,12 @@ class Catalogue:
 
     @cached_property
     def version(self) -> str:
-        """A hash of the content, so that a record can say which foods it was made with."""
+        """A hash of the content, so that a record can say which foods and names it was made with."""
         content = json.dumps([repr(dict(self.probes)), [content_of(self.foods[key]) for key in sorted(self.foods)]])
-        return hashlib.sha256(content.encode()).hexdigest()[:12]
+        digest = hashlib.sha256(content.encode())
+        for path in NAME_FILES.values():
+            digest.update(path.read_text(encoding="utf-8").encode())
+        return digest.hexdigest()[:12]
 
     def core_of(self, food: Food) -> tuple[Food, ...]:
         """What a dish always holds, and the interview assumes: the rice of a biryani, but nothing of a bare stew."""

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Final, Literal
 
+from catalog.names import Name as Name
+from catalog.names import names_in
 from scoring.tables import DEEP_FRIED, GROUPS
 
 NOT_SCORED: Final = "none"
@@ -30,15 +32,6 @@ TAGS: Final[Mapping[str, str]] = {
 
 
 @dataclass(frozen=True, slots=True)
-class Name:
-    """`countries` are where this food owns the name, if other foods share it. A local name may have no language."""
-
-    text: str
-    language: str | None
-    countries: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
 class ProbeAnswer:
     """With no `group`, the food's second probe settles it."""
 
@@ -57,7 +50,8 @@ class Probe:
 class Food:
     """A food has one of: a `group`, `probes` that settle its group, or `dish` with its usual `ingredients`.
 
-    A dish's `core` are those of its ingredients that it always holds.
+    A dish's `core` are those of its ingredients that it always holds. `names` are those of its row, which serve
+    every respondent. Each language's own file has more.
     """
 
     id: str
@@ -75,9 +69,24 @@ class Food:
     countries: tuple[str, ...]
     tags: frozenset[str]
 
+    def every_name(self, language: str) -> tuple[Name, ...]:
+        """All that a speaker of that language may call it."""
+        return (*names_in(language).get(self.id, ()), *self.names)
+
+    def own_name(self, language: str) -> str | None:
+        """The name to show in a sentence of that language, if it has one."""
+        in_row = [name for name in self.names if name.language == language]
+        # A programme chooses the name that is shown by putting its own first.
+        if names := [*(name for name in in_row[:1] if name.is_added), *names_in(language).get(self.id, ()), *in_row]:
+            return names[0].text
+        first = self.names[0]
+        french = next((name.text for name in self.names if name.language == "fr"), first.text)
+        # A brand, a regional food or a programme's own that is called the same in French is so called everywhere.
+        return first.text if first.text == french and (self.countries or first.is_proper or first.is_added) else None
+
     def name(self, language: str) -> str:
-        """Its first name in that language, or else in English."""
-        return next((name for name in self.names if name.language == language), self.names[0]).text
+        """Its name in that language, or else in English."""
+        return self.own_name(language) or self.names[0].text
 
 
 def possible_groups(probes: Sequence[Probe]) -> tuple[str, ...]:

@@ -1,8 +1,12 @@
-"""Keeping start-up short."""
+"""Where the built-in data is, and keeping its loading short."""
 
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
+from typing import Final
+
+DATA: Final = Path(__file__).parent / "data"
 
 
 @contextmanager

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Collection, Mapping
 from difflib import get_close_matches
-from functools import cache
 from typing import Final, TypeVar, cast, get_args
 
 from catalog.dqq import DQQ_GROUPS, USUAL_DQQ
-from catalog.food import DISH, FOOD_GROUPS, TAGS, Food, Fried, Name, Probe
+from catalog.food import DISH, FOOD_GROUPS, TAGS, Food, Fried, Probe
+from catalog.names import Name, parse_countries, parse_name, parse_names
 from scoring.mesa import MESA_FOODS
 
 COLUMNS: Final = (
@@ -15,11 +15,8 @@ COLUMNS: Final = (
     *("countries", "tags"),
 )
 MOST_PROBES: Final = 2
-LONGEST_NAME: Final = 80
 
 _ID = re.compile(r"[a-z0-9][a-z0-9_]{0,59}")
-_COUNTRY = re.compile(r"[A-Z]{2}")
-_CONTROL = re.compile(r"[\x00-\x1f]")
 _LOCAL_NAME = re.compile(r"([a-z]{2,3}|[A-Z]{2})\s*:\s*(.+)")
 
 T = TypeVar("T")
@@ -48,8 +45,8 @@ def parse_food(row: Mapping[str, str], probes: Mapping[str, Probe]) -> Food:
     food = Food(
         id=cell("id", _id, ""),
         names=(
-            *cell("en", lambda text: _names(text, "en"), unnamed),
-            *cell("fr", lambda text: _names(text, "fr"), unnamed),
+            *cell("en", lambda text: parse_names(text, "en"), unnamed),
+            *cell("fr", lambda text: parse_names(text, "fr"), unnamed),
             *cell("local", _local_names, unnamed),
         ),
         group=None if group == DISH else group,
@@ -62,7 +59,7 @@ def parse_food(row: Mapping[str, str], probes: Mapping[str, Probe]) -> Food:
         mesa=cell("mesa", lambda text: _one_of(text, MESA_FOODS) if text else None, None),
         unit_g=cell("unit_g", _grams, None),
         common=cell("common", lambda text: _whole_number(text or "2", range(1, 4)), 2),
-        countries=cell("countries", _countries, ()),
+        countries=cell("countries", parse_countries, ()),
         tags=cell("tags", lambda text: frozenset(_one_of(tag, TAGS) for tag in _items(text)), frozenset()),
     )
     if not row.get("en", "").strip("; ") and not row.get("fr", "").strip("; "):
@@ -108,36 +105,13 @@ def _grams(text: str) -> float | None:
     return grams
 
 
-@cache
-def _countries(text: str) -> tuple[str, ...]:
-    codes = tuple(code.upper() for code in re.split(r"[\s;/,]+", text) if code)
-    for code in codes:
-        if not _COUNTRY.fullmatch(code):
-            raise ValueError(f"'{code}' is not a two-letter country code")
-    return codes
-
-
-def _name(text: str, language: str | None) -> Name:
-    words, _, countries = text.partition("@")
-    words = words.strip()
-    if len(words) > LONGEST_NAME:
-        raise ValueError(f"'{words[:30]}...' is over {LONGEST_NAME} characters long. Separate names with ;")
-    if not any(map(str.isalnum, words)) or _CONTROL.search(words):
-        raise ValueError(f"{text!r} is not a name")
-    return Name(words, language, _countries(countries) if countries else ())
-
-
-def _names(text: str, language: str) -> tuple[Name, ...]:
-    return tuple(_name(name, language) for name in _items(text))
-
-
 def _local_names(text: str) -> tuple[Name, ...]:
     names = []
     for item in _items(text):
         if not (match := _LOCAL_NAME.fullmatch(item)):
             raise ValueError(f"'{item}' needs its language or country first, as in sw:ndengu or KE:chapo")
         origin, words = match.groups()
-        names.append(_name(f"{words}@{origin}", None) if origin.isupper() else _name(words, origin))
+        names.append(parse_name(f"{words}@{origin}", None) if origin.isupper() else parse_name(words, origin))
     return tuple(names)
 
 

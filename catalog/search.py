@@ -37,7 +37,7 @@ def as_text(mention: Mention, language: str) -> str:
             "deep fried": "" if food.fried == "never" else food.fried,
             "DQQ group": food.dqq,
             "tags": ", ".join(sorted(food.tags)),
-            "names": "; ".join(dict.fromkeys(name.text for name in food.names)),
+            "names": "; ".join(dict.fromkeys(name.text for name in food.every_name(language))),
         }
         lines.append(f"  {food.name(language)} (id: {food.id})")
         lines += (f"    {label:<13}{value}" for label, value in details.items() if value)

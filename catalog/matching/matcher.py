@@ -19,7 +19,7 @@ from catalog.matching.lookup.segmenter import Segmenter
 from catalog.matching.rules import RuleBook, Rules, builtin_rules
 from catalog.matching.terms import Term, are_bare
 from catalog.matching.tokens import tokenize
-from catalog.matching.vocabulary.index import Vocabulary
+from catalog.matching.vocabulary.index import Vocabulary, languages_of
 from catalog.mention import Matches, Mention, TooMuchTextError
 
 MOST_CHARACTERS: Final = 2000
@@ -27,14 +27,26 @@ MOST_FOODS: Final = 50
 
 
 class Matcher:
-    """Build one for a catalogue and share it: reading changes nothing in it and does no I/O."""
+    """Build one for a catalogue and share it.
+
+    A language's built-in files are read once, for its first message or by `prepare`. A message reads the same
+    whichever other languages have been read.
+    """
 
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
         with no_garbage_collection():
-            self._vocabulary = Vocabulary(catalogue)
-            self._details = Details(catalogue, self._vocabulary)
+            self._base = Vocabulary(catalogue)
             self._rule_book = builtin_rules()
+        self._by_languages: dict[tuple[str, ...], tuple[Vocabulary, Details]] = {}
+
+    def prepare(self, language: str, country: str | None = None) -> tuple[Vocabulary, Details]:
+        languages = languages_of(language, country)
+        if languages not in self._by_languages:
+            with no_garbage_collection():
+                vocabulary = Vocabulary(self._catalogue, languages, self._base) if languages else self._base
+                self._by_languages[languages] = vocabulary, Details(self._catalogue, vocabulary)
+        return self._by_languages[languages]
 
     def read(self, text: str, language: str, country: str | None = None) -> tuple[Mention, ...]:
         """The foods of a message, in its order. Raises TooMuchTextError past either limit."""
@@ -55,18 +67,19 @@ class Matcher:
     def _run_stages(self, text: str, language: str, country: str | None, rules: Rules, note: Observer) -> Matches:
         if len(text) > MOST_CHARACTERS:
             raise TooMuchTextError(f"the message has over {MOST_CHARACTERS} characters")
-        speaker = self._vocabulary.speaker(language, country)
-        lexicon = self._vocabulary.lexicon(speaker.language)
+        language, country = language.lower().replace("_", "-").partition("-")[0], country and country.upper()
+        vocabulary, details = self.prepare(language, country)
+        speaker, lexicon = vocabulary.speaker(language, country), vocabulary.lexicon(language)
 
-        tokens = Respelling(self._vocabulary, speaker).respelt(tokenize(text, lexicon.short_forms))
+        tokens = Respelling(vocabulary, speaker).respelt(tokenize(text, lexicon.short_forms))
         note("tokenize", tokens)
 
-        segmenter = Segmenter(self._vocabulary, speaker, tokens)
+        segmenter = Segmenter(vocabulary, speaker, tokens)
         terms = segmenter.terms()
         note("look up", terms)
 
         runs = split_runs(terms)
-        compounds = Compounds(self._catalogue, rules, self._details, lexicon, segmenter.foods_named)
+        compounds = Compounds(self._catalogue, rules, details, lexicon, segmenter.foods_named)
         items = group_items(runs, compounds)
         note("group", items)
         if len(items) > MOST_FOODS:
@@ -75,7 +88,7 @@ class Matcher:
         items = weigh_doubts(items, compounds, bare=are_bare(runs))
         note("weigh doubts", items)
 
-        attributes = Attributes(self._catalogue, rules, self._details, text, speaker.language)
+        attributes = Attributes(self._catalogue, rules, details, text, speaker.language)
         mentions = attributes.mentions(gather_parts(items, rules, head_first=lexicon.head_first))
         note("attributes", mentions)
         return Matches(mentions, _unlisted(terms, items))

@@ -5,12 +5,11 @@ import unicodedata
 from collections.abc import Mapping
 from typing import Literal, NamedTuple, cast
 
-from anyascii import anyascii
+from catalog.scripts import MARK, NON_LATIN, NON_LATIN_WORD, folded, is_latin, with_plain_signs
 
 TokenKind = Literal["time", "word", "number", "and", "with", "without", "stop", "colon", "open", "close", "comma"]
 
-# Combining accents, and the vowel signs of South and South-East Asian scripts, are not letters to `re`.
-_LETTERS = r"(?:[^\W\d_¼-¾⅓⅔]|[\u0300-\u036f\u0900-\u0963\u0980-\u0eff])+"
+_LETTERS = rf"{NON_LATIN_WORD}|(?:(?!{NON_LATIN})[^\W\d_¼-¾⅓⅔]{MARK}*)+"
 _POSSESSIVE = r"(?:\ ?['’]s\b)?"
 _ABBREVIATION = r"(?<![^\W\d])(?:(?:dr|st|mr|mrs|oz|lbs?|tbsp|tsp|fl)\ ?|c)\.(?!\.)"
 _TOKEN = re.compile(
@@ -41,7 +40,7 @@ class Token(NamedTuple):
 
 def tokenize(text: str, short_forms: Mapping[str, str] | None = None) -> list[Token]:
     tokens = []
-    for match in _TOKEN.finditer(text):
+    for match in _TOKEN.finditer(with_plain_signs(text)):
         kind = cast(TokenKind, match.lastgroup)
         word = unicodedata.normalize("NFC", match[kind].lower().rstrip(" ." if kind == "word" else ""))
         possessive = match.end() > match.end(kind)
@@ -71,11 +70,14 @@ def key_of(phrase: str) -> str:
 
 
 def fold(word: str) -> str:
-    return (
-        word
-        if word.isascii() and word.isalpha()
-        else _NOT_ALPHANUMERIC.sub("", anyascii(word).lower().replace(",", "."))
-    )
+    if word.isascii() and word.isalpha():
+        return word
+    return _NOT_ALPHANUMERIC.sub("", folded(word).replace(",", ".")) if is_latin(word) else folded(word)
+
+
+def is_spelt(plain: str) -> bool:
+    """Whether a folded word is all letters. Vowel signs are none to `isalpha`."""
+    return plain.isalpha() or not plain.isascii()
 
 
 def singular(word: str) -> str:

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import NamedTuple
 
-from catalog.food import Food, Name
+from catalog.food import Food
 from catalog.matching.tokens import key_of
+from catalog.names import Name, names_in
+from catalog.scripts import is_latin
 
 
 class Claim(NamedTuple):
@@ -20,6 +22,9 @@ class _Outranked(Food):
 
     original: Food
 
+    def own_name(self, language: str) -> str | None:
+        return self.original.own_name(language)
+
     def name(self, language: str) -> str:
         return self.original.name(language)
 
@@ -30,7 +35,7 @@ class Collisions:
     def __init__(self, foods: Mapping[str, Food], builtin: Mapping[str, Food]) -> None:
         self.with_builtin: list[tuple[Claim, Claim]] = []
         self.within_workbook: list[tuple[Claim, Claim]] = []
-        added = dict.fromkeys(_added_names(foods, builtin))
+        self._added = added = dict.fromkeys(_added_names(foods, builtin))
         if not added:
             return
         old: dict[str, list[Claim]] = defaultdict(list)
@@ -46,10 +51,27 @@ class Collisions:
             self.within_workbook += ((claim, rival) for rival in _rivals(claim, [earlier]))
 
     def settle(self, foods: Mapping[str, Food]) -> dict[str, Food]:
+        foods = {**foods, **{key: self._marked(foods[key]) for key in {claim.food for claim in self._added}}}
         losses: dict[str, dict[Name, list[Name]]] = defaultdict(lambda: defaultdict(list))
         for winner, loser in self.with_builtin:
             losses[loser.food][loser.name].append(winner.name)
         return {key: _without(food, losses[key]) if key in losses else food for key, food in foods.items()}
+
+    def _marked(self, food: Food) -> Food:
+        names = (replace(name, is_added=True) if (food.id, name) in self._added else name for name in food.names)
+        return replace(food, names=tuple(names))
+
+
+def standing_names(foods: Mapping[str, Food], language: str) -> Iterator[tuple[Food, Name]]:
+    """The names in a language's file, but for those that a programme has given to another food."""
+    added: dict[str, list[Claim]] = defaultdict(list)
+    for claim in (Claim(food.id, name) for food in foods.values() for name in food.names if name.is_added):
+        added[_key(claim.name)].append(claim)
+    for key in (key for key in names_in(language) if key in foods):
+        for name in names_in(language)[key]:
+            rivals = added.get(_key(name), ()) if added else ()
+            if not any(rival.food != key and _overlap(rival.name, name) for rival in rivals):
+                yield foods[key], name
 
 
 def _added_names(foods: Mapping[str, Food], builtin: Mapping[str, Food]) -> Iterator[Claim]:
@@ -78,7 +100,7 @@ def _overlap(new: Name, old: Name) -> bool:
 
 def _accents(name: Name) -> list[str]:
     """These alone tell pâte from pâté."""
-    return [letter for letter in name.text.lower() if letter.isalpha() and not letter.isascii()]
+    return [letter for letter in name.text.lower() if letter.isalpha() and not letter.isascii() and is_latin(letter)]
 
 
 def _without(food: Food, losses: Mapping[Name, list[Name]]) -> Food:

@@ -1,4 +1,4 @@
-"""Turns of phrase that would mislead the grouping of terms: prices, adverbs, and details joined by "and"."""
+"""Turns of phrase that would mislead the grouping of terms: prices, adverbs, late denials and joined details."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,6 +13,7 @@ _BEFORE_A_FOOD: Final = frozenset(("eating", "amount", "article", "of", "with"))
 
 def reworded(terms: Sequence[Term]) -> list[Term]:
     chatty = has_talk(terms)
+    terms = [term for term in terms if term.kind != "link"]
     kept: list[Term] = []
     for place, term in enumerate(terms):
         ahead = terms[place + 1 :]
@@ -22,9 +23,24 @@ def reworded(terms: Sequence[Term]) -> list[Term]:
             term = replace(term, kind="amount", foods=(), roles=frozenset(("vessel",)))
         elif chatty and term.kind == "word" and not (kept and kept[-1].kind in _BEFORE_A_FOOD):
             term = _by_its_ending(term)
-        if not (term.kind in ("and", "comma") and _joins_details(kept, ahead)):
+        if "no_after" in term.roles:
+            kept = _with_denial_in_front(kept, term, ahead)
+        elif not (term.kind in ("and", "comma") and _joins_details(kept, ahead)):
             kept.append(term)
     return kept
+
+
+def _with_denial_in_front(before: list[Term], denial: Term, ahead: Sequence[Term]) -> list[Term]:
+    """Makes "tea, no milk, no sugar" of "tea milk sugar without". Some such words may also lead their food."""
+    no, comma = replace(denial, kind="no"), replace(denial, kind="comma")
+    if not before or before[-1].kind not in ("food", "unknown"):
+        return [*before, no if "no" in denial.roles else comma]
+    if "no" in denial.roles and not before[-1].is_addition and ahead and ahead[0].kind in ("food", "unknown"):
+        return [*before, no]
+    start = len(before) - 1
+    while before[-1].is_addition and start and (before[start - 1].is_addition or before[start - 1].kind == "and"):
+        start -= 1
+    return [*before[:start], *(each for term in before[start:] if term.kind != "and" for each in (no, term, comma))]
 
 
 def _is_a_knob(term: Term, ahead: Sequence[Term]) -> bool:

@@ -7,7 +7,6 @@ from catalog.food import Food
 from catalog.matching.lookup import senses
 from catalog.matching.terms import DESCRIBING, Term
 from catalog.matching.tokens import singular
-from catalog.matching.vocabulary.languages import LINKS
 from catalog.matching.vocabulary.names import Entry, Nearness, Speaker
 
 # On top of the 1 that every term costs.
@@ -22,7 +21,7 @@ _NEED_NO_LINK: Final = ("juice", "oil", "yogurt", "flour", "fruit_compote")
 def fits(entry: Entry, singles: Sequence[Term], slips: float, speaker: Speaker) -> bool:
     """`singles` are its words taken one by one. Keys have no spaces or links, so a name might swallow her grammar."""
     words = entry.plain.split()
-    if any(single.kind in ("no", "but") for single in singles[1:]):
+    if any(single.kind in ("no", "but", "no_after") for single in singles[1:]):
         return False  # a denial may reach past the name: "tea without milk or sugar"
     if slips and not any(single.kind in _MAY_BE_MISTYPED for single in singles):
         return False  # "off the" is no slip for "œuf au thé"
@@ -30,14 +29,14 @@ def fits(entry: Entry, singles: Sequence[Term], slips: float, speaker: Speaker) 
         respelt = (slips or len(words) != len(singles)) and not entry.is_translation
         if respelt or not any(single.kind in DESCRIBING for single in singles):
             return False
-    return all(_belongs(single, words, first=single is singles[0]) for single in singles)
+    return all(_belongs(single, words, speaker, first=single is singles[0]) for single in singles)
 
 
-def _belongs(single: Term, words: Sequence[str], *, first: bool) -> bool:
+def _belongs(single: Term, words: Sequence[str], speaker: Speaker, *, first: bool) -> bool:
     token = single.tokens[0]
     if single.kind in DESCRIBING or token.stem in map(singular, words):
         return True
-    if token.plain in LINKS:  # but English "a" starts another food: "milk a cake"
+    if token.plain in speaker.links:  # but English "a" starts another food: "milk a cake"
         return single.number is None and not first and len(words) > 1
     if single.kind == "chatter":
         return len(words) == 1 and len(token.plain) > 3 and token.plain in words[0]  # "corn meal"

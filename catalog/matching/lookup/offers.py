@@ -25,6 +25,8 @@ def may_offer_name(token: Token, entry: Entry, slips: float, speaker: Speaker, *
 
 def may_offer_longer_name(token: Token, entry: Entry, slips: float, speaker: Speaker, *, is_word: bool) -> bool:
     """The same, for a name of which the token would be only one word."""
+    if not token.plain.isascii():
+        return not slips  # where vowels take no letter of their own, a short word tells much
     if speaker.nearness(entry) == Nearness.FOREIGN:
         return not is_word and not slips and len(token.plain) >= _TELLING_LENGTH - 1
     if is_word:

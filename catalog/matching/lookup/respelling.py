@@ -6,16 +6,19 @@ from math import inf
 from typing import Final
 
 from catalog.matching.lookup.run_together import Kind, Piece, split_word
-from catalog.matching.tokens import Token, fold, singular
+from catalog.matching.tokens import Token, fold, is_spelt, singular
 from catalog.matching.vocabulary.index import Vocabulary
 from catalog.matching.vocabulary.languages import FALLBACK
 from catalog.matching.vocabulary.lexicon import ONLY_AS_SPELT
 from catalog.matching.vocabulary.names import Entry, Nearness, Speaker
 from catalog.matching.vocabulary.spelling import ONE_SLIP
+from catalog.scripts import spans_of
 
 _STRETCHED: Final = re.compile(r"(\w)\1\1+")
 _SHORTEST_RUN_TOGETHER: Final = 6
 _SHORTEST_START: Final = 5
+# How many words of a name are looked for on each side.
+_REACH: Final = 3
 # The kinds of listed word that may be run together with foods, and the fewest letters of each.
 _SHORTEST_BESIDE: Final = {"and": 2, "with": 2, "detail": 3, "amount": 4}
 
@@ -26,15 +29,49 @@ class Respelling:
         self._lexicon = vocabulary.lexicon(speaker.language)
 
     def respelt(self, tokens: Sequence[Token]) -> list[Token]:
-        return [each for token in tokens for each in self._respell(token)]
+        tokens = self._undoubled(tokens) if self._lexicon.doubles_words else tokens
+        return [each for place in range(len(tokens)) for each in self._respell(tokens, place)]
 
-    def _respell(self, token: Token) -> list[Token]:
-        if token.kind != "word" or not token.plain.isalpha() or self._is_known(token):
+    def _undoubled(self, tokens: Sequence[Token]) -> list[Token]:
+        """A word is doubled for its plural, or in a name: "buah-buahan", "gado2"."""
+        kept: list[Token] = []
+        for token in tokens:
+            first = kept[-1] if kept and kept[-1].kind == "word" else None
+            is_again = first and first.plain in (token.plain, *self._lexicon.affixes.of(token.plain))
+            if first and (is_again or (token.plain == "2" and token.start == first.end)):
+                if self._vocabulary.names.entries(first.stem * 2):
+                    kept.append(first._replace(start=token.start, end=token.end))
+                else:
+                    kept[-1] = first._replace(end=token.end)
+            else:
+                kept.append(token)
+        return kept
+
+    def _respell(self, tokens: Sequence[Token], place: int) -> list[Token]:
+        token = tokens[place]
+        if token.kind != "word" or not is_spelt(token.plain) or self._is_known(token):
             return [token]
         for form in self._plain_forms(token.plain):
-            if self._is_listed(form) or any(map(self._is_hers, self._vocabulary.names.entries(singular(form)))):
-                return [_spelt(token, form)]
+            words = form.split()
+            if all(self._is_word(word, is_cut=len(words) > 1) for word in words):
+                if self._is_in_a_name(tokens, place):
+                    return [token]
+                spans = spans_of(words, (token.start, token.end))
+                return [_spelt(token, word)._replace(start=a, end=b) for word, (a, b) in zip(words, spans, strict=True)]
         return self._split(token) or [token]
+
+    def _is_word(self, word: str, *, is_cut: bool) -> bool:
+        """What is left when an "and" is cut off may be only the start of a name."""
+        names = self._vocabulary.names
+        entries = names.by_word.get(singular(word), ()) if is_cut else names.entries(singular(word))
+        return self._is_listed(word) or any(map(self._is_hers, entries))
+
+    def _is_in_a_name(self, tokens: Sequence[Token], place: int) -> bool:
+        """Whether it spells a name with its neighbours, just as it stands."""
+        starts, ends = range(max(place - _REACH, 0), place + 1), range(place + 1, place + _REACH + 2)
+        rows = (tokens[start:end] for start in starts for end in ends)
+        keys = ("".join(each.stem for each in row if each.plain not in self._speaker.links) for row in rows)
+        return any(map(self._vocabulary.names.entries, keys))
 
     def _is_known(self, token: Token) -> bool:
         names, language = self._vocabulary.names, self._speaker.language
@@ -56,11 +93,13 @@ class Respelling:
             yield from (_STRETCHED.sub(letters, word) for letters in (r"\1\1", r"\1"))
         for lexicon in self._vocabulary.spoken_lexicons(self._speaker):
             yield from map(fold, lexicon.forms.of(word))
+            yield from (once := list(lexicon.affixes.of(word)))
+            yield from (twice for form in once for twice in lexicon.affixes.of(form))
 
     def _split(self, token: Token) -> list[Token]:
         word = token.plain
-        # Each piece must keep its place in the text, which a word in another script would not.
-        if len(word) < _SHORTEST_RUN_TOGETHER or len(word) != token.end - token.start:
+        # Each piece must keep its place in the text. In other scripts, chance would find short names in any word.
+        if len(word) < _SHORTEST_RUN_TOGETHER or not word.isascii() or len(word) != token.end - token.start:
             return []
         if token.text in self._vocabulary.dictionary(self._speaker.language).words:
             return []
@@ -110,7 +149,7 @@ class Respelling:
         return any(
             entry.name.language in (self._speaker.language, FALLBACK)
             and (self._speaker.rarity(entry.food) <= rarest or (entry.food.id == piece and not entry.food.countries))
-            and (len(piece) > 4 or entry.name.text.islower())
+            and (len(piece) > 4 or not entry.name.is_proper)
             for entry in entries
         )
 
@@ -119,7 +158,7 @@ class Respelling:
         if all(piece.kind == "food" and piece.end - piece.start > 4 for piece in pieces):
             return False
         most = 2 * ONE_SLIP if any(piece.kind in ("shortened", "gap") for piece in pieces) else 1.3 * ONE_SLIP
-        near = self._vocabulary.name_spellings.near(token.stem)
+        near = self._vocabulary.names.near(token.stem)
         return len(pieces) > 1 and any(
             cost <= most and self._vocabulary.names.entries(word) for word, cost in near.items()
         )

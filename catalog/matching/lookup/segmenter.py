@@ -12,7 +12,7 @@ from catalog.matching.lookup.unknown_words import UnknownWords
 from catalog.matching.terms import Term, distinct, has_talk
 from catalog.matching.tokens import Token, fold, key_of, singular
 from catalog.matching.vocabulary.index import Vocabulary
-from catalog.matching.vocabulary.languages import FALLBACK, LINKS
+from catalog.matching.vocabulary.languages import FALLBACK
 from catalog.matching.vocabulary.lexicon import BRANDS, Meaning
 from catalog.matching.vocabulary.names import Entry, Nearness, Speaker
 
@@ -73,7 +73,7 @@ class Segmenter:
         single = self._singles[start]
         placed = single.kind not in ("unknown", "word") and not self._unknown_words.slips(single.tokens[0])
         yield (1 if placed else _UNPLACED_COST), single
-        around = [term.kind for term in self._singles[max(start - 1, 0) : start + 2]]
+        around = [term.kind for term in self._singles[max(start - 1, 0) : start + 3] if term.kind != "link"][:3]
         # "no sugar bread" denies the sugar, not a sugar bread.
         if self._tokens[start].kind in _WORDLIKE and not (single.is_addition and around == ["no", "food", "food"]):
             yield from self._long_names(start)
@@ -94,6 +94,8 @@ class Segmenter:
                 for entry in entries
                 if entry.plain == token.plain and self._speaker.nearness(entry) < Nearness.FOREIGN
             ]
+        if self._lexicon.is_ordinary(token.plain):  # Hausa "babu" is near no pork
+            entries = [entry for entry in entries if self._speaker.nearness(entry) < Nearness.FOREIGN]
         if token.kind == "number":
             return self._listed((token,)) or Term("amount", (token,), token.plain, number=_number(token.plain))
         return self._term((token,), token.stem, entries) or self._unknown_words.place(token)
@@ -146,8 +148,9 @@ class Segmenter:
             token = self._tokens[end - 1]
             if token.kind not in _WORDLIKE or not paths:
                 return
-            skipping = paths if token.plain in LINKS and end > start + 1 else []
+            skipping = paths if token.plain in self._speaker.links and end > start + 1 else []
             spellings = {token.stem: 0, **self._unknown_words.slips(token)}
+            spellings |= {singular(form): 0 for form in self._lexicon.affixes.of(token.plain) if " " not in form}
             if end == start + 1 and not token.plain.endswith("s"):
                 spellings[token.plain] = 0  # inside one word it keeps its ending: "baby bel"
             if end > start + 1:
@@ -175,7 +178,7 @@ class Segmenter:
 
 def _roles_by_capitals(entry: Entry) -> set[str]:
     """A trademark stands for a general food: Tropicana for juice, but not Cheerios, a food of its own."""
-    if entry.name.text.islower():
+    if not entry.name.is_proper:
         return set()
     is_trademark = entry.name.text.split()[-1][0].isupper() and entry.food.name(FALLBACK).islower()
     return {"proper", "trademark"} if is_trademark else {"proper"}

@@ -81,13 +81,17 @@ def name_against_listing(entry: Entry, meaning: Meaning, own: bool, tokens: Sequ
         return -1  # "rapé" is grated, and no rape leaves
     if name_fit == 2 and listed_fit < 2 and not typed.isascii():
         return 1
+    if name_fit and entry.name.language == speaker.language != meaning.language:
+        return 1  # Hausa "wake" is beans, whatever it is in English
     if speaker.nearness(entry) > Nearness.FALLBACK:
         # Cues are in English and French, so "poulet" is one, and no less a food for that.
         is_cue = "cue" in meaning.roles and name_fit <= listed_fit and not entry.is_translation
         return 1 if name_fit and not own and not is_cue and len(typed) > 3 else -1
     if meaning.kind == "detail" and "cue" not in meaning.roles and listed_fit == 2 and not name_fit:
         return -1  # Spanish "frito" is no singular of Fritos
-    if not own or (meaning.kind == "chatter" and speaker.nearness(entry) == Nearness.OWNED_HERE):
+    if not (own or meaning.language == entry.name.language) or (
+        meaning.kind == "chatter" and speaker.nearness(entry) == Nearness.OWNED_HERE
+    ):
         return 1
     if meaning.kind in ("detail", "amount"):
         return name_fit - listed_fit
@@ -121,7 +125,7 @@ def is_likely_slip(token: Token, key: str, entry: Entry, speaker: Speaker) -> bo
         return True
     slips = min(OSA.distance(token.stem, key), OSA.distance(token.plain, entry.plain))
     shown, common = entry.name.text == entry.food.name(speaker.language), entry.food.common == 1
-    is_brand = not entry.name.text.islower()
+    is_brand = entry.name.is_proper
     if sound(token.plain)[:1] != sound(key)[:1] and not (shown and common):
         return False
     if letters > _LONG_WORD:
@@ -176,6 +180,6 @@ def only_completion(
     rivals += [food for cost, food in priced if cost < ONE_SLIP + _RIVAL_MARGIN / 2]
     food = shortest.food
     is_plain = (
-        shortest.name.text.islower() and (food.common < 3 or len(token.plain) > _SHORT_WORD) and not food.countries
+        not shortest.name.is_proper and (food.common < 3 or len(token.plain) > _SHORT_WORD) and not food.countries
     )
     return shortest if is_plain and all((each.group, each.dish) == (food.group, food.dish) for each in rivals) else None

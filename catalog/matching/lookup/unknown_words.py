@@ -20,6 +20,7 @@ _CHATTER_MARGIN: Final = 0.3
 # A word that is only part of a name is offered after near spellings of whole names.
 _PART_OF_NAME: Final = 1.0
 _SHORTEST_HOMOPHONE: Final = 5
+_SHORTEST_SLIP_IN_A_NAME: Final = 5
 _MOST_NAMES_WEIGHED: Final = 8
 
 
@@ -35,6 +36,8 @@ class UnknownWords:
         self._slips: dict[str, dict[str, float]] = {}
 
     def place(self, token: Token) -> Term:
+        if not token.plain.isascii():
+            return self._in_other_script(token)
         if len(token.plain) == 2 and (staples := self._staples(self._spelt_out(token), SAME_SOUND)):
             return Term("everyday", (token,), token.stem, staples, frozenset(("abbreviated",)))
         if len(token.plain) < (3 if token.text.isascii() else 2) or token.plain.endswith("%"):
@@ -63,6 +66,15 @@ class UnknownWords:
         self._slips[token.plain] = {word: cost for word, cost in near.items() if cost <= most}
         return self._misspelt(token, near)
 
+    def _in_other_script(self, token: Token) -> Term:
+        """A word that is one letter from a name is too often another word, so it is only offered."""
+        if self._is_talk(token):
+            return Term("chatter", (token,), token.stem, roles=frozenset(("unlisted",)))
+        near = self._near(token)
+        if len(token.plain) >= _SHORTEST_SLIP_IN_A_NAME:
+            self._slips[token.plain] = {word: cost for word, cost in near.items() if cost <= 1.5 * ONE_SLIP}
+        return Term("unknown", (token,), token.stem, self._offers(token, near))
+
     def slips(self, token: Token) -> dict[str, float]:
         """The words of names that a placed word may be a slip for."""
         return self._slips.get(token.plain, {})
@@ -70,7 +82,7 @@ class UnknownWords:
     def rivals(self, token: Token, entry: Entry) -> tuple[Food, ...]:
         """The common foods that she may have mistyped as this far-off name: "orenge", "coucous"."""
         hers = self._speaker.nearness(entry) <= Nearness.LOCAL and self._speaker.rarity(entry.food) <= 3
-        if hers or not token.text.isascii():
+        if hers or (entry.is_fallback and entry.food.common == 1) or not token.text.isascii():
             return ()
         near = {word: cost for word, cost in self._near(token).items() if cost <= ONE_SLIP}
         rivals = distinct(
@@ -85,9 +97,9 @@ class UnknownWords:
         return rivals
 
     def _near(self, token: Token) -> dict[str, float]:
-        near = self._vocabulary.name_spellings.near(token.stem)
+        near = self._vocabulary.names.near(token.stem)
         if token.plain != token.stem:  # the slip may only look like a plural: "catfis"
-            for word, cost in self._vocabulary.name_spellings.near(token.plain).items():
+            for word, cost in self._vocabulary.names.near(token.plain).items():
                 near[word] = min(cost, near.get(word, cost))
             near.pop(token.stem, None)
         if token.plain.startswith(self._lexicon.elided) and token.stem[1:] in self._vocabulary.names.by_word:
@@ -96,7 +108,8 @@ class UnknownWords:
 
     def standing(self, token: Token, entry: Entry) -> str:
         """The kind of term for a name that may be just a word: English "pain" is no bread, and "prince" may be none."""
-        if token.text == entry.written and not token.text.isascii():
+        is_hers_alone = entry.name.language == self._speaker.language != self._dictionary.language
+        if is_hers_alone or (token.text == entry.written and not token.text.isascii()):
             return "food"
         if token.plain not in self._dictionary.everyday:
             # Brands and chatter bring English and French words into any language.
@@ -166,7 +179,7 @@ class UnknownWords:
         if len(token.plain) < _SHORTEST_HOMOPHONE or len({(entry.food.group, entry.food.dish) for entry in alike}) != 1:
             return ()
         food, name = alike[0].food, alike[0].name
-        is_plain = name.language == self._speaker.language and name.text.islower() and not name.countries
+        is_plain = name.language == self._speaker.language and not name.is_proper and not name.countries
         return (food,) if is_plain and food.common < 3 and not food.countries else ()
 
     def _spelt_out(self, token: Token) -> dict[str, float]:
@@ -184,7 +197,7 @@ class UnknownWords:
         if len(token.plain) < (3 if self._in_sentence else 7):
             return None
         most = ONE_SLIP + 0.3 if len(token.plain) > 6 else ONE_SLIP if len(token.plain) > 4 else SAME_SOUND
-        near = self._vocabulary.listed_spellings.near(token.plain)
+        near = self._vocabulary.cues.spellings.near(token.plain) | self._lexicon.spellings.near(token.plain)
         for word, cost in sorted(near.items(), key=lambda pair: pair[1]):
             meaning = self._lexicon.meanings.get(word) or self._vocabulary.cues.meanings.get(word)
             # A food taken for chatter is lost, so chatter must be clearly nearer.

@@ -1,75 +1,66 @@
-"""Everything that the matcher knows of words, indexed once."""
+"""Everything that the matcher knows of words, for the speakers of some languages."""
 
 import tomllib
 from collections import defaultdict
+from functools import cache
 
 from babel.core import get_global
 
 from catalog.catalogue import Catalogue
-from catalog.matching.tokens import singular
-from catalog.matching.vocabulary.dictionary import Dictionary
-from catalog.matching.vocabulary.languages import FALLBACK, LISTED, SHARED_NAMES, WORDS, WORLDWIDE
-from catalog.matching.vocabulary.lexicon import ONLY_AS_SPELT, Lexicon, Meaning, cue_lexicon, load_lexicon
+from catalog.matching.vocabulary.dictionary import Dictionary, load_dictionary
+from catalog.matching.vocabulary.languages import FALLBACK, LINKS, SHARED_NAMES, SPOKEN_IN, WORDS, WORLDWIDE
+from catalog.matching.vocabulary.lexicon import Lexicon, Meaning, cue_lexicon, load_lexicon
 from catalog.matching.vocabulary.names import NameIndex, Speaker
-from catalog.matching.vocabulary.spelling import SpellingIndex
+from catalog.workbook.precedence import standing_names
 
 # A language counts as local where this share of people speak it, in percent.
 _LOCAL_SHARE = 0.5
 
 
+def languages_of(language: str, country: str | None) -> tuple[str, ...]:
+    """Those whose own files serve a respondent: hers and her country's, besides the worldwide ones."""
+    return tuple(each for each, countries in SPOKEN_IN.items() if each == language or country in countries)
+
+
 class Vocabulary:
-    def __init__(self, catalogue: Catalogue) -> None:
-        self.names = NameIndex(catalogue.foods.values())
-        self.name_spellings = SpellingIndex(self.names.rarities)
-        self.emoji: dict[str, str] = tomllib.loads((WORDS / "emoji.toml").read_text(encoding="utf-8"))
-        people = tomllib.loads((WORDS / "people.toml").read_text(encoding="utf-8"))
-        self.given_names = frozenset(people["given_names"].split())
-        self.lexicons = {language: load_lexicon(language) for language in LISTED}
+    def __init__(self, catalogue: Catalogue, languages: tuple[str, ...] = (), base: "Vocabulary | None" = None) -> None:
+        """With a `base`, it adds these languages to that one. Without, it holds what serves everyone."""
+        self._languages = languages
+        self.lexicons = {language: load_lexicon(language) for language in (*WORLDWIDE, *languages)}
+        self._links = LINKS.union(*(lexicon.links for lexicon in self.lexicons.values()))
+        names = (
+            (named for language in languages for named in standing_names(catalogue.foods, language))
+            if base
+            else ((food, name) for food in catalogue.foods.values() for name in food.names)
+        )
+        self.names: NameIndex = NameIndex(names, self._links, base.names if base else None)
+        cues = (cue for probe in catalogue.probes.values() for answer in probe.answers for cue in answer.cues)
+        self.cues: Lexicon = base.cues if base else cue_lexicon(cues)
+        self.emoji, self.given_names = _emoji(), _given_names()
         self._dictionaries = {
-            language: Dictionary(language, lexicon.everyday_words)
+            language: load_dictionary(language, lexicon.everyday_words)
             for language, lexicon in self.lexicons.items()
             if lexicon.everyday_words
-        }
-        self.cues = cue_lexicon(cue for probe in catalogue.probes.values() for to in probe.answers for cue in to.cues)
-        every = (*self.lexicons.values(), self.cues)
-        self.listed_spellings = SpellingIndex(
-            {
-                word: 0
-                for lexicon in every
-                for word, meaning in lexicon.meanings.items()
-                if not meaning.roles & ONLY_AS_SPELT
-            }
-        )
-        self._listed_beginnings = {
-            " ".join(map(singular, words[:end]))
-            for lexicon in every
-            for words in map(str.split, lexicon.meanings)
-            for end in range(1, len(words))
         }
         self._local_languages = _local_languages()
 
     def speaker(self, language: str, country: str | None) -> Speaker:
-        language = language.lower().replace("_", "-").partition("-")[0]
-        country = country.upper() if country else None
-        return Speaker(language, country, frozenset(self._local_languages.get(country or "", ())))
+        local = frozenset(self._local_languages.get(country or "", ())).union(self._languages)
+        return Speaker(language, country, local, self._links)
 
     def lexicon(self, language: str) -> Lexicon:
         return self.lexicons.get(language, self.lexicons[FALLBACK])
 
     def spoken_lexicons(self, speaker: Speaker) -> list[Lexicon]:
         """That of the speaker's language, and those of the country's other languages."""
-        own = self.lexicon(speaker.language)
-        return [
-            own,
-            *(each for each in self.lexicons.values() if each.language in speaker.local_languages - {own.language}),
-        ]
+        return list(dict.fromkeys(map(self.lexicon, (speaker.language, *self._languages))))
 
     def dictionary(self, language: str) -> Dictionary:
         """Where her language has none, English is the likeliest to be mixed in."""
         return self._dictionaries.get(language, self._dictionaries[FALLBACK])
 
     def begins_listed_phrase(self, stems: str) -> bool:
-        return stems in self._listed_beginnings
+        return any(stems in lexicon.beginnings for lexicon in (self.cues, *self.lexicons.values()))
 
     def meaning(self, plain: str, stems: str, language: str) -> tuple[Meaning, bool] | None:
         """What a listed phrase does, and whether it is of her language. People mix languages, so all are tried."""
@@ -82,6 +73,17 @@ class Vocabulary:
         return None
 
 
+@cache
+def _emoji() -> dict[str, str]:
+    return tomllib.loads((WORDS / "emoji.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _given_names() -> frozenset[str]:
+    return frozenset(tomllib.loads((WORDS / "people.toml").read_text(encoding="utf-8"))["given_names"].split())
+
+
+@cache
 def _local_languages() -> dict[str, set[str]]:
     local: dict[str, set[str]] = defaultdict(set)
     for country, languages in get_global("territory_languages").items():

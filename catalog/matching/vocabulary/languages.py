@@ -4,12 +4,13 @@ import tomllib
 from collections.abc import Mapping
 from typing import Final
 
-from catalog.builtin import DATA
+from catalog.loading import DATA
 
 WORDS: Final = DATA / "words"
 _FACTS: Final = tomllib.loads((WORDS / "languages.toml").read_text(encoding="utf-8"))
 
-LISTED: Final[tuple[str, ...]] = tuple(_FACTS["listed"])
+# Each language that has word lists or names of its own, with the countries where its words enter any message.
+SPOKEN_IN: Final[Mapping[str, list[str]]] = {language: text.split() for language, text in _FACTS["spoken_in"].items()}
 FALLBACK: Final[str] = _FACTS["fallback"]
 TRANSLATED: Final[frozenset[str]] = frozenset(_FACTS["translated"])
 # Every food has a name in each of these.
@@ -17,3 +18,4 @@ WORLDWIDE: Final = (FALLBACK, *sorted(TRANSLATED))
 TONAL: Final[frozenset[str]] = frozenset(_FACTS["tonal"])
 LINKS: Final[frozenset[str]] = frozenset(_FACTS["links"])
 SHARED_NAMES: Final[Mapping[str, str]] = _FACTS["shared_names"]
+SPECIAL: Final[Mapping[str, str]] = _FACTS["special"]

@@ -4,11 +4,12 @@ import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, Final
 
 from catalog.matching.tokens import fold, key_of, singular, words_of
-from catalog.matching.vocabulary.languages import FALLBACK, LISTED, WORDS
+from catalog.matching.vocabulary.languages import FALLBACK, SPECIAL, WORDS, WORLDWIDE
+from catalog.matching.vocabulary.spelling import SpellingIndex
 
 _GRAMMAR_KINDS: Final = {
     "own": "article",
@@ -38,6 +39,7 @@ class Meaning:
     kind: str
     roles: frozenset[str]
     spellings: frozenset[str]
+    language: str | None
     number: float | None = None
     measure: Measure | None = None
 
@@ -71,15 +73,27 @@ class Lexicon:
     head_first: bool = False
     everyday_words: int = 0
     elided: tuple[str, ...] = ()
+    doubles_words: bool = False
+    links: frozenset[str] = frozenset()
     forms: Rewrites = Rewrites()
+    affixes: Rewrites = Rewrites()
     inflections: Rewrites = Rewrites()
     conjugations: Rewrites = Rewrites()
     ordinary: frozenset[str] = frozenset()
     verbs: re.Pattern[str] | None = None
     endings: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    special: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     short_forms: Mapping[str, str] = field(default_factory=dict)
     stand_ins: Mapping[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def spellings(self) -> SpellingIndex:
+        return SpellingIndex({word: 0 for word, meaning in self.meanings.items() if not meaning.roles & ONLY_AS_SPELT})
+
+    @cached_property
+    def beginnings(self) -> frozenset[str]:
+        """The stems with which a listed phrase of several words starts."""
+        phrases = map(str.split, self.meanings)
+        return frozenset(" ".join(map(singular, words[:end])) for words in phrases for end in range(1, len(words)))
 
     def is_ordinary(self, word: str) -> bool:
         """Whether it is a word of this language that names no food, though no dictionary may hold it."""
@@ -104,18 +118,20 @@ class Lexicon:
 def load_lexicon(language: str) -> Lexicon:
     tables = tomllib.loads((WORDS / f"{language}.toml").read_text(encoding="utf-8"))
     return replace(
-        _lexicon(_listed(tables)),
+        _lexicon(_listed(tables), language),
         language=language,
         head_first=tables["head_first"],
         everyday_words=tables.get("everyday_words", 0),
         elided=tuple(tables.get("elided", ())),
+        doubles_words=tables.get("doubles_words", False),
+        links=frozenset(map(fold, tables["grammar"].get("link", "").split())),
+        affixes=Rewrites.from_table(tables.get("affixes", {})),
         forms=Rewrites.from_table(tables.get("forms", {})),
         inflections=Rewrites.from_table(tables.get("inflections", {})),
         conjugations=Rewrites.from_table(tables.get("conjugations", {})),
         ordinary=frozenset(map(fold, tables.get("ordinary", "").split())),
         verbs=re.compile(tables["verbs"], re.VERBOSE) if "verbs" in tables else None,
         endings=_word_lists(tables.get("endings", {})),
-        special=_word_lists(tables.get("special", {})),
         short_forms={
             form: word for word, forms in _word_lists(tables.get("short_forms", {})).items() for form in forms
         },
@@ -125,8 +141,8 @@ def load_lexicon(language: str) -> Lexicon:
 
 @cache
 def special_words(name: str) -> frozenset[str]:
-    """The keys of the words in the `special` list of that name, in every language."""
-    return frozenset(key_of(word) for language in LISTED for word in load_lexicon(language).special.get(name, ()))
+    """The keys of the words in the `special` list of that name."""
+    return frozenset(key_of(word) for word in SPECIAL[name].split())
 
 
 def _word_lists(table: Mapping[str, str]) -> dict[str, tuple[str, ...]]:
@@ -135,11 +151,11 @@ def _word_lists(table: Mapping[str, str]) -> dict[str, tuple[str, ...]]:
 
 def cue_lexicon(cues: Iterable[str]) -> Lexicon:
     """Words that answer a probe are details in every language."""
-    return _lexicon((form, "detail", "cue", {}) for cue in cues for form in cue_forms(cue))
+    return _lexicon(((form, "detail", "cue", {}) for cue in cues for form in cue_forms(cue)), None)
 
 
 def cue_forms(cue: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(form for language in LISTED for form in load_lexicon(language).agreeing_forms(cue)))
+    return tuple(dict.fromkeys(form for language in WORLDWIDE for form in load_lexicon(language).agreeing_forms(cue)))
 
 
 _Listed = tuple[str, str, str, dict[str, Any]]
@@ -163,7 +179,7 @@ def _listed(tables: Mapping[str, Any]) -> Iterator[_Listed]:
                 yield phrase + feminine["ending"], "detail", role, {}
 
 
-def _lexicon(listed: Iterable[_Listed]) -> Lexicon:
+def _lexicon(listed: Iterable[_Listed], language: str | None) -> Lexicon:
     meanings: dict[str, Meaning] = {}
     for phrase, kind, role, figures in listed:
         written, plain = (" ".join(words) for words in words_of(phrase.replace("-", " ")))
@@ -172,7 +188,7 @@ def _lexicon(listed: Iterable[_Listed]) -> Lexicon:
                 known, roles=known.roles | {role}, spellings=known.spellings | {written}, **figures
             )
         else:
-            meanings[plain] = Meaning(kind, frozenset((role,)), frozenset((written,)), **figures)
+            meanings[plain] = Meaning(kind, frozenset((role,)), frozenset((written,)), language, **figures)
     inflected = {
         " ".join(map(singular, plain.split())): meaning
         for plain, meaning in meanings.items()

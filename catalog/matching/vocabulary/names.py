@@ -2,17 +2,20 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeVar
 
-from catalog.food import Food, Name
+from catalog.food import Food
 from catalog.matching.tokens import singular, words_of
-from catalog.matching.vocabulary.languages import FALLBACK, LINKS, TONAL, TRANSLATED, WORLDWIDE
-from catalog.matching.vocabulary.spelling import consonants
+from catalog.matching.vocabulary.languages import FALLBACK, TONAL, TRANSLATED, WORLDWIDE
+from catalog.matching.vocabulary.spelling import SpellingIndex, consonants
+from catalog.names import Name
 
 _MOST_COMPLETIONS: Final = 40
+
+T = TypeVar("T")
 
 
 class Nearness(IntEnum):
@@ -43,9 +46,12 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Speaker:
+    """`links` are the words that she may drop or add inside a name."""
+
     language: str
     country: str | None
     local_languages: frozenset[str]
+    links: frozenset[str]
 
     @property
     def writes_tones(self) -> bool:
@@ -75,29 +81,35 @@ class Speaker:
 class NameIndex:
     """A name's key is its stems without spaces or links, so "pop corn" finds popcorn and "icecream" ice cream.
 
-    `by_word` holds the names that each stem is in, commonest foods first, and `rarities` how rare the first of them is.
+    `by_word` holds the names that each stem is in, commonest foods first.
     """
 
-    def __init__(self, foods: Iterable[Food]) -> None:
+    def __init__(self, names: Iterable[tuple[Food, Name]], links: frozenset[str], base: "NameIndex | None") -> None:
+        """It also holds all that `base` does, without indexing that again."""
         self._entries: dict[str, list[Entry]] = defaultdict(list)
         self._beginnings: set[str] = set()
         self.by_word: dict[str, list[Entry]] = defaultdict(list)
-        for food in sorted(foods, key=_rarity):
-            for name in food.names:
-                self._add(food, name)
-        self.rarities = {word: _rarity(entries[0].food) for word, entries in self.by_word.items()}
-        self._common_words = sorted(word for word, rarity in self.rarities.items() if rarity == 1)
-        self._keys = sorted(self._entries)
+        for food, name in sorted(names, key=lambda named: _rarity(named[0])):
+            self._add(food, name, links)
+        rarities = {word: _rarity(entries[0].food) for word, entries in self.by_word.items()}
+        self._spellings: list[SpellingIndex] = [*(base._spellings if base else ()), SpellingIndex(rarities)]
+        self._common_words: list[str] = [word for word, rarity in rarities.items() if rarity == 1]
         self._by_consonants: dict[str, list[str]] = defaultdict(list)
-        for word, rarity in self.rarities.items():
+        for word, rarity in rarities.items():
             if rarity <= 2 and word in self._entries:
                 self._by_consonants[consonants(word)].append(word)
+        if base:
+            self._entries, self.by_word = _joined(self._entries, base._entries), _joined(self.by_word, base.by_word)
+            self._by_consonants = _joined(self._by_consonants, base._by_consonants)
+            self._beginnings |= base._beginnings
+            self._common_words += base._common_words
+        self._common_words, self._keys = sorted(set(self._common_words)), sorted(self._entries)
 
-    def _add(self, food: Food, name: Name) -> None:
+    def _add(self, food: Food, name: Name, links: frozenset[str]) -> None:
         written, plain = words_of(name.text)
         entry, key = Entry(food, name, " ".join(written), " ".join(plain)), ""
         for place, word in enumerate(plain):
-            if word not in LINKS or place in (0, len(plain) - 1):
+            if word not in links or place in (0, len(plain) - 1):
                 self._beginnings.add(key)
                 self.by_word[stem := singular(word)].append(entry)
                 key += stem
@@ -107,6 +119,10 @@ class NameIndex:
 
     def entries(self, key: str) -> Sequence[Entry]:
         return self._entries.get(key, ())
+
+    def near(self, typed: str) -> dict[str, float]:
+        """Each near word of a name, with the cost of taking `typed` for it."""
+        return {word: cost for index in self._spellings for word, cost in index.near(typed).items()}
 
     def completions(self, start: str, most: int) -> list[str]:
         """The words of the commonest foods that an abbreviation may stand for."""
@@ -127,6 +143,10 @@ class NameIndex:
 
     def begins_a_name(self, key: str) -> bool:
         return key in self._beginnings
+
+
+def _joined(first: Mapping[str, list[T]], second: Mapping[str, list[T]]) -> dict[str, list[T]]:
+    return {**second, **{key: values + second.get(key, []) for key, values in first.items()}}
 
 
 def _rarity(food: Food) -> int:

@@ -9,6 +9,8 @@ from typing import Final
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from catalog.matching.tokens import is_spelt
+
 # What a difference costs, in letters mistyped.
 SAME_SOUND: Final = 0.5
 ONE_SLIP: Final = 1.0
@@ -87,7 +89,7 @@ class SpellingIndex:
         self._rarities = rarities
         self._by_half: dict[str, list[str]] = defaultdict(list)
         self._by_skeleton: dict[str, dict[str, str]] = defaultdict(dict)
-        spelt = [word for word in rarities if len(word) > 2 and word.isalpha()]
+        spelt = [word for word in rarities if len(word) > 2 and is_spelt(word)]
         for word, heard in zip(spelt, sound(" ".join(spelt)).split(" "), strict=False):
             self._by_skeleton[_skeleton(heard)][word] = heard
             start, end = _halves(word, len(word))

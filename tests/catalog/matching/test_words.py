@@ -1,6 +1,9 @@
 """Spellings, homonyms and strange words."""
 
 import pytest
+from spellchecker import SpellChecker
+
+from catalog.matching.vocabulary.dictionary import Dictionary
 
 
 @pytest.mark.parametrize(
@@ -64,3 +67,8 @@ def test_a_doubtful_spelling_is_offered_not_taken(matcher, text, offered):
     (mention,) = matcher.read(text, "en")
     assert mention.status == "ask"
     assert offered in [candidate.food.id for candidate in mention.candidates]
+
+
+def test_the_dictionary_holds_the_words_that_its_library_has_seen_in_use():
+    counts = SpellChecker(language="es").word_frequency.dictionary
+    assert Dictionary("es", 1).words == {word for word, count in counts.items() if count > 50}
