@@ -9,7 +9,7 @@ from datetime import timedelta
 from bot.cli.errors import UserError
 from bot.interview_settings import InterviewSettings, interview_settings
 from bot.study_file import load_study
-from bot.wordings import load_wordings
+from bot.wordings import load_wordings, require_instrument
 from catalog.builtin import builtin_catalogue
 from catalog.catalogue import Catalogue
 from catalog.matching.matcher import Matcher
@@ -83,5 +83,11 @@ def load_context() -> Context:
         expires_after=timedelta(hours=settings.expire_hours),
     )
     options = with_study(options, study) if study else options
+    require_instrument(wordings, options.languages, options.instrument)
     catalogue = load_catalogue()
-    return Context(catalogue, Matcher(catalogue), wordings, options, calcium_table=load_calcium_table())
+    context = Context(catalogue, Matcher(catalogue), wordings, options, calcium_table=load_calcium_table())
+    # The offered languages are read now, so that nobody's first message waits for them.
+    for language in options.languages:
+        context.matcher.prepare(language)
+        context.cues(language, None)
+    return context

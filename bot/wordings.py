@@ -1,17 +1,19 @@
 """Reading the built-in wording, and a programme's own translation files over it."""
 
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, cached_property
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
 from bot.cli.errors import UserError
-from dialogues.wording.texts import Source, Wording
+from dialogues.wording.texts import Source, Wording, parse_builtin
 from dialogues.wording.translation import Finding, TranslationError, check_translation, parse_translation
+from dialogues.wording.usage import instruments_covered, keys_to_translate
 
 LARGEST_FILE_BYTES = 2_000_000
 _BUILT_IN = files("dialogues.wording")
+_ANY_LANGUAGE = "any_language"
 
 
 def wording_parts() -> list[Traversable]:
@@ -22,25 +24,57 @@ def wording_parts() -> list[Traversable]:
 
 @cache
 def english_source() -> Source:
-    return Source.parse(*((part / "en.toml").read_text(encoding="utf-8") for part in wording_parts()))
+    parts = wording_parts()
+    texts = ((part / "en.toml").read_text(encoding="utf-8") for part in parts)
+    return Source.parse(*texts, names=[part.name for part in parts])
 
 
 @cache
 def builtin_wordings() -> Mapping[str, Wording]:
-    wordings = {"en": _in_english("en")}
-    for file in sorted((file for part in wording_parts() for file in part.iterdir()), key=lambda file: file.name):
-        language, _, suffix = file.name.partition(".")
-        if suffix == "po":
-            texts = parse_translation(file.read_text(encoding="utf-8"))
-            wordings[language] = wordings.get(language, _in_english(language)).reworded(texts, own=False)
-    return wordings
+    codes = sorted(file.name.removesuffix(".toml") for file in (_BUILT_IN / _ANY_LANGUAGE).iterdir())
+    return {"en": _in_english("en")} | {code: Wording(code, _Translation(code)) for code in codes if code != "en"}
+
+
+class _Translation(Mapping[str, str]):
+    """One language's built-in texts. Only the few that work in any language's interview are read at once."""
+
+    def __init__(self, language: str) -> None:
+        self._language = language
+        self._always = self._part(_BUILT_IN / _ANY_LANGUAGE)
+
+    def _part(self, part: Traversable) -> dict[str, str]:
+        file = part / f"{self._language}.toml"
+        return parse_builtin(file.read_text(encoding="utf-8"))[0] if file.is_file() else {}
+
+    @cached_property
+    def _whole(self) -> Mapping[str, str]:
+        texts = {key: text for part in wording_parts() for key, text in self._part(part).items()}
+        return _in_english(self._language).reworded(english_source().completed(texts), own=False).texts
+
+    def __getitem__(self, key: str) -> str:
+        return self._always.get(key) or self._whole[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._whole)
+
+    def __len__(self) -> int:
+        return len(self._whole)
 
 
 def _in_english(language: str) -> Wording:
     return Wording(language, english_source().texts)
 
 
-def read_translation(path: Path) -> tuple[dict[str, str], list[Finding]]:
+def require_instrument(wordings: Mapping[str, Wording], languages: Iterable[str], instrument: str) -> None:
+    def covers(language: str) -> bool:
+        return instrument in instruments_covered(english_source(), wordings[language])
+
+    if lacking := [language for language in languages if not covers(language)]:
+        offered = f"There is for {', '.join(filter(covers, wordings))}, and docs/languages.md says how to add your own."
+        raise UserError(f"There is no wording of the {instrument} interview for {', '.join(lacking)}. {offered}")
+
+
+def read_translation(path: Path, instrument: str = "gdqs") -> tuple[dict[str, str], list[Finding]]:
     """The file's name is its language."""
     try:
         if path.stat().st_size > LARGEST_FILE_BYTES:
@@ -52,7 +86,8 @@ def read_translation(path: Path) -> tuple[dict[str, str], list[Finding]]:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from None
     except TranslationError as error:
         raise UserError(f"{path} is {error}") from None
-    return texts, check_translation(english_source(), texts, builtin_wordings().get(path.stem.lower()))
+    source, base = english_source(), builtin_wordings().get(path.stem.lower())
+    return texts, check_translation(source, texts, base, keys_to_translate(source, instrument))
 
 
 def load_wordings(folder: Path | None) -> tuple[Mapping[str, Wording], list[str]]:
@@ -71,5 +106,6 @@ def load_wordings(folder: Path | None) -> tuple[Mapping[str, Wording], list[str]
                 f"{path}: {len(findings)} texts are missing or cost more by SMS. See: dietchat wording check {path}"
             )
         language = path.stem.lower()
+        texts = texts if language in wordings else english_source().completed(texts)
         wordings[language] = wordings.get(language, _in_english(language)).reworded(texts, own=True)
     return wordings, warnings

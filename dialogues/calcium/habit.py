@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from dialogues.calcium.names import name_of, phrases_for
 from dialogues.calcium.reading import BREAK, meanings_in, tokens_of
 from dialogues.engine.question import Turn
-from dialogues.reading.phrases import Phrases, words_of
+from dialogues.reading.phrases import Phrases, in_order
 from scoring.calcium.items import COUNTED, ITEMS, MILLILITRES, PORTIONS, Frequency, Portion, Scale, frequency_of
 
 _LONGEST_REPLY = 120
@@ -80,10 +80,10 @@ def _lexicon(turn: Turn, item: str) -> dict[tuple[str, ...], str]:
         *((symbols, turn.words(f"calcium.{meaning}")) for meaning, symbols in (_NUMBERS | _ROUTINES).items()),
         ("unit", turn.words(f"calcium.{ITEMS[item]}")),
     )
-    numbers = turn.voice.template("words.numbers").split(",")
+    numbers = in_order(turn.voice.template("words.numbers"))
     return (
         {phrase: meaning for meaning, phrases in meanings for phrase in phrases.phrases}
-        | {words_of(word): str(number) for number, word in enumerate(numbers)}
+        | {words: str(number) for words, number in numbers.items()}
         | {(symbol,): symbol for symbol in (*PORTIONS, BREAK, "to")}
     )
 

@@ -137,7 +137,7 @@ def _ask(turn: Turn) -> Message:
     return Message(
         lines(_notes(turn), f"{progress} {question.text}".lstrip()),
         options=tuple(
-            Option(number, choice.label, choice.alone, letter)
+            Option(number, choice.label, choice.alone, turn.voice.letter(letter))
             for (number, choice), letter in zip(
                 question.numbered.items(), chain(question.letters, repeat("")), strict=False
             )

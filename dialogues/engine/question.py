@@ -12,7 +12,7 @@ from dialogues.engine.context import PICTURE_CHANNELS, Context
 from dialogues.engine.state import State
 from dialogues.reading.cues import ALSO_IN_ENGLISH, WEEKDAYS
 from dialogues.reading.message import Reading, read
-from dialogues.reading.phrases import Phrases, any_of
+from dialogues.reading.phrases import Phrases, Span, any_of
 from dialogues.recall.day import Item, Occasion
 from dialogues.wording.voice import Voice
 
@@ -112,6 +112,11 @@ class Turn:
         own, english = self.voice.wording.words, self.context.wordings["en"].words
         phrases = [own[meaning] for meaning in meanings] + [english[m] for m in meanings if m in ALSO_IN_ENGLISH]
         return any_of(*phrases)
+
+    def is_denied(self, text: str, span: Span, *meanings: str) -> bool:
+        """Whether a denial leads up to those words, or follows them in a language that puts it last."""
+        denials = self.words("no", "cue.not", *meanings)
+        return denials.ends(text[: span[0]]) or (self.voice.wording.is_verb_final and denials.starts(text[span[1] :]))
 
     def choice(self, value: str, key: str, *meanings: str) -> Choice:
         return Choice(value, self.say(key), self.words(*meanings), meanings=meanings)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from catalog.mention import TooMuchTextError
+from catalog.scripts import with_plain_signs
 from dialogues.engine import undo
 from dialogues.engine.agenda import open_question, token_of
 from dialogues.engine.messages import Attachment, Edit, Input, Late, Tap, Text
@@ -36,11 +37,12 @@ def take_reply(turn: Turn, question: Question, event: Input) -> None:
         else:
             turn.note("problem.old_button")
     elif isinstance(event, Text):
+        text = event.text if question.takes_any_words else with_plain_signs(event.text)
         try:
             if state.token_seen == state.token:
-                _take_text(turn, question, event.text)
+                _take_text(turn, question, text)
             else:
-                _take_continuation(turn, question, event.text)
+                _take_continuation(turn, question, text)
         except TooMuchTextError:
             state.misses += 1
             turn.note("problem.too_much")
@@ -190,7 +192,8 @@ def _joined(turn: Turn, first: str, second: str) -> str:
         return f"{first}, {second}"
     # A long SMS is cut anywhere, even inside a word.
     word = first.split()[-1] + second.split()[0]
-    names = (name.text for m in turn.read_foods(word) for c in m.candidates[:1] for name in c.food.names)
+    foods = (candidate.food for mention in turn.read_foods(word) for candidate in mention.candidates[:1])
+    names = (name.text for food in foods for name in food.every_name(turn.state.language))
     return first + second if any(singular(name) == singular(word) for name in names) else f"{first} {second}"
 
 

@@ -82,6 +82,9 @@ def step(context: Context, state: State, event: Input, now: datetime) -> tuple[S
     if message and state.enrolment and state.mode == "enumerator" and turn.state.status != "stopped":
         heading = turn.say("read_aloud.heading", id=state.enrolment.respondent_id)
         message = replace(message, text=lines(heading, message.text))
+    if message:
+        options = tuple(replace(each, label=turn.voice.directed(each.label)) for each in message.options)
+        message = replace(message, text=turn.voice.directed(message.text), options=options)
     turn.state.turns += 1
     if not isinstance(event, Timeout):
         turn.state.updated_at = now

@@ -155,7 +155,9 @@ def _write(turn: Turn, topics: dict[Extra, list[Item]], text: str) -> bool:
     reading = turn.read(text)
     said = {extra: told.is_hers for told in reading.foods if (extra := extra_named(told.mention)) and extra in topics}
     if "frying" in topics and (cue := turn.words("deep_fried").find(text)):
-        said["frying"] = not turn.words("no", "cue.not", "nothing").find(text[: cue[0][0]])
+        said["frying"] = not (
+            turn.words("no", "cue.not", "nothing").find(text[: cue[0][0]]) or turn.is_denied(text, cue[0])
+        )
     if len(topics) == 1 and not said and reading.opens_with("yes", "no") and not reading.has("but"):
         # "Yes, 2 spoons."
         said = dict.fromkeys(topics, reading.opens_with("yes"))

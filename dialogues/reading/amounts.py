@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from math import inf, isinf, prod
 from typing import Final, Literal
 
+from catalog.scripts import LETTER
 from dialogues.engine.question import Turn
 from dialogues.reading.numbers import spelt_numbers
 from dialogues.reading.phrases import Phrases, Span, blanked, words_of
@@ -21,7 +22,7 @@ _SHARES: Final[Mapping[str, float]] = {"half": 1 / 2, "third": 1 / 3, "quarter":
 _SIZES: Final[Mapping[str, float]] = {"small": 0.7, "large": 1.3}
 _OTHERS = ("one", "whole", "and_a_half", "plenty", "slice", "piece", "cube")
 _FIGURE = re.compile(r"(?:(\d{1,3}) )?(\d)\s?/\s?([1-9])(?!\d)|\d{1,5}(?:[.,]\d\d?(?!\d))?|[½¼¾]")
-_SIZED = re.compile(r"(?<![\d/])(\d{1,5}(?:[.,]\d\d?)?) ?([^\W\d]+)")
+_SIZED = re.compile(rf"(?<![\d/])(\d{{1,5}}(?:[.,]\d\d?)?) ?({LETTER}+)")
 _EXACT = ("litre", "cl", "ml", *GRAMS)
 _FRACTIONS = {"½": 0.5, "¼": 0.25, "¾": 0.75}
 
@@ -64,10 +65,8 @@ def quantity_in(turn: Turn, text: str) -> Quantity | None:
         # Its number is in words that we do not know.
         return None
     # "Two, not more" is two.
-    bounds = ((name, start) for name in ("less", "more") for start, _ in turn.words(name).find(rest))
-    bound = next(
-        (name for name, start in bounds if not turn.words("no", "nothing", "cue.not").ends(rest[:start])), None
-    )
+    bounds = ((name, span) for name in ("less", "more") for span in turn.words(name).find(rest))
+    bound = next((name for name, span in bounds if not turn.is_denied(rest, span, "nothing")), None)
     return Quantity(
         count=prod((*numbers[:1], *shares)) + ("and_a_half" in names) / 2,
         unit=units[0] if units else "piece" if "piece" in names or "whole" in names else None,
@@ -113,7 +112,8 @@ def _value(figure: re.Match[str]) -> float:
 def _longest_first(turn: Turn, text: str) -> list[tuple[str, Span]]:
     kept: list[tuple[str, Span]] = []
     for name, span in sorted(_terms(turn, text), key=lambda term: (term[1][0], -term[1][1])):
-        if not kept or span[0] >= kept[-1][1][1]:
+        # One word may say both "two" and "spoons", or "two" and "and a half".
+        if not kept or span[0] >= kept[-1][1][1] or (span == kept[-1][1] and name in ("two", "and_a_half")):
             kept.append((name, span))
     return kept
 

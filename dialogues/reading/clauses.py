@@ -49,7 +49,7 @@ class Clause:
         return any(each.is_other_word for each in self.after(token).tokens[:1])
 
     def text_in(self, message: str) -> str:
-        return message[self.tokens[0].span[0] : self.tokens[-1].span[1]]
+        return message[min(token.span[0] for token in self.tokens) : max(token.span[1] for token in self.tokens)]
 
     @property
     def is_question(self) -> bool:

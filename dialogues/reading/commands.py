@@ -4,16 +4,17 @@ import re
 from typing import Final, Literal, get_args
 
 from catalog.matching.matcher import MOST_CHARACTERS
+from catalog.scripts import with_plain_signs
 from dialogues.engine.context import Context
 from dialogues.engine.state import State
-from dialogues.reading.phrases import Phrases, any_of
-from dialogues.wording.texts import Wording
+from dialogues.reading.phrases import Phrases, any_of, words_of
 from dialogues.wording.translation import CARRIER_STOP_WORDS
 
 Command = Literal["stop", "start", "back", "help", "language", "restart", "pause", "resume", "greeting"]
 _COMMANDS: Final[tuple[Command, ...]] = get_args(Command)
 _SMS_OPT_IN = Phrases.of(["yes"])
 _STOP_AND_MORE = Phrases.of(["stop", "unsubscribe"])
+_ANSWERS = ("yes", "no", "nothing", "done", "unsure", "skip", *_COMMANDS)
 _LONGEST_COMMAND = 100
 _SENTENCE_END = re.compile(r"[.,;!?\n]")
 # A reaction repeats our own words, which tell how to get no more messages.
@@ -21,14 +22,14 @@ _QUOTES_US = re.compile(r"[“«\"].{40,}", re.DOTALL)
 
 
 def command_in(context: Context, state: State, text: str) -> Command | None:
-    text = text.strip()
+    text = with_plain_signs(text.strip())
     if text.isdecimal():
         return None
     if _wishes_to_stop(context, state, text[:MOST_CHARACTERS]):
         return "stop"
     if len(text) > _LONGEST_COMMAND:
         return None
-    if text and not text.strip("?¿؟？ "):
+    if text and not text.strip("?¿？ "):
         return "help"
     if text.startswith("/start ") or (
         state.status == "stopped" and state.channel == "sms" and _SMS_OPT_IN.is_all_of(text)
@@ -37,7 +38,7 @@ def command_in(context: Context, state: State, text: str) -> Command | None:
     # Someone lost in the wrong language must be able to get out in her own.
     offered = [context.wording(code) for code in dict.fromkeys((state.language, "en", *context.options.languages))]
     forms = dict.fromkeys((text, *(wording.words["polite"].without(text) for wording in offered)))
-    if any(_means_stop(wording, form) for wording in context.wordings.values() for form in forms):
+    if any(_means_stop(context, state, form) for form in forms):
         return "stop"
     if any(map(_STOP_AND_MORE.starts, forms)) and not _names_food(context, state, text):
         return "stop"
@@ -45,8 +46,15 @@ def command_in(context: Context, state: State, text: str) -> Command | None:
     return next(found, None)
 
 
-def _means_stop(wording: Wording, text: str) -> bool:
-    return CARRIER_STOP_WORDS.is_all_of(text) or wording.words["stop"].is_all_of(text)
+def _means_stop(context: Context, state: State, text: str) -> bool:
+    """In any language, unless it means something else in hers: "acha" is also "all right" in Hindi, and a grain."""
+    own = context.wording(state.language).words
+    if CARRIER_STOP_WORDS.is_all_of(text) or own["stop"].is_all_of(text):
+        return True
+    if not any(wording.words["stop"].is_all_of(text) for wording in context.wordings.values()):
+        return False
+    is_food = len(words_of(text)) == 1 and _names_food(context, state, text)
+    return not is_food and not any(own[meaning].is_all_of(text) for meaning in _ANSWERS)
 
 
 def _wishes_to_stop(context: Context, state: State, text: str) -> bool:

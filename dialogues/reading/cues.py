@@ -53,24 +53,29 @@ _APOSTROPHE = re.compile("['’]")
 class Cues:
     """Each phrase of one language, with all that it can mean."""
 
+    language: str
     meanings: Mapping[tuple[str, ...], frozenset[str]]
     longest: Mapping[str, int]
     often_misspelt: tuple[str, ...]
     verb_endings: tuple[str, ...]
+    # The phrases that only the English lists hold.
+    borrowed: frozenset[tuple[str, ...]]
+    # These are explained under `words.grammar`.
+    is_verb_final: bool
+    postpositions: frozenset[tuple[str, ...]]
+    prefixes: tuple[str, ...]
+    suffixes: tuple[str, ...]
 
     @classmethod
     def of(cls, wording: Wording, english: Wording, country: str | None) -> "Cues":
-        lists = [(name, wording.texts[WORDS_PREFIX + name]) for name in _SHARED_LISTS]
-        lists += [(name, english.texts[WORDS_PREFIX + name]) for name in _SHARED_LISTS if name in ALSO_IN_ENGLISH]
-        lists += [(k.removeprefix(_OWN_LISTS), text) for k, text in wording.texts.items() if k.startswith(_OWN_LISTS)]
-        lists += [("count_word", wording.texts[WORDS_PREFIX + name]) for name in ("numbers", "amount.one")]
-        lists += [(weekday, wording.texts[f"day.{weekday}"]) for weekday in WEEKDAYS]
-        meanings: dict[tuple[str, ...], frozenset[str]] = {}
-        for name, text in lists:
-            for phrase in _phrases(text):
-                # A single letter is a yes or a no only as a whole message.
-                if len(phrase) > 1 or len(phrase[0]) > 1 or name not in ("yes", "no"):
-                    meanings[phrase] = meanings.get(phrase, frozenset()) | _with_implied(name)
+        def grammar(name: str) -> str:
+            return wording.texts[f"{WORDS_PREFIX}grammar.{name}"]
+
+        own, every = _meanings(_lists(wording)), _lists(english)
+        is_mixed = grammar("mixed_with") == english.language
+        borrowed = _meanings([(name, text) for name, text in every if is_mixed or name in ALSO_IN_ENGLISH])
+        # Portuguese "no" is "in the", and no denial.
+        meanings = borrowed | own
         # A phrase hides the shorter one that it starts with, but "how long" still opens a question.
         for phrase, meant in meanings.items():
             if any(name.startswith("about_") for name in meant) and "ask" in meanings.get(phrase[:1], ()):
@@ -81,7 +86,30 @@ class Cues:
         longest = {phrase[0]: len(phrase) for phrase in sorted(meanings, key=len)}
         single = (phrase[0] for phrase, meant in meanings.items() if len(phrase) == 1 and meant & _OFTEN_MISSPELT)
         misspelt = tuple(word for word in single if len(word) > _SHORTEST_MISSPELT)
-        return cls(meanings, longest, misspelt, words_of(wording.texts[f"{WORDS_PREFIX}verb.endings"]))
+        return cls(
+            wording.language,
+            meanings,
+            longest,
+            misspelt,
+            verb_endings=words_of(wording.texts[f"{WORDS_PREFIX}verb.endings"]),
+            borrowed=frozenset(borrowed.keys() - own.keys()),
+            is_verb_final=wording.is_verb_final,
+            postpositions=frozenset(_phrases(grammar("postpositions"))),
+            prefixes=words_of(grammar("prefixes")),
+            suffixes=words_of(grammar("suffixes")),
+        )
+
+    def cut(self, word: str) -> tuple[str, ...]:
+        """The cue in a word such as "and-I-ate", with what is attached to it if that is a cue too."""
+        cuts = (
+            *((prefix, word.removeprefix(prefix)) for prefix in self.prefixes if word.startswith(prefix)),
+            *((word.removesuffix(suffix), suffix) for suffix in self.suffixes if word.endswith(suffix)),
+        )
+        for pieces in () if word in self.longest else cuts:
+            stem = pieces[1] if pieces[0] in self.prefixes else pieces[0]
+            if len(stem) > 1 and stem in self.longest:
+                return tuple(piece for piece in pieces if piece in self.longest)
+        return (word,)
 
     def at(self, words: Sequence[str], start: int) -> tuple[int, frozenset[str]]:
         """The length and the meanings of the longest phrase that starts there."""
@@ -98,6 +126,23 @@ class Cues:
             return frozenset()
         close = process.extractOne(word, self.often_misspelt, scorer=OSA.distance, score_cutoff=1)
         return self.meanings[close[0],] if close and close[0][0] == word[0] else frozenset()
+
+
+def _lists(wording: Wording) -> list[tuple[str, str]]:
+    lists = [(name, wording.texts[WORDS_PREFIX + name]) for name in _SHARED_LISTS]
+    lists += [(k.removeprefix(_OWN_LISTS), text) for k, text in wording.texts.items() if k.startswith(_OWN_LISTS)]
+    lists += [("count_word", wording.texts[WORDS_PREFIX + key].replace("/", ",")) for key in ("numbers", "amount.one")]
+    return lists + [(weekday, wording.texts[f"day.{weekday}"]) for weekday in WEEKDAYS]
+
+
+def _meanings(lists: Sequence[tuple[str, str]]) -> dict[tuple[str, ...], frozenset[str]]:
+    meanings: dict[tuple[str, ...], frozenset[str]] = {}
+    for name, text in lists:
+        for phrase in _phrases(text):
+            # A single letter is a yes or a no only as a whole message.
+            if len(phrase) > 1 or len(phrase[0]) > 1 or name not in ("yes", "no"):
+                meanings[phrase] = meanings.get(phrase, frozenset()) | _with_implied(name)
+    return meanings
 
 
 def _phrases(text: str) -> list[tuple[str, ...]]:

@@ -2,26 +2,28 @@
 
 import re
 import unicodedata
+from string import ascii_lowercase
 
 from rapidfuzz import fuzz
 
+from catalog.scripts import LETTER
 from dialogues.engine.question import Choice, Question, Turn
-from dialogues.reading.phrases import blanked, words_of
+from dialogues.reading.phrases import WORD, blanked, in_order, words_of
 
 _CLOSE_SPELLING = 82
 _LONGEST_REPLY = 200
 _LONGEST_NUMBER = 12
 _YES_OR_NO = ("eaten", "which_food")
 _LETTERS = frozenset("abcdefghij")
-_KEYS = r"(?:\d{1,2}|[A-J])(?:(?: *[,&+] *| +| +[^\W\d]{1,3} +)(?:\d{1,2}|[A-J])\b)*"
+_KEYS = rf"(?:\d\d?|[A-J])(?:(?: *[,&+] *| +| +{LETTER}{{1,3}} +)(?:\d\d?|[A-J])\b)*"
 _WITH_REMARK = (
-    re.compile(rf"(?P<choice>{_KEYS})(?P<sign> *[.,;:!)\n]\s*| +)(?P<remark>[^\W\d].*)", re.DOTALL),
-    re.compile(r"(?P<choice>[^.,;!\n]{1,12})(?P<sign>[.,;!\n]+\s*)(?P<remark>[^\W\d]+\W+\w.*)", re.DOTALL),
-    re.compile(r"(?P<remark>.*[^\W\d]{2})(?P<sign> *[.,;] *(?:[^\W\d]+ )?)(?P<choice>[A-J])\.?", re.DOTALL),
-    re.compile(rf"(?P<remark>\D*[^\W\d]{{2}})(?P<sign> *[.!] +)(?P<choice>{_KEYS})\.?", re.DOTALL),
+    re.compile(rf"(?P<choice>{_KEYS})(?P<sign> *[.,;:!)\n]\s*| +)(?P<remark>{LETTER}.*)", re.DOTALL),
+    re.compile(rf"(?P<choice>[^.,;!\n]{{1,12}})(?P<sign>[.,;!\n]+\s*)(?P<remark>{LETTER}++\W+\w.*)", re.DOTALL),
+    re.compile(rf"(?P<remark>.*{LETTER}{{2}})(?P<sign> *[.,;] *(?:{LETTER}+ )?)(?P<choice>[A-J])\.?", re.DOTALL),
+    re.compile(rf"(?P<remark>\D*{LETTER}{{2}})(?P<sign> *[.!] +)(?P<choice>{_KEYS})\.?", re.DOTALL),
 )
 _BARE_NUMBER = re.compile(r"\b\d+\s*(?:[,.;]|$)")
-_WORDED_RANGE = re.compile(r"\b(\d\d?) +([^\W\d]+) +(\d\d?)\b")
+_WORDED_RANGE = re.compile(rf"\b(\d\d?) +({LETTER}+) +(\d\d?)\b")
 _OPEN_RANGE = re.compile(r"(?<![\d-])(\d+)\s*-\s*(\d+)(?![\d-])")
 
 
@@ -89,6 +91,8 @@ def meant(turn: Turn, question: Question, text: str) -> list[Choice] | None:
 
 def letters_in(turn: Turn, text: str) -> list[str]:
     """The letters of a reply that holds nothing else: "a c", "AC", "A and C"."""
+    own = in_order(turn.voice.template("words.grammar.letters"))
+    text = WORD.sub(lambda word: ascii_lowercase[own[key]] if (key := words_of(word[0])) in own else word[0], text)
     words = words_of(text)
     if not _LETTERS.issuperset(words):
         filler = turn.words("filler", "joining", "sorry", "only", "cue.polite")
@@ -121,9 +125,9 @@ def numbers_in(turn: Turn, text: str) -> list[str] | None:
     """The numbers of a reply that holds nothing else, as digits."""
     if text.isdecimal() and len(text) < _LONGEST_NUMBER:
         return [text]
-    spelt = {words_of(word): str(n) for n, word in enumerate(turn.voice.template("words.numbers").split(","))}
+    spelt = in_order(turn.voice.template("words.numbers"))
     text = turn.words("filler", "joining", "sorry").without(unicodedata.normalize("NFKC", text))
-    numbers = [spelt.get((word,), "0" if word == "o" else word) for word in words_of(text)]
+    numbers = [str(spelt.get((word,), "0" if word == "o" else word)) for word in words_of(text)]
     return (
         numbers if numbers and all(number.isdecimal() and len(number) < _LONGEST_NUMBER for number in numbers) else None
     )

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from typing import Final, Literal
 
 from catalog.mention import Mention
+from catalog.scripts import with_plain_signs
 from dialogues.reading.clauses import Clause, clauses_of
 from dialogues.reading.cues import MEAL_NAMES, Cues
 from dialogues.reading.meal_names import meal_of, meals_named
 from dialogues.reading.stances.deciding import stances_of
 from dialogues.reading.stances.stance import Stance
 from dialogues.reading.tokens import FindFoods, Token, tokens_of
+from dialogues.reading.word_order import in_english_order
 from dialogues.recall.day import Occasion
 
 Answer = Literal["yes", "no", "nothing", "done", "unsure"]
@@ -118,7 +120,8 @@ def read(
     text: str, cues: Cues, find_foods: FindFoods, *, weekday: str | None = None, current: Occasion | None = None
 ) -> Reading:
     """`weekday` is that of the day being recalled, and `current` the meal being asked."""
-    clauses = clauses_of(tokens_of(text, cues, find_foods))
+    text = with_plain_signs(text)
+    clauses = clauses_of(in_english_order(tokens_of(text, cues, find_foods), text, cues))
     stances, meals = stances_of(clauses, text, weekday), meals_named(clauses, current)
     foods = tuple(
         Told(

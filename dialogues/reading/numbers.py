@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 
 from dialogues.engine.question import Turn
-from dialogues.reading.phrases import words_of
+from dialogues.reading.phrases import in_order, words_of
 
 _FIGURE = re.compile(r"[-−]?[.,]?\d+(?:[.,]\d+)*")
 # "1,500" is one number in English and another in French.
@@ -25,5 +25,4 @@ def number_in(turn: Turn, text: str, *meanings: str, subject: str = "") -> Decim
 
 
 def spelt_numbers(turn: Turn) -> dict[tuple[str, ...], int]:
-    names = ",".join(map(turn.voice.template, ("words.numbers", "words.opening.eleven_to_twenty")))
-    return {words_of(name): number for number, name in enumerate(names.split(","))}
+    return in_order(",".join(map(turn.voice.template, ("words.numbers", "words.opening.eleven_to_twenty"))))

@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from anyascii import anyascii
+from catalog.scripts import MARK, NON_LATIN, NON_LATIN_WORD, folded
 
-WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*|[+&%]")
+_LATIN_WORD = rf"(?:(?!{NON_LATIN})[^\W_]{MARK}*)+"
+WORD = re.compile(rf"{NON_LATIN_WORD}|{_LATIN_WORD}(?:['’]{_LATIN_WORD})*|[+&%]")
 _UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 _PLURAL_ENDING = re.compile(r"(?<=\w\w)(e?s|x|e)$")
 
@@ -21,7 +22,7 @@ def tidied(text: str) -> str:
 
 
 def _fold(word: str) -> str:
-    return anyascii(word).lower().replace("'", "")
+    return folded(word).replace("'", "")
 
 
 # A turn reads the same few texts many times over.
@@ -29,6 +30,12 @@ def _fold(word: str) -> str:
 def words_of(text: str) -> tuple[str, ...]:
     """Without case, accents, apostrophes or punctuation."""
     return tuple(_fold(word) for word in WORD.findall(text))
+
+
+def in_order(text: str) -> dict[tuple[str, ...], int]:
+    """The place of each phrase in a list such as "zero, one/won, two", where a slash parts the ways to write one."""
+    ways = ((way, place) for place, entry in enumerate(text.split(",")) for way in entry.split("/"))
+    return {words: place for way, place in ways if (words := words_of(way))}
 
 
 @dataclass(frozen=True)

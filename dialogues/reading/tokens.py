@@ -3,9 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Final
 
 from catalog.mention import Matches, Mention
+from catalog.scripts import is_latin, spans_of
 from dialogues.reading.cues import MEAL_NAMES, Cues
 from dialogues.reading.phrases import WORD, Span, blanked, holds_words, words_of
 
@@ -59,7 +61,7 @@ def tokens_of(text: str, cues: Cues, find_foods: FindFoods) -> list[Token]:
     matches = find_foods(blanked(text, stars))
     if recipe := _with_colon_for_dash(text, matches):
         text, matches = recipe, find_foods(recipe)
-    words = list(_outside_names(text, _words(text, cues, matches), matches.mentions))
+    words = list(_outside_names(text, _words(text, cues, matches), matches.mentions, cues))
     # The matcher may have taken a cue for a food, or for a part of one.
     spans = [mention.span for mention in _with_parts(matches.mentions)]
     if taken := [w.span for w in words if w.has(*MEAL_NAMES) or (w.cues - _WITHIN_FOODS and _touches(w.span, spans))]:
@@ -110,7 +112,7 @@ def _marked(text: str, word: Token, parts: Sequence[Span], unlisted: Sequence[Sp
         return Token(word.span, frozenset({"nothing" if is_nothing else "number"}))
     if not _touches(word.span, unlisted):
         return word
-    is_verb = words_of(text[slice(*word.span)])[-1].endswith(cues.verb_endings)
+    is_verb = "".join(words_of(text[slice(*word.span)])).endswith(cues.verb_endings)
     return Token(word.span, frozenset({"strange", "strange_verb"} if is_verb else {"strange"}))
 
 
@@ -119,15 +121,25 @@ def _words(text: str, cues: Cues, matches: Matches) -> Iterator[Token]:
     sure = [mention.span for mention in _with_parts(matches.mentions) if mention.status == "sure"]
     ends = [*(sign.start() for sign in _SIGN.finditer(text)), len(text)]
     for start, end in zip([0, *ends], ends, strict=False):
-        found, words, at = list(WORD.finditer(text, start, end)), words_of(text[start:end]), 0
+        found = [piece for word in WORD.finditer(text, start, end) for piece in _pieces(word, cues, sure)]
+        words, at = [word for word, _ in found], 0
         while at < len(words):
             length, meant = cues.at(words, at)
-            span = (found[at].start(), found[at + length - 1].end())
+            span = (found[at][1][0], found[at + length - 1][1][1])
             yield Token(span, meant or (frozenset() if _touches(span, sure) else cues.misspelt(words[at])))
             at += length
 
 
-def _outside_names(text: str, words: Iterable[Token], mentions: Sequence[Mention]) -> Iterator[Token]:
+def _pieces(word: re.Match[str], cues: Cues, foods: Sequence[Span]) -> list[tuple[str, Span]]:
+    """Some languages write "and" or "with" as one word with a food or a cue."""
+    if not _touches(word.span(), foods):
+        pieces = cues.cut(words_of(word[0])[0])
+        return list(zip(pieces, spans_of(pieces, word.span()), strict=True))
+    inner = (edge for span in foods for edge in span if word.start() < edge < word.end() and not is_latin(word[0]))
+    return [("".join(words_of(word.string[a:b])), (a, b)) for a, b in pairwise(sorted({*word.span(), *inner}))]
+
+
+def _outside_names(text: str, words: Iterable[Token], mentions: Sequence[Mention], cues: Cues) -> Iterator[Token]:
     """The "baby" of "baby corn" and the "dinner" of "dinner roll" are no cues."""
     sure = [mention for mention in _with_parts(mentions) if mention.status == "sure"]
     for word in words:
@@ -138,10 +150,20 @@ def _outside_names(text: str, words: Iterable[Token], mentions: Sequence[Mention
         elif holder.span == word.span:
             # "Drink sprite" and "leave the mango" start with verbs.
             is_verb = word.has("eat", "take") and not WORD.search(_SIGN.split(text[:start])[-1]) and text[end:].strip()
-            yield word if is_verb or (word.has(*MEAL_NAMES) and not word.has("snack")) else Token(word.span)
+            is_meal = word.has(*MEAL_NAMES) and not word.has("snack")
+            yield word if is_verb or is_meal or _is_only_a_cue(text[start:end], holder, cues) else Token(word.span)
         else:
-            is_in_name = any(holds_words(name.text, text[start:end]) for name in holder.candidates[0].food.names)
+            names = holder.candidates[0].food.every_name(cues.language)
+            is_in_name = any(holds_words(name.text, text[start:end]) for name in names)
             yield word if word.has(*_SELDOM_IN_NAMES) and not is_in_name else Token(word.span)
+
+
+def _is_only_a_cue(words: str, food: Mention, cues: Cues) -> bool:
+    """A word of her own language is no food for being like a name in another."""
+    names = (
+        name for name in food.candidates[0].food.every_name(cues.language) if name.language in (cues.language, None)
+    )
+    return words_of(words) not in cues.borrowed and not any(holds_words(name.text, words) for name in names)
 
 
 def _signs(text: str) -> Iterator[Token]:

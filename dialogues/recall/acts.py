@@ -130,8 +130,11 @@ def _is_same_food(turn: Turn, item: Item, mention: Mention) -> bool:
     if item.food is None or mention.status != "sure":
         return False
     best = mention.candidates[0]
-    if item.food.id == best.food.id and not item.has_tag("head"):
-        return True
+    if item.food.id == best.food.id:
+        # A general word such as "cake" covers many foods, unless both are just its names, perhaps in two scripts.
+        names = {singular(name.text) for name in best.food.every_name(turn.state.language)}
+        if not item.has_tag("head") or {singular(item.words), singular(mention.words)} <= names:
+            return True
     entry = turn.entry_of(item)
     groups = {item.group, *possible_groups(entry.probes if entry else ())}
     is_named = holds_words(mention.words, item.words) or holds_words(item.words, mention.words)

@@ -27,6 +27,7 @@ from dialogues.recall.naming import name_of, names_of
 MOST_OFFERED = 8
 _DIFFERED, _UNSURE = "-differed", "-unsure"
 _NUMBER = re.compile(r"(?<![\w/%])\d+(?![\w/%])")
+_ENDS_IN_NUMBER = re.compile(r"\d *$")
 _BEFORE_WORD = re.compile(r" +[^\W\d]")
 
 
@@ -44,8 +45,9 @@ def ask_ingredients_of(turn: Turn, items: list[Item], recipe: Callable[[Turn, It
     beside = [item for item in day.at(dish.occasion) if not item.is_dish] if len(dishes) == 1 else []
     whole_recipe = recipe(turn, dish)
     # She has told these already, perhaps as what was in it.
-    usual = [food for food in whole_recipe if not any(stands_for(item, food) for item in beside)]
-    offered = usual[:MOST_OFFERED] if turn.context.options.offer_ingredients else []
+    usual = [food for food in whole_recipe if not any(stands_for(turn, item, food) for item in beside)]
+    named = [food for food in usual if food.own_name(turn.state.language)]
+    offered = named[:MOST_OFFERED] if turn.context.options.offer_ingredients else []
     choices = [Choice(food.id, turn.voice.echo(food.name(turn.state.language)), alone=False) for food in offered]
     if len({each.occasion for each in dishes}) > 1:
         choices.append(turn.choice(_DIFFERED, "common.differed", "differed"))
@@ -107,7 +109,7 @@ def _fill(turn: Turn, dishes: list[Item], ticked: list[Food], typed: Sequence[To
         denied = [item for told in typed if not told.is_hers for item in items_named(turn, told.mention)]
         for part in assumed:
             core = turn.entry_of(part)
-            if part in denied or (core and any(stands_for(item, core) for item in added)):
+            if part in denied or (core and any(stands_for(turn, item, core) for item in added)):
                 day.remove(part)
 
 
@@ -128,6 +130,9 @@ def _write(turn: Turn, question: Question, dishes: list[Item], offered: list[Foo
     text = menu.spell_out_ranges(turn, text) if offered else text
     takes_all = bool(offered) and turn.words("all").starts(text)
     denials = turn.words("except", "no").find(text)
+    if turn.voice.wording.is_verb_final and any(_ENDS_IN_NUMBER.search(text[:start]) for start, _ in denials):
+        # "1 2 not" may leave out one of them, or both.
+        return False
     exception = [span for span in denials if takes_all or text[span[1] :].strip()[:1].isdecimal()]
     wanted, unwanted = (text[: exception[0][0]], text[exception[0][1] :]) if exception else (text, "")
     if takes_all:

@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from rapidfuzz import fuzz, process
+
 from catalog.food import NOT_SCORED, Food
 from catalog.mention import Candidate, Mention, TooMuchTextError
+from catalog.scripts import is_latin
 from dialogues.engine.question import Turn
 from dialogues.reading.message import Told
 from dialogues.reading.phrases import holds_words, singular, words_of
@@ -15,14 +18,16 @@ MOST_ITEMS = 200
 MOST_CANDIDATES = 5
 _BASES = {"onion", "tomato"}
 _DQQ_MILK = 25
+_ALL_BUT_TYPED = 60
 MILK_GROUPS = ("high_fat_dairy", "low_fat_dairy")
 
 
-def facts_of(turn: Turn, candidate: Candidate) -> FoodFacts:
+def facts_of(turn: Turn, candidate: Candidate, words: str = "") -> FoodFacts:
+    """`words` are hers for it, which serve where the food has no name that she would know."""
     food = candidate.food
     return FoodFacts(
         id=food.id,
-        name=food.name(turn.state.language),
+        name=_known_name(turn, food, words) or words or food.name(turn.state.language),
         group=candidate.group,
         probes=() if candidate.group else tuple(probe.id for probe in candidate.probes),
         dish=food.dish,
@@ -32,6 +37,21 @@ def facts_of(turn: Turn, candidate: Candidate) -> FoodFacts:
         tags=tuple(sorted(food.tags)),
         listed_as=" ".join((food.group or "", *(probe.id for probe in food.probes))),
     )
+
+
+def _known_name(turn: Turn, food: Food, words: str) -> str | None:
+    """Its name in her language, or else the name in any other that she has all but typed."""
+    if name := food.own_name(turn.state.language):
+        return name
+    names = [name.text for name in food.names]
+    close = process.extractOne(words, names, scorer=fuzz.ratio, processor=singular, score_cutoff=_ALL_BUT_TYPED)
+    return close[0] if close else None
+
+
+def offers_for(turn: Turn, mention: Mention) -> tuple[FoodFacts, ...]:
+    """A menu leaves out the foods that it could name only in a language that is not hers."""
+    named = [each for each in mention.candidates if _known_name(turn, each.food, mention.words)]
+    return tuple(facts_of(turn, candidate, mention.words) for candidate in named[:MOST_CANDIDATES])
 
 
 def check_room(day: Day, more: int) -> None:
@@ -64,7 +84,12 @@ def add_told(
     has_known = any(told.mention.status == "sure" and told.stance != "without" for told in foods)
     for told, item in zip(hers, items, strict=True):
         is_beside = has_known or (is_answered and not told.clause.has("eat", "only", "except", "but"))
-        if is_beside and item.food is None and (not item.candidates or _is_talk(told)) and not item.words.isdecimal():
+        if (
+            is_beside
+            and item.food is None
+            and (not item.candidates or _is_talk(turn, told))
+            and not item.words.isdecimal()
+        ):
             item.food, item.basis, item.stray = FoodFacts(name=item.words), "unplaced", True
         elif told.stance == "doubtful" and told.mention.status == "sure":
             item.doubt = "eaten"
@@ -83,18 +108,18 @@ def is_told_at(turn: Turn, mention: Mention, occasion: Occasion | None, besides:
     return any(is_it(item) for item in turn.state.day.at(occasion) if item is not besides and not item.stray)
 
 
-def is_guess(mention: Mention) -> bool:
+def is_guess(turn: Turn, mention: Mention) -> bool:
     """Whether her words hold no name that we know, but at most look like one."""
-    names = (name.text for candidate in mention.candidates for name in candidate.food.names)
+    names = (name.text for each in mention.candidates for name in each.food.every_name(turn.state.language))
     return mention.status != "sure" and not any(holds_words(mention.words, name) for name in names)
 
 
-def _is_talk(told: Told) -> bool:
+def _is_talk(turn: Turn, told: Told) -> bool:
     """Whether it stands in words about something else: "biznes was slow", "from the drawer"."""
     clause = told.clause
     is_where = any(token.has("place") for token in clause.before(told.token).tokens[-3:])
     has_no_meal = not (clause.has_sure_food or clause.has("eat", "forgot"))
-    return is_guess(told.mention) and (is_where or (has_no_meal and clause.has("was", "me", "other", "then")))
+    return is_guess(turn, told.mention) and (is_where or (has_no_meal and clause.has("was", "me", "other", "then")))
 
 
 def add_food(turn: Turn, food: Food, occasion: Occasion | None, dish: Item | None, basis: Basis = "chosen") -> Item:
@@ -165,9 +190,8 @@ def _add_parts_in_name(turn: Turn, dish: Item) -> None:
     named = [part.words for part in turn.state.day.parts(dish)]
     implied = _foods_implied(turn, dish.words) & {food.id for food in main_ingredients(turn, dish)}
     for food in usual_ingredients(turn, dish):
-        names = [
-            name.text for name in food.names if name.language in (turn.state.language, "en") and not name.countries
-        ]
+        language = turn.state.language
+        names = [n.text for n in food.every_name(language) if n.language in (language, "en") and not n.countries]
         in_name = [name for name in names if holds_words(dish.words, name) and not holds_words(name, dish.words)]
         is_named = any(holds_words(words, name) for words in named for name in names)
         if (in_name or food.id in implied) and not is_named:
@@ -180,19 +204,19 @@ def _assume_core(turn: Turn, dish: Item) -> None:
     entry = turn.entry_of(dish)
     core = catalogue.core_of(entry) if entry else ()
     for food in (food for food in usual_ingredients(turn, dish) if food in core and food.id not in dish.left_out):
-        if not any(stands_for(part, food) for part in day.parts(dish) if part.basis != "assumed"):
+        if not any(stands_for(turn, part, food) for part in day.parts(dish) if part.basis != "assumed"):
             add_food(turn, food, dish.occasion, dish, "assumed")
     others = (food for food in usual_ingredients(turn, dish) if "seasoning" not in food.tags)
     if core and not dish.has_tag("head") and all(food.group in (NOT_SCORED, OIL) for food in others):
         dish.parts_known = True
 
 
-def stands_for(part: Item, core: Food) -> bool:
+def stands_for(turn: Turn, part: Item, core: Food) -> bool:
     """Whether an ingredient that she named is her own kind of a core one: "brown rice" for rice."""
     if part.food is None:
         return False
     is_alike = part.group in Candidate(core, core.group, core.probes).groups
-    is_named = any(holds_words(part.words, name.text) for name in core.names)
+    is_named = any(holds_words(part.words, name.text) for name in core.every_name(turn.state.language))
     return part.food.id == core.id or (is_alike and (is_named or bool(core.probes)))
 
 
@@ -226,14 +250,17 @@ def _add(turn: Turn, mention: Mention, occasion: Occasion | None, dish: Item | N
         _settle_dish_within_dish(turn, item, mention)
     elif mention.status == "sure" and not (earlier and _means_another(earlier, mention, dish)):
         best = mention.candidates[0]
-        item.exact = mention.group_only or any(holds_words(mention.words, name.text) for name in best.food.names)
-        settle(turn, item, facts_of(turn, best), "group_only" if mention.group_only else "matched")
+        names = best.food.every_name(turn.state.language)
+        # A word in another script is never taken for a name that it only looks like.
+        is_named = not is_latin(mention.words) or any(holds_words(mention.words, name.text) for name in names)
+        item.exact = mention.group_only or is_named
+        settle(turn, item, facts_of(turn, best, mention.words), "group_only" if mention.group_only else "matched")
     elif earlier and earlier.food and not (dish and earlier.is_dish):
         # She has already said what this word means.
         item.exact = earlier.exact
         settle(turn, item, earlier.food, earlier.basis)
     else:
-        item.candidates = tuple(facts_of(turn, candidate) for candidate in mention.candidates[:MOST_CANDIDATES])
+        item.candidates = offers_for(turn, mention)
     return item
 
 
@@ -250,16 +277,18 @@ def _settle_dish_within_dish(turn: Turn, item: Item, mention: Mention) -> None:
     outer = day.items[item.dish_id or 0]
     main = next((food for food in main_ingredients(turn, outer)[:1] if food.id not in _BASES), None)
     if len(anywhere) == 1 and anywhere[0].status == "sure" and not anywhere[0].candidates[0].food.dish:
-        settle(turn, item, facts_of(turn, anywhere[0].candidates[0]), "matched")
+        settle(turn, item, facts_of(turn, anywhere[0].candidates[0], mention.words), "matched")
     elif main and outer.food and outer.food.id == best.food.id and not outer.has_tag("vague"):
         item.exact = False
         settle(turn, item, facts_of(turn, Candidate(main, main.group, main.probes)), "assumed")
     elif not mention.parts and (outer.dish_id or (outer.food and outer.food.id == best.food.id)):
-        usual = [foods[key] for key in best.food.ingredients if key in foods][:MOST_CANDIDATES]
-        item.candidates = tuple(facts_of(turn, Candidate(food, food.group, food.probes)) for food in usual)
+        usual = (foods[key] for key in best.food.ingredients if key in foods)
+        item.candidates = offers_for(
+            turn, replace(mention, candidates=tuple(Candidate(f, f.group, f.probes) for f in usual))
+        )
     else:
         item.parts_known = item.parts_known or bool(outer.dish_id or best.food.core)
-        settle(turn, item, facts_of(turn, best), "matched")
+        settle(turn, item, facts_of(turn, best, mention.words), "matched")
 
 
 def extra_named(mention: Mention) -> Extra | None:

@@ -127,11 +127,11 @@ def _answer_in(turn: Turn, item: Item, words: str) -> ProbeAnswer | None:
     said: list[ProbeAnswer] = []
     denied: list[ProbeAnswer] = []
     for answer in answers:
-        for start, _ in Phrases.of(answer.cues).find(words):
-            (denied if turn.words("no", "cue.not").ends(words[:start]) else said).append(answer)
+        for span in Phrases.of(answer.cues).find(words):
+            (denied if turn.is_denied(words, span) else said).append(answer)
     if not said and len(answers) == 2 and len(set(denied)) == 1:
         return next(answer for answer in answers if answer not in denied)
-    if not (said or fitting):
+    if not (said or fitting or (turn.voice.wording.is_verb_final and turn.words("cue.not").find(words))):
         # Her words may describe it only beside its name: "de maíz".
         described = turn.read_foods(f"{item.words} {words}")
         group = described[0].candidates[0].group if len(described) == 1 and described[0].status == "sure" else None

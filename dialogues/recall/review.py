@@ -79,7 +79,7 @@ def _change(turn: Turn, text: str) -> bool:
     if strays := [item for item in day.foods if item.stray and singular(item.words) in named]:
         day.review = "again"
         return _name_strays(turn, strays, reading)
-    if reading.answer in ("yes", "done") and acts and all(is_guess(told.mention) for told in reading.foods):
+    if reading.answer in ("yes", "done") and acts and all(is_guess(turn, told.mention) for told in reading.foods):
         # "Iko sawa" is a yes. She is told what was left out, in case it was a food.
         turn.note("review.strays", words=turn.voice.echo_all(told.mention.words for told in reading.foods))
         day.review = "confirmed"

@@ -62,7 +62,7 @@ def retype(turn: Turn, items: list[Item], text: str) -> bool:
     day = turn.state.day
     reading = turn.read(text)
     # "No, I meant my friends."
-    is_other_talk = reading.has("meant", "other") and all(is_guess(told.mention) for told in reading.foods)
+    is_other_talk = reading.has("meant", "other") and all(is_guess(turn, told.mention) for told in reading.foods)
     if is_other_talk or turn.words("not_food").find(text):
         for item in items:
             drop(turn, item)

@@ -5,6 +5,8 @@ import unicodedata
 
 from anyascii import anyascii
 
+from catalog.scripts import is_latin
+
 _SINGLE = frozenset(
     "@£$¥èéùìòÇ\nØø\rÅåΔ_ΦΓΛΩΠΨΣΘΞÆæßÉ !\"#¤%&'()*+,-./0123456789:;<=>?¡"
     "ABCDEFGHIJKLMNOPQRSTUVWXYZÄÖÑÜ§¿abcdefghijklmnopqrstuvwxyzäöñüà"
@@ -23,15 +25,10 @@ def to_gsm(text: str) -> str:
     if is_gsm(text):
         return text
     text = unicodedata.normalize("NFC", text)
-    if any(_in_other_script(character) for character in text):
+    if not is_latin(text):
         return text
     text = "".join(c if c in _ALPHABET else anyascii(c) for c in text.translate(_QUOTES))
     return "".join(c if c in _ALPHABET else "'" if c == "`" else " " for c in text)
-
-
-def _in_other_script(character: str) -> bool:
-    is_letter = unicodedata.category(character) in ("Lu", "Ll", "Lo")
-    return is_letter and character not in "ªº" and "LATIN" not in unicodedata.name(character, "")
 
 
 def segments(text: str) -> int:

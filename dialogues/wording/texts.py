@@ -3,9 +3,10 @@
 import hashlib
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import zip_longest
 from typing import Any, Final
 
 from dialogues.reading.phrases import Phrases
@@ -23,25 +24,52 @@ _SHARED_NOTES = {
 }
 
 
+def is_shown(key: str) -> bool:
+    return not key.startswith(WORDS_PREFIX)
+
+
 @dataclass(frozen=True)
 class Source:
-    """The English texts by key, and a note on each section for translators and reviewers."""
+    """The English texts by key, a note on each section for translators and reviewers, and the part of each key."""
 
     texts: Mapping[str, str]
     notes: Mapping[str, str]
+    parts: Mapping[str, str]
 
     @classmethod
-    def parse(cls, *parts: str) -> "Source":
+    def parse(cls, *parts: str, names: Sequence[str] = ()) -> "Source":
         """Each part is TOML."""
         sections: dict[str, dict[str, str]] = {}
-        notes = {}
-        for part in parts:
+        notes: dict[str, str] = {}
+        part_of = {}
+        for part, part_name in zip_longest(parts, names, fillvalue=""):
             for name, section in tomllib.loads(part).items():
-                notes[name] = _SHARED_NOTES.get(name) or section[_NOTE]
+                notes[name] = notes.get(name) or _SHARED_NOTES.get(name) or section[_NOTE]
                 for key, text in _flatten(section, f"{name}."):
+                    part_of[key] = part_name
                     if sections.setdefault(name, {}).setdefault(key, text) != text:
                         raise ValueError(f"Two parts of the wording have the text {key}.")
-        return cls({key: text for section in sections.values() for key, text in section.items()}, notes)
+        return cls({key: text for section in sections.values() for key, text in section.items()}, notes, part_of)
+
+    def has_words(self, key: str) -> bool:
+        return not is_shown(key) or any(map(str.isalpha, PLACEHOLDER.sub("", self.texts[key])))
+
+    def completed(self, texts: Mapping[str, str]) -> dict[str, str]:
+        """A translation need not repeat a text that is the same in English as one that it has."""
+        english = {key: text for key, text in self.texts.items() if is_shown(key) and not key.endswith(SMS_SUFFIX)}
+        translated = {text: texts[key] for key, text in reversed(english.items()) if key in texts}
+        return {key: translated[text] for key, text in english.items() if text in translated} | dict(texts)
+
+    def digest(self, part: str) -> str:
+        """A built-in translation records this, so that a change to the English that is shown cannot go unnoticed."""
+        shown = sorted((key, text) for key, text in self.texts.items() if self.parts[key] == part and is_shown(key))
+        return hashlib.sha256(repr(shown).encode()).hexdigest()[:8]
+
+
+def parse_builtin(toml: str) -> tuple[dict[str, str], str]:
+    """The texts of a built-in translation, and the digest of the English that they were made from."""
+    texts = dict(_flatten(tomllib.loads(toml)))
+    return texts, texts.pop("english")
 
 
 def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
@@ -69,12 +97,37 @@ class Wording:
 
     @cached_property
     def words(self) -> Mapping[str, Phrases]:
-        return {
-            key.removeprefix(WORDS_PREFIX): Phrases.of(text.split(","))
-            for key, text in self.texts.items()
-            if key.startswith(WORDS_PREFIX)
-        }
+        return _WordLists(self.texts)
+
+    @property
+    def is_right_to_left(self) -> bool:
+        return self.texts[f"{WORDS_PREFIX}grammar.direction"] == "rtl"
+
+    @property
+    def is_verb_final(self) -> bool:
+        return self.texts[f"{WORDS_PREFIX}grammar.verb"] == "last"
 
     @cached_property
     def version(self) -> str:
         return hashlib.sha256(repr(sorted(self.texts.items())).encode()).hexdigest()[:12]
+
+
+class _WordLists(Mapping[str, Phrases]):
+    """Asking for one list reads no other, since a few are looked at in every language."""
+
+    def __init__(self, texts: Mapping[str, str]) -> None:
+        self._texts = texts
+
+    def __getitem__(self, meaning: str) -> Phrases:
+        return _phrases_in(self._texts[WORDS_PREFIX + meaning])
+
+    def __iter__(self) -> Iterator[str]:
+        return (key.removeprefix(WORDS_PREFIX) for key in self._texts if not is_shown(key))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+@cache
+def _phrases_in(text: str) -> Phrases:
+    return Phrases.of(text.split(","))

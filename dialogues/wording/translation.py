@@ -2,12 +2,13 @@
 
 import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 from babel.messages.catalog import Catalog
 from babel.messages.pofile import PoFileError, read_po, write_po
 
+from catalog.scripts import is_latin
 from dialogues.reading.phrases import Phrases
 from dialogues.wording.gsm import is_gsm, segments
 from dialogues.wording.texts import PLACEHOLDER, SMS_SUFFIX, WORDS_PREFIX, Source, Wording
@@ -57,29 +58,38 @@ def parse_translation(po: str) -> dict[str, str]:
     }
 
 
-def write_translation(source: Source, language: str, texts: Mapping[str, str]) -> str:
+def write_translation(source: Source, language: str, texts: Mapping[str, str], keys: Collection[str] = ()) -> str:
+    """With `keys`, it holds only those texts and their short forms, in that order."""
     entries = Catalog(project="dietchat", header_comment=f"# dietchat wording: {language}", fuzzy=False)
     entries.locale = language
-    for key, english in source.texts.items():
-        entries.add(english, texts.get(key, ""), context=key, auto_comments=[source.notes[key.partition(".")[0]]])
+    for key in dict.fromkeys(form for each in keys or source.texts for form in (each, each + SMS_SUFFIX)):
+        if english := source.texts.get(key) or (key in texts and _english_for(source, key)):
+            entries.add(english, texts.get(key, ""), context=key, auto_comments=[source.notes[key.partition(".")[0]]])
     file = io.BytesIO()
     write_po(file, entries, width=110)
     return file.getvalue().decode()
 
 
-def check_translation(source: Source, texts: Mapping[str, str], base: Wording | None) -> list[Finding]:
-    """`base` is the built-in wording that these texts would reword, if their language has one."""
-    findings = [
-        Finding(key, "there is no text with this key", is_error=True) for key in texts if key not in source.texts
+def check_translation(
+    source: Source, texts: Mapping[str, str], base: Wording | None, needed: Collection[str]
+) -> list[Finding]:
+    """`base` is the built-in wording that these texts would reword. Without one, they need each of `needed`."""
+    findings = []
+    for key, text in texts.items():
+        if (english := _english_for(source, key)) is None:
+            findings.append(Finding(key, "there is no text with this key", is_error=True))
+            continue
+        findings += _faults(key, text, english)
+        if base is None or text != base.texts.get(key):
+            findings += _cost(key, texts)
+    return findings + [
+        Finding(key, "missing, so the English is used") for key in needed if not base and key not in texts
     ]
-    for key, english in source.texts.items():
-        if key in texts:
-            findings += _faults(key, texts[key], english)
-            if base is None or texts[key] != base.texts.get(key):
-                findings += _cost(key, texts)
-        elif base is None and not key.endswith(SMS_SUFFIX):
-            findings.append(Finding(key, "missing, so the English is used"))
-    return findings
+
+
+def _english_for(source: Source, key: str) -> str | None:
+    """A translation may give any text a short form, even one that has none in English."""
+    return source.texts.get(key) or source.texts.get(key.removesuffix(SMS_SUFFIX))
 
 
 def _faults(key: str, text: str, english: str) -> Iterator[Finding]:
@@ -92,12 +102,14 @@ def _faults(key: str, text: str, english: str) -> Iterator[Finding]:
         yield Finding(key, "a placeholder is broken: write it as {name}", is_error=True)
     offered = text.split(",") if key.startswith(WORDS_PREFIX) else re.findall(r"\b[A-Z]{3,}\b", text)
     for word in offered:
-        if key not in _MAY_NAME_STOP and CARRIER_STOP_WORDS.is_all_of(word):
+        if key.removesuffix(SMS_SUFFIX) not in _MAY_NAME_STOP and CARRIER_STOP_WORDS.is_all_of(word):
             yield Finding(key, f"sending '{word.strip()}' would unsubscribe her: use another word", is_error=True)
 
 
 def _cost(key: str, texts: Mapping[str, str]) -> Iterator[Finding]:
     text = texts[key]
-    if not key.startswith(WORDS_PREFIX) and key + SMS_SUFFIX not in texts and not is_gsm(text):
+    # In another script nothing can be done about the alphabet, but a long text can be given a short form.
+    is_dearer = not is_gsm(text) and (is_latin(text) or segments(text) > 1)
+    if not key.startswith(WORDS_PREFIX) and key + SMS_SUFFIX not in texts and is_dearer:
         outside = " ".join(list(dict.fromkeys(c for c in text if not is_gsm(c)))[:5])
         yield Finding(key, f"costs more by SMS, 70 characters a segment ({segments(text)} here), because of {outside}")

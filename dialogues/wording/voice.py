@@ -1,14 +1,20 @@
 """Speaking one language on one channel."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from string import ascii_uppercase
 
+from catalog.scripts import NON_LATIN
 from dialogues.reading.phrases import Phrases
 from dialogues.wording.gsm import to_gsm
 from dialogues.wording.texts import PLACEHOLDER, SMS_SUFFIX, Wording
 
 LONGEST_ECHO = 60
+_RIGHT_TO_LEFT_MARK = "\u200f"
+# A line takes its direction from its first letter, and a comma between two Latin words would join them in one run.
+_NEEDS_MARK = re.compile(rf"^(?=[\W\d]*?(?:$|(?!{NON_LATIN})[^\W\d]))(?=.)|(?<=[a-zA-Zà-ÿ])(?=[,،:] )", re.MULTILINE)
 
 
 def _with_variants(texts: Mapping[str, str], variants: tuple[str, ...]) -> dict[str, str]:
@@ -61,6 +67,16 @@ class Voice:
         for name in names:
             distinct.setdefault(name.casefold(), self.echo(name))
         return ", ".join(distinct.values())
+
+    def directed(self, text: str) -> str:
+        """With the unseen marks that keep right-to-left lines in order. By SMS each would cost a character."""
+        return _NEEDS_MARK.sub(_RIGHT_TO_LEFT_MARK, text) if self.wording.is_right_to_left and not self.sms else text
+
+    def letter(self, latin: str) -> str:
+        """A menu's letter, after the one that stands for it on a keyboard of her own script."""
+        letters = self.template("words.grammar.letters").split(",")
+        own = dict(zip(ascii_uppercase, letters, strict=False)).get(latin, "").partition("/")[0].strip(" -")
+        return f"{own}/{latin}" if own else latin
 
     def words(self, meaning: str) -> Phrases:
         return self.wording.words[meaning]

@@ -1,57 +1,100 @@
-import re
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
-from bot.wordings import builtin_wordings, english_source, wording_parts
+from bot.cli.errors import UserError
+from bot.wordings import builtin_wordings, english_source, load_wordings, require_instrument
 from catalog.builtin import builtin_catalogue
 from dialogues.gdqs.kinds import MENUS
 from dialogues.gdqs.placing import OUTCOMES
-from dialogues.wording.gsm import is_gsm, segments, to_gsm
-from dialogues.wording.texts import Source
-from dialogues.wording.translation import CARRIER_STOP_WORDS, check_translation, parse_translation, write_translation
+from dialogues.wording.gsm import segments, to_gsm
+from dialogues.wording.texts import is_shown
+from dialogues.wording.translation import parse_translation, write_translation
+from dialogues.wording.usage import instruments_covered, keys_to_translate, keys_used
 from dialogues.wording.voice import Voice
+from tests.dialogues.chat import Chat, context_with
+from tests.dialogues.language_faults import FAULTS
 
-LANGUAGES = ["en", "fr", "sw", "es"]
-COMMANDS = ["stop", "start", "back", "help", "language", "restart", "pause", "resume", "greeting"]
-
-
-def shown(language, sms):
-    voice = Voice(builtin_wordings()[language], sms)
-    return {key: voice.template(key) for key in voice.wording.texts if not key.startswith("words.")}
-
-
-@pytest.mark.parametrize("language", LANGUAGES[1:])
-@pytest.mark.parametrize("part", wording_parts(), ids=lambda part: part.name)
-def test_each_translation_is_whole_current_and_marked(part, language):
-    source = Source.parse((part / "en.toml").read_text(encoding="utf-8"))
-    po = (part / f"{language}.po").read_text(encoding="utf-8")
-    texts = parse_translation(po)
-    assert texts.keys() == source.texts.keys()
-    assert not [finding for finding in check_translation(source, texts, None) if finding.is_error]
-    assert po.partition("\n\n")[2] == write_translation(source, language, texts).partition("\n\n")[2]
-    assert "Model-translated" in po
+FILES_OPENED = """
+import sys
+sys.addaudithook(lambda event, details: event == "open" and print(details[0]))
+from datetime import UTC, datetime
+from bot.context import load_context
+from dialogues.engine.messages import Text
+from dialogues.engine.turn import begin, step
+context, now = load_context(), datetime.now(UTC)
+state = begin("i", channel="sms", country="GB", timezone="UTC", now=now, language="en")
+for text in ("hi", "1", "rice and blorf", "band karo"):
+    state, _ = step(context, state, Text(text), now)
+print(state.status, context.catalogue.version)
+"""
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_our_sms_wording_is_gsm7(language):
-    assert [key for key, text in shown(language, sms=True).items() if not is_gsm(text)] == []
+@pytest.mark.parametrize("language", builtin_wordings())
+def test_a_built_in_language_has_no_faults(language):
+    assert [fault for find in FAULTS for fault in find(context_with(), language)] == []
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_only_the_opt_out_notice_names_a_word_that_unsubscribes(language):
-    assert [key for key, text in shown(language, sms=True).items() if CARRIER_STOP_WORDS.find(text)] == [
-        "consent.opt_out"
-    ]
+def test_of_a_language_not_in_use_only_the_words_that_stop_are_read(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
+    run = subprocess.run([sys.executable, "-c", FILES_OPENED], capture_output=True, text=True, check=True)
+    *opened, last = run.stdout.splitlines()
+    assert [Path(path).parent.name for path in opened if Path(path).name == "hi.toml"] == ["any_language"]
+    Chat(language="hi", country="IN").ate("रोटी")
+    assert last == f"stopped {replace(builtin_catalogue()).version}"
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_every_word_offered_in_capitals_works(language):
-    words = builtin_wordings()[language].words
-    meanings = (*COMMANDS, "remove", "skip", "mesa.list", *(name for name in words if name.startswith("desk.")))
-    meanings += ("privacy.confirm", "no")
-    for text in shown(language, sms=False).values():
-        for offered in re.findall(r"\b(?:NOT )?[A-Z]{4,}(?: [A-Z]{4,})?\b", words["privacy.erase"].without(text)):
-            assert any(words[meaning].is_all_of(offered) for meaning in meanings), offered
+def test_the_gdqs_needs_no_text_of_another_instrument_and_its_first_texts_come_first():
+    source = english_source()
+    keys = keys_used(source, "gdqs")
+    assert {source.parts[key] for key in keys}.isdisjoint({"calcium", "mesa"})
+    assert "opening.ask_age" not in keys and "opening.ask_age" in keys_used(source, "mesa")
+    assert "enumerator.cube.ask" in keys and "enumerator.cube.ask" not in keys_used(source, "calcium")
+    order = ["consent.ask", "period.ask.lunch", "kind.ask", "desk.help", "words.yes"]
+    assert sorted(order, key=keys.index) == order
+    assert {key for name in ("gdqs", "calcium", "mesa") for key in keys_used(source, name)} == source.texts.keys()
+
+
+def test_the_entries_that_a_translator_must_write_give_every_text_of_the_interview(tmp_path):
+    source = english_source()
+    texts = {key: f"zz {source.texts[key]}" for key in keys_to_translate(source, "gdqs")}
+    (tmp_path / "yo.po").write_text(write_translation(source, "yo", texts), encoding="utf-8")
+    wording = load_wordings(tmp_path)[0]["yo"]
+    voice, shown = (
+        Voice(wording, sms=True),
+        (k for k in keys_used(source, "gdqs") if is_shown(k) and k in wording.texts),
+    )
+    assert [key for key in shown if source.has_words(key) and not voice.template(key).startswith("zz")] == []
+    assert instruments_covered(source, wording) == ["gdqs"]
+
+
+def test_a_study_is_told_which_languages_have_its_instrument():
+    require_instrument(builtin_wordings(), ("en", "fr", "sw", "es"), "calcium")
+    with pytest.raises(UserError, match=r"calcium interview for hi\. There is for en, es, fr, sw"):
+        require_instrument(builtin_wordings(), ("en", "hi"), "calcium")
+
+
+def test_a_short_form_that_english_lacks_survives_an_export():
+    texts = builtin_wordings()["hi"].texts
+    assert parse_translation(write_translation(english_source(), "hi", texts)) == dict(texts)
+    assert "consent.opt_out_sms" in texts.keys() - english_source().texts.keys()
+
+
+@pytest.mark.parametrize(
+    ("text", "marked"),
+    [
+        ("(20%) أرز", "(20%) أرز"),
+        ("Pepsi\n1/2\n\nشاي", "\u200fPepsi\n\u200f1/2\n\nشاي"),
+        ("أرز, pizza, cola", "أرز, pizza\u200f, cola"),
+    ],
+)
+def test_right_to_left_lines_are_marked_where_they_need_it_but_not_by_sms(text, marked):
+    wording = builtin_wordings()["en"].reworded({"words.grammar.direction": "rtl"}, own=True)
+    assert [Voice(wording, sms).directed(text) for sms in (False, True)] == [marked, text]
+    assert Voice(builtin_wordings()["en"], sms=False).directed(text) == text
 
 
 def test_every_probe_and_kind_has_its_texts():
@@ -72,7 +115,14 @@ def test_her_words_are_not_a_template():
 
 
 @pytest.mark.parametrize(
-    ("text", "folded"), [("maïs, bœuf, l’été", "mais, boeuf, l'été"), ("phở", "pho"), ("रोटी", "रोटी"), ("a`b", "a'b")]
+    ("text", "folded"),
+    [
+        ("maïs, bœuf, l’été", "mais, boeuf, l'été"),
+        ("phở", "pho"),
+        ("रोटी", "रोटी"),
+        ("a`b", "a'b"),
+        ("ƙwai ɗaya", "kwai daya"),
+    ],
 )
 def test_folding_keeps_other_scripts(text, folded):
     assert to_gsm(text) == folded

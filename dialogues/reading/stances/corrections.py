@@ -20,7 +20,7 @@ def correction(clause: Clause, food: Token, earlier: Sequence[Clause], later: Se
         return "removed" if later[0].has("but", "it_was", "meant", "should_be") else "eaten"
     if before.has("swap") and (len(clause.foods) > 1 or not before.has("swap_for")):
         links = [token for token in clause.after(clause.foods[0]).tokens if token.has("swap_for", "forgot")]
-        is_old = food.span < links[0].span if links else food is clause.foods[0]
+        is_old = links[0] in after.tokens if links else food is clause.foods[0]
         return "removed" if is_old and (len(clause.foods) > 1 or links) else "eaten"
     is_dish = food.is_sure_food and food.foods[0].candidates[0].food.dish
     link = next((token for token in after.tokens if token.foods or token.has("should_be", "was")), None)
@@ -75,7 +75,9 @@ def _denial(clause: Clause, food: Token) -> Stance | None:
                 # "Couldn't refuse a doughnut."
                 return "doubtful"
             return "denied" if denials[-1].has("not") or covers_list else "without"
-    if food.foods[0].negated and not (denials or before.has("forgot")):
+    # The matcher knows that "without milk and sugar" denies both, and that "no sugar and bread" does not.
+    is_second = bool(denials) and before.tokens[-1].has("and") and not denials[-1].has("not")
+    if food.foods[0].negated and (is_second or not denials) and not before.has("forgot"):
         return "without"
     return "denied" if not after.foods and _ends_in_denial(after) else None
 

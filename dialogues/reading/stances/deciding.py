@@ -35,7 +35,8 @@ def stances_of(clauses: Sequence[Clause], text: str, weekday: str | None) -> dic
                     or without_verb(clause, food, clauses)
                 )
                 if stances[food] == "eaten" and (
-                    is_unexplained(clause, food)
+                    food.has("in_doubt")
+                    or is_unexplained(clause, food)
                     or has_unknown_subject(clause, later)
                     or is_proper_name(clause, food, text)
                 ):

@@ -66,7 +66,7 @@ def _is_source(clause: Clause, token: Token) -> bool:
 
 def _subjects(clause: Clause) -> list[Token]:
     verb = next((token for token in clause.tokens if token.has(*VERBS) or token.foods), None)
-    people = [token for token in clause.tokens if token.has(*PEOPLE) and (verb is None or token.span <= verb.span)]
+    people = [token for token in ([*clause.before(verb).tokens, verb] if verb else clause.tokens) if token.has(*PEOPLE)]
     return [each for each in people if not ((lead := clause.leading_to(each)) and lead.has("with", "place", "for"))]
 
 

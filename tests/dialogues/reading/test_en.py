@@ -182,3 +182,7 @@ def test_someone_else_on_a_shared_phone_is_kept_apart():
     chat = Chat("sms").agree().send("eggs", "Hello, this is Beth")
     assert (chat.question, kept(chat)) == ("identity", {"eggs"})
     assert not chat.choose("someone else").state.is_live
+
+
+def test_one_without_denies_both_milk_and_sugar():
+    assert Chat().ate("tea without milk and sugar").foods == [("breakfast", "tea")]
