@@ -8,7 +8,7 @@ from datetime import timedelta
 
 from bot.config.settings import Settings
 from bot.config.study_file import load_study
-from bot.config.wordings import load_wordings
+from bot.config.wordings import load_wordings, require_instrument
 from bot.errors import UserError
 from catalog.builtin import builtin_catalogue
 from catalog.catalogue import Catalogue
@@ -83,8 +83,14 @@ def load_context(settings: Settings) -> Context:
         expires_after=timedelta(hours=settings.expire_hours),
     )
     options = with_study(options, study) if study else options
+    require_instrument(wordings, options.languages, options.instrument)
     catalogue = load_catalogue(settings)
-    return Context(catalogue, Matcher(catalogue), wordings, options, calcium_table=load_calcium_table(settings))
+    context = Context(catalogue, Matcher(catalogue), wordings, options, calcium_table=load_calcium_table(settings))
+    # The offered languages are read now, so that nobody's first message waits for them.
+    for language in options.languages:
+        context.matcher.prepare(language)
+        context.cues(language, None)
+    return context
 
 
 def known_language(context: Context, language: str) -> str:

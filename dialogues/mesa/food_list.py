@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Final
 
-from catalog.food import Food, Name
+from catalog.food import Food
 from catalog.mention import Candidate, Matches, Mention
+from catalog.names import Name
 from dialogues.engine.question import Turn, lines
 from dialogues.mesa.links import FROM_LIST
 from dialogues.reading.amounts import GRAMS, ML

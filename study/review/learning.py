@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from catalog.catalogue import Catalogue
 from catalog.dqq import dqq_group
-from catalog.food import Food, Name
+from catalog.food import Food
 from catalog.matching.tokens import key_of
+from catalog.names import Name
 from catalog.workbook.precedence import Collisions
 from dialogues.mesa.links import food_of_group
 from study.review.rulings import Decision, Ruling
