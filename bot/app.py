@@ -19,7 +19,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.responses import PlainTextResponse
 
 from bot import logs
-from bot.config.context import load_context
+from bot.config.context import load_context, prepared
 from bot.config.settings import Settings, load_settings
 from bot.errors import OverLimit
 from bot.jobs.worker import running
@@ -64,7 +64,7 @@ def create_app(settings: Settings, context: Context, clock: Clock = system_clock
 
 def app_from_environment() -> FastAPI:
     settings = load_settings()
-    return create_app(settings, load_context(settings))
+    return create_app(settings, prepared(load_context(settings)))
 
 
 async def _try_later(request: Request, error: Exception) -> Response:

@@ -143,3 +143,7 @@ class Study(Section):
 
     def instrument_in(self, round: Round) -> str:
         return round.instrument or self.instrument
+
+    @property
+    def instruments(self) -> list[str]:
+        return list(dict.fromkeys(map(self.instrument_in, self.rounds))) or [self.instrument]

@@ -5,12 +5,12 @@ import re
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from unittest.mock import patch
 from zoneinfo import ZoneInfo
 
 from sqlalchemy import func, select
 
-from catalog.matching.matcher import Matcher
+from bot.config.context import load_context
+from bot.config.settings import load_settings
 from dialogues.record import Record
 from study.enumerators.staff import invite, revoke
 from study.privacy.erasing import read_pending
@@ -81,9 +81,7 @@ def _set_up(steps, monkeypatch):
         monkeypatch.setenv(*setting.split("=", 1))
     if study:
         Path("study.toml").write_text("\n".join(["version = 1", *study]), encoding="utf-8")
-    # A matcher is slow to build and no recording changes the catalogue, so only the options are loaded afresh.
-    with patch.object(Matcher, "__init__", return_value=None):
-        options = default_context.__wrapped__().options
+    options = load_context(load_settings()).options
     return _contexts.setdefault(repr(options), replace(default, options=options))
 
 

@@ -9,6 +9,7 @@ import typer
 
 from bot.cli.options import Force
 from bot.cli.output import TerminalProgress
+from bot.config.places import named_country
 from bot.config.settings import load_settings
 from bot.errors import UserError
 from bot.operations.files import check_output, writing
@@ -93,8 +94,7 @@ def search(
     from catalog.mention import TooMuchTextError
     from catalog.search import as_facts, as_text, find
 
-    if country and not (len(country) == 2 and country.isalpha()):
-        raise UserError(f"--country takes a two-letter code such as KE, not '{country}'")
+    country = country and named_country(country)
     text, settings = " ".join(words), load_settings()
     try:
         mentions = find(learned_catalogue(settings, load_catalogue(settings), TerminalProgress()), text, lang, country)

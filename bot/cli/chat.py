@@ -6,8 +6,8 @@ import typer
 
 from bot.cli.options import AmountsOption, ChannelName, InstrumentOption, with_amounts, with_instrument
 from bot.cli.output import TerminalProgress
+from bot.config.places import named_country
 from bot.config.settings import load_settings
-from bot.errors import UserError
 
 
 def chat(
@@ -27,22 +27,19 @@ def chat(
 
     Example: dietchat chat --lang fr --country SN --instrument mesa
     """
-    import phonenumbers
 
     from bot.cli.terminal import keeping_turns, local_place, run_as_json, run_interview
     from bot.config.context import known_language
     from bot.operations.storage import learned_context
     from dialogues.engine.messages import Channel
 
-    if country and country.upper() not in phonenumbers.SUPPORTED_REGIONS:
-        raise UserError(f"--country takes a two-letter code such as KE, not '{country}'.")
     asked_as: Channel = channel.value if channel else "terminal"
     settings = load_settings()
     context = with_amounts(
         with_instrument(learned_context(settings, TerminalProgress()), instrument), asked_as, amounts
     )
-    language = known_language(context, lang) if lang else None
-    place = local_place(settings, country.upper() if country else None)
+    language = known_language(context, lang, context.options.instrument) if lang else None
+    place = local_place(settings, country and named_country(country))
     if as_json:
         run_as_json(context, place, language, asked_as)
         return

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.cli.output import TerminalProgress
+from bot.config.places import named_country
 from bot.config.settings import load_settings
 from bot.errors import UserError
 
@@ -44,8 +45,7 @@ def match(
     from dialogues.reading.cues import Cues
     from dialogues.reading.message import read
 
-    if country and not (len(country) == 2 and country.isalpha()):
-        raise UserError(f"--country takes a two-letter code such as KE, not '{country}'")
+    country = country and named_country(country)
     settings = load_settings()
     catalogue = learned_catalogue(settings, load_catalogue(settings), TerminalProgress())
     matcher = Matcher(catalogue)

@@ -54,7 +54,10 @@ def with_amounts(context: "Context", channel: "Channel", amounts: Amounts | None
 
 
 def with_instrument(context: "Context", instrument: str | None) -> "Context":
+    from bot.config.wordings import require_instrument
+
     chosen = known_instrument(instrument) if instrument else context.options.instrument
+    require_instrument(context.wordings, context.options.languages, chosen)
     return replace(context, options=replace(context.options, instrument=chosen))
 
 

@@ -22,7 +22,7 @@ def serve(
     Example: DIETCHAT_TELEGRAM_TOKEN=123:abc dietchat serve --port 8000
     """
     from bot import logs
-    from bot.config.context import load_context
+    from bot.config.context import load_context, prepared
     from bot.config.study_file import load_study
     from bot.operations.storage import check_storage
     from bot.operations.study_check import require_own_words
@@ -30,7 +30,7 @@ def serve(
 
     # Loaded before any worker starts, so that a mistake is reported once and plainly.
     settings = load_settings()
-    context = load_context(settings)
+    context = prepared(load_context(settings))
     if study := load_study(settings):
         require_own_words(study)
     check_storage(settings)

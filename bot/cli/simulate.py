@@ -23,6 +23,7 @@ def simulate(
     ] = None,
     channel: Annotated[ChannelName, typer.Option(case_sensitive=False, help="The channel.")] = ChannelName.whatsapp,
     amounts: AmountsOption = None,
+    lang: Annotated[str | None, typer.Option(help="Tell every day in this language, such as am.")] = None,
     exact: Annotated[bool, typer.Option("--exact", help="She forgets nothing, and judges amounts exactly.")] = False,
     careless: Annotated[
         bool, typer.Option("--careless", help="She also makes typos and slips, and goes back.")
@@ -37,14 +38,13 @@ def simulate(
 
     from bot.config.context import known_language
     from bot.operations.storage import learned_context
-    from bot.simulation.days import SAMPLE_DAYS, read_days
+    from bot.simulation.days import SAMPLE_DAYS, read_days, translated
     from bot.simulation.fallibility import EXACT, FALLIBLE
     from bot.simulation.play import play
 
     days = read_days(days_file or SAMPLE_DAYS)
     context = with_amounts(learned_context(load_settings(), TerminalProgress()), channel.value, amounts)
-    for day in days:
-        known_language(context, day.lang)
+    days = [translated(day, known_language(context, lang or day.lang), context) for day in days]
     results = []
     with TerminalProgress(with_bar=not (sys.stdout.isatty() and (as_json or transcripts))) as progress:
         for day in progress.track(days, "Rehearsing", len(days)):

@@ -5,13 +5,12 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.options import ChannelName, InstrumentOption, with_instrument
+from bot.cli.options import ChannelName, InstrumentOption, known_instrument, with_instrument
 from bot.config.settings import load_settings
-from bot.errors import UserError
 
 app = typer.Typer(
-    help="Add or reword a language with a gettext PO file.",
-    epilog="Example: dietchat wording export wording/ha.po",
+    help="Add or reword a language in Excel, or with a gettext PO file.",
+    epilog="Example: dietchat wording export wording/ha.xlsx",
     no_args_is_help=True,
 )
 
@@ -28,46 +27,47 @@ def script(
     Example: dietchat script --lang fr --instrument mesa > script.md
     """
     from bot.config.context import known_language, load_context
-    from bot.operations.script import script_lines
+    from bot.operations.wording import script_lines
 
     context = with_instrument(load_context(load_settings()), instrument)
-    typer.echo("\n".join(script_lines(context, known_language(context, lang), channel.value)))
+    typer.echo(
+        "\n".join(script_lines(context, known_language(context, lang, context.options.instrument), channel.value))
+    )
 
 
 @app.command()
-def export(file: Annotated[Path, typer.Argument(help="Named after its language, such as fr.po or ha.po.")]) -> None:
-    """Write a PO file to edit: a built-in language's texts, or blanks for a new one.
+def export(
+    file: Annotated[Path, typer.Argument(help="Named after its language, such as ha.xlsx or yo.po.")],
+    instrument: InstrumentOption = None,
+) -> None:
+    """Write the study's texts beside the English, most used first: a built-in language's, or blanks for a new one.
 
-    Example: dietchat wording export wording/ha.po
+    Example: dietchat wording export wording/ha.xlsx
     """
-    import re
+    from bot.operations.wording import export_translation
 
-    from bot.config.wordings import builtin_wordings, english_source
-    from dialogues.wording.translation import write_translation
-
-    language = file.stem.lower()
-    if file.suffix.lower() != ".po" or not re.fullmatch("[a-z]{2,3}", language):
-        raise UserError(f"Name the file after its language's code, such as ha.po, not {file.name}.")
-    wording = builtin_wordings().get(language)
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with file.open("x", encoding="utf-8") as output:
-            output.write(write_translation(english_source(), language, wording.texts if wording else {}))
-    except OSError as error:
-        raise UserError(f"Cannot write {file}: {error.strerror}.") from None
-    typer.echo(f"Wrote {file}. Edit it, check it, then set DIETCHAT_WORDING_DIR={file.parent}")
-    typer.echo(f"and have {language} in DIETCHAT_LANGUAGES.")
+    count = export_translation(load_settings(), file, instrument and known_instrument(instrument))
+    typer.echo(f"Wrote {count} texts to {file}. Edit it, check it, then set DIETCHAT_WORDING_DIR={file.parent}")
+    typer.echo(
+        f"and have {file.stem.lower()} among the study's languages, or without a study file in DIETCHAT_LANGUAGES."
+    )
 
 
 @app.command()
-def check(file: Annotated[Path, typer.Argument(help="A PO file named after its language.")]) -> None:
+def check(
+    file: Annotated[Path, typer.Argument(help="A workbook or PO file named after its language.")],
+    instrument: InstrumentOption = None,
+) -> None:
     """Name the missing texts, the broken placeholders, and the texts that cost more by SMS.
 
-    Example: dietchat wording check wording/ha.po
+    Example: dietchat wording check wording/ha.xlsx
     """
     from bot.config.wordings import read_translation
+    from bot.operations.wording import instruments_in_use
 
-    texts, findings = read_translation(file)
+    texts, findings = read_translation(
+        file, instruments_in_use(load_settings(), instrument and known_instrument(instrument))
+    )
     for finding in findings:
         typer.echo(f"{'Error' if finding.is_error else 'Warning'}: {finding.key}: {finding.problem}", err=True)
     errors = sum(finding.is_error for finding in findings)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 from datetime import timedelta
+from functools import cache
 
 from bot.config.settings import Settings
 from bot.config.study_file import load_study
@@ -83,17 +84,26 @@ def load_context(settings: Settings) -> Context:
         expires_after=timedelta(hours=settings.expire_hours),
     )
     options = with_study(options, study) if study else options
-    require_instrument(wordings, options.languages, options.instrument)
     catalogue = load_catalogue(settings)
-    context = Context(catalogue, Matcher(catalogue), wordings, options, calcium_table=load_calcium_table(settings))
-    # The offered languages are read now, so that nobody's first message waits for them.
-    for language in options.languages:
+    matcher = Matcher(catalogue) if settings.catalog else _builtin_matcher()
+    return Context(catalogue, matcher, wordings, options, calcium_table=load_calcium_table(settings))
+
+
+@cache
+def _builtin_matcher() -> Matcher:
+    return Matcher(builtin_catalogue())
+
+
+def prepared(context: Context) -> Context:
+    """With the offered languages read, so that nobody's first message to a server waits for them."""
+    for language in context.options.languages:
         context.matcher.prepare(language)
         context.cues(language, None)
     return context
 
 
-def known_language(context: Context, language: str) -> str:
+def known_language(context: Context, language: str, instrument: str = "gdqs") -> str:
     if language.lower() not in context.wordings:
         raise UserError(f"There is no wording for '{language}'. The languages are: {', '.join(context.wordings)}.")
+    require_instrument(context.wordings, [language.lower()], instrument)
     return language.lower()

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from bot.config.settings import Settings
 from bot.config.study_faults import cause, place, syntax_fault
-from bot.config.wordings import load_wordings
+from bot.config.wordings import load_wordings, require_instrument
 from bot.errors import UserError
 from spreadsheets.csv_file import decode
 from study.protocol import VERSION, Study
@@ -32,6 +32,11 @@ def load_study(settings: Settings, path: Path | None = None) -> Study | None:
     wordings, _ = load_wordings(settings.wording_dir)
     if mistakes := [(place(keys), message) for keys, message in mistakes_in(study, wordings)]:
         raise _refusal(path, mistakes)
+    try:
+        for instrument in study.instruments:
+            require_instrument(wordings, study.languages, instrument)
+    except UserError as error:
+        raise _refusal(path, [("languages", str(error))]) from None
     return study
 
 

@@ -69,7 +69,7 @@ class Screens:
         return self._buttons("confirm", due, self.say("confirm", who=self._who(due.person)))
 
     def languages(self) -> str:
-        names = (self.context.voice(code, self.channel).say("language.name") for code in self.context.wordings)
+        names = (self.voice.echo(wording.texts["language.name"]) for wording in self.context.wordings.values())
         return self.voice.say("desk.languages", names=", ".join(names))
 
     def _buttons(self, view: str, due: Due, text: str) -> Message:

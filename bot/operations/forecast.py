@@ -94,7 +94,7 @@ class Forecast:
     def _add_messages(self, line: Line, round: Round, group: Group, later: Days, day: date, visits: int) -> None:
         assert group.channel
         channel, finishing = group.channel, visits * self._response
-        silent, length = visits - finishing, self._length(self._study.instrument_in(round), channel)
+        silent, length = visits - finishing, self._length(self._study.instrument_in(round), channel, group.language)
         speakers = notices.voices(self._context, channel, [group.language])
         first, again = (
             billed(channel, notices.invitation(speakers, self._study.name, kind).text)

@@ -7,6 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from bot.errors import UserError
 from catalog.food import FOOD_GROUPS
+from dialogues.engine.context import Context
 from dialogues.recall.day import Occasion
 
 SAMPLE_DAYS = Path(__file__).with_name("sample_days.jsonl")
@@ -75,3 +76,18 @@ def _parse(path: Path, number: int, line: str) -> DietDay:
         problem = error.errors()[0]
         place = ".".join(map(str, problem["loc"])) or "a day must be one JSON object on one line"
         raise UserError(f"{path}, line {number}: {place}: {problem['msg']}") from None
+
+
+def translated(day: DietDay, language: str, context: Context) -> DietDay:
+    """The same day, told with the catalogue's names in another language."""
+
+    def told(food: Eaten) -> Eaten:
+        mentions = context.matcher.read(food.say, day.lang, day.country)
+        is_known = len(mentions) == 1 and mentions[0].status == "sure"
+        say = mentions[0].candidates[0].food.name(language) if is_known else food.say
+        return food.model_copy(
+            update={"say": say, "ingredients": food.ingredients and list(map(told, food.ingredients))}
+        )
+
+    meals = [Meal(occasion=meal.occasion, foods=list(map(told, meal.foods))) for meal in day.meals]
+    return day if language == day.lang else day.model_copy(update={"lang": language, "meals": meals})

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from statistics import mean
 
 from bot.simulation.child import random_day
-from bot.simulation.days import SAMPLE_DAYS, read_days
+from bot.simulation.days import SAMPLE_DAYS, read_days, translated
 from bot.simulation.play import SimulatedInterview, play, play_child, play_first_choices, play_week
 from dialogues.engine.context import Context
 from dialogues.engine.messages import Channel
@@ -23,8 +23,10 @@ class Length:
     billed_received: float
 
 
-def interview_length(context: Context, instrument: str, channel: Channel) -> Length:
-    played = _simulations(context, instrument, channel)
+def interview_length(context: Context, instrument: str, channel: Channel, language: str | None) -> Length:
+    """With no language, over all that the study offers. A script other than Latin costs more by SMS."""
+    languages = [language] if language else context.options.languages
+    played = [each for code in languages for each in _simulations(context, instrument, channel, code)]
     return Length(
         mean(len(each.sent) for each in played),
         mean(sum(billed(channel, part.text) for part in each.sent) for each in played),
@@ -36,14 +38,11 @@ def billed(channel: Channel, text: str) -> int:
     return segments(text) if channel == "sms" else 1
 
 
-def _simulations(context: Context, instrument: str, channel: Channel) -> list[SimulatedInterview]:
-    """The simulated respondents speak English and French."""
-    languages = [code for code in context.options.languages if code in ("en", "fr")] or ["en"]
+def _simulations(context: Context, instrument: str, channel: Channel, language: str) -> list[SimulatedInterview]:
     if instrument == "gdqs":
-        return [play(day, context, channel) for day in read_days(SAMPLE_DAYS) if day.lang in languages]
-    seeds = [(seed, languages[seed % len(languages)]) for seed in range(SIMULATIONS)]
+        return [play(translated(day, language, context), context, channel) for day in read_days(SAMPLE_DAYS)]
     if instrument == "mesa":
-        return [play_child(random_day(seed, language), context, channel) for seed, language in seeds]
-    if instrument != "calcium":
-        return [play_first_choices(instrument, language, context, channel) for language in languages]
-    return [play_week(seed, _AGE, language, context, channel) for seed, language in seeds]
+        return [play_child(random_day(seed, language), context, channel) for seed in range(SIMULATIONS)]
+    if instrument == "calcium":
+        return [play_week(seed, _AGE, language, context, channel) for seed in range(SIMULATIONS)]
+    return [play_first_choices(instrument, language, context, channel)]

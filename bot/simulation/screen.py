@@ -10,7 +10,7 @@ from bot.providers.render import Button, Rendered
 from dialogues.wording.texts import PLACEHOLDER
 from dialogues.wording.voice import Voice
 
-_NUMBERED = re.compile(r"^(\d+|[A-J]) (.+)$", re.MULTILINE)
+_NUMBERED = re.compile(r"^(?:\S+/(?=[A-J] ))?(\d+|[A-J]) (.+)$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Screen:
     def __init__(self, parts: Sequence[Rendered], voice: Voice) -> None:
         self.voice = voice
         progress = _pattern(voice.template("common.progress")).pattern.removesuffix("$").replace(".+?", r"\d+")
-        self.text = re.sub(f"(?m)^{progress} ", "", "\n".join(part.text for part in parts))
+        self.text = re.sub(f"(?m)^{progress} ", "", "\n".join(part.text for part in parts).replace("\u200f", ""))
         # Options come only at the end of a message, so a line such as "A small glass" higher up is not one.
         listed = takewhile(bool, map(_NUMBERED.match, reversed(self.text.split("\n"))))
         self.numbers = {line[2]: line[1] for line in reversed(list(listed)) if line}

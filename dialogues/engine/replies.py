@@ -20,6 +20,8 @@ LONGEST_MESSAGE = 2000
 _SECONDS_TO_AMEND = 120
 # A part of a long SMS holds 153 characters, less any space at its end.
 SMS_PART = 150
+# Most replies are a menu's numbers or letters, which need no search for foods or remarks.
+_ONLY_KEYS = re.compile(r"(\d+|[A-Ja-j])([ ,]+(\d+|[A-Ja-j]))*")
 _QUOTED = re.compile(r"(?P<lead>[^“«\"]{1,40})[“«\"].{10,}[”»\"…]\s*", re.DOTALL)
 _THUMBS_UP = re.compile("[👍👌✅][\U0001f3fb-\U0001f3ff\ufe0f]*")
 
@@ -72,7 +74,7 @@ def _take_text(turn: Turn, question: Question, text: str) -> None:
     elif state.token != token_of(turn, question):
         # An upgrade or a catalogue edit changed the question, so her "2" may no longer mean what it did.
         turn.note("problem.changed")
-    elif _is_reaction(turn, text) or _is_aside(turn, question, text):
+    elif _is_reaction(turn, text) or (not _ONLY_KEYS.fullmatch(text) and _is_aside(turn, question, text)):
         state.last_reply = None
     elif (turn.words("and").starts(text) and menu.numbers_in(turn, text) and _add_to_list(turn, text)) or _amend(
         turn, text
@@ -91,6 +93,9 @@ def _take_text(turn: Turn, question: Question, text: str) -> None:
 def _use(turn: Turn, question: Question, text: str) -> bool:
     """As a plain correction, or else as the answer, or else as any other change."""
     instrument = instrument_of(turn.state)
+    if _ONLY_KEYS.fullmatch(text) and not question.only_writes and (choices := menu.chosen(turn, question, text)):
+        question.pick([choice.value for choice in choices])
+        return True
     if _answer_with_remark(turn, question, text):
         return True
     if _may_correct(turn, question, text) and instrument.correct_first(turn, question, text):
@@ -110,7 +115,7 @@ def _is_reaction(turn: Turn, text: str) -> bool:
 
 def _is_aside(turn: Turn, question: Question, text: str) -> bool:
     """Answers a question to us. True if the message holds nothing else."""
-    if question.takes_any_words or text.isdecimal():
+    if question.takes_any_words:
         return False
     state, reading = turn.state, turn.read(text)
     if reading.introduces_someone and state.consent == "given" and state.mode == "self" and question.name != "identity":

@@ -3,10 +3,9 @@
 import hashlib
 import re
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from itertools import zip_longest
 from typing import Any, Final
 
 from dialogues.reading.phrases import Phrases
@@ -37,12 +36,12 @@ class Source:
     parts: Mapping[str, str]
 
     @classmethod
-    def parse(cls, *parts: str, names: Sequence[str] = ()) -> "Source":
-        """Each part is TOML."""
+    def parse(cls, parts: Mapping[str, str]) -> "Source":
+        """`parts` has the TOML of each, by name."""
         sections: dict[str, dict[str, str]] = {}
         notes: dict[str, str] = {}
         part_of = {}
-        for part, part_name in zip_longest(parts, names, fillvalue=""):
+        for part_name, part in parts.items():
             for name, section in tomllib.loads(part).items():
                 notes[name] = notes.get(name) or _SHARED_NOTES.get(name) or section[_NOTE]
                 for key, text in _flatten(section, f"{name}."):

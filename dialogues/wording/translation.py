@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from babel.messages.catalog import Catalog
 from babel.messages.pofile import PoFileError, read_po, write_po
@@ -38,6 +39,13 @@ class Finding:
     is_error: bool = False
 
 
+class Entry(NamedTuple):
+    key: str
+    english: str
+    translation: str
+    note: str
+
+
 def parse_translation(po: str) -> dict[str, str]:
     """The finished entries, by key. Drafts (gettext's "fuzzy"), empty ones and retired ones are left out."""
     # Babel takes whatever ends a line for its closing quote, and would cut a text short.
@@ -58,13 +66,18 @@ def parse_translation(po: str) -> dict[str, str]:
     }
 
 
-def write_translation(source: Source, language: str, texts: Mapping[str, str], keys: Collection[str] = ()) -> str:
-    """With `keys`, it holds only those texts and their short forms, in that order."""
-    entries = Catalog(project="dietchat", header_comment=f"# dietchat wording: {language}", fuzzy=False)
-    entries.locale = language
+def entries_of(source: Source, texts: Mapping[str, str], keys: Collection[str] = ()) -> Iterator[Entry]:
+    """With `keys`, only those texts and their short forms, in that order."""
     for key in dict.fromkeys(form for each in keys or source.texts for form in (each, each + SMS_SUFFIX)):
         if english := source.texts.get(key) or (key in texts and _english_for(source, key)):
-            entries.add(english, texts.get(key, ""), context=key, auto_comments=[source.notes[key.partition(".")[0]]])
+            yield Entry(key, english, texts.get(key, ""), source.notes[key.partition(".")[0]])
+
+
+def write_translation(source: Source, language: str, texts: Mapping[str, str], keys: Collection[str] = ()) -> str:
+    entries = Catalog(project="dietchat", header_comment=f"# dietchat wording: {language}", fuzzy=False)
+    entries.locale = language
+    for each in entries_of(source, texts, keys):
+        entries.add(each.english, each.translation, context=each.key, auto_comments=[each.note])
     file = io.BytesIO()
     write_po(file, entries, width=110)
     return file.getvalue().decode()

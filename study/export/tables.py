@@ -122,7 +122,7 @@ def _instruments(connection: Connection, study: Study | None, filters: Filters) 
     """All of the study's instruments, not only the chosen rows', so that each round's files have the same columns."""
     if filters.instrument:
         return {filters.instrument}
-    planned = {study.instrument_in(round) for round in study.rounds} or {study.instrument} if study else set()
+    planned = study.instruments if study else ()
     return {*planned, *connection.scalars(select(stored.c.instrument).distinct())} or {"gdqs"}
 
 

@@ -1,17 +1,20 @@
 """What a reviewer may say that a word means, and which decision holds for which food."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Final, Literal
 
+from anyascii import anyascii
 from pydantic import BaseModel
 
 from catalog.builtin import builtin_catalogue
 from catalog.catalogue import Catalogue
 from catalog.food import FOOD_GROUPS, LEARNED, NOT_SCORED, Food, possible_groups
 from catalog.matching.tokens import key_of
+from catalog.scripts import NON_LATIN_WORD
 from dialogues.record import Record, RecordedFood
 
 EVERYWHERE: Final = ""
@@ -59,8 +62,12 @@ class Decision:
 
 
 def term_of(words: str) -> str:
-    """One form for all spellings that differ only in case, accents, punctuation or plurals."""
-    return (key_of(words) or words.casefold())[:LONGEST_TERM].strip()
+    """One form for all spellings that differ only in case, accents, punctuation or plurals.
+
+    Stored decisions are found by it, so it must not change. That is why other scripts are written in Latin letters.
+    """
+    latin = re.sub(NON_LATIN_WORD, lambda word: re.sub(r"\W", "", anyascii(word[0])), words)
+    return (key_of(latin) or words.casefold())[:LONGEST_TERM].strip()
 
 
 def as_group(group: str) -> Ruling:

@@ -23,15 +23,15 @@ ANSWERS = ("yes", "no", "nothing", "done", "unsure", "skip", "all", "thanks", *M
 
 def faults_in_wording(context, language):
     source, texts = english_source(), {}
-    for part in wording_parts():
+    for name, part in wording_parts().items():
         if language != "en" and (file := part / f"{language}.toml").is_file():
             content = file.read_text(encoding="utf-8")
             own, digest = parse_builtin(content)
             texts |= own
-            if digest != source.digest(part.name):
-                yield f'{part.name}: follow the change in English, then set english = "{source.digest(part.name)}"'
+            if digest != source.digest(name):
+                yield f'{name}: follow the change in English, then set english = "{source.digest(name)}"'
             if "Model-translated" not in content:
-                yield f"{part.name} does not say who translated it"
+                yield f"{name} does not say who translated it"
     covered = instruments_covered(source, context.wordings[language]) if texts else ()
     needed = {key for instrument in covered for key in keys_to_translate(source, instrument)}
     yield from (f"{key} is missing" for key in sorted(needed - texts.keys()))

@@ -8,7 +8,7 @@ from bot.config.context import load_calcium_table, offered_languages
 from bot.config.findings import Finding, fault, ok, warning
 from bot.config.settings import Settings
 from bot.config.study_file import load_study
-from bot.config.wordings import load_wordings
+from bot.config.wordings import load_wordings, translation_files
 from bot.operations.study_check import require_own_words, warnings_on
 from catalog.builtin import builtin_catalogue
 from catalog.workbook.reading import read_workbook
@@ -49,12 +49,12 @@ def check_wording(settings: Settings) -> Iterator[Finding]:
     yield ok(f"Languages offered: {', '.join(languages)}.")
     yield from (warning(text, "Translate or shorten those texts.") for text in warnings)
     if settings.wording_dir:
-        own = {path.stem.lower() for path in settings.wording_dir.glob("*.[pP][oO]")}
+        own = translation_files(settings.wording_dir)
         if not own:
-            yield warning("DIETCHAT_WORDING_DIR holds no .po file.", "Name each after its language, such as fr.po.")
+            yield warning("DIETCHAT_WORDING_DIR holds no translation.", "Name each after its language, such as fr.po.")
         where = "the study's languages" if study else "DIETCHAT_LANGUAGES"
-        for language in sorted(own.difference(languages)):
-            yield warning(f"{language}.po is never used.", f"Add {language} to {where}.")
+        for language in sorted(own.keys() - set(languages)):
+            yield warning(f"{own[language].name} is never used.", f"Add {language} to {where}.")
 
 
 def check_pictures(own_folder: Path | None) -> Iterator[Finding]:

@@ -51,7 +51,7 @@ def _read(context: Context, text: str, language: str, country: str) -> tuple[Men
 
 def _ingredients(context: Context, name: str, language: str, country: str) -> list[Food]:
     """Reads the name in the first language that accounts for every word, as the browser's may not be the reviewer's."""
-    for each in dict.fromkeys((language, *context.wordings)):
+    for each in dict.fromkeys((language, *context.options.languages, "en")):
         mentions = _read(context, name, each, country)
         is_whole = not words_of(blanked(name, (mention.span for mention in mentions)))
         if mentions and is_whole and all(map(_is_single_food, mentions)):

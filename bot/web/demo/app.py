@@ -18,6 +18,8 @@ from jinja2 import Environment, PackageLoader
 from pydantic import BaseModel, Field, ValidationError
 
 from bot.config.places import Place
+from bot.config.wordings import require_instrument
+from bot.errors import UserError
 from bot.providers.render import TEXT_LIMIT, parse_payload
 from bot.providers.requests import read_body
 from bot.web.demo.findings import groups_of, meals_of, week_of
@@ -74,6 +76,10 @@ def _chats_router(context: Context, timezone: str) -> APIRouter:
             raise HTTPException(422, "country: Give a two-letter code such as KE.")
         if choices.instrument not in (None, *INSTRUMENTS):
             raise HTTPException(422, f"instrument: The instruments are {', '.join(INSTRUMENTS)}.")
+        try:
+            require_instrument(context.wordings, [choices.language], choices.instrument or context.options.instrument)
+        except UserError as error:
+            raise HTTPException(422, str(error)) from None
         key = secrets.token_urlsafe()
         practice = chats[key] = Practice(context, choices, timezone)
         if len(chats) > MOST_CHATS:

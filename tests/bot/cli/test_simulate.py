@@ -45,3 +45,13 @@ def test_the_sample_days_are_the_default():
 def test_a_bad_file_names_the_cause(days, message):
     with pytest.raises(UserError, match=message):
         simulate(days=days)
+
+
+def test_a_script_other_than_latin_costs_more_by_sms():
+    def segments(language):
+        lines = CliRunner().invoke(app, ["simulate", "--json", "--channel", "sms", "--lang", language]).stdout
+        days = [json.loads(line) for line in lines.splitlines()]
+        assert all(day["completed"] for day in days)
+        return sum(day["sms_segments"] for day in days) / sum(day["replies"] for day in days)
+
+    assert segments("hi") > 1.2 * segments("en")

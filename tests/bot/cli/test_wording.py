@@ -1,10 +1,11 @@
 from pathlib import Path
 
 import pytest
+from openpyxl import load_workbook
 from typer.testing import CliRunner
 
 from bot.cli.main import app
-from bot.config.wordings import builtin_wordings
+from bot.config.wordings import builtin_wordings, load_wordings
 from bot.errors import UserError
 from dialogues.instruments import INSTRUMENTS
 
@@ -27,14 +28,6 @@ def test_an_exported_language_checks_clean(language):
     assert "0 errors, 0 warnings" in run("wording", "check", f"{language}.po").stdout
     with pytest.raises(UserError, match="exists"):
         run("wording", "export", f"{language}.po")
-
-
-def test_a_new_language_needs_no_code(monkeypatch):
-    path = translation("ha", language__name="Hausa", consent__ask="Ka yarda?")
-    assert "consent.purpose: missing" in run("wording", "check", path).stderr
-    monkeypatch.setenv("DIETCHAT_WORDING_DIR", "wording")
-    monkeypatch.setenv("DIETCHAT_LANGUAGES", "HA")
-    assert "Ka yarda?" in run("chat", "--no-save").stdout
 
 
 @pytest.mark.parametrize(
@@ -79,3 +72,42 @@ def test_a_broken_line_is_named_and_never_cut_short(line):
     Path("fr.po").write_text(f'msgctxt "language.ask"\nmsgid "x"\n{line}\n', encoding="utf-8")
     with pytest.raises(UserError, match="line 3"):
         run("wording", "check", "fr.po")
+
+
+def test_a_workbook_has_the_study_s_texts_most_used_first_and_comes_back_unchanged(monkeypatch):
+    run("wording", "export", "wording/hi.xlsx")
+    title, header, *rows = load_workbook("wording/hi.xlsx").active.values
+    assert "model-translated" in title[0] and header[:3] == ("key", "english", "translation")
+    keys = [row[0] for row in rows]
+    assert keys.index("consent.ask") < keys.index("kind.ask") and not any(key.startswith("week.") for key in keys)
+    assert load_wordings(Path("wording"))[0]["hi"].own == set()
+    Path("study.toml").write_text('version = 1\nname = "Ca"\ninstrument = "calcium"\n')
+    run("wording", "export", "fr.xlsx")
+    sections = {row[0].partition(".")[0] for row in load_workbook("fr.xlsx").active.values}
+    assert "week" in sections and "cube" not in sections
+
+
+def test_an_edited_workbook_rewords_the_interview_and_a_doubled_key_is_named(monkeypatch):
+    run("wording", "export", "wording/fr.xlsx")
+    book = load_workbook("wording/fr.xlsx")
+    next(row for row in book.active.rows if row[0].value == "consent.ask")[2].value = "On y va ?"
+    book.save("wording/fr.xlsx")
+    monkeypatch.setenv("DIETCHAT_WORDING_DIR", "wording")
+    assert "On y va ?" in run("chat", "--lang", "fr", "--no-save").stdout
+    book.active.append(["consent.ask", "", "Autre chose"])
+    book.save("wording/fr.xlsx")
+    with pytest.raises(UserError, match="its own key"):
+        run("wording", "check", "wording/fr.xlsx")
+
+
+@pytest.mark.parametrize("command", ["chat --lang hi --instrument mesa", "script --lang hi --instrument calcium"])
+def test_an_instrument_is_not_offered_in_a_language_that_lacks_it(command):
+    with pytest.raises(UserError, match=r"interview for hi\. There is for en, es, fr, sw"):
+        run(*command.split())
+
+
+def test_nor_may_a_round_of_a_study_ask_for_it():
+    lines = ["version = 1", 'name = "Ca"', 'languages = ["hi"]', "[[rounds]]", 'id = "a"', 'instrument = "calcium"']
+    Path("study.toml").write_text("\n".join([*lines, "opens = 2040-01-01", "closes = 2040-01-09"]))
+    with pytest.raises(UserError, match="languages: There is no wording of the calcium interview for hi"):
+        run("study", "check")

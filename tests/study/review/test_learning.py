@@ -12,7 +12,7 @@ from study.review.decisions import decide
 from study.review.examining import catch_up
 from study.review.learning import learn
 from study.review.queue import read_queue
-from study.review.rulings import EVERYWHERE, as_dish, as_group
+from study.review.rulings import EVERYWHERE, as_dish, as_group, term_of
 from study.tables import catalogues
 from testkit.review import decision, known_as, record_with, revised, store
 from testkit.turns import NOW, default_context
@@ -122,3 +122,7 @@ def test_after_an_undo_her_own_placing_of_the_word_holds_for_the_whole_day():
     record = record_with({"zed": "sweets", "Zed": "legumes"})
     record.foods[1].food_id = "reviewed_zed"
     assert [food.group for food in revised(record, zed=None).record.foods] == ["sweets", "sweets"]
+
+
+def test_a_term_in_another_script_is_the_one_that_the_first_release_stored():
+    assert [term_of(words) for words in ("القهوة العربية", "ኬክ", "কলা ভাজা")] == ["lqhwh lrbyh", "kek", "kla bhaja"]
