@@ -2,11 +2,11 @@
 
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field, fields
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from itertools import groupby
 from operator import itemgetter
 
-from sqlalchemy import ColumnElement, Connection, Engine, RowMapping, func, null, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Engine, RowMapping, func, null, select
 
 from dialogues.record import Record
 from scoring.score import Score
@@ -84,16 +84,14 @@ def number_chats(database: Engine) -> dict[str, int]:
         return {id: numbers.setdefault(address.partition(":")[2], len(numbers)) for id, address in rows}
 
 
-def read_results(
-    database: Engine, filters: Filters = FINISHED, *, after: tuple[datetime, str] | None = None
-) -> Iterator[Result]:
-    """Oldest first, a few hundred in memory at a time. `after` is the start and id of the last one already read."""
+def read_results(database: Engine, filters: Filters = FINISHED) -> Iterator[Result]:
+    """Oldest first, a few hundred in memory at a time."""
     with reaching_database(), database.connect() as connection:
-        yield from results_in(connection, filters, after=after)
+        yield from results_in(connection, filters)
 
 
 def results_in(
-    connection: Connection, filters: Filters, *, after: tuple[datetime, str] | None = None, with_addresses: bool = False
+    connection: Connection, filters: Filters, *, with_addresses: bool = False
 ) -> Generator[Result, None, None]:
     """As `read_results`, within the caller's transaction."""
     address = select(addresses.c.address).where(addresses.c.interview_id == interviews.c.id).scalar_subquery()
@@ -114,8 +112,6 @@ def results_in(
         .where(*conditions(filters))
         .order_by(interviews.c.started_at, interviews.c.id)
     )
-    if after:
-        query = query.where(tuple_(interviews.c.started_at, interviews.c.id) > (after[0].astimezone(UTC), after[1]))
     with connection.execute(query.execution_options(yield_per=ROWS_IN_MEMORY)) as rows:
         for _, one_for_each_flag in groupby(rows.mappings(), itemgetter("interview_id")):
             yield _result(list(one_for_each_flag))

@@ -59,7 +59,7 @@ def test_practice_is_not_stored():
 
 @pytest.mark.parametrize(
     ("option", "message"),
-    [("--lang", "The languages are"), ("--country", "two-letter"), ("--instrument", "instruments are")],
+    [("--lang", "The languages are"), ("--country", "not a country"), ("--instrument", "instruments are")],
 )
 def test_a_wrong_option_is_named(option, message):
     with pytest.raises(UserError, match=message):

@@ -38,8 +38,6 @@ def test_filters_choose_the_same_as_they_count(database):
     for filters, wanted in cases.items():
         assert [result.record for result in read_results(database, filters)] == wanted
         assert count_results(database, filters) == len(wanted)
-    rest = read_results(database, after=(finished[9].started_at, finished[9].id))
-    assert [result.record for result in rest] == finished[10:]
 
 
 def test_a_revision_and_its_flags_come_in_one_query(database):
