@@ -15,8 +15,8 @@ from rapidfuzz import fuzz, process, utils
 
 from catalog.builtin import builtin_catalogue
 from catalog.catalogue import Catalogue
-from catalog.food import Name
 from catalog.matching.matcher import Matcher
+from catalog.names import Name
 
 PHRASES = 200
 ROUNDS = 5

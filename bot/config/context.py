@@ -5,11 +5,12 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 from datetime import timedelta
+from functools import cache
 from typing import Any
 
 from bot.config.settings import Settings
 from bot.config.study_file import load_study
-from bot.config.wordings import load_wordings
+from bot.config.wordings import load_wordings, require_instrument
 from bot.errors import UserError
 from catalog.builtin import builtin_catalogue
 from catalog.catalogue import Catalogue
@@ -86,10 +87,25 @@ def load_context(settings: Settings) -> Context:
     )
     options = with_study(options, study) if study else options
     catalogue = load_catalogue(settings)
-    return Context(catalogue, Matcher(catalogue), wordings, options, calcium_table=load_calcium_table(settings))
+    matcher = Matcher(catalogue) if settings.catalog else _builtin_matcher()
+    return Context(catalogue, matcher, wordings, options, calcium_table=load_calcium_table(settings))
 
 
-def known_language(context: Context, language: str) -> str:
+@cache
+def _builtin_matcher() -> Matcher:
+    return Matcher(builtin_catalogue())
+
+
+def prepared(context: Context) -> Context:
+    """With the offered languages read, so that nobody's first message to a server waits for them."""
+    for language in context.options.languages:
+        context.matcher.prepare(language)
+        context.cues(language, None)
+    return context
+
+
+def known_language(context: Context, language: str, instrument: str = "gdqs") -> str:
     if language.lower() not in context.wordings:
         raise UserError(f"There is no wording for '{language}'. The languages are: {', '.join(context.wordings)}.")
+    require_instrument(context.wordings, [language.lower()], instrument)
     return language.lower()

@@ -110,7 +110,7 @@ class Forecast:
         assert group.channel
         channel, finishing = group.channel, visits * self._response
         silent, instrument = visits - finishing, self._study.instrument_in(round)
-        length = Length(0, 0, 0) if group.by_link else self._length(instrument, channel)
+        length = Length(0, 0, 0) if group.by_link else self._length(instrument, channel, group.language)
         first, again = (billed(channel, self._invitation(group, channel, kind)) for kind in ("invitation", "reminder"))
         inviting = visits * first + silent * len(later) * again
         sent, received = finishing * length.billed_sent, finishing * length.billed_received

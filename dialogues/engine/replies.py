@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from catalog.mention import TooMuchTextError
+from catalog.scripts import with_plain_signs
 from dialogues.engine import undo
 from dialogues.engine.agenda import open_question, token_of
 from dialogues.engine.messages import Attachment, Edit, Input, Late, Tap, Text, Ticks
@@ -19,6 +20,8 @@ LONGEST_MESSAGE = 2000
 _SECONDS_TO_AMEND = 120
 # A part of a long SMS holds 153 characters, less any space at its end.
 SMS_PART = 150
+# Most replies are a menu's numbers or letters, which need no search for foods or remarks.
+_ONLY_KEYS = re.compile(r"(\d+|[A-Ja-j])([ ,]+(\d+|[A-Ja-j]))*")
 _QUOTED = re.compile(r"(?P<lead>[^“«\"]{1,40})[“«\"].{10,}[”»\"…]\s*", re.DOTALL)
 _THUMBS_UP = re.compile("[👍👌✅][\U0001f3fb-\U0001f3ff\ufe0f]*")
 
@@ -38,11 +41,12 @@ def take_reply(turn: Turn, question: Question, event: Input) -> None:
     elif isinstance(event, Ticks) and event.token != token_of(turn, question):
         turn.note("problem.old_button")
     elif isinstance(event, Text):
+        text = event.text if question.takes_any_words else with_plain_signs(event.text)
         try:
             if state.token_seen == state.token:
-                _take_text(turn, question, event.text)
+                _take_text(turn, question, text)
             else:
-                _take_continuation(turn, question, event.text)
+                _take_continuation(turn, question, text)
         except TooMuchTextError:
             state.misses += 1
             turn.note("problem.too_much")
@@ -72,7 +76,7 @@ def _take_text(turn: Turn, question: Question, text: str) -> None:
     elif state.token != token_of(turn, question):
         # An upgrade or a catalogue edit changed the question, so her "2" may no longer mean what it did.
         turn.note("problem.changed")
-    elif _is_reaction(turn, text) or _is_aside(turn, question, text):
+    elif _is_reaction(turn, text) or (not _ONLY_KEYS.fullmatch(text) and _is_aside(turn, question, text)):
         state.last_reply = None
     elif (turn.words("and").starts(text) and menu.numbers_in(turn, text) and _add_to_list(turn, text)) or _amend(
         turn, text
@@ -91,6 +95,9 @@ def _take_text(turn: Turn, question: Question, text: str) -> None:
 def _use(turn: Turn, question: Question, text: str) -> bool:
     """As a plain correction, or else as the answer, or else as any other change."""
     instrument = instrument_of(turn.state)
+    if _ONLY_KEYS.fullmatch(text) and not question.only_writes and (choices := menu.chosen(turn, question, text)):
+        question.pick([choice.value for choice in choices])
+        return True
     if _answer_with_remark(turn, question, text):
         return True
     if _may_correct(turn, question, text) and instrument.correct_first(turn, question, text):
@@ -110,7 +117,7 @@ def _is_reaction(turn: Turn, text: str) -> bool:
 
 def _is_aside(turn: Turn, question: Question, text: str) -> bool:
     """Answers a question to us. True if the message holds nothing else."""
-    if question.takes_any_words or text.isdecimal():
+    if question.takes_any_words:
         return False
     state, reading = turn.state, turn.read(text)
     if reading.introduces_someone and state.consent == "given" and state.mode == "self" and question.name != "identity":
@@ -194,7 +201,8 @@ def _joined(turn: Turn, first: str, second: str) -> str:
         return f"{first}, {second}"
     # A long SMS is cut anywhere, even inside a word.
     word = first.split()[-1] + second.split()[0]
-    names = (name.text for m in turn.read_foods(word) for c in m.candidates[:1] for name in c.food.names)
+    foods = (candidate.food for mention in turn.read_foods(word) for candidate in mention.candidates[:1])
+    names = (name.text for food in foods for name in food.every_name(turn.state.language))
     return first + second if any(singular(name) == singular(word) for name in names) else f"{first} {second}"
 
 

@@ -5,6 +5,8 @@ import pytest
 from bot.providers.registry import PROVIDERS
 from testkit.serving.fault_run import fault_run
 
+pytestmark = pytest.mark.slow
+
 PEOPLE = 18
 
 

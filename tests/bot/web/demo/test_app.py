@@ -6,8 +6,9 @@ import pytest
 
 from bot.cli.demo import demo
 from bot.errors import UserError
-from bot.web.demo.app import LONGEST_TEXT, MOST_CHATS, MOST_REPLIES
+from bot.web.demo.app import MOST_CHATS, MOST_REPLIES
 from bot.web.demo.hints import EXAMPLES
+from bot.web.link.forms import LONGEST_TEXT
 from testkit.servers import wait_until
 
 
