@@ -30,7 +30,7 @@ class Labels:
 
     @classmethod
     def of(cls, texts: Sequence[str | None], levels: Iterable[str] | None = None) -> Self:
-        """None and "" are missing. Give `levels` to fix their order, or to keep one that nobody has."""
+        """Codes the texts. None and "" are missing. `levels` fixes their order, and may have one that nobody has."""
         ordered = tuple(_in_order({text for text in texts if text}) if levels is None else levels)
         codes = {None: MISSING, "": MISSING} | {level: code for code, level in enumerate(ordered)}
         return cls(ordered, np.fromiter((codes[text] for text in texts), np.intp, len(texts)))
@@ -62,7 +62,7 @@ def first_repeat(*columns: Ints) -> int | None:
 
 
 def _in_order(levels: set[str]) -> list[str]:
-    """Low comes before high, round 2 before round 10, and é before f."""
+    """Sorts levels as people expect: low before high, round 2 before round 10, and é before f."""
     if levels.issubset(_RISING):
         return sorted(levels, key=_RISING.index)
     return sorted(

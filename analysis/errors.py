@@ -2,4 +2,4 @@
 
 
 class AnalysisError(Exception):
-    """Its message is fit for the user, and says what to mend."""
+    """Data that an analysis cannot use. The message is fit for the user, and says what to correct."""

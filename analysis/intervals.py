@@ -30,11 +30,11 @@ def normal_interval(estimate: float, se: float) -> Bounds:
 
 
 def logit_interval(share: float, se: float, df: float) -> Bounds | None:
-    """It stays between 0 and 1, and does not exist for a share of exactly 0 or 1."""
+    """A share's interval, which stays between 0 and 1. A share of exactly 0 or 1 has none."""
     bounds = t_interval(special.logit(share), se / (share * (1 - share)), df) if 0 < share < 1 else None
     return bounds and (float(special.expit(bounds[0])), float(special.expit(bounds[1])))
 
 
 def p_value(estimate: float, se: float, df: float) -> float | None:
-    """Two-sided, against a true value of 0."""
+    """The two-sided p-value against a true value of 0."""
     return float(2 * special.stdtr(df, -abs(estimate / se))) if df >= 1 and se > 0 else None

@@ -8,13 +8,13 @@ from matplotlib import rc_context
 
 INK: Final = "#0b4f8a"
 BAND: Final = "0.9"
-# From light to dark.
+# Fill colours, from light to dark.
 FILLS: Final = ("#e4edf6", "#97bddf", "#2f6fab", "#111111")
 
 
 @contextmanager
 def plot_style() -> Iterator[None]:
-    """Draw and save inside it."""
+    """Applies the look. A plot must be both drawn and saved inside this context."""
     with rc_context(
         {
             # Names are the user's, and dollar signs in them must not be read as mathematics.

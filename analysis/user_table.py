@@ -37,12 +37,12 @@ _Cell = TypeVar("_Cell")
 Source = Path | Sheet
 
 
-class OwnData(Sheet):
-    """A table of the study's own. It may have no rows, and only a blank is missing: NA is Namibia."""
+class StudySheet(Sheet):
+    """A table from the study's own records. It may have no rows, and only a blank is missing: NA is Namibia."""
 
 
 class UserTable:
-    """Columns are named as the user types them. Every method raises TableError. Show the user the `warnings`.
+    """A table's columns, named as the user types them. Every method raises TableError. Show the user the `warnings`.
 
     The `numeric` columns, or else the required ones, settle together whether a comma is a decimal mark.
     """
@@ -61,10 +61,10 @@ class UserTable:
             self._table = read_table(source, columns, sheet)
         else:
             self._table = Table(sheets_with_header([source], columns)[0], columns)
-        self.is_own = isinstance(source, OwnData)
-        if not self._table.rows and not self.is_own:
+        self.is_from_study = isinstance(source, StudySheet)
+        if not self._table.rows and not self.is_from_study:
             raise TableError(self._table.problem("there are no rows under the header"))
-        self._read_number = self._table.number_reader(() if self.is_own else [*map(column_key, numeric)] or keys)
+        self._read_number = self._table.number_reader(() if self.is_from_study else [*map(column_key, numeric)] or keys)
         self.warnings = [str(warning) for warning in self._table.warnings]
 
     def __len__(self) -> int:
@@ -74,9 +74,9 @@ class UserTable:
         return column_key(name) in self._table.headings
 
     def texts(self, name: str) -> list[str]:
-        """Empty where the value is missing."""
+        """A column's texts, empty where the value is missing."""
         texts = self._cells(name, self._table.text)
-        return texts if self.is_own else ["" if text in _NO_VALUE else text for text in texts]
+        return texts if self.is_from_study else ["" if text in _NO_VALUE else text for text in texts]
 
     def numbers(self, name: str) -> Floats:
         read = self._read_number
@@ -86,7 +86,7 @@ class UserTable:
         return numbers
 
     def measurements(self, name: str) -> Floats:
-        """Numbers among which no code for a missing answer hides. Other negative values show that it is none."""
+        """A column's numbers. Refuses codes for a missing answer, such as -99, unless other values are negative too."""
         numbers = self.numbers(name)
         codes = np.isin(numbers, _MISSING_CODES)
         if not (numbers[~codes] < 0).any():
@@ -110,7 +110,7 @@ class UserTable:
         return np.column_stack([np.array([read[text] for text in column], np.float64) for column in columns])
 
     def groups(self, name: str) -> Labels:
-        """A few categories, in which Female and FEMALE are one."""
+        """A column of a few categories, in which Female and FEMALE are one."""
         texts = self.texts(name)
         spellings: dict[str, str] = {}
         spelt = {text: spellings.setdefault(_plain(text), printable(text)) for text in dict.fromkeys(texts)}
@@ -128,7 +128,7 @@ class UserTable:
         return labels
 
     def labels(self, name: str) -> Labels:
-        """Letter case counts, since generated ids rely on it."""
+        """A column as labels. Letter case counts, since generated ids rely on it."""
         labels = Labels.of(self.texts(name))
         spellings: dict[str, str] = {}
         for level in labels.levels:
@@ -138,7 +138,7 @@ class UserTable:
         return labels
 
     def numbers_or_groups(self, name: str) -> Floats | Labels:
-        """A column that is mostly numbers is numeric, so that a typing slip is an error and not a category."""
+        """A column as numbers if it is mostly numbers, so that a typo is an error, and otherwise as categories."""
         filled = [text for text in self.texts(name) if text]
         numeric = sum(1 for text in filled if _LIKE_A_NUMBER.fullmatch(text))
         return self.measurements(name) if 2 * numeric >= len(filled) else self.groups(name)
@@ -162,8 +162,8 @@ class UserTable:
         key, rows = column_key(name), self._table.rows
         if rows and key not in self._table.headings:
             return [read(rows[0], key)] * len(rows)
-        if self.is_own:
-            # Its cells are all readable and in the headings' order, so each distinct one is read once.
+        if self.is_from_study:
+            # The study's cells are all readable and in the headings' order, so each distinct one is read once.
             place = list(self._table.headings).index(key) if rows else 0
             texts = [row.cells[place] for row in rows]
             values = {text: read(row, key) for text, row in dict(zip(texts, rows, strict=True)).items()}
@@ -181,17 +181,17 @@ class UserTable:
 
 
 def printable(text: str) -> str:
-    """A control character spoils an SVG file, and an override of direction reverses the words after it."""
+    """The text without control characters, which spoil an SVG file, or overrides of direction, which reverse words."""
     return _UNPRINTABLE.sub(" ", text).strip()
 
 
 def _plain(text: str) -> str:
-    """An accent may be stored apart from its letter, and looks the same."""
+    """One form for texts that differ only in case, spacing or how their accents are stored."""
     return " ".join(normalize("NFKC", printable(text)).casefold().split())
 
 
 def answer_of(text: str) -> float | None:
-    """None if the text is neither a yes, a no nor empty."""
+    """1 for a yes, 0 for a no, NaN for a blank, and None for any other text."""
     try:
         number = parse_number(text, "," if "," in text else ".")
     except ValueError:

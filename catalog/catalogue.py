@@ -10,7 +10,7 @@ from typing import Final
 from catalog.food import Food, Probe
 from catalog.names import NAME_FILES
 
-# The interview adds these itself, when she says that her tea had milk or sugar in it.
+# The interview adds these foods itself when the respondent says that a drink had milk or sugar in it.
 ADDED_FOODS: Final = ("milk", "sugar")
 
 
@@ -18,7 +18,7 @@ ADDED_FOODS: Final = ("milk", "sugar")
 class Catalogue:
     foods: Mapping[str, Food]
     probes: Mapping[str, Probe]
-    # The same catalogue without what review has taught it.
+    # This catalogue without the foods and names that food review added.
     base: "Catalogue | None" = None
 
     @cached_property
@@ -31,12 +31,12 @@ class Catalogue:
         return digest.hexdigest()[:12]
 
     def core_of(self, food: Food) -> tuple[Food, ...]:
-        """What a dish always holds, and the interview assumes: the rice of a biryani, but nothing of a bare stew."""
+        """The ingredients that a dish always holds, and the interview assumes: the rice of a biryani."""
         return tuple(self.foods[key] for key in food.core if key in self.foods)
 
 
 def ingredient_faults(foods: Mapping[str, Food]) -> Iterator[tuple[Food, str]]:
-    """Each dish with an ingredient of its that is no food, or is itself a dish."""
+    """Each dish with an ingredient that is missing from the catalogue, or is itself a dish."""
     for food in foods.values():
         for ingredient in food.ingredients:
             if ingredient not in foods or foods[ingredient].dish:
@@ -44,19 +44,8 @@ def ingredient_faults(foods: Mapping[str, Food]) -> Iterator[tuple[Food, str]]:
 
 
 def content_of(food: Food) -> tuple[object, ...]:
-    """A set's order changes from run to run, so the food's own repr would not do."""
+    """A food's facts in a fixed order, for hashing. Its repr holds a set, whose order changes from run to run."""
     names = [(name.text, name.language, name.countries) for name in food.names]
     kind = (food.group, [probe.id for probe in food.probes], food.dish, food.ingredients)
-    return (
-        food.id,
-        names,
-        kind,
-        food.fried,
-        food.dqq,
-        food.mesa,
-        food.unit_g,
-        food.common,
-        food.countries,
-        sorted(food.tags),
-        food.core,
-    )
+    facts = (food.fried, food.dqq, food.mesa, food.unit_g, food.common, food.countries, sorted(food.tags), food.core)
+    return food.id, names, kind, *facts

@@ -34,7 +34,7 @@ SPANNING_GROUPS: Final[Mapping[str, tuple[int, ...]]] = {
     "sweets": (12, 11),
     "sugar_sweetened_beverages": (27, 26, 28),
 }
-# These say how a food is made or sold, and hold whatever its GDQS group turns out to be.
+# These DQQ groups say how a food is made or sold, and hold whatever its GDQS group turns out to be.
 _BY_FORM: Final = (22, 23, 24, 29)
 
 

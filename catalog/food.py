@@ -10,7 +10,7 @@ from scoring.tables import DEEP_FRIED, GROUPS
 
 NOT_SCORED: Final = "none"
 DISH: Final = "dish"
-# How the id starts of a food that review added, and of which only the group or the ingredients are known.
+# The id prefix of a food that review added, of which only the group or the ingredients are known.
 LEARNED: Final = "reviewed_"
 # Bought deep-fried food is a second group that the interview adds; no food has it as its own.
 FOOD_GROUPS: Final = (*(group for group in GROUPS if group != DEEP_FRIED), NOT_SCORED)
@@ -33,7 +33,7 @@ TAGS: Final[Mapping[str, str]] = {
 
 @dataclass(frozen=True, slots=True)
 class ProbeAnswer:
-    """With no `group`, the food's second probe settles it."""
+    """One answer to a probe. If it has no `group`, the food's second probe settles the group."""
 
     id: str
     group: str | None
@@ -70,11 +70,11 @@ class Food:
     tags: frozenset[str]
 
     def every_name(self, language: str) -> tuple[Name, ...]:
-        """All that a speaker of that language may call it."""
+        """Every name that a speaker of that language may use for the food."""
         return (*names_in(language).get(self.id, ()), *self.names)
 
     def own_name(self, language: str) -> str | None:
-        """The name to show in a sentence of that language, if it has one."""
+        """The name to show in a sentence of that language, or None if the food has none."""
         in_row = [name for name in self.names if name.language == language]
         # A programme chooses the name that is shown by putting its own first.
         if names := [*(name for name in in_row[:1] if name.is_added), *names_in(language).get(self.id, ()), *in_row]:
@@ -85,7 +85,7 @@ class Food:
         return first.text if first.text == french and (self.countries or first.is_proper or first.is_added) else None
 
     def name(self, language: str) -> str:
-        """Its name in that language, or else in English."""
+        """The food's name in that language, or else in English."""
         return self.own_name(language) or self.names[0].text
 
 

@@ -1,4 +1,4 @@
-"""Where the built-in data is, and keeping its loading short."""
+"""Where the built-in data is, and a way to load it faster."""
 
 import gc
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ DATA: Final = Path(__file__).parent / "data"
 
 @contextmanager
 def no_garbage_collection() -> Iterator[None]:
-    """Loading makes many objects and no garbage, so looking for some only adds a third to its time."""
+    """Pauses garbage collection. Loading makes many objects and no garbage, and collecting adds a third to its time."""
     was_on = gc.isenabled()
     gc.disable()
     try:

@@ -12,11 +12,15 @@ class TooMuchTextError(ValueError):
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    """A food as her words leave it: with its `group` settled, with `probes` still to ask, or a dish."""
+    """A food that a mention may mean: with its `group` settled, with `probes` still to ask, or a dish."""
 
     food: Food
     group: str | None
     probes: tuple[Probe, ...] = ()
+
+    @classmethod
+    def of(cls, food: Food) -> "Candidate":
+        return cls(food, food.group, food.probes)
 
     @property
     def groups(self) -> tuple[str, ...]:
@@ -26,7 +30,7 @@ class Candidate:
 
 @dataclass(frozen=True, slots=True)
 class StatedAmount:
-    """`grams` or `ml` is set only where her words give it: a weight, a standard measure, a count of known units."""
+    """An amount as typed. `grams` or `ml` is set only for a weight, a standard measure or a count of known units."""
 
     words: str
     grams: float | None = None
@@ -37,10 +41,10 @@ class StatedAmount:
 class Mention:
     """One food in a message.
 
-    `words` are hers, as typed, with their details but without amount or chatter; `span` is their place in the text.
+    `words` are as typed, with their details but without amount or chatter; `span` is their place in the text.
     A sure mention's first candidate is the food, but with `group_only` just its group is sure. A dish's `parts`
-    are the ingredients that she named, and `parts_listed` says that she gave them as its whole recipe.
-    A `negated` food is one that she says she did not have.
+    are the ingredients that were named, and `parts_listed` says that they were given as its whole recipe.
+    A `negated` food is one that the respondent did not have.
     """
 
     words: str

@@ -11,7 +11,7 @@ from typing import Final
 from catalog.loading import DATA
 
 LONGEST_NAME: Final = 80
-# By language. Each is read when it is first needed.
+# The file of names for each language. Each is read when it is first needed.
 NAME_FILES: Final[Mapping[str, Path]] = {path.stem: path for path in sorted((DATA / "names").glob("*.csv"))}
 
 _COUNTRY = re.compile(r"[A-Z]{2}")
@@ -20,7 +20,7 @@ _CONTROL = re.compile(r"[\x00-\x1f]")
 
 @dataclass(frozen=True, slots=True)
 class Name:
-    """`countries` are where this food owns the name, if other foods share it. A local name may have no language.
+    """A food's name. `countries` are where it means this food, if others share it. A local one may have no language.
 
     One that `is_added` comes from a programme's workbook or review, and so wins over the built-in ones.
     """

@@ -29,7 +29,7 @@ _LOCAL_DIGIT: Final = re.compile(r"[^\D0-9]")
 # Latin letters also come with accents, in full width, and in the ornamental styles of phone keyboards.
 _LATIN: Final = r"\x00-\u036f\u1d00-\u1eff\u2000-\u2bff\ufb00-\ufb06\uff00-\uff5e\U0001d400-\U0001d7ff"
 
-# These are pieces of patterns. To `re`, accents and vowel signs are no letters, though they are part of a word.
+# Pieces of patterns. `re` does not count accents and vowel signs as letters, though they are part of a word.
 MARK: Final = f"[{''.join(c for c in map(chr, range(0x300, 0x1B00)) if unicodedata.category(c)[0] == 'M')}{_JOINERS}]"
 LETTER: Final = rf"(?:[^\W\d_]|{MARK})"
 NON_LATIN: Final = rf"[^\W\d_{_LATIN}]"
@@ -48,7 +48,7 @@ def with_plain_signs(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def folded(word: str) -> str:
-    """Without case or accents, and with one letter for those that people write for each other."""
+    """The word without case or accents, and with one letter for those that people write for each other."""
     if is_latin(word):
         return anyascii(word).lower()
     word = unicodedata.normalize("NFKC", word.translate(_NO_JOINERS)).casefold()

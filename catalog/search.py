@@ -14,9 +14,9 @@ _OUTCOMES = {
 
 
 def find(catalogue: Catalogue, text: str, language: str, country: str | None) -> list[Mention]:
-    """What the interview would find. Nobody types _ in a chat, so a word with one is taken for an id."""
+    """The foods that the interview would find in the text. A word with _ is taken for a food's id."""
     if "_" in text and (food := catalogue.foods.get(text.strip().lower())):
-        return [Mention(text, (0, len(text)), "sure", (Candidate(food, food.group, food.probes),))]
+        return [Mention(text, (0, len(text)), "sure", (Candidate.of(food),))]
     return list(_with_parts(Matcher(catalogue).read(text, language, country)))
 
 

@@ -85,13 +85,13 @@ class Record(BaseModel):
     score: Score | None = None
     calcium: Intake | None = None
     mesa: MesaDay | None = None
-    # For an instrument that has no field of its own.
+    # The answers and the result of an instrument that has no field of its own.
     instrument_answers: dict[str, Any] = {}
     instrument_result: dict[str, Any] | None = None
 
 
 def consent_of(record: Record) -> Consent | None:
-    """For `begin`, at her next visit."""
+    """The consent in a record, which `begin` takes at her next visit."""
     if record.consent != "given" or not (record.consent_wording and record.consent_at):
         return None
     return Consent(

@@ -36,7 +36,7 @@ class Indicators:
 
 
 def indicators_of(foods: Iterable[Eaten]) -> Indicators:
-    """Only MDD-W has a smallest amount. Crisps are a packaged snack, and not deep-fried food as well."""
+    """A day's indicators. Only MDD-W ignores small amounts. Crisps are a packaged snack, and not deep fried as well."""
     foods = list(foods)
     groups = {food.group for food in foods}
     if any(food.deep_fried and food.group != _PACKAGED_SNACKS for food in foods):
@@ -48,5 +48,5 @@ def indicators_of(foods: Iterable[Eaten]) -> Indicators:
 
 
 def is_small(gdqs_group: str, category: Category, grams: float) -> bool:
-    """An answer in a group's top category has no upper end, whatever grams it stands for."""
+    """Whether an amount is too small for MDD-W. One in a group's top category never is, since that has no upper end."""
     return grams < MDDW_SMALLEST_G and category != CATEGORIES[len(GROUPS[gdqs_group].cutoffs_g)]

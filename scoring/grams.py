@@ -8,7 +8,7 @@ from scoring.tables import DAIRY, GROUPS, HARD_CHEESE, MILK_PER_GRAM_OF_CHEESE, 
 
 
 def level_of_grams(grams: float, cutoffs: Sequence[float]) -> int:
-    """The middle category holds both of its cut-offs."""
+    """The level of an amount, from 0 for low. The middle category holds both of its cut-offs."""
     # Rounding keeps a sum that lands on a cut-off from crossing it by floating-point error.
     grams = round(grams, 9)
     return (grams >= cutoffs[0]) + sum(grams > cutoff for cutoff in cutoffs[1:])

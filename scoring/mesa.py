@@ -31,10 +31,10 @@ def mesa_items(eaten: Iterable[tuple[str, str]], unanswered: Collection[str] = (
     At an `unanswered` occasion, a class that was not named is None: unknown, rather than not eaten.
     """
     pairs = set(eaten)
-    if strange := {*unanswered, *(occasion for occasion, _ in pairs)}.difference(OCCASIONS):
-        raise ValueError(f"{min(strange)!r} is not one of the occasions: {', '.join(OCCASIONS)}")
-    if strange := {food for _, food in pairs}.difference(MESA_FOODS):
-        raise ValueError(f"{min(strange)!r} is not one of MESA's foods")
+    if unknown := {*unanswered, *(occasion for occasion, _ in pairs)}.difference(OCCASIONS):
+        raise ValueError(f"{min(unknown)!r} is not one of the occasions: {', '.join(OCCASIONS)}")
+    if unknown := {food for _, food in pairs}.difference(MESA_FOODS):
+        raise ValueError(f"{min(unknown)!r} is not one of MESA's foods")
     items: dict[str, bool | None] = dict.fromkeys(ITEMS, False)
     items |= {f"{occasion}_{kind}": None for occasion in unanswered for kind in _FOODS_BY_CLASS}
     return items | {f"{occasion}_{MESA_FOODS[food]}": True for occasion, food in pairs}

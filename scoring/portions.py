@@ -37,7 +37,7 @@ def portion_of_cube(group: str, cube: Cube) -> Portion:
 
 
 def portion_of_range(group: str, level: int) -> Portion:
-    """A range stands for its midpoint, and the open top range for its lower end."""
+    """The portion of a range: its midpoint, or the lower end of the open top range."""
     bounds = (0, *GROUPS[group].cutoffs_g)
     ends = bounds[level : level + 2]
     return Portion(level, sum(ends) / len(ends))

@@ -19,7 +19,7 @@ class Score:
 
 
 def score_levels(levels: Mapping[str, int]) -> Score:
-    """A level is a category's place in CATEGORIES; a group left out is low."""
+    """The score from each group's level, which is its category's place in CATEGORIES. A group left out is low."""
     totals = {"plus": 0.0, "minus": 0.0}
     for group in REPORTED_GROUPS:
         totals[GROUPS[group].submetric] += GROUPS[group].points[levels.get(group, 0)]

@@ -59,7 +59,7 @@ class Column(Variable):
 def column(
     name: str, label: str, kind: Kind | Mapping[str, str] = "text", get: str | Callable[[Any], object] | None = None
 ) -> Column:
-    """`kind` may be the labels of its choices. `get` may name an attribute, and by default is the column's name."""
+    """A column. `kind` may be the labels of its choices. `get` may name an attribute, by default the column's name."""
     getter = get if callable(get) else attrgetter(get or name)
     if isinstance(kind, Mapping):
         return Column(name, label, "choice", kind, get=getter)
@@ -77,7 +77,7 @@ def within(part: str | Callable[[Any], object], *columns: Column) -> list[Column
 
 
 def labelled(codes: Iterable[str], **labels: str) -> dict[str, str]:
-    """A code without a label of its own is put into words."""
+    """A label for each code. A code without a label of its own is put into words."""
     return {code: labels.get(code, readable(code)) for code in codes}
 
 

@@ -9,10 +9,9 @@ from itertools import islice
 
 from charset_normalizer import from_bytes
 
-from spreadsheets.cell_text import visible
 from spreadsheets.errors import Problem, TableError
 from spreadsheets.header import HEADER_WITHIN_ROWS, Columns
-from spreadsheets.sheet import MOST_CSV_CELLS, MOST_ROWS, NumberedCells, Sheet
+from spreadsheets.sheet import MOST_CSV_CELLS, MOST_ROWS, NumberedCells, Sheet, visible
 
 _SEPARATORS = ",;\t|"
 _SEPARATOR_LINE = re.compile(r'"?sep=([^\w"\r\n])"?[,;\t ]*(?=[\r\n])', re.IGNORECASE)
@@ -22,7 +21,7 @@ _CELLS_REMEMBERED = 50_000
 
 
 def decode(content: bytes) -> str | None:
-    """None if it is not text."""
+    """The file's text in its likeliest encoding, or None if it is not text."""
     # A table is mostly digits and separators, which the default threshold takes for garbled text.
     readings = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252", "cp1256"], threshold=10)
     # Not `best()`, which takes some short UTF-8 files of Arabic or Hindi names for Windows-1252.
@@ -47,7 +46,7 @@ def read_csv(content: bytes, columns: Columns) -> Sheet:
 
 
 def _fit(head: str, separator: str, columns: Columns) -> tuple[int, ...]:
-    """The right separator brings out the header, or else shows the file to be empty, or else gives most columns."""
+    """A separator's rank. The right one reveals the header, or else shows an empty file, or else gives most columns."""
     with suppress(TableError):
         _, headings = columns.likeliest_header(islice(_rows(head, separator, strict=False), HEADER_WITHIN_ROWS))
         return *columns.fit(headings), not headings, len(headings)

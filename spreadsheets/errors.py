@@ -9,7 +9,7 @@ _LONGEST_QUOTE = 60
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """`row` is the number that a spreadsheet shows. A CSV file has no `sheet`."""
+    """A fault and its place. `row` is the number that a spreadsheet shows. A CSV file has no `sheet`."""
 
     message: str
     sheet: str | None = None
@@ -27,7 +27,7 @@ class Problem:
 
 
 class TableError(Exception):
-    """Its message is fit for the user, once the caller has put the file's name before it."""
+    """A table that cannot be used. The message is fit for the user, once the caller has put the file's name first."""
 
     def __init__(self, *problems: Problem | str) -> None:
         self.problems = tuple(Problem(each) if isinstance(each, str) else each for each in problems)

@@ -14,7 +14,6 @@ from typing import Any
 from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 
-from spreadsheets.cell_text import visible
 from spreadsheets.errors import TableError
 from spreadsheets.header import Columns
 from spreadsheets.sheet import (
@@ -25,6 +24,7 @@ from spreadsheets.sheet import (
     Sheet,
     StoredNumber,
     Unreadable,
+    visible,
 )
 
 _TOO_LARGE = f"it has over {MOST_ROWS:,} rows or {MOST_EXCEL_CELLS:,} cells. Split it, or save it as CSV"
@@ -36,7 +36,7 @@ def read_excel(content: bytes, columns: Columns) -> list[Sheet]:
     try:
         _check_archive(content, columns)
         with warnings.catch_warnings():
-            # These are about styles and extensions that a reader of values does not need.
+            # openpyxl's warnings are about styles and extensions that a reader of values does not need.
             warnings.filterwarnings("ignore", module="openpyxl")
             return _Workbook(content).sheets()
     except TableError:
@@ -61,7 +61,7 @@ def _check_archive(content: bytes, columns: Columns) -> None:
 
 
 class _Workbook:
-    """openpyxl gives either formulas or their saved results, and only both together show that a result is missing."""
+    """Reads a workbook both for formulas and for their saved results, which together show that a result is missing."""
 
     def __init__(self, content: bytes) -> None:
         self._content = content

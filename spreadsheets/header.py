@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Final
 
 from spreadsheets.errors import TableError
-from spreadsheets.sheet import MOST_ROWS, NumberedCells, Unreadable
+from spreadsheets.sheet import MOST_ROWS, NumberedCells, Sheet, Unreadable
 
 HEADER_WITHIN_ROWS: Final = 30
 
@@ -37,6 +37,10 @@ class Columns:
         """How many required and optional columns a row names."""
         keys = set(self.keys(headings))
         return len(keys.intersection(self.required)), len(keys.intersection(self.optional))
+
+    def sheet_fit(self, sheet: Sheet) -> tuple[int, int]:
+        """The `fit` of the sheet's likeliest header."""
+        return self.fit(self.likeliest_header(sheet.rows)[1])
 
     def refuse_length(self, filled_rows: int) -> None:
         if filled_rows > self.most_rows + HEADER_WITHIN_ROWS:

@@ -18,7 +18,7 @@ from spreadsheets.columns import Kind, Rows, Variable, legal_names
 
 @dataclass(frozen=True)
 class _Dialect:
-    """Lengths are in bytes."""
+    """How Stata or SPSS stores dates, and its limits on lengths, which are in bytes."""
 
     epoch: datetime
     ticks_a_day: int
@@ -38,7 +38,7 @@ _SPSS = _Dialect(
     {"date": "SDATE10", "time": "DATETIME20", "integer": "F8.0", "yes_no": "F1.0", "choice": "F3.0", "number": "F10.3"},
 )
 _LONGEST_VALUE_LABEL = 120
-# The first that holds Unicode.
+# The first version of Stata's format that holds Unicode.
 _STATA_VERSION = 14
 
 
@@ -46,7 +46,7 @@ def write_labelled(
     path: Path, program: Literal["stata", "spss"], title: str, variables: Sequence[Variable], rows: Rows
 ) -> None:
     dialect = _STATA if program == "stata" else _SPSS
-    # Before the work, and because pyreadstat's own error for a bad path is no OSError.
+    # A bad path fails here, before the work and with an OSError, which pyreadstat's own error is not.
     path.touch()
     names = legal_names([variable.name for variable in variables])
     columns = [_Column(variable, dialect) for variable in variables]
@@ -71,7 +71,7 @@ def write_labelled(
 
 
 class _Column:
-    """Numbers are packed, and a text is held once however often it comes."""
+    """One column's values, kept small: numbers are packed, and a repeated text is held once."""
 
     def __init__(self, variable: Variable, dialect: _Dialect) -> None:
         self.kind, self._choices, self._dialect = variable.kind, variable.choices, dialect
@@ -108,6 +108,6 @@ class _Column:
 
 
 def _cut(text: str, most_bytes: int | None) -> str:
-    """A NUL would end the text early."""
+    """The text within a limit of bytes, and without NULs, which would end it early."""
     plain = text.replace("\0", " ")
     return plain.encode()[:most_bytes].decode(errors="ignore") if most_bytes else plain

@@ -17,7 +17,7 @@ def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
     return re.compile(rf"[+\-−]?(?:(?:\d+|{grouped})(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][+-]?\d+)?")
 
 
-# Most cells are like this, and skipping the full patterns makes a long table much quicker.
+# Most cells are plain numbers, and skipping the full patterns makes a long table much quicker.
 _PLAIN = re.compile(r"\d{1,15}(?:\.(?!\d{3}$)\d+)?")
 _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 # Full-width and Arabic marks. Their digits need no help.
@@ -26,13 +26,13 @@ _TO_PYTHON = {".": str.maketrans("−", "-", _GROUPING + ","), ",": str.maketran
 
 
 def decimal_marks(cells: Iterable[str]) -> list[str]:
-    """The marks in use, going by the cells that have only one reading."""
+    """The decimal marks in use, going by the cells that have only one reading."""
     typed = {cell for cell in cells if ("," in cell or "." in cell) and not isinstance(cell, StoredNumber)}
     return list({mark for readings in map(_readings, typed) if len(readings) == 1 for mark in readings})
 
 
 def parse_number(cell: str, mark: str | None) -> float:
-    """Raises ValueError unless the cell is one finite number. `mark` decides only where it could be two."""
+    """A cell's finite number, or else ValueError. The decimal `mark` decides only where there are two readings."""
     if isinstance(cell, StoredNumber) or _PLAIN.fullmatch(cell):
         return float(cell)
     readings = _readings(cell)

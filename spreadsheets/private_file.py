@@ -28,7 +28,7 @@ def private_file(path: Path) -> Iterator[Path]:
 
 
 def create_private(path: Path) -> None:
-    """For a file that is changed in place, such as a database. One that exists stays as it is."""
+    """Creates an empty file that only its owner can read, such as for a database. One that exists stays as it is."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with suppress(FileExistsError):
         path.touch(mode=0o600, exist_ok=False)

@@ -1,4 +1,4 @@
-"""Reading a user's CSV or Excel table. Everything here raises TableError for what she can mend."""
+"""Reading a user's CSV or Excel table. Everything here raises TableError for what the user can correct."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -22,7 +22,7 @@ def read_table(path: Path, columns: Columns, sheet_name: str | None = None) -> T
         sheets = [_named(sheets, sheet_name)]
     found = sheets_with_header(sheets, columns)
     # A codebook may hold the required names, but seldom the others in the same row.
-    found = [sheet for sheet in found if _fit(sheet, columns)[1]] or found
+    found = [sheet for sheet in found if columns.sheet_fit(sheet)[1]] or found
     if len(found) > 1:
         raise TableError(f"several sheets hold such a table: {_names(found)}. Choose one with --sheet")
     return Table(found[0], columns)
@@ -40,10 +40,10 @@ def read_sheets(path: Path, columns: Columns) -> list[Sheet]:
 
 
 def sheets_with_header(sheets: Sequence[Sheet], columns: Columns) -> list[Sheet]:
-    """At least one: if there is none, the error says what the nearest sheet lacks."""
-    if found := [sheet for sheet in sheets if _fit(sheet, columns)[0] == len(columns.required)]:
+    """The sheets that have the required columns. If there is none, the error says what the nearest sheet lacks."""
+    if found := [sheet for sheet in sheets if columns.sheet_fit(sheet)[0] == len(columns.required)]:
         return found
-    nearest = max(sheets, key=lambda sheet: _fit(sheet, columns))
+    nearest = max(sheets, key=columns.sheet_fit)
     number, header = columns.likeliest_header(nearest.rows)
     missing = " or ".join(repr(key) for key in columns.required if key not in columns.keys(header))
     headings = [quoted(heading) for heading in header if heading]
@@ -61,10 +61,6 @@ def _content(path: Path) -> bytes:
     if len(content) > most:
         raise TableError(f"it is over {MOST_MEGABYTES} MB. Split it into smaller files")
     return content
-
-
-def _fit(sheet: Sheet, columns: Columns) -> tuple[int, int]:
-    return columns.fit(columns.likeliest_header(sheet.rows)[1])
 
 
 def _named(sheets: Sequence[Sheet], name: str) -> Sheet:

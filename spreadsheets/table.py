@@ -38,7 +38,7 @@ class Table:
             self.warnings.append(self.problem("it sums up the other rows, so it was not read", self.rows.pop()))
 
     def text(self, row: Row, column: str) -> str:
-        """Empty for a blank cell or an absent column. Raises TableError for a cell that has no value."""
+        """A cell's text, empty for a blank cell or an absent column. Raises TableError for a cell that has no value."""
         return str(self._readable(row, column))
 
     def number_reader(self, columns: Iterable[str]) -> Callable[[Row, str], float | None]:
@@ -62,7 +62,7 @@ class Table:
         return number
 
     def problem(self, message: str, row: Row | None = None, column: str | None = None) -> Problem:
-        """With a column and no row, the problem is in that column's heading."""
+        """A problem at a place in the table. With a column and no row, it is in that column's heading."""
         number = row.number if row else self.header_row if column else None
         heading = " ".join(self.headings.get(column, column).split()) if column else None
         return Problem(message, self.sheet, number, heading)
@@ -87,7 +87,7 @@ class Table:
         return places
 
     def _refuse_long_rows(self, width: int) -> None:
-        """A stray separator moves every later cell of its row into the wrong column."""
+        """Refuses rows longer than the header, since an extra separator moves later cells into the wrong columns."""
         advice = f"Put quotation marks around a cell that holds {self._separator!r}"
         if long_rows := [row for row in self.rows if any(row.cells[width:])]:
             raise TableError(

@@ -26,7 +26,7 @@ _BOLD = Font(bold=True)
 def write_workbook(
     path: Path, tables: Iterable[tuple[str, Sequence[Variable], Rows]], most_rows: int = MOST_ROWS
 ) -> None:
-    """A sheet a table. One that is too long for Excel goes on in sheets called "name 2", "name 3" and so on."""
+    """Writes a sheet a table. A table too long for Excel goes on in sheets called "name 2", "name 3" and so on."""
     workbook = Workbook(write_only=True)
     # The archive is opened here, since `Workbook.save` leaves it open when the disk is full.
     with ZipFile(path, "w", ZIP_DEFLATED) as archive:
@@ -44,7 +44,7 @@ def write_workbook(
 
 
 def _close_sheets(workbook: Any) -> None:
-    """Each writes to a temporary file, and one that is left open prints a traceback as the program ends."""
+    """Closes every sheet's temporary file, since one that is left open prints a traceback as the program ends."""
     for sheet in workbook.worksheets:
         with suppress(OSError, StopIteration, WorkbookAlreadySaved):
             sheet.close()
@@ -73,7 +73,7 @@ def _cell(sheet: Any, value: object) -> object:
 
 
 def _text_cell(sheet: Any, text: str) -> Any:
-    """It stays text, also after someone has clicked into it."""
+    """A cell that stays text and never becomes a formula, even after someone has clicked into it."""
     cell = WriteOnlyCell(sheet, text)
     cell.data_type, cell.quotePrefix = "s", True
     return cell

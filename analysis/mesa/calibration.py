@@ -9,8 +9,7 @@ import numpy as np
 from analysis.arrays import Bools, Floats
 from analysis.mesa.days import Days
 from analysis.mesa.differential import Comparison, compare_groups
-from analysis.mesa.dimension import LEAST_VARIANCE, Factor, first_factor
-from analysis.mesa.fitting import Fit, fit_model
+from analysis.mesa.fitting import LEAST_VARIANCE, Factor, Fit, first_factor, fit_model
 from analysis.mesa.scale import Item, Scale
 from analysis.mesa.scores import FEWEST_FOODS, reliability
 from scoring.mesa import ITEMS
@@ -31,7 +30,7 @@ Progress = Callable[[str], None]
 
 @dataclass(frozen=True)
 class Calibration:
-    """`first` has every item that can be fitted. `final` is the refit without the weak ones, or else `first` itself."""
+    """A calibration's results. `first` has every item that can be fitted; `final` leaves out any weak ones."""
 
     items: tuple[str, ...]
     days: int
@@ -51,7 +50,7 @@ class Calibration:
 
 
 def calibrate(days: Days, progress: Progress, *, keep_weak: bool = False) -> Calibration:
-    """Raises TableError if too little is left to fit."""
+    """Fits a scale to the days. Raises TableError if too little is left to fit."""
     excluded = _exclusions(days)
     used = ~np.any(list(excluded.values()), axis=0)
     rarer = _rarer_answers(days, used)
@@ -164,7 +163,7 @@ MOST_GROUPS: Final = 6
 
 
 def split(labels: Sequence[str]) -> dict[str, Bools]:
-    """A group a label, but numbers with over three values, such as ages, are halved. Empty labels are in no group."""
+    """The rows of each label. Numbers with over three values, such as ages, are split in two. Blanks have no group."""
     cells = np.array(labels, dtype=object)
     distinct = sorted(set(labels) - {""})
     try:

@@ -18,7 +18,7 @@ _MOST_ITEMS = 60
 
 @dataclass(frozen=True)
 class Days:
-    """`answers` holds 1, 0 and NaN. `foods` counts each day's foods, or is NaN. A missing group label is empty."""
+    """A table of days. `answers` holds 1, 0 and NaN, and `foods` each day's count or NaN. A missing label is empty."""
 
     ids: Sequence[str]
     items: tuple[str, ...]
@@ -72,7 +72,7 @@ class _DaysTable(UserTable):
         return Days(ids, tuple(items), self.yes_no(items), foods, groupings, self.warnings)
 
     def _holds_answers(self, column: str) -> bool:
-        """Nearly all answers will do, so that a slip is reported as a bad cell rather than costing the column."""
+        """Whether over 90% of a column is yes or no, so that one typo is reported and does not lose the column."""
         try:
             filled = Counter(filter(None, self.texts(column)))
         except TableError:

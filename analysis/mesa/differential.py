@@ -53,13 +53,13 @@ def compare_groups(fit: Fit, answers: Mapping[str, Floats], on_item: Callable[[s
     others = len(patterns) - 1
     with threadpool_limits(1):
         common = _Groups(patterns, len(fit.items), None)
-        shared = common.climb(fit.curves, np.zeros((others, 2)))
+        shared = common.fit_from(fit.curves, np.zeros((others, 2)))
         curves, shapes = common.unpack(shared.point)
         freed = []
         for place, item in enumerate(fit.items):
             on_item(item)
             start = np.vstack([curves, *[curves[place]] * others])
-            freed.append(_Groups(patterns, len(fit.items), place).climb(start, shapes))
+            freed.append(_Groups(patterns, len(fit.items), place).fit_from(start, shapes))
     groups = [
         Group(name, len(rows), float(mean), float(np.exp(2 * log_sd)))
         for (name, rows), (mean, log_sd) in zip(answers.items(), [(0, 0), *shapes], strict=True)
@@ -79,7 +79,7 @@ def _tests(items: Sequence[str], shared: Maximum, freed: Sequence[Maximum], df: 
 
 
 class _Groups:
-    """A point is the curves, then each later group's mean and log SD. A freed item's extra curves come last."""
+    """A model of several groups. Its parameters: the curves, a freed item's own, later groups' means and log SDs."""
 
     def __init__(self, patterns: Sequence[Patterns], items: int, freed: int | None) -> None:
         self._patterns = patterns
@@ -91,7 +91,7 @@ class _Groups:
         curves, shapes = np.split(point, [-2 * (len(self._patterns) - 1)])
         return curves.reshape(-1, 3), shapes.reshape(-1, 2)
 
-    def climb(self, curves: Floats, shapes: Floats) -> Maximum:
+    def fit_from(self, curves: Floats, shapes: Floats) -> Maximum:
         logits, gradients = model.logits(curves), model.logit_gradients(curves)
         blocks = np.zeros((len(curves), 3, 3))
         for patterns, used in zip(self._patterns, self._curves_used, strict=True):

@@ -8,8 +8,7 @@ from typing import Any, Final
 
 from analysis.mesa.calibration import Calibration, weak_items
 from analysis.mesa.differential import Comparison
-from analysis.mesa.dimension import LEAST_COMMUNALITY, LEAST_LOADING, LEAST_VARIANCE
-from analysis.mesa.fitting import Fit
+from analysis.mesa.fitting import LEAST_COMMUNALITY, LEAST_LOADING, LEAST_VARIANCE, Fit
 from analysis.mesa.levels import MEAN, SD, THETAS, Cutoffs, suggest_cutoffs
 from analysis.mesa.model import information
 from analysis.mesa.scores import FEWEST_FOODS
@@ -64,7 +63,7 @@ def levels_text(cutoffs: Cutoffs) -> str:
 
 
 def _fit_json(fit: Fit, items: Sequence[str]) -> dict[str, Any]:
-    """An item that could not be fitted is listed too, with nulls."""
+    """A fit as JSON. An item that could not be fitted is listed too, with nulls."""
     weak = weak_items(fit)
     figures = {
         item: {key: None if math.isnan(value) else value for key, value in zip(_FIGURES, abt + errors, strict=True)}
@@ -114,7 +113,7 @@ def _comparison_text(column: str, comparison: Comparison) -> Iterator[str]:
 
 
 def _reliable_scores(fit: Fit) -> str:
-    """Reliability at a score is 1 - 1 / information."""
+    """The ranges of scores that are reliable enough. Reliability at a score is 1 - 1 / information."""
     reliable = (information(fit.curves, THETAS) >= 1 / (1 - RELIABLE)).tolist()
     stretches = groupby(zip(MEAN + SD * THETAS, reliable, strict=True), key=lambda point: point[1])
     spans = ([score for score, _ in points] for inside, points in stretches if inside)

@@ -1,7 +1,8 @@
-"""Fitting the unfolding model by marginal maximum likelihood."""
+"""Fitting the unfolding model, and a single factor, by marginal maximum likelihood."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Final
 
 import numpy as np
 from scipy.linalg import block_diag
@@ -10,6 +11,7 @@ from threadpoolctl import threadpool_limits
 from analysis.arrays import Floats
 from analysis.mesa import model
 from analysis.mesa.likelihood import Expected, Maximum, Patterns, maximise
+from analysis.mesa.model import NODES
 from scoring.mesa import ITEMS
 
 _SIDES = {"mpf": -1.0, "pf": 0.0, "upf": 1.0}
@@ -19,11 +21,16 @@ _WORTHWHILE_GAIN = 0.005
 _SCORING_STEPS = 25
 # A curve this steep is a step between two nodes: the likelihood has no maximum, and the search merely stalled.
 _RUNAWAY_SLOPE = 15
+LEAST_VARIANCE: Final = 0.2
+LEAST_LOADING: Final = 0.3
+LEAST_COMMUNALITY: Final = 0.2
+
+_LOGISTIC_TO_NORMAL = 1.702
 
 
 @dataclass(frozen=True)
 class Fit:
-    """`abt` and `errors` have a row an item. An error is NaN where the data do not settle the parameter."""
+    """A fitted model. `abt` and `errors` have a row an item. An error is NaN where the data do not settle it."""
 
     items: tuple[str, ...]
     abt: Floats
@@ -37,21 +44,21 @@ class Fit:
 
 
 def fit_model(items: Sequence[str], answers: Floats) -> Fit:
-    """`answers` has a column an item, of 1, 0 and NaN. Every item needs both a yes and a no."""
+    """Fits the model. `answers` has a column of 1, 0 and NaN for each item, which needs both a yes and a no."""
     # The matrices are so small that threads only wait for each other.
     with threadpool_limits(1):
         patterns = Patterns(answers)
-        found = max((_climb(patterns, start) for start in _starts(items, answers)), key=lambda m: m.log_likelihood)
+        found = max((_fit_from(patterns, start) for start in _starts(items, answers)), key=lambda m: m.log_likelihood)
         found = _relocate_items(patterns, found)
         abt = model.abt_from(found.point)
-        if lean(items, abt[:, 1]) < 0:
+        if direction_of(items, abt[:, 1]) < 0:
             abt[:, 1] *= -1
         errors = standard_errors(patterns, model.curves_from(abt))
     converged = found.converged and bool(abt[:, 0].max() < _RUNAWAY_SLOPE)
     return Fit(tuple(items), abt, errors, found.log_likelihood, converged)
 
 
-def lean(items: Sequence[str], values: Floats) -> float:
+def direction_of(items: Sequence[str], values: Floats) -> float:
     """Positive if the items' values rise from minimally processed to ultra-processed, and 0 if classes cannot tell."""
     sides = _sides(items)
     # One barely settled location must not turn the whole scale round.
@@ -63,7 +70,7 @@ def _sides(items: Sequence[str]) -> Floats:
 
 
 def _starts(items: Sequence[str], answers: Floats) -> list[Floats]:
-    """The likelihood has several peaks. Items start in the order of their classes, and of the first component."""
+    """Starting curves, since the likelihood has several peaks: items ordered by the first component, and by class."""
     centred = np.nan_to_num((answers - np.nanmean(answers, axis=0)) / np.nanstd(answers, axis=0))
     component = np.linalg.eigh(centred.T @ centred).eigenvectors[:, -1]
     orders = [1.5 * component / component[np.abs(component).argmax()]]
@@ -72,7 +79,7 @@ def _starts(items: Sequence[str], answers: Floats) -> list[Floats]:
     return [np.column_stack([np.ones_like(b), b, np.ones_like(b)]) for b in orders]
 
 
-def _climb(patterns: Patterns, start: Floats) -> Maximum:
+def _fit_from(patterns: Patterns, start: Floats) -> Maximum:
     def objective(curves: Floats) -> tuple[float, Floats]:
         logits = model.logits(curves)
         expected = patterns.expect(logits)
@@ -93,7 +100,7 @@ def _relocate_items(patterns: Patterns, found: Maximum) -> Maximum:
         gains[gains < _WORTHWHILE_GAIN] = 0
         if not gains.any():
             break
-        found = _climb(patterns, tried[gains.argmax(axis=0), every])
+        found = _fit_from(patterns, tried[gains.argmax(axis=0), every])
     return found
 
 
@@ -121,7 +128,7 @@ _MEANINGLESS_ERROR = 100
 
 
 def standard_errors(patterns: Patterns, curves: Floats) -> Floats:
-    """Of a, b and t, a row an item. NaN where the likelihood is flat."""
+    """The standard errors of a, b and t, a row an item. NaN where the likelihood is flat."""
     curvatures, directions = np.linalg.eigh(_observed_information(patterns, curves))
     # A pseudo-inverse would report a flat direction as perfectly known.
     spread = directions / np.sqrt(np.maximum(curvatures, _NO_CURVATURE))
@@ -150,3 +157,36 @@ def _observed_information(patterns: Patterns, curves: Floats) -> Floats:
     means -= patterns.answered.repeat(3, axis=1) * averaged(gradients * yes[:, :, None])
     result: Floats = complete - squares + (means.T * patterns.counts) @ means
     return result
+
+
+@dataclass(frozen=True)
+class Factor:
+    loadings: Floats
+    log_likelihood: float
+    converged: bool
+
+    @property
+    def variance_explained(self) -> float:
+        return float(np.mean(self.loadings**2))
+
+
+def first_factor(items: Sequence[str], answers: Floats, slopes: Floats) -> Factor:
+    """Checks for one dimension, by a full-information factor analysis with a single factor.
+
+    This fits the two-parameter logistic model from `slopes`, which need only have about the right signs.
+    """
+    patterns = Patterns(answers)
+    design = np.column_stack([NODES, np.ones_like(NODES)])
+    gradients = np.broadcast_to(design, (len(items), *design.shape))
+
+    def objective(lines: Floats) -> tuple[float, Floats]:
+        logits = lines @ design.T
+        expected = patterns.expect(logits)
+        return expected.log_likelihood, expected.gradient(logits, gradients)
+
+    start = np.column_stack([slopes, np.zeros_like(slopes)])
+    with threadpool_limits(1):
+        blocks = patterns.expect(start @ design.T).item_information(start @ design.T, gradients)
+        found = maximise(objective, start, list(blocks))
+    loadings = found.point[:, 0] / np.hypot(found.point[:, 0], _LOGISTIC_TO_NORMAL)
+    return Factor(-loadings if direction_of(items, loadings) < 0 else loadings, found.log_likelihood, found.converged)

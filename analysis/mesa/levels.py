@@ -19,7 +19,7 @@ Level = Literal["healthy", "mixed", "unhealthy"]
 
 
 class Cutoffs(NamedTuple):
-    """The scores at which those two levels begin."""
+    """The scores at which the mixed and the unhealthy level begin."""
 
     mixed: float
     unhealthy: float
@@ -36,7 +36,7 @@ def class_curves(items: Sequence[str], curves: Floats) -> dict[FoodClass, Floats
 
 
 def suggest_cutoffs(items: Sequence[str], curves: Floats) -> Cutoffs | None:
-    """Mixed is where neither minimally processed nor ultra-processed items are twice as likely as the others.
+    """Cut-offs around the stretch where neither minimally nor ultra-processed items are twice as likely as the others.
 
     None if the curves have no such stretch between a healthy end and an unhealthy one.
     """

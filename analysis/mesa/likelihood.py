@@ -60,12 +60,12 @@ class Expected:
     answered: Floats
 
     def gradient(self, logits: Floats, logit_gradients: Floats) -> Floats:
-        """Of the log-likelihood, by item and parameter."""
+        """The gradient of the log-likelihood, by item and parameter."""
         result: Floats = np.einsum("jq,jqa->ja", self.yes - self.answered * expit(logits), logit_gradients)
         return result
 
     def item_information(self, logits: Floats, logit_gradients: Floats) -> Floats:
-        """A matrix an item: its information if every day's theta were known."""
+        """Each item's information matrix, if every day's theta were known."""
         weighted = logit_gradients * (self.answered * expit(logits) * expit(-logits))[:, :, None]
         result: Floats = weighted.transpose(0, 2, 1) @ logit_gradients
         return result

@@ -33,7 +33,7 @@ def abt_jacobian(curve: Floats) -> Floats:
 
 
 def logits(curves: Floats, theta: Floats = NODES) -> Floats:
-    """A row an item, a column a value of theta."""
+    """The logit of a yes, with a row an item and a column a value of theta."""
     x = _distance(curves, theta)
     result: Floats = curves[:, 2:] + np.logaddexp(x, 2 * x) - np.logaddexp(0, 3 * x)
     return result
@@ -45,13 +45,13 @@ def probabilities(curves: Floats, theta: Floats = NODES) -> Floats:
 
 
 def logit_gradients(curves: Floats) -> Floats:
-    """By item, node and parameter."""
+    """The logits' first derivatives, by item, node and parameter."""
     steepness = _steepness(_distance(curves, NODES))
     return np.stack([steepness * NODES, -steepness, np.ones_like(steepness)], axis=-1)
 
 
 def logit_hessians(curves: Floats) -> Floats:
-    """By item, node and pair of parameters."""
+    """The logits' second derivatives, by item, node and pair of parameters."""
     x = _distance(curves, NODES)
     bend = expit(x) * expit(-x) - 9 * expit(3 * x) * expit(-3 * x)
     along = np.column_stack([NODES, -np.ones_like(NODES), np.zeros_like(NODES)])

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from analysis.arrays import Floats
-from analysis.mesa.fitting import lean
+from analysis.mesa.fitting import direction_of
 from analysis.mesa.model import curves_from
 from spreadsheets.errors import Problem, TableError, quoted
 from spreadsheets.header import Columns, column_key
@@ -36,7 +36,7 @@ class Item(BaseModel):
 
 
 class Scale(BaseModel):
-    """The scale file is this, as JSON. `days` is the size of the sample fitted, and None for typed-in parameters."""
+    """A scale, as its JSON file holds it. `days` is the size of the sample fitted, or None for typed-in parameters."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -63,7 +63,7 @@ class Scale(BaseModel):
 
 
 def read_scale(path: Path) -> Scale:
-    """Raises TableError."""
+    """Reads the file that `mesa fit` saved. Raises TableError."""
     try:
         with path.open("rb") as file:
             content = file.read(_MOST_BYTES)
@@ -79,7 +79,7 @@ def read_scale(path: Path) -> Scale:
 
 
 def read_parameters(path: Path) -> tuple[Scale, list[str]]:
-    """A table with a row an item, and warnings. Its threshold is t, or the paper's tau, -t. Raises TableError."""
+    """A scale and warnings from a table of items, with thresholds as t or as the paper's tau, -t. Raises TableError."""
     table = read_table(path, _COLUMNS)
     thresholds = [key for key in ("t", "tau") if key in table.headings]
     if len(thresholds) != 1:
@@ -87,7 +87,7 @@ def read_parameters(path: Path) -> tuple[Scale, list[str]]:
     if not table.rows:
         raise TableError(table.problem("there are no rows under the header"))
     scale = Scale(version=1, items=_typed_items(table, thresholds[0]))
-    if lean(scale.names, np.array([each.b for each in scale.items])) < 0:
+    if direction_of(scale.names, np.array([each.b for each in scale.items])) < 0:
         raise TableError("its ultra-processed items lie below the others, which reverses the scale. Check b's signs")
     warnings = list(map(str, table.warnings))
     if np.median([each.t for each in scale.items]) < 0:

@@ -28,7 +28,7 @@ class DayScore:
 
 
 def score_days(days: Days, curves: Floats, cutoffs: Cutoffs | None) -> Iterator[DayScore]:
-    """`curves` are those of `days.items`, in order."""
+    """Each day's score. `curves` are those of `days.items`, in order."""
     theta, error = eap(curves, days.answers)
     answered, ate = (~np.isnan(days.answers)).sum(axis=1), (days.answers == 1).sum(axis=1)
     for place, person in enumerate(days.ids):

@@ -81,13 +81,13 @@ def _traits(data: Interviews, words: Words) -> Iterator[Measure]:
     sexes = Labels.of([text.casefold() for text in data.table.texts("sex")])
     for column, labels in ({"sex": sexes} | data.groupings).items():
         if 1 < len(labels.levels) <= _MOST_LEVELS:
-            # Of two groups, the second says it all.
+            # Of two groups only the second is shown, since the first is the rest.
             for level, values in list(labels.indicators())[len(labels.levels) == 2 :]:
                 yield Measure(f"{_label(words, column, level)}, %", values, is_share=True)
 
 
 def _last_statuses(data: Interviews) -> dict[tuple[str, str], str]:
-    """By person and round."""
+    """The last status of contact, by person and round."""
     if not (contacts := data.contacts):
         return {}
     keys = zip(contacts.texts("respondent_id"), contacts.texts("round"), strict=True)

@@ -5,6 +5,7 @@ from datetime import date
 
 import numpy as np
 
+from analysis.arrays import MISSING
 from analysis.errors import AnalysisError
 from analysis.report.attrition import attrition_section
 from analysis.report.children import Scoring, calcium_section, mesa_sections
@@ -15,15 +16,14 @@ from analysis.report.gdqs import derived_section, risk_section, scores_section
 from analysis.report.interviews import Interviews
 from analysis.report.methods import methods_section
 from analysis.report.participation import participation_section
-from analysis.report.population import Measure, Population
-from analysis.report.summary import cautions, sample_text
+from analysis.report.population import FEWEST_PEOPLE, Measure, Population
 from analysis.report.words import Words
 
 _ESTIMATES = ("scores", "risk", "groups", "derived", "calcium")
 
 
 def build_report(data: Interviews, words: Words, today: date, title: str | None, scoring: Scoring | None) -> Report:
-    """Raises TableError or AnalysisError."""
+    """The whole report. Raises TableError or AnalysisError."""
     _check_rounds(data)
     findings: list[str] = []
     groups = FoodGroups(data, words)
@@ -40,7 +40,7 @@ def build_report(data: Interviews, words: Words, today: date, title: str | None,
     }
     mesa = list(mesa_sections(data, words, findings, scoring))
     others = list(_means_sections(data, words, findings))
-    if data.finished.any() and not data.table.is_own and not any((*map(sections.get, _ESTIMATES), *mesa)):
+    if data.finished.any() and not data.table.is_from_study and not any((*map(sections.get, _ESTIMATES), *mesa)):
         raise AnalysisError(_why_nothing(data))
     absent = [words(f"section.{name}") for name, section in (sections | {"mesa": mesa}).items() if not section]
     left_out = [words("text.left_out", list=words("page.separator").join(absent))] if absent else []
@@ -78,3 +78,40 @@ def _check_rounds(data: Interviews) -> None:
         if name.strip().casefold() not in map(str.casefold, known):
             advice = f"The rounds are: {', '.join(known)}" if known else "To name their column, use --round-column"
             raise AnalysisError(f"there is no round {name!r}. {advice}")
+
+
+def sample_text(data: Interviews, words: Words) -> Iterator[str]:
+    """What the first page says of the sample, so that nobody quotes a figure without knowing who is left out."""
+    if data.choices.only_rounds:
+        yield words("text.only_rounds", list=words.listed(dict.fromkeys(data.choices.only_rounds)))
+    if count := int(data.finished.sum()):
+        key = "text.sample" if data.named[data.finished].all() else "text.interviews"
+        yield words(key, interviews=count, people=data.count_people(data.finished))
+    yield from cautions(data, words)
+    if data.usable.any() and not data.is_weighted:
+        yield words("method.no_weights")
+
+
+def cautions(data: Interviews, words: Words) -> Iterator[str]:
+    if not data.finished.any():
+        yield words("text.none")
+    elif 0 < (people := data.count_people(data.usable)) < FEWEST_PEOPLE:
+        yield words("text.few", count=people)
+    scores, instruments = data.numbers("gdqs"), dict(data.instruments.masks())
+    recalls = data.usable & instruments.get("gdqs", data.instruments.codes == MISSING)
+    left_out = {
+        "unplaced": data.finished & ~data.placed,
+        "weightless": data.placed & (data.weights == 0),
+        "flagged_out": data.finished & data.flagged & data.choices.exclude_flagged,
+        "no_score": recalls & np.isnan(scores) & ~np.isnan(scores).all(),
+    }
+    if sum((mask & data.usable).any() for _, mask in data.rounds.masks()) > 1:
+        left_out["no_round"] = data.usable & (data.rounds.codes == MISSING)
+    yield from (words(f"text.{reason}", count=int(rows.sum())) for reason, rows in left_out.items() if rows.any())
+    for column, labels in data.groupings.items():
+        if count := int((data.usable & (labels.codes == MISSING)).sum()):
+            yield words("text.no_group", column=words.name("column", column), count=count)
+    if shared := data.count_shared_ids():
+        yield words("text.shared_ids", count=shared)
+    if data.usable.any() and (lonely := data.design(data.usable).lonely_strata):
+        yield words(f"method.lonely_{data.choices.lonely}", list=words.listed(lonely))

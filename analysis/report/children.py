@@ -16,7 +16,7 @@ from analysis.report.comparisons import by_subgroup, contrasts, means_plot, shar
 from analysis.report.content import Cell, Plot, Section, Table
 from analysis.report.interviews import Interviews
 from analysis.report.population import Measure, Population
-from analysis.report.sources import companion
+from analysis.report.sources import export_table
 from analysis.report.words import Words
 from scoring.mesa import ITEMS, OCCASIONS
 
@@ -63,7 +63,7 @@ def _sources(population: Population, intake: Measure) -> Iterator[str | Table | 
 
 
 def mesa_sections(data: Interviews, words: Words, findings: list[str], scoring: Scoring | None) -> Iterator[Section]:
-    """A recall finds more items than the MESA interview, so each has a section of its own."""
+    """A section for the MESA interview and one for GDQS recalls, kept apart since a recall finds more items."""
     answers = _answers(data)
     is_derived = dict(data.instruments.masks()).get("gdqs", np.zeros(len(data), np.bool_))
     for kind, rows in (("mesa", ~is_derived), ("mesa_derived", is_derived)):
@@ -76,7 +76,7 @@ def mesa_sections(data: Interviews, words: Words, findings: list[str], scoring: 
 
 
 def _answers(data: Interviews) -> Floats:
-    table = companion(data.sources, "mesa", "id")
+    table = export_table(data.sources, "mesa", "id")
     if table is None or any(item in data.table for item in ITEMS):
         return data.table.yes_no(list(ITEMS))
     places = {id: place for place, id in enumerate(table.texts("id"))}

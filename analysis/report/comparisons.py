@@ -30,7 +30,7 @@ def by_subgroup(population: Population, sheet: str, title: str, measures: Sequen
 
 
 def means_plot(population: Population, table: Table) -> Plot:
-    """Of the first measure of a table by subgroup."""
+    """A plot of the first measure of a table by subgroup."""
     rows = [(*row[:2], row[4]) for row in table.rows]
     return plots.dots(
         population.words("plot.means", measure=table.headings[3]), table.headings[3], rows, population.words
@@ -43,7 +43,7 @@ def shares_plot(population: Population, table: Table) -> Plot:
 
 
 def contrasts(population: Population, sheet: str, measures: Sequence[Measure]) -> Iterator[Table]:
-    """Those of the two tables that the data can fill."""
+    """The tables of differences between subgroups and of change within people, where the data can fill them."""
     words, names = population.words, [measure.name for measure in measures]
     if rows := list(_differences(population, measures)):
         title, note = words("table.differences"), words("table.differences_note")
@@ -99,7 +99,7 @@ def _changes(population: Population, measures: Sequence[Measure]) -> Iterator[Se
 
 
 def _change(measure: Measure, people: Ints, earlier: Bools, later: Bools) -> Measure:
-    """A change in a share is in percentage points, and may be below 0."""
+    """Each person's change in a measure. A change in a share is in percentage points, and may be below 0."""
     unit, (least, most) = 100 if measure.is_share else 1, measure.scale_of_differences
     values = np.where(later, measure.values, np.nan) - own_mean(measure.values, people, earlier)
     return measure._replace(values=values * unit, is_share=False, scale=(least * unit, most * unit))

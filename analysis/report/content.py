@@ -29,7 +29,7 @@ Cell = str | int | float | Value | Ratio | None
 
 @dataclass(frozen=True)
 class Table:
-    """Each row begins with the name of its block, which may be empty, and `headings` with that of the next cell."""
+    """A table. Each row has its block's name, which may be empty, and then a cell for each of the `headings`."""
 
     sheet: str
     title: str
@@ -46,7 +46,7 @@ class Plot:
 
 @dataclass(frozen=True)
 class Section:
-    """Text is a paragraph."""
+    """A titled part of the report. Each string among its `parts` is a paragraph."""
 
     title: str
     parts: Sequence[str | Table | Plot]

@@ -101,7 +101,7 @@ class FoodGroups:
 
     @cached_property
     def _estimates(self) -> dict[str, list[list[Value | None]]]:
-        """By group, category and domain."""
+        """The estimated shares, by group, category and domain."""
         return {group: list(map(self._population.estimates, shares)) for group, shares in self._shares.items()}
 
     def _row(self, group: str, domain: int) -> list[Cell]:
@@ -110,7 +110,7 @@ class FoodGroups:
         return [self._words.name("group", group), people, *shares, *[None] * (len(CATEGORIES) - len(shares))]
 
     def _points_lost(self, within: Bools) -> list[tuple[str, Value]]:
-        """The greatest loss first."""
+        """The mean points lost in each group, the greatest loss first."""
         found = []
         for group, labels in self._labels.items():
             points = np.array(GROUPS[group].points, np.float64)

@@ -49,7 +49,7 @@ def derived_section(data: Interviews, words: Words) -> Section | None:
 
 
 def _women(everyone: Population, measures: list[Measure]) -> Iterator[Table]:
-    """MDD-W among those it is meant for, where others took part too."""
+    """MDD-W among women aged 15 to 49, for whom it is meant, if others took part too."""
     data, words, ages = everyone.data, everyone.words, everyone.data.ages()
     sexes = Labels.of(data.table.texts("sex"))
     female = np.isin(sexes.codes, [code for code, sex in enumerate(sexes.levels) if column_key(sex) in _FEMALE])
@@ -85,7 +85,7 @@ def _risks(data: Interviews) -> Labels:
 
 
 def _sensitivity(scored: Population) -> Iterator[Table]:
-    """What the rules for ranges and flags do to the mean."""
+    """A table of how the mean changes if scores known only as a range are included, or flagged ones left out."""
     data, words = scored.data, scored.words
     scores = data.numbers("gdqs")
     cases = {"reported": scores}

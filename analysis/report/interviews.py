@@ -9,7 +9,7 @@ import numpy as np
 
 from analysis.arrays import MISSING, Bools, Floats, Ints, Labels
 from analysis.errors import AnalysisError
-from analysis.report.sources import CHAT, DERIVED, KNOWN, SCORES, Sources, companion, read_parts, yes_no_columns
+from analysis.report.sources import CHAT, DERIVED, KNOWN, SCORES, Sources, export_table, read_parts, yes_no_columns
 from analysis.survey.design import Design, Lonely
 from analysis.survey.gaps import refuse_gaps
 from analysis.survey.panel import shared_weights
@@ -25,7 +25,7 @@ _FINISHED = frozenset(("finished", "complete", "completed", "terminÃ©", "terminÃ
 
 @dataclass(frozen=True)
 class Choices:
-    """The first six name columns. One that is None has its usual name, and need not be there."""
+    """The user's options for a report. The first six name columns; one that is None has its usual name, if present."""
 
     by: Sequence[str] = ()
     stratum: str | None = None
@@ -39,7 +39,7 @@ class Choices:
 
 
 class Interviews:
-    """`finished` are the rows to report on, and `placed` those of them that have their place in the design."""
+    """The interviews. `finished` marks the rows to report on, and `placed` those with a stratum, cluster and weight."""
 
     def __init__(self, sources: Sources, choices: Choices) -> None:
         weight = choices.weight or "weight"
@@ -49,7 +49,7 @@ class Interviews:
         )
         self.sources, self.choices = sources, choices
         self.parts = read_parts(sources, table.texts("id"))
-        contacts = companion(sources, "contacts", "respondent_id", "round", "status")
+        contacts = export_table(sources, "contacts", "respondent_id", "round", "status")
         self.contacts = contacts if contacts and any(contacts.texts("round")) else None
         self.rounds = rounds_in_order(table, choices.round or "round")
         self.instruments = Labels.of([column_key(text) for text in table.texts("instrument")])
@@ -89,7 +89,7 @@ class Interviews:
         return usable
 
     def in_rounds(self, rounds: Labels) -> Bools:
-        """All rows, unless only some rounds were asked for."""
+        """The rows in the rounds that were asked for, or all rows if none were named."""
         wanted = {name.strip().casefold() for name in self.choices.only_rounds}
         codes = [code for code, level in enumerate(rounds.levels) if level.casefold() in wanted]
         return np.isin(rounds.codes, codes) if wanted else np.ones(len(rounds.codes), np.bool_)
@@ -101,7 +101,7 @@ class Interviews:
         return np.where(self.finished, values, np.nan)
 
     def ages(self) -> Floats:
-        """All missing if the column holds bands, such as 15-19."""
+        """Ages in years, or all missing if the column holds bands such as 15-19."""
         are_years = all(age.isdecimal() for age in self.table.texts("age") if age)
         return self.table.numbers("age") if are_years else np.full(len(self), np.nan)
 
@@ -109,13 +109,13 @@ class Interviews:
         return int(np.count_nonzero(np.bincount(self.people[rows])))
 
     def count_shared_ids(self) -> int:
-        """Those found in several strata or clusters, and so taken for several people."""
+        """How many ids are found in several strata or clusters, and so are taken for several people."""
         rows = np.flatnonzero(self.placed & self.named)
         ids = dict(zip(self.people[rows].tolist(), (self.ids[row] for row in rows), strict=True))
         return sum(count > 1 for count in Counter(ids.values()).values())
 
     def design(self, used: Bools) -> Design:
-        """Needs a used row. One with no place joins a cluster with no weight, which changes nothing."""
+        """The design, given at least one `used` row. A row outside it joins a cluster with no weight, to no effect."""
         anchor = int(self.placed.argmax())
 
         def anchored(levels: tuple[str, ...], codes: Ints) -> Labels:
@@ -133,7 +133,7 @@ class Interviews:
         )
 
     def groupings_of(self, table: UserTable) -> dict[str, Labels]:
-        """Arm and mode where they divide the rows, and the columns asked for. Rounds are apart."""
+        """The columns to break results down by: those asked for, and arm and mode where they vary. Never the round."""
         asked = {column_key(name): name for name in self.choices.by}
         names = {"arm": "arm", "mode": "mode"} | {key: key if key in _OURS else name for key, name in asked.items()}
         names.pop(column_key(self.choices.round or "round"), None)
@@ -145,7 +145,7 @@ class Interviews:
         return found
 
     def _refuse_empty(self, names: Iterable[str | None]) -> None:
-        """An option must not pass for applied when there was nothing to apply."""
+        """Refuses an option whose column is missing or blank, so that it does not seem to have been applied."""
         if self.choices.exclude_flagged and "flagged" not in self.table:
             raise AnalysisError("--exclude-flagged needs a column headed flagged, with 1 or 0")
         for name in filter(None, names) if self.finished.any() else ():
@@ -157,7 +157,7 @@ class Interviews:
         return labels if (labels.codes[self.finished] != MISSING).any() else None
 
     def _people(self) -> Ints:
-        """A row with no id is a person of its own. Person 1 of one cluster is not person 1 of another."""
+        """A number for each row's person. A row with no id is its own person, and ids count within their cluster."""
         codes = Labels.of(self.ids).codes
         people = np.where(codes == MISSING, len(self) + np.arange(len(self)), codes)
         for units in filter(None, (self.strata, self.clusters)):
@@ -169,7 +169,7 @@ def _statuses(table: UserTable) -> tuple[bool, Bools]:
     """Whether the table tells the finished interviews from others, and which rows count as finished."""
     statuses = Labels.of(table.texts("status"))
     codes = [code for code, level in enumerate(statuses.levels) if column_key(level) in _FINISHED]
-    if codes or table.is_own:
+    if codes or table.is_from_study:
         ended = np.isin(statuses.codes, codes)
         has_score = np.array([bool(text) for text in table.texts("gdqs")], bool)
         table.warn_of(has_score & ~ended, "status", "rows that have a GDQS but are not marked finished, left out")

@@ -27,7 +27,7 @@ def methods_section(data: Interviews, words: Words) -> Section:
 def _counted(data: Interviews, name: str) -> Counter[str]:
     rows = data.finished
     if name == "channel":
-        # On a phoned interview, it is the channel on which the enumerator typed.
+        # Phoned interviews are left out, since their channel is only the one on which the enumerator typed.
         rows = rows & np.array([mode != "enumerator" for mode in data.table.texts("mode")], bool)
     return Counter(filter(None, compress(data.table.texts(name), rows)))
 
@@ -49,7 +49,7 @@ def _collection(data: Interviews, words: Words) -> Iterator[str]:
         yield words("method.round", id=each.id, opens=each.opens, closes=each.closes, **kinds)
     if setting.rounds and setting.reminders is not None:
         yield words("method.reminders", count=setting.reminders)
-    # Another spelling of a day cannot be put in order for certain.
+    # Only ISO dates are used, since other spellings cannot be put in order for certain.
     with suppress(ValueError):
         if days := [date.fromisoformat(text[:10]) for text in _counted(data, "recalled_day")]:
             yield words("method.days", first=min(days), last=max(days))
@@ -111,7 +111,7 @@ def _rules(data: Interviews, words: Words) -> Iterator[str]:
 
 def _limits(data: Interviews, words: Words) -> Iterator[str]:
     yield words("limit.sample")
-    if data.table.is_own or "catalogue_version" in data.table:
+    if data.table.is_from_study or "catalogue_version" in data.table:
         yield words("limit.chat")
     if any(_counted(data, name) for name in ("gdqs", "risk")):
         yield words("limit.one_day")

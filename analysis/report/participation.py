@@ -31,12 +31,12 @@ def participation_section(data: Interviews, words: Words) -> Section | None:
     headings = ("", words("heading.started"), words("heading.finished"))
     table = Table(words("sheet.contacts"), words("table.begun"), headings, rows)
     # An export holds only finished interviews unless it is asked for the others.
-    is_whole = data.table.is_own or (data.chosen & ~data.finished).any()
+    is_whole = data.table.is_from_study or (data.chosen & ~data.finished).any()
     return Section(words("section.participation"), [words("text.no_contacts"), table]) if is_whole else None
 
 
 def _stages(contacts: UserTable) -> dict[str, Bools]:
-    """As the dashboard counts them."""
+    """The contacts that reached each stage, counted as on the dashboard."""
     status = np.array([text.casefold() for text in contacts.texts("status")])
 
     def has(name: str) -> Bools:
@@ -69,7 +69,7 @@ def _contact_rows(contacts: UserTable, data: Interviews, words: Words) -> Iterat
 
 
 def _modes(contacts: UserTable, data: Interviews) -> Labels:
-    """That of the visit's interview, since a call-back keeps the channel on which the enumerator typed."""
+    """Each contact's mode, from its interview if it has one, since a call-back keeps the enumerator's channel."""
     held = dict(zip(data.table.texts("id"), data.table.texts("mode"), strict=True))
     planned = (text and ("enumerator" if text == "enumerator" else "self") for text in contacts.texts("channel"))
     return Labels.of(

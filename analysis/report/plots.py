@@ -17,7 +17,7 @@ from analysis.user_table import printable
 
 Rows = Sequence[Sequence[Cell]]
 
-# More would not fit a page. The table beside the plot has them all.
+# More rows would not fit a page. The table beside the plot has them all.
 _MOST_ROWS = 32
 _WIDE_ENOUGH_FOR_A_LABEL = 5
 
@@ -42,7 +42,7 @@ def dots(title: str, axis: str, rows: Rows, words: Words, *, as_bars: bool = Fal
 
 @plot_style()
 def stacks(title: str, names: Sequence[str], rows: Rows, words: Words) -> Plot:
-    """Shares that add up to 100, from the lightest to the darkest."""
+    """Stacked bars of shares that add up to 100, from the lightest fill to the darkest."""
     figure, axes, placed = _frame(rows, words("plot.percent"), words)
     for place, values in placed:
         left = 0.0

@@ -29,7 +29,7 @@ class Domain(NamedTuple):
 
 
 class Measure(NamedTuple):
-    """A column to estimate. That of a share holds 1, 0 and NaN. No interval goes beyond the `scale`."""
+    """A column to estimate. A share's column holds 1, 0 and NaN. No interval goes beyond the `scale`."""
 
     name: str
     values: Floats
@@ -44,7 +44,7 @@ class Measure(NamedTuple):
 
 
 class Population:
-    """False if no interview is in it."""
+    """The usable interviews that have some measure. It is false if there are none."""
 
     def __init__(self, data: Interviews, words: Words, having: Bools) -> None:
         self.data, self.words = data, words
@@ -59,13 +59,13 @@ class Population:
 
     @cached_property
     def rounds(self) -> dict[str, Bools]:
-        """Each is estimated apart. Where there are not several, all the rows stand under an empty name."""
+        """The rows of each round, which is estimated apart. With only one round, all rows stand under an empty name."""
         rounds = {name: rows for name, mask in self.data.rounds.masks() if (rows := mask & self.rows).any()}
         return rounds if len(rounds) > 1 else {"": self.rows}
 
     @cached_property
     def groups(self) -> dict[str, list[Domain]]:
-        """By the name of their column."""
+        """The subgroups, by the name of their column."""
         words = self.words
         return {
             column: [
@@ -85,7 +85,7 @@ class Population:
         return [everyone, *rounds, *(group for _, groups in self._divisions for group in groups)]
 
     def estimates(self, measure: Measure) -> list[Value | None]:
-        """One for each of the `domains`, or None where it is withheld."""
+        """An estimate for each of the `domains`, or None where it is withheld."""
         rounds = [self.estimate(measure, rows) for name, rows in self.rounds.items() if name]
         # A withheld round could be worked out from the whole and the others.
         found = [self.estimate(measure) if all(rounds) else None, *rounds]
@@ -97,7 +97,7 @@ class Population:
         return found
 
     def may_show(self, measure: Measure, groups: Sequence[Bools], whole: Bools) -> list[bool]:
-        """Not a subgroup of a few people, nor the next smallest if it and the whole would give those few away."""
+        """Which subgroups may be shown: none of a few people, nor the next smallest if it would give those few away."""
         counts = [self.count_people(measure, whole & rows) for rows in groups]
         shown = [count >= FEWEST_SHOWN for count in counts]
         if any(shown) and any(0 < count < FEWEST_SHOWN for count in counts):

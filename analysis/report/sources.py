@@ -32,7 +32,7 @@ MOST: Final = {
 }
 MEASURES: Final = (*SCORES, "risk", *REPORTED_GROUPS, *DERIVED, "calcium_mg", *ITEMS)
 KNOWN: Final = (*MEASURES, "id", "respondent_id", "round", "status", "arm", "mode", "stratum", "cluster", "weight")
-# With KNOWN, these are all the columns that a report reads unasked, and so all that the study hands over.
+# With KNOWN, these are all the columns that a report reads by default, and so all that the study passes to it.
 DESCRIBING: Final = (
     *("instrument", "channel", "language", "country", "recalled_day", "age", "sex"),
     *("gdqs_low", "gdqs_high", "flagged", "revised_at", "unplaced_foods", "indicators_from"),
@@ -46,7 +46,7 @@ CONTACT_COLUMNS: Final = (
 CHAT: Final = "dietchat_chat"
 
 _TAUGHT_BY_REVIEW = "reviewed_"
-_COMPANIONS = ("contacts", "foods", "calcium", "mesa", "codebook")
+_EXPORT_TABLES = ("contacts", "foods", "calcium", "mesa", "codebook")
 
 
 class Parts:
@@ -61,7 +61,7 @@ class Parts:
         self._amounts[group, name].append(amount)
 
     def add_food(self, row: int, group: str | None, id: str | None, name: str, frying: str | None) -> None:
-        """A food from outside the catalogue goes by its name, which is the same before and after review taught it."""
+        """Adds a food by its id, or by its name if the catalogue lacked it, so that review does not split it."""
         name = name.casefold() if not id or id.startswith(_TAUGHT_BY_REVIEW) else id
         if group:
             self.add(row, DAIRY if group == HARD_CHEESE else group, name)
@@ -88,7 +88,7 @@ class PlannedRound(NamedTuple):
 
 @dataclass(frozen=True)
 class Setting:
-    """What the tables do not say. `amount_methods` counts the amounts found in each way."""
+    """What the tables do not say about a study. `amount_methods` counts the amounts found in each way."""
 
     name: str | None = None
     file: str | None = None
@@ -103,7 +103,7 @@ class Setting:
 
 @dataclass(frozen=True)
 class Sources:
-    """`others` holds tables as `dietchat export` names them. The study's own foods and calcium come as `parts`."""
+    """A report's tables. `others` are named as in `dietchat export`. The study's own foods and calcium are `parts`."""
 
     interviews: Sheet
     others: Mapping[str, Sheet]
@@ -112,29 +112,29 @@ class Sources:
 
 
 def read_sources(path: Path, sheet_name: str | None) -> Sources:
-    """A table, or the workbook or folder of an export. Raises TableError."""
+    """Reads a table, or the workbook or folder of an export. Raises TableError."""
     columns = Columns((), KNOWN)
     if path.is_dir():
-        found = {name: file for name in ("interviews", *_COMPANIONS) if (file := path / f"{name}.csv").is_file()}
+        found = {name: file for name in ("interviews", *_EXPORT_TABLES) if (file := path / f"{name}.csv").is_file()}
         if "interviews" not in found:
             raise TableError("it has no interviews.csv. Make the folder with: dietchat export --all")
         sheets = {name: read_sheets(file, columns)[0] for name, file in found.items()}
     else:
         sheets = {column_key(sheet.name or ""): sheet for sheet in read_sheets(path, columns)}
     name = _chosen(sheets, sheet_name)
-    others = {key: sheet for key, sheet in sheets.items() if key in _COMPANIONS and key != name and sheet.rows[1:]}
+    others = {key: sheet for key, sheet in sheets.items() if key in _EXPORT_TABLES and key != name and sheet.rows[1:]}
     return Sources(sheets[name], others, Setting(file=path.name))
 
 
 def read_parts(sources: Sources, ids: Sequence[str]) -> Parts:
-    """With those of an export's other tables."""
+    """The foods and calcium items of each interview, including those in an export's other tables."""
     parts, rows = sources.parts, {id: row for row, id in enumerate(ids) if id}
-    if foods := companion(sources, "foods", "interview_id", "group"):
+    if foods := export_table(sources, "foods", "interview_id", "group"):
         cells = map(foods.texts, ("interview_id", "group", "food_id", "food_name", "words", "deep_fried"))
         for id, group, food, name, words, frying in zip(*cells, strict=True):
             if id in rows and (food or words):
                 parts.add_food(rows[id], column_key(group), food, name or words or food, frying)
-    if items := companion(sources, "calcium", "interview_id", "item", "calcium_mg"):
+    if items := export_table(sources, "calcium", "interview_id", "item", "calcium_mg"):
         for id, item, mg in zip(
             items.texts("interview_id"), items.texts("item"), items.numbers("calcium_mg"), strict=True
         ):
@@ -144,24 +144,24 @@ def read_parts(sources: Sources, ids: Sequence[str]) -> Parts:
 
 
 def yes_no_columns(sources: Sources) -> frozenset[str]:
-    """An export's codebook names them. Elsewhere 0 and 1 may be anything, such as two arms."""
-    if not (codebook := companion(sources, "codebook", "name", "type")):
+    """The columns in which 1 is yes and 0 is no, as a codebook or the study says. Other codes may be two arms."""
+    if not (codebook := export_table(sources, "codebook", "name", "type")):
         return sources.setting.yes_no
     kinds = zip(codebook.texts("name"), codebook.texts("type"), strict=True)
     return frozenset(column_key(name) for name, kind in kinds if kind == "yes_no")
 
 
-def companion(sources: Sources, name: str, *required: str) -> UserTable | None:
-    """A sheet that has the name of an export's table, but not its columns, is some other table."""
+def export_table(sources: Sources, name: str, *required: str) -> UserTable | None:
+    """One of an export's other tables, or None if no sheet has both its name and the required columns."""
     sheet, columns = sources.others.get(name), Columns(required)
-    if sheet is None or columns.fit(columns.likeliest_header(sheet.rows)[1])[0] < len(required):
+    if sheet is None or columns.sheet_fit(sheet)[0] < len(required):
         return None
     return UserTable(sheet, None, required)
 
 
 def _chosen(sheets: Mapping[str, Sheet], asked: str | None) -> str:
     measures = Columns((), MEASURES)
-    fitting = [name for name, sheet in sheets.items() if measures.fit(measures.likeliest_header(sheet.rows)[1])[1]]
+    fitting = [name for name, sheet in sheets.items() if measures.sheet_fit(sheet)[1]]
     if asked is not None and column_key(asked) not in sheets:
         raise TableError(f"it has no sheet {asked!r} with anything on it")
     if asked is not None or "interviews" in sheets:

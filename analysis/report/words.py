@@ -14,7 +14,7 @@ from analysis.report.content import Value
 
 
 class Words:
-    """`names` adds those of foods and calcium items, under keys such as "food.rice"."""
+    """The report's texts. `names` adds those of foods and calcium items, under keys such as "food.rice"."""
 
     def __init__(self, language: str, names: Mapping[str, str]) -> None:
         self.language = language
@@ -29,7 +29,7 @@ class Words:
         return self._texts[key].format_map({name: self._shown(value) for name, value in values.items()})
 
     def name(self, kind: str, code: str) -> str:
-        """A code that we have no name for is the user's own, and stays as it is."""
+        """The name of a code. A code that we have no name for is the user's own, and stays as it is."""
         key = f"{kind}.{code}"
         return self._names.get(key) or self._texts.get(key) or code
 

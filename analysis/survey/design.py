@@ -46,7 +46,7 @@ class Design:
         self._refuse_lonely_strata(needs_intervals)
 
     def variance(self, rows: Ints, influence: Floats) -> float:
-        """Of an estimate to which each of these rows adds its `influence`. Clusters with none of them count as 0."""
+        """The variance of an estimate to which each row adds its `influence`. Clusters with no such row count as 0."""
         totals = np.bincount(self._cluster[rows], influence, len(self._stratum))
         shared = self._sizes > 1
         # Influences sum to 0, so a lonely cluster left uncentred is measured from the mean of all clusters.

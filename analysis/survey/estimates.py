@@ -12,7 +12,7 @@ from analysis.survey.design import Design
 
 @dataclass(frozen=True)
 class Estimate:
-    """`n` counts the rows used. With none, there is no mean; with no degree of freedom, no interval."""
+    """An estimate from `n` rows. With no row there is no mean, and with no degree of freedom no interval."""
 
     n: int = 0
     mean: float | None = None
@@ -33,7 +33,7 @@ class Difference:
 
 @dataclass(frozen=True)
 class Summary:
-    """Each of the `differences` is that group's mean minus the `baseline` group's."""
+    """Estimates overall and by group. Each of the `differences` is that group's mean minus the `baseline` group's."""
 
     overall: Estimate
     by: dict[str, Estimate]
@@ -42,7 +42,7 @@ class Summary:
 
 
 def mean(design: Design, values: Floats, within: Bools | None = None) -> Estimate:
-    """`within` picks a subgroup, which keeps every cluster of the design in its variance."""
+    """The weighted mean. `within` picks a subgroup, which keeps every cluster of the design in its variance."""
     rows = _used(design, values, within)
     if not rows.size:
         return Estimate()

@@ -1,4 +1,4 @@
-"""Someone who was drawn for the sample must have a place in its design, or the estimates would go on without her."""
+"""Refusing a sample in which a respondent lacks a stratum, cluster or weight, and would silently be left out."""
 
 import numpy as np
 
@@ -10,11 +10,11 @@ _MOST_NAMED = 10
 
 
 def refuse_gaps(table: UserTable, column: str, lacking: Bools) -> None:
-    """Only a row with a blank `respondent_id`, which is of someone outside the roster, may lack the column."""
+    """Refuses the rows `lacking` a column, except those with a blank `respondent_id`, who are outside the roster."""
     ids = table.texts("respondent_id")
     if "respondent_id" in table:
         lacking = lacking & np.array([bool(id) for id in ids], bool)
-    if table.is_own and lacking.any():
+    if table.is_from_study and lacking.any():
         raise no_place(column, [ids[row] for row in np.flatnonzero(lacking)])
     table.refuse(lacking, column, "it is blank or NA, though other rows have one. Give it, or delete the row")
 

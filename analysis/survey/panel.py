@@ -23,12 +23,12 @@ class Panel:
         return np.where(self._masks[name], values, np.nan)
 
     def change(self, values: Floats, start: str, end: str) -> Floats:
-        """Each person's later value minus her earlier one, on her later row, whose weight and group it then has."""
+        """Each person's later value minus the earlier one, on the later row, whose weight and group it then has."""
         return self.in_round(values - own_mean(values, self.people.codes, self._masks[start]), end)
 
 
 def own_mean(values: Floats, people: Ints, within: Bools) -> Floats:
-    """On each row, the mean of that person's values `within`, or NaN if she has none there."""
+    """On each row, the mean of that person's values `within`, or NaN if there are none."""
     known = within & ~np.isnan(values)
     counts = np.bincount(people, known)
     means: Floats = np.bincount(people, np.where(known, values, 0)) / np.where(counts > 0, counts, np.nan)
@@ -36,6 +36,6 @@ def own_mean(values: Floats, people: Ints, within: Bools) -> Floats:
 
 
 def shared_weights(weights: Floats, used: Bools, people: Ints, rounds: Ints) -> Floats:
-    """A person's weight is divided among her used rows of a round, so that she counts once in it."""
+    """The weights, with each person's divided among the person's used rows of a round, so as to count once in it."""
     _, cell = np.unique(people * (rounds.max() + 2) + rounds, return_inverse=True)
     return np.where(used, weights / np.maximum(np.bincount(cell, used)[cell], 1), 0)

@@ -1,4 +1,4 @@
-"""A sample and its values, from a user's table."""
+"""A sample and its values from a user's table, and all that is estimated from them."""
 
 from dataclasses import dataclass
 
@@ -7,9 +7,9 @@ import numpy as np
 from analysis.arrays import MISSING, Bools, Floats, Labels
 from analysis.errors import AnalysisError
 from analysis.survey.design import Design, Lonely
+from analysis.survey.estimates import Summary, summarise
 from analysis.survey.panel import Panel, shared_weights
 from analysis.survey.rounds import rounds_in_order
-from analysis.survey.sample import Sample
 from analysis.user_table import Source, UserTable
 
 _MOST_COMBINATIONS = 5000
@@ -21,8 +21,48 @@ _LONELY_RULES = {
 
 
 @dataclass(frozen=True)
+class Findings:
+    """A column's estimates. `change` holds, for each other round, the change within people since the `start` round."""
+
+    pooled: Summary
+    rounds: dict[str, Summary]
+    start: str | None
+    change: dict[str, Summary]
+
+
+@dataclass(frozen=True)
+class Sample:
+    design: Design
+    groups: Labels | None = None
+    baseline: str | None = None
+    panel: Panel | None = None
+    start: str | None = None
+
+    def means(self, values: Floats) -> Findings:
+        return self._findings(values, is_share=False)
+
+    def shares(self, categories: Labels) -> dict[str, Findings]:
+        return {level: self._findings(indicator, is_share=True) for level, indicator in categories.indicators()}
+
+    def _findings(self, values: Floats, *, is_share: bool) -> Findings:
+        def summary(column: Floats, is_share: bool) -> Summary:
+            return summarise(self.design, column, self.groups, self.baseline, is_share=is_share)
+
+        if (panel := self.panel) is None:
+            return Findings(summary(values, is_share), {}, None, {})
+        names = panel.rounds.levels
+        start = names[0] if self.start is None else panel.rounds.find(self.start, "round")
+        return Findings(
+            summary(values, is_share),
+            {name: summary(panel.in_round(values, name), is_share) for name in names},
+            start,
+            {name: summary(panel.change(values, start, name), is_share=False) for name in names if name != start},
+        )
+
+
+@dataclass(frozen=True)
 class Request:
-    """The first seven name columns."""
+    """What the user asks to estimate. The first seven fields name columns."""
 
     value: str
     stratum: str | None = None
@@ -48,7 +88,7 @@ def read_sample(source: Source, sheet: str | None, request: Request) -> tuple[Sa
     rounds = _rounds(table, request.round) if request.round else None
     weights = _weights(table, request.weight) if request.weight else np.ones(len(table))
     # An export numbers each person's visits, and must give what the study's own data give.
-    has_repeats = table.is_own or all(name in table for name in ("respondent_id", "round", "visit"))
+    has_repeats = table.is_from_study or all(name in table for name in ("respondent_id", "round", "visit"))
     if has_repeats and people:
         weights = shared_weights(weights, ~_missing(values), people.codes, table.groups("round").codes)
     elif person and people and not rounds and len(people.levels) < len(table):

@@ -19,10 +19,10 @@ Places = Mapping[str, tuple[int, ...]]
 
 
 def rounds_in_order(table: UserTable, name: str) -> Labels:
-    """The study's own rows come in the order of time."""
+    """The rounds in order of time: by their days, names or numbers, or else as the rows come."""
     texts = table.groups(name).texts()
     names = list(dict.fromkeys(filter(None, texts)))
-    if table.is_own or len(names) < 2:
+    if table.is_from_study or len(names) < 2:
         return Labels.of(texts, names)
     for places in (_by_day(texts, table.texts("recalled_day")), _by_stage(names), _by_number(names)):
         if len(set(places.values())) == len(names):
@@ -33,7 +33,7 @@ def rounds_in_order(table: UserTable, name: str) -> Labels:
 
 
 def _by_day(rounds: Sequence[str], days: Sequence[str]) -> Places:
-    """An export says when each round began. Another spelling of a day cannot be put in order for certain."""
+    """Orders rounds by their first day. Only ISO dates are used, since other spellings are ambiguous."""
     try:
         dated = {
             (date.fromisoformat(day[:10]), name) for name, day in set(zip(rounds, days, strict=True)) if name and day
@@ -49,7 +49,7 @@ def _by_stage(names: Sequence[str]) -> Places:
 
 
 def _by_number(names: Sequence[str]) -> Places:
-    """Right for "T2" and "T10", or "Q4 2025" and "Q1 2026". Not for "6 months" and "1 year", or 02/03/2026."""
+    """Orders rounds by the numbers in their names: "T2" and "T10", or "Q4 2025", but not "6 months" and "1 year"."""
     numbers = {name: _NUMBER.findall(name) for name in names}
     if not all(
         found and (len(found[0]) == 4 or sum(len(run) != 4 for run in found) == 1) for found in numbers.values()

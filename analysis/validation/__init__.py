@@ -1,3 +1,3 @@
-"""One method of measuring a diet against repeated days of another."""
+"""Validating one method of measuring a diet against repeated days of another."""
 
 __all__: list[str] = []

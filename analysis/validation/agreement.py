@@ -30,7 +30,7 @@ class MeanDifference(Figure):
 
 @dataclass(frozen=True)
 class Kappa(Figure):
-    """The estimate has linear weights. `table` counts people, with the test down and the reference across."""
+    """Cohen's kappa, with linear weights. `table` counts people, with the test down and the reference across."""
 
     n: int = 0
     same: float | None = None
@@ -84,7 +84,7 @@ def kappa(test: Ints, reference: Ints, levels: int) -> Kappa:
 
 
 def tertiles(values: Floats) -> Ints:
-    """A value on a cut goes to the lower third."""
+    """Each value's third, from 0 to 2. A value on a cut goes to the lower third."""
     return np.searchsorted(np.quantile(values, (1 / 3, 2 / 3)) if values.size else values, values)
 
 
@@ -93,7 +93,7 @@ def within_one(bounds: Bounds) -> Bounds:
 
 
 def _agreement_df(n: int, estimate: float, occasions_f: float) -> float:
-    """Satterthwaite's approximation."""
+    """The degrees of freedom of ICC(2,1), by Satterthwaite's approximation."""
     occasions, residual = 2 * estimate * occasions_f, n * (1 + estimate) - 2 * estimate
     return (n - 1) * (occasions + residual) ** 2 / ((n - 1) * occasions**2 + residual**2)
 

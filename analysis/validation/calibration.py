@@ -17,7 +17,7 @@ _SLOPE = 1
 
 @dataclass(frozen=True)
 class Outcome:
-    """A value for each person."""
+    """An outcome and its covariates, with a value for each person."""
 
     values: Floats
     covariates: Mapping[str, Floats | Labels] = field(default_factory=dict)
@@ -25,7 +25,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Calibration:
-    """`covariates` holds their corrected coefficients."""
+    """The outcome's slope before and after correction. `covariates` holds their corrected coefficients."""
 
     n: int
     naive: Figure
@@ -36,7 +36,7 @@ class Calibration:
 
 
 def calibrate(test: Floats, reference: Floats, outcome: Outcome, within: Bools) -> Calibration:
-    """Both regressions use the same people: those `within` who have the outcome and every covariate."""
+    """Corrects the outcome's slope, among the people `within` who have the outcome and every covariate."""
     used = within & ~np.isnan(outcome.values)
     for covariate in outcome.covariates.values():
         used &= covariate.codes != MISSING if isinstance(covariate, Labels) else ~np.isnan(covariate)
@@ -55,7 +55,7 @@ def calibrate(test: Floats, reference: Floats, outcome: Outcome, within: Bools) 
 
 
 def _terms(covariates: Mapping[str, Floats | Labels], used: Bools) -> Iterator[tuple[str, Floats]]:
-    """A covariate that never varies, such as sex among women, has no term."""
+    """The covariates as named columns. One that never varies, such as sex among women, is left out."""
     for name, covariate in covariates.items():
         if isinstance(covariate, Labels):
             codes = covariate.codes[used]

@@ -13,7 +13,7 @@ from analysis.validation.agreement import FEWEST_PEOPLE, within_one
 
 @dataclass(frozen=True)
 class Deattenuated(Figure):
-    """With the reference's variance `within` and `between` people, and the harmonic mean of their `days`."""
+    """The correlation, the reference's variance `within` and `between` people, and their harmonic mean of `days`."""
 
     within: float | None = None
     between: float | None = None
@@ -49,7 +49,7 @@ def attenuation(test: Floats, reference: Floats) -> Figure:
 
 
 def deattenuated(test: Floats, reference: Floats, days: Ints, day_mean: Floats, day_squares: Floats) -> Deattenuated:
-    """The interval is a jackknife over people, so it includes the uncertainty of the correction itself."""
+    """The correlation corrected for day-to-day variation. Its jackknife interval covers the correction's error too."""
     if not can_correlate(test, reference) or days.max() < 2:
         return Deattenuated()
     x, y, m = (each - each.mean() for each in (test, reference, day_mean))
@@ -70,7 +70,7 @@ def deattenuated(test: Floats, reference: Floats, days: Ints, day_mean: Floats, 
 
 
 def _corrected(sums: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-    """Working from sums makes leaving out one person a subtraction. NaN where `between` is not above 0."""
+    """The correction, from sums, so that leaving out one person is a subtraction. NaN unless `between` is above 0."""
     n, x, y, xx, yy, xy, days, days_squared, inverse_days, total, total_squares, day_squares = sums
     with np.errstate(divide="ignore", invalid="ignore"):
         r = np.clip((xy - x * y / n) / np.sqrt((xx - x * x / n) * (yy - y * y / n)), -1, 1)

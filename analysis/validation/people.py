@@ -32,7 +32,7 @@ class Scale:
 class People:
     """Each array follows `measurements.person.levels`, and is NaN for someone without that measurement.
 
-    `test` is her first test and `retest` her second; `reference` is the mean of her `days` reference days.
+    `test` is a person's first test and `retest` the second; `reference` is the mean of the `days` reference days.
     `day_mean` and `day_squares` are the mean of those days and their squared deviations from it, on the `scale`.
     """
 
@@ -67,7 +67,7 @@ class People:
         return self._count
 
     def category_pairs(self, within: Bools) -> dict[str, tuple[Ints, Ints, int]]:
-        """Each category's codes in the first test and in that day's reference, or else her first, and its size."""
+        """By category: the first test's codes, those of that day's or else the first reference, and how many levels."""
         paired = within & (self.tests > 0) & (self.days > 0)
         pairs = {}
         for name, labels in self._measurements.categories.items():

@@ -22,7 +22,7 @@ _YEAR_FIRST = re.compile(r"\d{4}-\d\d-\d\d(?:[ T][\d:.+Z-]+)?")
 def read_measurements(
     source: Source, sheet: str | None, *, test: str, reference: str, value: str, traits: Sequence[str] = ()
 ) -> tuple[Measurements, UserTable]:
-    """Also gives the table, for its warnings and its `traits` columns. Raises TableError or AnalysisError."""
+    """The measurements, and the table for its warnings and `traits` columns. Raises TableError or AnalysisError."""
     table = UserTable(source, sheet, ("id", "method", "day", value, *traits), REPORTED_GROUPS)
     methods = table.groups("method")
     table.refuse(methods.codes == MISSING, "method", "the method is missing")
@@ -43,7 +43,7 @@ def read_measurements(
 
 @dataclass
 class Traits:
-    """Columns that describe people, lined up with `ids`. A person's value may stand on any or all of her rows."""
+    """Columns that describe people, lined up with `ids`. A person's value may stand on any or all of their rows."""
 
     table: UserTable
     ids: Sequence[str]
@@ -89,7 +89,7 @@ class Traits:
 
 
 def _check_order(table: UserTable, days: Labels, repeats: Bools) -> None:
-    """Which of two tests came first must be beyond doubt."""
+    """Refuses days whose names do not show which of two tests came first."""
     codes: Ints = np.unique(days.codes[repeats])
     names = [days.levels[code] for code in codes]
     matches = [_WORDS_AND_A_NUMBER.fullmatch(name) for name in names]
@@ -104,7 +104,7 @@ def categories_of(table: UserTable, group: str) -> Labels | None:
     levels = CATEGORIES[: len(GROUPS[group].points)]
     texts = table.texts(group)
     keys = {text: column_key(text) for text in set(texts)}
-    if table.is_own and not any(keys):
+    if table.is_from_study and not any(keys):
         return None
     if not set(keys.values()).intersection(levels):
         table.warn(group, f"it holds no category ({', '.join(levels)}), so it was not used")

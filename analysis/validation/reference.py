@@ -30,7 +30,7 @@ class Reference(NamedTuple):
 def read_reference(
     path: Path, sheet: str | None, method: str | None, value: str, traits: Sequence[str], ids: Collection[str]
 ) -> Reference:
-    """`ids` are those of the people tested. Raises TableError or AnalysisError."""
+    """Reads the table. `ids` are those of the people tested. Raises TableError or AnalysisError."""
     table = UserTable(path, sheet, (), (*_IDS, *_DAYS, "method", value, "value"), (value, "value", *traits))
     person, day, measure = (_first(table, names) for names in (_IDS, _DAYS, (value, "value")))
     people = table.identifiers(person).texts()
@@ -67,7 +67,7 @@ def _stored(numbers: Floats) -> list[str]:
 
 
 def _check_ids(table: UserTable, column: str, people: Sequence[str], ids: Collection[str]) -> None:
-    """Ids are text, so 7 is not 007. Excel drops such zeros, and those people would silently lose their reference."""
+    """Refuses ids that match the roster's but for case or leading zeros, which Excel drops: 7 is not 007."""
     unmatched = {id.lstrip("0").casefold(): id for id in set(ids).difference(people)}
     for person in people:
         if person not in ids and (meant := unmatched.get(person.lstrip("0").casefold())):

@@ -16,7 +16,7 @@ from bot.operations.files import blaming
 
 if TYPE_CHECKING:
     from analysis.survey.estimates import Difference, Estimate, Summary
-    from analysis.survey.sample import Findings
+    from analysis.survey.reading import Findings
 
 
 def _column(description: str, *names: str) -> Any:

@@ -11,7 +11,7 @@ from analysis.mesa.scale import Scale, read_parameters, read_scale
 from analysis.report.sources import CHAT
 from analysis.survey.gaps import no_place
 from analysis.survey.reading import Request
-from analysis.user_table import OwnData, Source
+from analysis.user_table import Source, StudySheet
 from analysis.validation.reference import read_reference
 from bot.config.settings import Settings
 from bot.errors import UserError
@@ -34,7 +34,7 @@ class Measured(NamedTuple):
     value: str
 
 
-def study_sample(settings: Settings, progress: Progress, request: Request) -> tuple[OwnData, Request]:
+def study_sample(settings: Settings, progress: Progress, request: Request) -> tuple[StudySheet, Request]:
     """The study's interviews for `estimate`. A design column that is not named is taken from the roster, if there."""
     named = (request.value, request.stratum, request.cluster, request.weight, request.by, request.person, request.round)
     rows = study_rows(
@@ -68,7 +68,7 @@ def study_sample(settings: Settings, progress: Progress, request: Request) -> tu
     )
 
 
-def study_days(settings: Settings, progress: Progress, instrument: str | None, wanted: Sequence[str]) -> OwnData:
+def study_days(settings: Settings, progress: Progress, instrument: str | None, wanted: Sequence[str]) -> StudySheet:
     """The study's days for `mesa`: by default the MESA interviews, or the GDQS recalls if there are none."""
     rows = study_rows(settings, progress, "mesa", wanted, ("id", "instrument", "foods", "sex", "age", *ITEMS))
     chosen = instrument or ("mesa" if any(row["instrument"] == "mesa" for row in rows) else "gdqs")

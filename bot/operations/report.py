@@ -6,10 +6,9 @@ from pathlib import Path
 from analysis.report.building import build_report
 from analysis.report.children import Scoring
 from analysis.report.interviews import Choices, Interviews
-from analysis.report.page import render_page
+from analysis.report.rendering import render_page, save_workbook
 from analysis.report.sources import read_sources
 from analysis.report.words import Words
-from analysis.report.workbook import save_workbook
 from bot.config.context import load_catalogue
 from bot.config.settings import Settings
 from bot.config.wordings import builtin_wordings

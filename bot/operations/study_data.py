@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any, Final
 
 from analysis.report.sources import CHAT, CONTACT_COLUMNS, DESCRIBING, KNOWN, Parts, PlannedRound, Setting, Sources
-from analysis.user_table import OwnData
+from analysis.user_table import StudySheet
 from bot.config.context import load_catalogue
 from bot.config.settings import Settings
 from bot.config.study_file import load_study
@@ -47,7 +47,7 @@ def study_rows(
     return rows
 
 
-def as_sheet(rows: Sequence[Mapping[str, str]]) -> OwnData:
+def as_sheet(rows: Sequence[Mapping[str, str]]) -> StudySheet:
     names = list(dict.fromkeys(name for row in rows for name in row))
     return _sheet(names, ([row.get(name, "") for name in names] for row in rows))
 
@@ -143,12 +143,12 @@ def _setting(study: Study | None, methods: Mapping[str, int]) -> Setting:
     return Setting(study.name, None, rounds, study.sending.reminders, methods)
 
 
-def _sheet_of(table: Table[Any]) -> OwnData:
+def _sheet_of(table: Table[Any]) -> StudySheet:
     return _sheet(table.names, (tuple(map(_text, row)) for row in table.rows()))
 
 
-def _sheet(names: Sequence[str], rows: Iterable[Sequence[str]]) -> OwnData:
-    return OwnData(None, [(1, names), *enumerate(rows, start=2)])
+def _sheet(names: Sequence[str], rows: Iterable[Sequence[str]]) -> StudySheet:
+    return StudySheet(None, [(1, names), *enumerate(rows, start=2)])
 
 
 # Most cells repeat, and so share one string.

@@ -21,7 +21,7 @@ from bot.simulation.screen import Reply, Screen
 from catalog.food import NOT_SCORED
 from dialogues.engine.context import Context
 from dialogues.engine.messages import Channel
-from dialogues.gdqs.kinds import MENUS, TOP
+from dialogues.gdqs.identify import MENUS, TOP
 from dialogues.reading.phrases import holds_words, words_of
 from dialogues.recall.day import MAIN_MEALS, OCCASIONS, main_meal_of
 from dialogues.recall.which_food import NOT_FOOD

@@ -1,3 +1,3 @@
-"""Finding foods in typed text. `matcher.Matcher` is the way in, and lists the stages."""
+"""Finding foods in typed text. `matcher.Matcher` is the entry point, and lists the stages."""
 
 __all__: list[str] = []

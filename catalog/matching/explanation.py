@@ -15,7 +15,7 @@ Observer = Callable[[str, Sequence[Result]], None]
 
 @dataclass(frozen=True, slots=True)
 class Stage:
-    """`rules` are the ids of the rules that first fired in it."""
+    """What one stage produced. `rules` are the ids of the rules that first fired in it."""
 
     name: str
     results: tuple[str, ...]

@@ -20,7 +20,7 @@ def groups_of(food: Food) -> set[str]:
 
 @dataclass(eq=False)
 class Item:
-    """`terms` are the words read back to her, and `remarks` details given apart: "milk, it was skimmed".
+    """`terms` are the words that are read back, and `remarks` details given apart: "milk, it was skimmed".
 
     `foods` are only guesses unless it is `placed`. With a `base`, it is scored as that food: millet porridge.
     `link` names the list of the word that ties it to the item before, and `run` is where its words stood.
@@ -46,24 +46,24 @@ class Item:
         return cls(term, term.foods, term.kind == "food", [term], link)
 
     def prefer(self, tag: str) -> None:
-        """Where her word names several foods, keeps those with the tag."""
+        """Where the word names several foods, keeps those with the tag."""
         if self.placed:
             self.foods = tuple(food for food in self.foods if tag in food.tags) or self.foods
 
     def ask_with(self, other: "Item") -> "Item":
-        """Makes one question of the two, in all her words."""
+        """Joins two items into one that is asked about, with the words and the guesses of both."""
         self.foods, self.placed = distinct((*self.foods[:3], *other.foods)), False
         self.terms += other.terms
         self.remarks += other.remarks
         return self
 
     def ask_whether_in(self, head: "Item", whole: tuple[Food, ...]) -> None:
-        """Makes this food a question: it is itself, or only a word in the name of `head`, which stays as it is."""
+        """Puts this food in doubt, since it may be only a word in the name of `head`, which stays as it is."""
         self.foods, self.placed = distinct((*whole[:3], *self.foods)), False
         self.terms += [term for term in head.terms if term not in self.terms]
 
     def ask_whether_it_is(self, whole: tuple[Food, ...]) -> None:
-        """Makes a question of it if the longer name would put it in another group: the milk of "milk, soya"."""
+        """Puts this food in doubt if the longer name `whole` has another group: the milk of "milk, soya"."""
         if whole and not whole[0].dish and not groups_of(whole[0]) <= groups_of(self.foods[0]):
             self.foods, self.placed = distinct((*whole, *self.foods)), False
 
@@ -94,19 +94,19 @@ class Item:
 
     @property
     def is_counted_whole(self) -> bool:
-        """As in "2 peppers" and "a large pepper", but not "a pinch of pepper"."""
+        """Whether whole pieces are counted: "2 peppers" and "a large pepper", but not "a pinch of pepper"."""
         return any(term.number for term in self.amount) and all(
             term.number or "size" in term.roles for term in self.amount
         )
 
     @property
     def names_a_sort(self) -> bool:
-        """As in "the orange kind"."""
+        """Whether it has a word such as the "kind" of "the orange kind"."""
         return any("sort" in term.roles for term in self.terms)
 
     @property
     def flavoured(self) -> bool:
-        """Whether more than one word names it, as in "orange juice"."""
+        """Whether more than one word names the food, as in "orange juice"."""
         return sum(len(term.tokens) for term in self.terms if term.kind == "food") > 1
 
     def is_a_kind_of(self, general: "Item", lexicon: Lexicon) -> bool:
@@ -117,7 +117,7 @@ class Item:
         return len(words) > 1 and general.head.key == words[0 if lexicon.head_first else -1]
 
     def is_only_a_flavour(self, *, head_first: bool) -> bool:
-        """As in "cheese flavour" and "goût fraise", which do not say what was eaten."""
+        """Whether the food is named only as a flavour: "cheese flavour", "goût fraise"."""
         marks = [term for term in self.terms if "flavoured" in term.roles]
         named = [term for term in self.terms if term.kind == "food"]
         return len(named) == 1 and any((term.start < self.head.start) == head_first for term in marks)
@@ -132,7 +132,7 @@ class Item:
 
     @property
     def labels(self) -> set[str]:
-        """What the rules of rules.toml can select it by."""
+        """The labels by which the rules of rules.toml select this item."""
         labels = {f"'{self.head.key}'", *self.head.roles}
         if food := self.food:
             scored_as = self.base or food
@@ -156,7 +156,7 @@ class Item:
         return labels
 
     def _is_near_a_common_food(self) -> bool:
-        """Then it is no brand or variety: "bred cheese"."""
+        """Whether the word looks like a common food mistyped, and so is no brand or variety: "bred cheese"."""
         return any(
             OSA.distance(self.head.tokens[0].plain, fold(name.text), score_cutoff=2)
             <= 1 + (len(name.text) > 5 and food.common == 1)

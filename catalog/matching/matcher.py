@@ -27,7 +27,7 @@ MOST_FOODS: Final = 50
 
 
 class Matcher:
-    """Build one for a catalogue and share it.
+    """Finds foods in messages. Build one for a catalogue and share it.
 
     A language's built-in files are read once, for its first message or by `prepare`. A message reads the same
     whichever other languages have been read.

@@ -42,7 +42,7 @@ class Term:
 
     @property
     def is_addition(self) -> bool:
-        """Whether it is one of the things that people most often say they left out."""
+        """Whether the term is milk, salt or a sweetener, which people often say they left out."""
         return self.kind == "food" and (self.foods[0].id in ("milk", "salt") or "sweetener" in self.foods[0].tags)
 
     @property

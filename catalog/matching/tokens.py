@@ -26,7 +26,7 @@ _NOT_ALPHANUMERIC = re.compile(r"[^a-z0-9%/.]")
 
 
 class Token(NamedTuple):
-    """`text` is in lower case, `plain` also has no accents, and `stem` also has no plural ending."""
+    """A word, number or sign. `text` is in lower case, `plain` also has no accents, and `stem` no plural ending."""
 
     kind: TokenKind
     text: str
@@ -76,7 +76,7 @@ def fold(word: str) -> str:
 
 
 def is_spelt(plain: str) -> bool:
-    """Whether a folded word is all letters. Vowel signs are none to `isalpha`."""
+    """Whether a folded word is all letters. `isalpha` alone would refuse the vowel signs of other scripts."""
     return plain.isalpha() or not plain.isascii()
 
 

@@ -18,7 +18,7 @@ class Claim(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class _Outranked(Food):
-    """It is no longer found by the names that it lost, but is still shown by them, as an ingredient for one."""
+    """A built-in food that lost names to a programme's food. It is not found by them, but is still shown by them."""
 
     original: Food
 
@@ -30,7 +30,7 @@ class _Outranked(Food):
 
 
 class Collisions:
-    """Only names that the programme added take part, so built-in foods that share a name go on sharing it."""
+    """The clashes of the names that a programme added. Built-in foods that share a name go on sharing it."""
 
     def __init__(self, foods: Mapping[str, Food], builtin: Mapping[str, Food]) -> None:
         self.with_builtin: list[tuple[Claim, Claim]] = []
@@ -62,7 +62,7 @@ class Collisions:
         return replace(food, names=tuple(names))
 
 
-def standing_names(foods: Mapping[str, Food], language: str) -> Iterator[tuple[Food, Name]]:
+def uncontested_names(foods: Mapping[str, Food], language: str) -> Iterator[tuple[Food, Name]]:
     """The names in a language's file, but for those that a programme has given to another food."""
     added: dict[str, list[Claim]] = defaultdict(list)
     for claim in (Claim(food.id, name) for food in foods.values() for name in food.names if name.is_added):
@@ -99,7 +99,7 @@ def _overlap(new: Name, old: Name) -> bool:
 
 
 def _accents(name: Name) -> list[str]:
-    """These alone tell pâte from pâté."""
+    """The accented letters of a name, which alone tell pâte from pâté."""
     return [letter for letter in name.text.lower() if letter.isalpha() and not letter.isascii() and is_latin(letter)]
 
 

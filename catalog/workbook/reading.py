@@ -1,7 +1,8 @@
 """Reading a programme's workbook, and laying it over the built-in foods."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from pathlib import Path
 
 from rapidfuzz import fuzz, process
@@ -11,20 +12,22 @@ from catalog.catalogue import ADDED_FOODS, Catalogue, ingredient_faults
 from catalog.dqq import dqq_group
 from catalog.food import Food, possible_groups
 from catalog.rows import COLUMNS, RowError, parse_food
-from catalog.workbook.advice import advise
-from catalog.workbook.cells import complete
+from catalog.workbook.cells import advise, complete
+from catalog.workbook.layout import FOOD_COLUMNS, FORMAT_VERSION, INSTRUCTIONS, REMARK_COLUMNS, VERSION_LABEL
 from catalog.workbook.precedence import Collisions
-from catalog.workbook.sheets import food_tables
-from spreadsheets.errors import Problem, TableError
+from spreadsheets.errors import Problem, TableError, quoted
+from spreadsheets.header import column_key
+from spreadsheets.reader import read_sheets, sheets_with_header
+from spreadsheets.sheet import Sheet
 from spreadsheets.table import Row, Table
 
-# Looking for a near id is slow, and past this many faults the cause is not a slip.
+# Looking for a near id is slow, and this many faults are not typos.
 _MOST_SUGGESTIONS = 100
 
 
 @dataclass(frozen=True)
 class Report:
-    """There is a `catalogue` only if there are no errors. `added` and `changed` are ids."""
+    """The outcome of reading a workbook. `catalogue` is None if there are errors. `added` and `changed` are ids."""
 
     catalogue: Catalogue | None
     errors: Sequence[Problem]
@@ -148,7 +151,7 @@ def _kind_of(food: Food) -> str:
 
 
 def _with_fitting_dqq(food: Food, builtin: Food | None) -> Food:
-    """A DQQ group that is blank, or left over from the food's old group, follows its new one."""
+    """The food with a DQQ group that fits its GDQS group, where the cell was blank or left from its old group."""
     if food.probes or (builtin and (food.group, food.dish) == (builtin.group, builtin.dish)):
         return food
     if food.dqq is None or (builtin and food.dqq == builtin.dqq):
@@ -158,3 +161,50 @@ def _with_fitting_dqq(food: Food, builtin: Food | None) -> Food:
 
 def _in_order(problems: Sequence[Problem]) -> list[Problem]:
     return sorted(dict.fromkeys(problems), key=lambda problem: (problem.sheet or "", problem.row or 0))
+
+
+def food_tables(path: Path) -> tuple[list[Table], list[Problem]]:
+    """Every sheet of foods, and warnings of what was not read. Raises TableError."""
+    sheets = read_sheets(path, FOOD_COLUMNS)
+    instructions = {sheet.name for sheet in sheets if _is_instructions(sheet)}
+    sheets = [sheet for sheet in sheets if sheet.name not in instructions]
+    if not sheets:
+        raise TableError("it has no sheet of foods")
+    tables = [Table(sheet, FOOD_COLUMNS) for sheet in sheets_with_header(sheets, FOOD_COLUMNS)]
+    if misspelt := [problem for table in tables for problem in _misspelt_columns(table)]:
+        raise TableError(*misspelt)
+    return tables, list(_unread(sheets, tables))
+
+
+def _is_instructions(sheet: Sheet) -> bool:
+    """Whether this is the sheet of instructions, known by its version row. Raises TableError for another version."""
+    for number, cells in sheet.rows[:5]:
+        if len(cells) > 1 and column_key(cells[0]) == column_key(VERSION_LABEL):
+            if cells[1] != str(FORMAT_VERSION):
+                message = (
+                    f"the format version is {quoted(cells[1])}, but this dietchat reads {FORMAT_VERSION}. Upgrade it"
+                )
+                raise TableError(Problem(message, sheet.name, number))
+            return FOOD_COLUMNS.sheet_fit(sheet) < (1, 1)
+    return sheet.name == INSTRUCTIONS
+
+
+def _misspelt_columns(table: Table) -> Iterator[Problem]:
+    missing = [column for column in COLUMNS if column not in table.headings]
+    for key in table.headings:
+        if key not in (*COLUMNS, *REMARK_COLUMNS) and (near := get_close_matches(key, missing, n=1, cutoff=0.75)):
+            yield table.problem(f"no column has this name. Did you mean {near[0]}?", column=key)
+    if {"id", "en", "fr"}.isdisjoint(table.headings):
+        yield Problem("a column 'id', 'en' (English name) or 'fr' is needed", table.sheet, table.header_row)
+
+
+def _unread(sheets: Sequence[Sheet], tables: Sequence[Table]) -> Iterator[Problem]:
+    read = {table.sheet for table in tables}
+    for sheet in sheets:
+        if sheet.name not in read:
+            yield Problem("it has no column headed 'group', so it was not read", sheet.name)
+    for table in tables:
+        yield from table.warnings
+        for key in table.headings:
+            if key not in (*COLUMNS, *REMARK_COLUMNS):
+                yield table.problem("this is not one of the catalogue's columns, so it was not read", column=key)

@@ -8,7 +8,7 @@ from dialogues.engine.question import Turn
 
 
 def correct_plainly(turn: Turn, text: str) -> bool:
-    """A message that opens with "I forgot", "remove", "change" or "sorry"."""
+    """Takes a message that opens with "I forgot", "remove", "change" or "sorry" as a correction."""
     if turn.words("sorry", "meant").starts(text) and _amend_latest(turn, text):
         return True
     text = turn.words("apology").without(text)
@@ -20,7 +20,7 @@ def correct_plainly(turn: Turn, text: str) -> bool:
 
 
 def take_named(turn: Turn, text: str) -> bool:
-    """Names alone ask about those items afresh; "milk 3b" answers for one."""
+    """Takes a message that names items. Names alone ask about them afresh, and "milk 3b" answers for one."""
     if items := _only_items(turn, text):
         ask_again(turn, items)
         return True
@@ -36,7 +36,7 @@ def ask_again(turn: Turn, items: list[str]) -> None:
 
 
 def _amend_latest(turn: Turn, text: str) -> bool:
-    """After a reply that was not understood, "sorry" is about the open question instead."""
+    """Takes "sorry, 3b" as a new answer for the last item, unless her last reply was not understood."""
     item = turn.state.week.latest
     if not item or turn.state.misses or not (habit := habit_in(turn, item, text)):
         return False
@@ -76,7 +76,7 @@ def _remove(turn: Turn, text: str) -> bool:
 
 
 def _change(turn: Turn, text: str) -> bool:
-    """ "Change milk", "change milk to 3b" or "change milk to soda"."""
+    """Takes "change milk", "change milk to 3b" or "change milk to soda"."""
     if links := turn.words("swap_for").find(text):
         before, after = text[: links[0][0]], text[links[0][1] :]
         if _only_items(turn, before) and _only_items(turn, after):

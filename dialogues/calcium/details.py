@@ -13,10 +13,10 @@ from scoring.calcium.items import ITEMS, JUICES, MILLILITRES, PORTIONS, AddedCal
 
 _ENDS_AT = 0.95
 _PICTURES = {"glass": "glasses", "bowl": "bowls"}
-# "3d" is said back to her, since she may have meant just "3 days".
+# A reply in this form needs no echo. "3d" does, since she may have meant just "3 days".
 _AS_ASKED = re.compile(r"[1-7] ?[a-c]|[a-d] ?[1-7]", re.IGNORECASE)
 _TWO_ANSWERS = re.compile(r"\d(?: ?a)?[ ,]+\d|[;\n]\s*\w", re.IGNORECASE)
-# After this many items, she knows how to answer.
+# How to answer is explained only for this many items.
 _EXPLAINED = 2
 
 
@@ -27,7 +27,7 @@ def ask_details(turn: Turn) -> Question | None:
     # An item that she has just taken up is finished first.
     item = week.latest if week.latest in waiting else waiting[0]
     if item in JUICES:
-        # One question about added calcium then does for both.
+        # Both juices are asked first, so that one question about added calcium does for both.
         untold = (each for each in (item, *waiting) if each in JUICES and not is_told(week.answers[each]))
         item = next(untold, item)
     answer, done = week.answers[item], len(week.answers) - len(waiting)
@@ -39,14 +39,14 @@ def ask_details(turn: Turn) -> Question | None:
 
 
 def take_habit(turn: Turn, item: str, habit: Habit) -> None:
-    """What she left unsaid stays as it was."""
+    """Stores an item's days and portion. Whichever she left unsaid stays as it was."""
     old = turn.state.week.answers.get(item, Answer())
     new = replace(old, frequency=habit.frequency or old.frequency, portion=habit.portion or old.portion)
     turn.state.week = turn.state.week.answered(item, new)
 
 
 def take_habits(turn: Turn, habits: dict[str, Habit]) -> bool:
-    """Says them back to her."""
+    """Stores the habits and says them back to her. False if there are none."""
     for item, habit in habits.items():
         take_habit(turn, item, habit)
     if habits:
@@ -76,7 +76,7 @@ def _write(turn: Turn, item: str, text: str, *, portion_first: bool = False, say
 
 
 def _same_again(turn: Turn, item: str, text: str) -> Habit | None:
-    """As for the food before. Two slices say nothing about a glass, so the portion may still be asked."""
+    """Takes "same" for the last item's answer. The portion is copied only if both items have the same scale."""
     latest = turn.state.week.latest
     if not turn.words("same").is_all_of(text) or latest == item or latest not in turn.state.week.answers:
         return None
@@ -85,7 +85,7 @@ def _same_again(turn: Turn, item: str, text: str) -> Habit | None:
 
 
 def _write_several(turn: Turn, items: list[str], text: str) -> bool:
-    """One answer alone is the first food's, and the rest are asked again."""
+    """Takes the answers for several foods. One answer alone is the first food's, and the rest are asked again."""
     if turn.words("sorry", "meant").starts(text):
         return False
     if take_habits(turn, several.habits_in_order(turn, items, text)):
@@ -103,7 +103,7 @@ def _portion_label(turn: Turn, item: str, portion: Portion) -> str:
 
 def _ask_both(turn: Turn, item: str, done: int) -> Question:
     latest = turn.state.week.latest
-    # The picture costs her data, and may be just above.
+    # The picture is not sent twice in a row, since it costs her mobile data.
     is_on_screen = latest is not None and ITEMS[latest] == ITEMS[item]
     items = [item] if done < _EXPLAINED else several.asked_with(turn.state.week, item)
     if len(items) > 1:
@@ -124,7 +124,7 @@ def _ask_both(turn: Turn, item: str, done: int) -> Question:
 
 
 def _ask_days(turn: Turn, item: str) -> Question:
-    """Each choice's number is its count of days, so the two cannot be confused."""
+    """Asks for the days alone. Each choice's number is its count of days, so the two cannot be confused."""
     return Question(
         "week_days",
         about=item,
@@ -143,7 +143,7 @@ def _ask_days(turn: Turn, item: str) -> Question:
 
 
 def _ask_portion(turn: Turn, item: str) -> Question:
-    """No picture: she has just seen it, and WhatsApp shows no buttons under one."""
+    """Asks for the portion alone, with no picture: she has just seen it, and WhatsApp shows no buttons under one."""
     portions = {str(portion): portion for portion in PORTIONS}
     return Question(
         "week_portion",

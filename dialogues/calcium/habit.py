@@ -6,8 +6,7 @@ A number of days always stands for itself, never for a place in a menu: "3" is t
 import re
 from dataclasses import dataclass
 
-from dialogues.calcium.names import name_of, phrases_for
-from dialogues.calcium.reading import BREAK, meanings_in, tokens_of
+from dialogues.calcium.names import BREAK, meanings_in, name_of, phrases_for, tokens_of
 from dialogues.engine.question import Turn
 from dialogues.reading.phrases import Phrases, in_order
 from scoring.calcium.items import COUNTED, ITEMS, MILLILITRES, PORTIONS, Frequency, Portion, Scale, frequency_of
@@ -20,7 +19,7 @@ _SIZES: dict[str, Portion] = {"half": "a", "small": "a", "medium": "b", "big": "
 _DIGIT_EDGE = re.compile(r"(?<=\d)(?=[^\W\d])|(?<=[^\W\d])(?=\d)")
 _HALF = re.compile(r"(?<![\d ] )(?<!\d)(1/2|½|0[.,]5)(?!\d)")
 _DASH = re.compile(r"(?<=\d) *[-–/] *(?=\d)")
-# Two answers, though "3 a 4 b" is a range in French.
+# "3a 4b" is two answers, though it could be read as the French range "3 à 4".
 _TWO_ANSWERS = re.compile(r"\da[ ,]+\d[a-d]\b", re.IGNORECASE)
 _FRACTION = re.compile(r"\d[.,]\d|½")
 _DAYS = re.compile(r"(?:days )?(?P<low>[0-7])(?: (?:to )?(?P<high>[1-7]))?(?: days)?")
@@ -38,7 +37,7 @@ class Habit:
 
 
 def habit_in(turn: Turn, item: str, text: str, *, portion_first: bool = False) -> Habit | None:
-    """With `portion_first`, she was asked for the portion alone."""
+    """The days and portion in a reply. `portion_first` says that she was asked for the portion alone."""
     if turn.words("nothing", "no", "calcium.never").is_all_of(text) and not turn.words("skip").is_all_of(text):
         return Habit("never")
     if not (symbols := _symbols(turn, item, text)):
@@ -54,7 +53,7 @@ def habit_in(turn: Turn, item: str, text: str, *, portion_first: bool = False) -
 
 
 def _symbols(turn: Turn, item: str, text: str) -> list[str] | None:
-    """Her reply in a few words of our own, or None if any of it is unknown."""
+    """Her reply as standard symbols, such as "3 days big unit", or None if any of it is unknown."""
     text = _DASH.sub(" _to_ ", _HALF.sub(f" {turn.voice.template('words.calcium.half').split(',')[0]} ", text))
     if len(text) > _LONGEST_REPLY or _FRACTION.search(text) or _TWO_ANSWERS.search(text):
         return None
@@ -115,7 +114,7 @@ def _readings(symbols: list[str], scale: Scale) -> set[Habit]:
 
 
 def _loose_readings(days: str, amount: str, scale: Scale) -> set[Habit]:
-    """ "2-3 days, B" tells the portion at least. "2 small glasses" is a count once the days are plainly apart."""
+    """Reads a portion beside vague days ("2-3 days, B"), or a count of glasses beside clear days."""
     frequency, is_plainly_days = _frequency(days), bool(re.search("day|vague", days))
     if not frequency and _VAGUE.fullmatch(days) and (is_plainly_days or amount in PORTIONS):
         portion = None if amount.isdecimal() else _portion(amount, scale)
@@ -129,7 +128,7 @@ def _loose_readings(days: str, amount: str, scale: Scale) -> set[Habit]:
 
 
 def _nearest(millilitres: int, scale: Scale) -> Portion:
-    """Halfway goes up, so that two medium glasses are "two glasses or more"."""
+    """The portion nearest to a volume. Halfway goes up, so that two medium glasses are "two glasses or more"."""
     volumes = dict(zip(PORTIONS, MILLILITRES[scale], strict=True))
     return min(reversed(PORTIONS), key=lambda portion: abs(volumes[portion] - millilitres))
 

@@ -38,7 +38,7 @@ class Calcium(Instrument):
     columns = _COLUMNS
     tables = (ItemTable("calcium", "Calcium items", _ITEM_COLUMNS, lambda r: r.calcium.items if r.calcium else ()),)
     open_questions = ("week_item", "week_days")
-    # "Sorry, 3" keeps the portion that she gave, which answering again would lose.
+    # "Sorry, 3" does not answer these afresh, which would lose the portion that she gave.
     final_questions = ("week_item", "week_review")
     takes_minors = True
 

@@ -1,4 +1,4 @@
-"""She picks what she had from five short lists. All come first, lest she learn that picking costs questions."""
+"""She picks what she had from five short lists. They come first, before she learns that each pick adds a question."""
 
 from dialogues.calcium.names import is_negated, label_of, named_in, names_of
 from dialogues.calcium.several import habits_by_name
@@ -40,7 +40,7 @@ def ask_list(turn: Turn) -> Question | None:
 
 
 def _write(turn: Turn, question: Question, text: str) -> bool:
-    """Names from any list are taken. The list stays open unless all was understood, and some was on it."""
+    """Takes typed names from any list. This list stays open unless all were understood and one was on it."""
     if turn.words("unsure").is_all_of(text):
         turn.note("amount.guess")
         return False

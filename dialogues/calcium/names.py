@@ -1,21 +1,24 @@
-"""The items' names: as we say them, and as she types them."""
+"""Finding the items' names and other known phrases in what she typed, and saying the names back."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby
 
 from rapidfuzz import fuzz, process
 
-from dialogues.calcium.reading import BREAK, meanings_in, tokens_of
 from dialogues.engine.question import Turn
-from dialogues.reading.phrases import Phrases, any_of, singular
+from dialogues.reading.phrases import Phrases, any_of, singular, words_of
 from scoring.calcium.items import ITEMS
 
 _CLOSE_SPELLING = 82
 _SHORTEST_MISSPELT = 4
 _FILLER, _ARTICLE, _UNLISTED = "filler", "article", ""
 _CEREAL_WITH_MILK = "cold_cereal milk_on_cereal"
+BREAK = ","
+_BREAKS = re.compile(r"[,;.!\n]")
+_LONGEST_PHRASE = 14
 
 
 @dataclass
@@ -45,12 +48,12 @@ def phrases_for(turn: Turn, item: str) -> Phrases:
 
 
 def is_negated(turn: Turn, text: str) -> bool:
-    """The "n" of "milk n soda" is not a no."""
+    """Whether the text has a denial. The "n" of "milk n soda" is not one."""
     return bool(turn.words("except", "no", "did_not_have").find(turn.words("joining").without(text)))
 
 
 def named_in(turn: Turn, text: str) -> Named:
-    """A name counts only among other names: "almond milk" is not milk, nor "2 eggs" item 2."""
+    """The items that a message names. A name counts only among other names: "almond milk" is not milk."""
     lexicon = _lexicon(
         tuple(phrases_for(turn, item) for item in ITEMS),
         tuple(label_of(turn, item) for item in ITEMS),
@@ -103,3 +106,18 @@ def _respelt(word: str, lexicon: Mapping[tuple[str, ...], str]) -> str:
     known = sorted({each for phrase in lexicon for each in phrase if each[0] == word[0]})
     nearest = process.extractOne(word, known, scorer=fuzz.ratio, score_cutoff=_CLOSE_SPELLING)
     return nearest[0] if nearest else word
+
+
+def tokens_of(text: str) -> list[str]:
+    """Her words, with BREAK wherever punctuation separates them."""
+    return [token for piece in _BREAKS.split(text) for token in (BREAK, *words_of(piece))][1:]
+
+
+def meanings_in(tokens: Sequence[str], lexicon: Mapping[tuple[str, ...], str]) -> Iterator[tuple[str, str | None]]:
+    """Each phrase and its meaning, the longest first. A word that is in no phrase means None."""
+    at = 0
+    while at < len(tokens):
+        phrases = (tuple(tokens[at : at + length]) for length in range(_LONGEST_PHRASE, 0, -1))
+        phrase = next((phrase for phrase in phrases if phrase in lexicon), (tokens[at],))
+        yield " ".join(phrase), lexicon.get(phrase)
+        at += len(phrase)

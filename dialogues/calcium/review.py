@@ -1,4 +1,4 @@
-"""The read-back of her week, and the menus that mend it."""
+"""The read-back of her week, and the menus that correct it."""
 
 from dialogues.calcium.corrections import ask_again, take_named
 from dialogues.calcium.details import summary_of

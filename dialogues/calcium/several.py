@@ -24,7 +24,7 @@ _CODE = re.compile(r"[1-7] ?[a-d]|[a-d] ?[1-7]|0", re.IGNORECASE)
 _CODES = re.compile(rf"(?:(?:{_CODE.pattern})[\s,;./]*)+", re.IGNORECASE)
 _AFTER_CODE = re.compile(r"(?<=\b[1-7][a-d]) (?=[^\W\d])", re.IGNORECASE)
 # A comma between digits is a decimal one.
-_PARTINGS = (re.compile(r"[;\n]"), re.compile(r"[;\n]|(?<!\d),|,(?!\d)"))
+_SEPARATORS = (re.compile(r"[;\n]"), re.compile(r"[;\n]|(?<!\d),|,(?!\d)"))
 _LONGEST_REPLY = 400
 
 
@@ -35,9 +35,9 @@ def asked_with(week: Week, item: str) -> list[str]:
 
 
 def habits_in_order(turn: Turn, items: list[str], text: str) -> dict[str, Habit]:
-    """A whole answer for every item, or nothing: with one missing, we cannot tell which."""
+    """The answers to several items in their order, or none if one is missing, since we cannot tell which."""
     codes = turn.words("joining").without(text)
-    for parts in [_CODE.findall(codes)] if _CODES.fullmatch(codes) else _partings(turn, text):
+    for parts in [_CODE.findall(codes)] if _CODES.fullmatch(codes) else _splits(turn, text):
         habits = {item: habit_in(turn, item, part) for item, part in zip(items, parts, strict=False)}
         whole = {item: habit for item, habit in habits.items() if habit and _is_whole(habit)}
         if len(whole) == len(items) == len(parts):
@@ -46,8 +46,8 @@ def habits_in_order(turn: Turn, items: list[str], text: str) -> dict[str, Habit]
 
 
 def habits_by_name(turn: Turn, text: str) -> dict[str, Habit]:
-    """ "Milk 3b", or "milk 3b, pizza twice". Every part must name its food."""
-    for parts in ([text], *_partings(turn, _AFTER_CODE.sub(";", text))):
+    """The answers in "milk 3b" or "milk 3b, pizza twice". Every part must name its food."""
+    for parts in ([text], *_splits(turn, _AFTER_CODE.sub(";", text))):
         habits = dict(filter(None, (_named_habit(turn, part) for part in parts)))
         if len(habits) == len(parts):
             return habits
@@ -60,11 +60,11 @@ def _named_habit(turn: Turn, text: str) -> tuple[str, Habit] | None:
     return readings[0] if len(readings) == 1 else None
 
 
-def _partings(turn: Turn, text: str) -> list[list[str]]:
+def _splits(turn: Turn, text: str) -> list[list[str]]:
     """The ways to cut a reply into answers, the surest first."""
     if len(text) > _LONGEST_REPLY:
         return []
-    cuts = [*(each.split(text) for each in _PARTINGS), _PARTINGS[-1].split(turn.words("joining").without(text))]
+    cuts = [*(each.split(text) for each in _SEPARATORS), _SEPARATORS[-1].split(turn.words("joining").without(text))]
     return [[part.strip() for part in parts if part.strip()] for parts in cuts]
 
 

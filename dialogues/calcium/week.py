@@ -28,7 +28,7 @@ class Week(BaseModel, frozen=True):
         return [item for item in self.eaten if not _is_whole(item, self.answers[item])]
 
     def changed(self, **fields: object) -> Self:
-        """After any change she sees the read-back again."""
+        """A copy with these fields changed. After any change she sees the read-back again."""
         return self.model_copy(update={"review": "unseen", "latest": None} | fields)
 
     def with_items(self, items: Iterable[str]) -> Self:

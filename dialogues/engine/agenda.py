@@ -5,7 +5,6 @@ import hashlib
 from dialogues.engine.question import Question, Turn, first_question
 from dialogues.instruments import instrument_of
 from dialogues.opening.consenting import ask_consent
-from dialogues.opening.identity import ask_who_is_writing
 from dialogues.opening.language import ask_language
 from dialogues.own_questions.asking import ask_own
 
@@ -19,6 +18,23 @@ def open_question(turn: Turn) -> Question | None:
 
 
 def token_of(turn: Turn, question: Question) -> str:
-    """The same for as long as the question asks and offers the same, in whatever language."""
+    """An id of the question, which stays the same while it asks and offers the same, in whatever language."""
     identity = (turn.state.id, question.name, question.about, [choice.value for choice in question.choices])
     return hashlib.sha256(repr(identity).encode()).hexdigest()[:10]
+
+
+def ask_who_is_writing(turn: Turn) -> Question | None:
+    """Asked after someone introduces herself, since two people's foods must not become one day."""
+    state = turn.state
+    if not state.may_be_someone_else:
+        return None
+
+    def pick(values: list[str]) -> None:
+        state.may_be_someone_else = False
+        if values == ["other"]:
+            # With a roster, the interview waits for its respondent. Without one, the newcomer may begin another.
+            state.status = "paused" if state.enrolment else "expired"
+            turn.note("identity.waits" if state.enrolment else "identity.begin_again")
+
+    choices = [turn.choice("same", "identity.same", "yes"), turn.choice("other", "identity.other", "no")]
+    return Question("identity", about=None, text=turn.say("identity.ask"), choices=choices, pick=pick)

@@ -38,7 +38,7 @@ class Options:
     offer_erasure: bool = True
     cubes_page: str | None = None
     expires_after: timedelta = timedelta(hours=24)
-    # By language. It stands in for our account of the survey's purpose.
+    # The programme's own consent text by language, which replaces our account of the survey's purpose.
     consent: Mapping[str, str] = field(default_factory=dict)
     questions: tuple[OwnQuestion, ...] = ()
 
@@ -77,5 +77,5 @@ class Context:
         return self._cues[key]
 
     def wording(self, language: str) -> Wording:
-        """An interview goes on in the first language if its own is withdrawn."""
+        """The language's wording, or that of the first language offered if it has been withdrawn."""
         return self.wordings.get(language) or self.wordings[self.options.languages[0]]

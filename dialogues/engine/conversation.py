@@ -40,7 +40,7 @@ def carry_on(turn: Turn, event: Input, command: Command | None) -> Message:
 
 
 def reopen(turn: Turn, event: Input, command: Command | None) -> Message | None:
-    """Going back, or a correction, takes up an interview that has just ended."""
+    """Reopens an interview that has just ended, if the message is "back" or a correction."""
     state = turn.state
     if command == "back" and state.undo:
         _go_back(turn)
@@ -87,7 +87,7 @@ def _note_opt_out(turn: Turn) -> None:
 
 
 def _notes(turn: Turn) -> str:
-    """They are for whoever types, so an enumerator does not read them out."""
+    """The turn's notes. For an enumerator they are put in brackets, which are not read out."""
     if turn.state.mode == "self" or not turn.notes:
         return lines(*turn.notes)
     return f"[{lines(*(note.strip('[]') for note in turn.notes))}]"
@@ -131,7 +131,7 @@ def _ask(turn: Turn) -> Message:
     if question.is_own:
         state.finished_at = turn.now
     state.status, state.question, state.token = "open", question.name, token_of(turn, question)
-    # A question that an answer has raised must not seem to set her back.
+    # The progress shown never falls, even when an answer raises new questions.
     state.progress = max(state.progress, question.progress or 0)
     progress = "" if question.progress is None else turn.say("common.progress", percent=5 * round(20 * state.progress))
     return Message(

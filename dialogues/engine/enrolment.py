@@ -8,7 +8,7 @@ Mode = Literal["self", "enumerator"]
 
 
 class Enrolment(BaseModel, frozen=True):
-    """A round may hold several visits. `contact_id` names this person's one, and is None outside any round."""
+    """An interview's place in a study. `contact_id` names this person's visit, and is None outside any round."""
 
     respondent_id: str
     round: str | None = None

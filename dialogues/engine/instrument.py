@@ -36,24 +36,24 @@ class ResultCard:
 
 
 class Instrument(ABC):
-    # In a picker, over its result, and inside a sentence.
+    # The instrument's name in a picker, as the title of its result, and inside a sentence.
     name: ClassVar[str]
     title: ClassVar[str]
     description: ClassVar[str]
-    # Its columns in the export's table of interviews, read from the record, and its own tables.
+    # The instrument's columns in the export's table of interviews, read from the record, and its own tables.
     columns: ClassVar[Sequence[Column]] = ()
     tables: ClassVar[Sequence[ItemTable]] = ()
     # The report gives the instrument a section, with the mean of each of these columns.
     reported_means: ClassVar[tuple[str, ...]] = ()
 
-    # Questions that are answered in her own words, and say so.
+    # Questions that are answered in her own words, and whose text says so.
     open_questions: ClassVar[tuple[str, ...]] = ()
     # Questions whose answer a second message may add to, besides the menus that take several choices.
     list_questions: ClassVar[tuple[str, ...]] = ()
     # Questions that "sorry, 3" never answers again.
     final_questions: ClassVar[tuple[str, ...]] = ()
     takes_minors: ClassVar[bool] = False
-    # It scores each of six eating occasions, whatever the study would ask.
+    # The instrument scores each of six eating occasions, whatever the study would ask.
     needs_six_occasions: ClassVar[bool] = False
 
     @abstractmethod
@@ -61,7 +61,7 @@ class Instrument(ABC):
 
     @abstractmethod
     def result(self, context: Context, state: State) -> dict[str, Any]:
-        """The fields that it adds to a finished interview's record, such as `instrument_result`."""
+        """The fields that the instrument adds to a finished interview's record, such as `instrument_result`."""
 
     def summary(self, record: Record) -> str:
         """The result in a few lines, for the terminal."""

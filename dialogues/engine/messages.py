@@ -14,7 +14,7 @@ class Text:
 
 @dataclass(frozen=True)
 class Continuation(Text):
-    """Sent before our reply to the last message went out, so it cannot answer that reply."""
+    """A text sent before our reply to the last message went out, which therefore cannot answer that reply."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class OptOut:
 
 @dataclass(frozen=True)
 class Timeout:
-    """The time in the state's `expires_at` has come."""
+    """The interview has reached its `expires_at`."""
 
 
 Input = Text | Tap | Edit | Late | Attachment | OptOut | Timeout
@@ -59,7 +59,7 @@ Input = Text | Tap | Edit | Late | Attachment | OptOut | Timeout
 
 @dataclass(frozen=True)
 class Option:
-    """Where several options may be chosen, one that is `alone` is a whole answer, and so can be a button.
+    """A choice in a menu. Where several may be chosen, one that is `alone` is a whole answer, and so can be a button.
 
     Where a digit could be a count, the options have letters, and their numbers serve only for taps.
     """
@@ -71,7 +71,7 @@ class Option:
 
     @property
     def key(self) -> str:
-        """What is typed to choose it."""
+        """What is typed to choose this option."""
         return self.letter or str(self.number)
 
 

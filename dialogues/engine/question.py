@@ -21,19 +21,19 @@ NONE = "none"
 
 @dataclass(frozen=True)
 class Choice:
-    """`words` are other ways to type it. The choice whose value is NONE is always number 0."""
+    """One answer on offer. `words` are other ways to type it. The choice whose value is NONE is always number 0."""
 
     value: str
     label: str
     words: Phrases = field(default_factory=Phrases)
     alone: bool = True
-    # Such as "yes", which a longer reply may also come to.
+    # The short answers, such as "yes", that pick this choice even when a longer reply amounts to them.
     meanings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Question:
-    """`pick` takes the values chosen; `write` takes any other text, and says whether it understood.
+    """A question. `pick` takes the values chosen; `write` takes any other text, and says whether it understood.
 
     Both change the turn's state. `about` tells this question from others of the same name. `subject` holds words
     that a reply may repeat without changing its meaning: "brown bread" for "brown".
@@ -52,9 +52,9 @@ class Question:
     # Every typed reply goes to `write`, since "1" or a word of a label may not mean a choice.
     only_writes: bool = False
     takes_any_words: bool = False
-    # One of the study's own, which may well be answered with the name of a language.
+    # A question that the study added, which may well be answered with the name of a language.
     is_own: bool = False
-    # Its choices go by letters, since a digit could be a count.
+    # The choices have letters, since a digit could be a count.
     lettered: bool = False
 
     @property
@@ -73,7 +73,7 @@ class Question:
 
 @dataclass
 class Turn:
-    """`state` is this turn's own copy of `before`. `notes` go in front of the next question."""
+    """One turn's working data. `state` is its own copy of `before`. `notes` go in front of the next question."""
 
     context: Context
     before: State
@@ -81,7 +81,7 @@ class Turn:
     now: datetime
     seconds_since_last: float = 0
     notes: list[str] = field(default_factory=list)
-    # Several steps may look at one message.
+    # Readings are cached, since several steps may look at one message.
     _readings: dict[tuple[type, str, str, Occasion | None], Reading] = field(default_factory=dict)
 
     @property
@@ -130,7 +130,7 @@ class Turn:
         return self._readings[key]
 
     def read_foods(self, text: str) -> tuple[Mention, ...]:
-        """Every food that it names, eaten or not."""
+        """Every food that the text names, eaten or not."""
         return self.match(text).mentions
 
     def match(self, text: str) -> Matches:

@@ -72,7 +72,7 @@ def _take_text(turn: Turn, question: Question, text: str) -> None:
     elif state.status == "paused" and turn.words("yes").is_all_of(text):
         turn.note("command.resumed")
     elif state.token != token_of(turn, question):
-        # An upgrade or a catalogue edit changed the question, so her "2" may no longer mean what it did.
+        # An upgrade or a catalogue edit changed the question, so her "2" may mean another choice than she saw.
         turn.note("problem.changed")
     elif _is_reaction(turn, text) or (not _ONLY_KEYS.fullmatch(text) and _is_aside(turn, question, text)):
         state.last_reply = None
@@ -91,7 +91,7 @@ def _take_text(turn: Turn, question: Question, text: str) -> None:
 
 
 def _use(turn: Turn, question: Question, text: str) -> bool:
-    """As a plain correction, or else as the answer, or else as any other change."""
+    """Takes the text as a plain correction, or else as the answer, or else as any other change."""
     instrument = instrument_of(turn.state)
     if _ONLY_KEYS.fullmatch(text) and not question.only_writes and (choices := menu.chosen(turn, question, text)):
         question.pick([choice.value for choice in choices])
@@ -108,7 +108,7 @@ def _use(turn: Turn, question: Question, text: str) -> bool:
 
 
 def _is_reaction(turn: Turn, text: str) -> bool:
-    """Over SMS, a phone sends a tapped heart as: Loved “our question”."""
+    """Whether the text is a tapped reaction, which a phone sends over SMS as: Loved “our question”."""
     quoted = _QUOTED.fullmatch(text)
     return quoted is not None and turn.words("wish.reaction").is_all_of(quoted["lead"])
 
@@ -141,7 +141,7 @@ def _is_own_answer(turn: Turn, question: Question, text: str) -> bool:
 
 
 def _may_correct(turn: Turn, question: Question, text: str) -> bool:
-    """To "What would you change?", "add more fruit" is an answer."""
+    """Whether the text may be a correction. To "What would you change?", "add more fruit" is an answer."""
     if question.takes_any_words:
         return turn.words("opening.correction").starts(turn.words("apology").without(text))
     return turn.state.consent == "given" and not _is_own_answer(turn, question, text)
@@ -161,7 +161,7 @@ def _answer(turn: Turn, question: Question, text: str) -> bool:
 
 
 def _answer_with_remark(turn: Turn, question: Question, text: str) -> bool:
-    """ "1 and 3. Toast was white": the choice is taken, and then what the remark clearly says of her foods."""
+    """Takes a choice, and then what a remark after it clearly says of her foods: "1 and 3. Toast was white"."""
     instrument = instrument_of(turn.state)
     is_open = question.name in (*instrument.open_questions, *instrument.final_questions)
     if is_open or question.only_writes or question.is_own or turn.state.consent != "given":
@@ -178,10 +178,10 @@ def _answer_with_remark(turn: Turn, question: Question, text: str) -> bool:
 
 
 def _take_continuation(turn: Turn, question: Question, text: str) -> None:
-    """The messages of a burst are one message, to the question that she last saw."""
+    """Joins a message to the one just before it, as one answer to the question that she last saw."""
     state = turn.state
     if state.last_reply and words_of(state.last_reply)[-len(words_of(text)) :] == words_of(text):
-        # Sent twice.
+        # The same text was sent twice.
         return
     joined = _joined(turn, state.last_reply, text) if state.last_reply else ""
     if len(joined) > LONGEST_MESSAGE:
@@ -203,7 +203,7 @@ def _joined(turn: Turn, first: str, second: str) -> str:
 
 
 def _add_to_list(turn: Turn, text: str) -> bool:
-    """ "And 3", after a list of numbers."""
+    """Adds "and 3" to the list of numbers that she has just sent."""
     joined, lists = f"{turn.state.last_reply}, {text}", instrument_of(turn.state).list_questions
 
     def answer(earlier: Turn, question: Question) -> bool:
@@ -216,7 +216,7 @@ def _add_to_list(turn: Turn, text: str) -> bool:
 
 
 def _amend(turn: Turn, text: str) -> bool:
-    """ "Sorry, 3" or "I meant 3", soon after an answer that was a number or a letter, is about that answer."""
+    """Takes "sorry, 3" or "I meant 3", soon after a menu, as a new answer to that menu."""
     state, lead = turn.state, turn.words("sorry", "meant")
     is_soon = turn.seconds_since_last < _SECONDS_TO_AMEND and state.status != "paused" and not state.misses
     if not is_soon or not (lead.starts(text) or text.startswith("*")):
@@ -257,7 +257,7 @@ def _not_understood(turn: Turn, question: Question, text: str) -> None:
     state = turn.state
     state.misses, state.last_reply = state.misses + 1, None
     if turn.notes:
-        # The step has said what it needs.
+        # The step has already explained what it needs.
         return
     if state.status == "paused":
         state.misses = 0

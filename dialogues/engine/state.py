@@ -57,13 +57,13 @@ class State(BaseModel):
     assent: Agreement | None = None
     day: Day = Field(default_factory=Day)
     week: Week = Week()
-    # For an instrument that has no field of its own. The values are plain JSON.
+    # The answers of an instrument that has no field of its own, as plain JSON.
     instrument_answers: dict[str, Any] = {}
     amount_method: AmountMethod = "cubes"
     meal_questions: MealQuestions = 6
-    # To the study's own questions, by id. None is a question that she chose not to answer.
+    # The answers to the study's own questions, by id. None is a question that she chose not to answer.
     own_answers: dict[str, str | None] = {}
-    # The instrument is done, so her result stands even if she never answers them.
+    # The instrument is done, so her result stands even if she never answers the study's own questions.
     only_own_left: bool = False
 
     # The question that she was last sent, and how many replies to it were not understood.
@@ -84,7 +84,7 @@ class State(BaseModel):
     wording_version: str = ""
 
     def working_copy(self) -> "State":
-        """All but the day is immutable, and this is many times faster than a deep copy."""
+        """A copy for one turn to change. Only the day is mutable, so this is many times faster than a deep copy."""
         return self.model_copy(update={"day": self.day.working_copy()})
 
     @property
@@ -103,7 +103,7 @@ class State(BaseModel):
 
     @property
     def is_finished(self) -> bool:
-        """Opting out afterwards does not unfinish an interview."""
+        """Whether the interview was finished, even if she opted out afterwards."""
         return "finished" in (self.status, self.status_before_stop) or (self.only_own_left and not self.is_live)
 
     @property

@@ -17,7 +17,7 @@ from dialogues.reading.phrases import tidied
 from dialogues.wording.translation import CARRIER_STOP_WORDS
 
 LATE_CORRECTIONS = timedelta(hours=1)
-# After this many, a closed interview stays quiet, so that two bots cannot keep each other talking.
+# After this many replies, a closed interview stays quiet, so that two bots cannot keep each other talking.
 _REPLIES_WHEN_CLOSED = 2
 
 
@@ -34,7 +34,7 @@ def begin(
     enrolment: Enrolment | None = None,
     consent: Consent | None = None,
 ) -> State:
-    """`previous` is the last interview at the same address, whose language is kept.
+    """A new interview's state. `previous` is the last interview at the same address, whose language is kept.
 
     `consent` is her own from an earlier visit, which is not asked again while its text is unchanged.
     """
@@ -115,7 +115,7 @@ def _stop(turn: Turn, event: Input) -> Message | None:
         return None
     state.status_before_stop, state.status = state.status, "stopped"
     if not isinstance(event, Text) or (state.channel == "sms" and CARRIER_STOP_WORDS.is_all_of(event.text)):
-        # The carrier confirms these itself, and refuses whatever we send next.
+        # The carrier confirms such an opt-out itself, and refuses whatever we send next.
         return None
     return Message(turn.say("command.stopped"))
 

@@ -1,4 +1,4 @@
-"""Going back. Each answer keeps only what it changed, which is what lets every step be undone alike."""
+"""Going back. Each answer stores only what it changed, so every step is undone in the same way."""
 
 import json
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ def changed_fields(before: State, after: State) -> set[str]:
 
 
 def remember(before: State, after: State) -> None:
-    """Kept as JSON text, so that it costs nothing to load and copy until it is needed."""
+    """Stores how to undo this turn's changes, as JSON text, which costs nothing to load and copy until it is needed."""
     old, new = before.day.items, after.day.items
     untouched = {key for key in old.keys() & new.keys() if old[key] == new[key]}
     names = changed_fields(before, after)
@@ -45,7 +45,7 @@ def _answers(state: State, names: set[str], without_items: set[int]) -> dict[str
 
 
 def _changes(before: Any, after: Any, path: list[str]) -> Iterator[list[Any]]:
-    """Each is a path and what stood there, or just the path if nothing did."""
+    """What differs, each as a path and its earlier value, or as just the path if it had none."""
     if before == after:
         return
     if not (isinstance(before, dict) and isinstance(after, dict)):

@@ -34,7 +34,7 @@ _LETTER_AND_DIGIT = re.compile(r"[a-d]\W*\d+|\d+\W*[a-d]", re.IGNORECASE)
 
 
 def foods_of(turn: Turn, group: str, items: list[Item]) -> str:
-    """Her foods in one group. A food that also fell in another group says which meal's is meant."""
+    """Names her foods in one group. A food that also fell in another group is named with its meal."""
     inside = set(ids(items))
     elsewhere = {words_of(other.words) for other in turn.state.day.items.values() if other.id not in inside}
     names: dict[str, str] = {}
@@ -52,14 +52,14 @@ def foods_of(turn: Turn, group: str, items: list[Item]) -> str:
 
 
 def _only_dish(turn: Turn, item: Item, items: list[Item]) -> str | None:
-    """She may not think of an ingredient as something that she ate, unless reminded where."""
+    """The one dish in which she had this food, if any. She may not think of an ingredient unless reminded where."""
     day = turn.state.day
     holders = {day.items[other.dish_id].words if other.dish_id else None for other in items if other.same_food(item)}
     return holders.pop() if len(holders) == 1 else None
 
 
 def introduction(turn: Turn) -> str | None:
-    """Said once, not again with a repeat of the first question."""
+    """The introduction to amounts, which is said only before the first question about them."""
     if turn.state.day.amounts or turn.state.question in QUESTIONS:
         return None
     page, method = turn.context.options.cubes_page, turn.state.amount_method
@@ -88,7 +88,7 @@ def measure_of(turn: Turn, cube: int) -> str:
 
 
 def levels_as_cube_and_count(group: str, number: int, unit_g: float) -> tuple[int, int]:
-    """What a bare number comes to, read in each way."""
+    """The group's level if a bare number is a cube, and its level if the number is a count of the food."""
     as_cube = portion_of_cube(group, Cube(number, as_big=True)).level
     return as_cube, level_of_grams(number * unit_g, GROUPS[group].cutoffs_g)
 
@@ -98,13 +98,13 @@ def picture(turn: Turn, name: str) -> str | None:
 
 
 def unit_grams(turn: Turn, items: list[Item]) -> float | None:
-    """What one weighs, if the group is a single food that people count."""
+    """What one piece weighs, if the group is a single food that people count."""
     entry = turn.entry_of(items[0]) if len(by_food(items)) == 1 and not is_diluted(items[0]) else None
     return entry.unit_g if entry else None
 
 
 def write_amount(turn: Turn, group: str, items: list[Item], text: str) -> bool:
-    """Takes "2", "1 plate" and "a handful", and "I didn't eat that"."""
+    """Takes an amount in her own words ("2", "1 plate", "a handful"), or "I didn't eat that"."""
     day, reading = turn.state.day, turn.read(text)
     if reading.answer == "unsure" or turn.words("skip").is_all_of(text):
         turn.note("amount.guess")
@@ -121,21 +121,21 @@ def write_amount(turn: Turn, group: str, items: list[Item], text: str) -> bool:
 
 
 def _amount_in_parts(turn: Turn, group: str, items: list[Item], text: str) -> Amount | None:
-    """ "A cup and 2 spoons" is added up. In "a plate, about a ladle" the last puts the first right."""
+    """Reads an amount in parts. "A cup and 2 spoons" is added up; in "a plate, about a ladle" the last part wins."""
     parts = [part for part in _SIGNS.split(turn.words("cue.then").without(text)) if quantity_in(turn, part)]
-    # "A small piece, there were 11 of us."
-    hers = [part for part in parts if not (len(parts) > 1 and _is_about_people(turn, part))]
-    if hers == parts and (whole := amount_in(turn, group, items, text)):
+    # A number of people is no amount: "a small piece, there were 11 of us".
+    of_food = [part for part in parts if not (len(parts) > 1 and _is_about_people(turn, part))]
+    if of_food == parts and (whole := amount_in(turn, group, items, text)):
         return whole
-    if not hers or turn.read(text).has("no", "or") or turn.words("amount.repeated").find(text):
+    if not of_food or turn.read(text).has("no", "or") or turn.words("amount.repeated").find(text):
         return None
-    terms = [term for term in turn.words("and").without(hers[-1]).split(",") if quantity_in(turn, term)]
+    terms = [term for term in turn.words("and").without(of_food[-1]).split(",") if quantity_in(turn, term)]
     # Each term is the whole amount of the foods that it names.
     named = [_items_in(turn, items, term) for term in terms]
     amounts = [amount_in(turn, group, own or items, term.strip()) for term, own in zip(terms, named, strict=True)]
     total = sum(amount.grams or 0 for amount in amounts if amount)
     covers_all = not any(named) or len(by_food(item for own in named for item in own)) == len(by_food(items))
-    # What was not read, or not named, can only add to it.
+    # A total in the top category stands, since whatever was not read can only add to it.
     is_top = level_of_grams(total, GROUPS[group].cutoffs_g) == len(GROUPS[group].cutoffs_g)
     return Amount("stated", ids(items), grams=total) if total and (is_top or (all(amounts) and covers_all)) else None
 
@@ -164,7 +164,7 @@ def amount_in(turn: Turn, group: str, items: list[Item], text: str) -> Amount | 
     if quantity.unit is None and not unit_grams(turn, items) and is_piece:
         # "One small fish" is a piece, though a bare "1" could be anything.
         quantity = replace(quantity, unit="piece")
-    # "A whole breast" is her chicken, but "2 apples" are not her eggs.
+    # The amount must not be of a food in another group: "2 apples" are not her eggs.
     if any(told.mention.words in quantity.rest and group not in _groups_of(told) for told in sure if told not in named):
         return None
     food = named[0].mention.candidates[0].food if named else None
@@ -172,7 +172,7 @@ def amount_in(turn: Turn, group: str, items: list[Item], text: str) -> Amount | 
     if grams is None or (
         any("milky" in told.mention.candidates[0].food.tags for told in named) and grams > ML["ladle"]
     ):
-        # Two cups of milky tea are not so much milk.
+        # A cup of milky tea does not tell how much milk was in it.
         return None
     if quantity.unit in ("spoon", "teaspoon") and all(item.has_tag("powder") for item in items):
         # Nobody measures a drink in spoons, so they are of the powder.

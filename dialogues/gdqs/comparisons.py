@@ -30,7 +30,7 @@ from scoring.tables import CUBE_SIDES_MM, DAIRY, GROUPS
 MOST_IN_A_LIST = 7
 _COUNTED = ("eggs", "citrus_fruits", "deep_orange_fruits", "other_fruits")
 _NEAR_CUTOFF = 0.15
-# Equal answers for this many groups are checked.
+# If at least this many groups got the same answer in lists, one is asked again as a check.
 _SHORTEST_RUN = 4
 # The groups most often eaten in small amounts come first, and grains, which are hardly ever small, last.
 _OFTEN_SMALL = ("other_vegetables", "deep_orange_vegetables", "sweets", "hard_cheese", "fish_shellfish")
@@ -57,7 +57,7 @@ def ask_amounts(turn: Turn) -> Question | None:
 
 
 def questions_left(turn: Turn) -> int:
-    """About how many, for the progress figure."""
+    """About how many amount questions are left, for the progress figure."""
     day = turn.state.day
     waiting = unmeasured(day, turn.state.amount_method)
     return len({_next_cube(day, *entry) for entry in waiting.items()}) + len(waiting) // 4
@@ -70,7 +70,7 @@ def _bounds(day: Day, group: str, items: list[Item]) -> tuple[int, int]:
 
 
 def _next_level(day: Day, group: str, items: list[Item]) -> int:
-    """The level whose lower end she is asked about next. Few drink so much milk that its top one should come first."""
+    """The level whose lower end is asked about next: the highest, except for dairy, where few reach that."""
     low, high = _bounds(day, group, items)
     return high - 1 if group == DAIRY and high == len(GROUPS[DAIRY].cutoff_cubes) and low < high - 1 else high
 
@@ -96,7 +96,7 @@ def _compare(turn: Turn, group: str, items: list[Item], *, is_smaller: bool, fro
 
 
 def _is_counted(turn: Turn, group: str, items: list[Item]) -> bool:
-    """Eggs and whole fruit. Nobody counts her grapes, or the egg in a cake."""
+    """Whether to ask for a count, as for eggs and whole fruit. Nobody counts grapes, or the egg in a cake."""
     if group not in _COUNTED or group in turn.state.day.amounts:
         return False
     is_whole = all(item.dish_id is None for item in items)
@@ -128,7 +128,7 @@ def _ask_smaller(turn: Turn, cube: int, groups: Groups) -> Question:
 
     def write(text: str) -> bool:
         if turn.read(text).answer == "no":
-            # It may mean that none was smaller, or that she has stopped reading.
+            # A "no" may mean that none was smaller, or that she has stopped reading.
             day.list_answers += ("no",)
             pick([NONE])
             return True
@@ -154,20 +154,20 @@ def _ask_smaller(turn: Turn, cube: int, groups: Groups) -> Question:
 
 
 def _in_words(turn: Turn, cubes: Sequence[int]) -> str | None:
-    """A picture may fail to load."""
+    """The cubes' sizes in everyday measures, in case the picture fails to load."""
     if not sees_cubes(turn):
         return None
     return " ".join(turn.say("compare.cube_size", number=cube, size=measure_of(turn, cube)) for cube in cubes)
 
 
 def _write_list(turn: Turn, groups: Groups, text: str, pick: Callable[[list[str]], None]) -> bool:
-    """Names are those that were smaller. A name with an amount settles its group, and the rest are asked again."""
+    """Takes typed foods as the smaller ones. A food with an amount settles its group, and the rest are asked again."""
     day, reading = turn.state.day, turn.read(text)
     named, amounts = [], {}
     for told in reading.foods:
         items = items_named(turn, told.mention)
         group = next((group for group in groups if any(item in groups[group] for item in items)), None)
-        if group is None or not told.is_hers:
+        if group is None or not told.may_be_eaten:
             return False
         named.append(group)
         clause = told.clause
@@ -239,7 +239,7 @@ def _ask_range(turn: Turn, group: str, items: list[Item]) -> Question:
             turn.state.day.amounts[group] = Amount("cubes", ids(items), cube, may_be_count=True)
             return True
         if _write_one(turn, group, items, text):
-            # Her measure may not be the size that we take it for.
+            # The range is said back, since her measure may not be the size that we take it for.
             if known := measured(turn.state.day, group, items, turn.state.amount_method):
                 turn.note("occasion.noted_foods", foods=labels[known.portion.level - low].lower())
             return True
@@ -264,7 +264,7 @@ def _ask_range(turn: Turn, group: str, items: list[Item]) -> Question:
 
 
 def _cube_or_count(turn: Turn, group: str, items: list[Item], text: str) -> int | None:
-    """A bare number under a picture of numbered cubes, if as a cube it would be another category than as a count."""
+    """The bare number that she sent, if it gives one category as a cube and another as a count."""
     unit = unit_grams(turn, items)
     if not (unit and sees_cubes(turn) and text in map(str, CUBE_SIDES_MM)):
         return None
@@ -273,7 +273,7 @@ def _cube_or_count(turn: Turn, group: str, items: list[Item], text: str) -> int 
 
 
 def _level_in_words(turn: Turn, text: str, low: int, high: int) -> int | None:
-    """Takes "bit bigger" and "in between"."""
+    """The level that a reply such as "bit bigger" or "in between" means."""
     said = [name for name in ("less", "between", "more") if turn.words(name).find(text)]
     if len(said) != 1 or any(character.isdecimal() for character in text) or turn.read(text).has("no"):
         return None
@@ -282,7 +282,7 @@ def _level_in_words(turn: Turn, text: str, low: int, high: int) -> int | None:
 
 
 def _ask_at_least(turn: Turn, group: str, items: list[Item]) -> Question:
-    """For someone whose replies to the ranges could not be used: a plain yes or no."""
+    """Asks a plain yes or no, for someone whose replies to the ranges could not be used."""
     cube = _next_cube(turn.state.day, group, items)
 
     def pick(values: list[str]) -> None:

@@ -28,7 +28,7 @@ _EATEN_WITHOUT_OIL = (
 
 
 def ask_lone_probe(turn: Turn) -> Question | None:
-    """One with three answers cannot be a statement."""
+    """Asks by itself a probe that cannot be a statement in the list, such as one with three answers."""
     return ask_probe_of(turn, [item for item in awaiting_probe(turn) if not _fits_list(turn, item)])
 
 
@@ -55,7 +55,7 @@ def ask_details(turn: Turn) -> Question | None:
     def write(text: str) -> bool:
         is_answered = answer_in_words(turn, waiting, text)
         if is_answered := _write(turn, topics, text) or is_answered:
-            # What she left open comes again, which must not look like a refusal.
+            # Her words are echoed, so that being asked the rest again does not look like a refusal.
             turn.note("occasion.noted_foods", foods=turn.voice.echo(text))
         return is_answered
 
@@ -83,7 +83,7 @@ def _settle_foods(turn: Turn, foods: list[list[Item]], values: list[str]) -> Non
 
 
 def _statement(turn: Turn, item: Item) -> str:
-    """Of the less usual answer."""
+    """The statement to tick for an item's probe, which states the less usual answer."""
     probe = probe_of(turn, item)
     statement = turn.say(f"probe.{probe.id}.statement", food=name_of(turn, item))
     return statement[:1].upper() + statement[1:]
@@ -101,7 +101,7 @@ def _ask_one(turn: Turn, topic: Extra, items: list[Item]) -> Question:
 
 
 def _named(turn: Turn, items: list[Item]) -> str:
-    """With its meal, if the question is not about every time that she had it."""
+    """The foods' names, each with its meal if the question is not about every time that she had it."""
     others = [item for item in turn.state.day.foods if item not in items]
     return ", ".join(
         dict.fromkeys(
@@ -153,13 +153,15 @@ def _is_milk(item: Item) -> bool:
 def _write(turn: Turn, topics: dict[Extra, list[Item]], text: str) -> bool:
     """Takes "milk, no sugar". What she does not speak of is asked again, unless she says "only"."""
     reading = turn.read(text)
-    said = {extra: told.is_hers for told in reading.foods if (extra := extra_named(told.mention)) and extra in topics}
+    said = {
+        extra: told.may_be_eaten for told in reading.foods if (extra := extra_named(told.mention)) and extra in topics
+    }
     if "frying" in topics and (cue := turn.words("deep_fried").find(text)):
         said["frying"] = not (
             turn.words("no", "cue.not", "nothing").find(text[: cue[0][0]]) or turn.is_denied(text, cue[0])
         )
     if len(topics) == 1 and not said and reading.opens_with("yes", "no") and not reading.has("but"):
-        # "Yes, 2 spoons."
+        # With one topic, a leading yes or no answers it: "Yes, 2 spoons".
         said = dict.fromkeys(topics, reading.opens_with("yes"))
     sure = [told.mention for told in reading.hers if told.mention.status == "sure"]
     others = [mention for mention in sure if not extra_named(mention) and not items_named(turn, mention)]
@@ -182,7 +184,7 @@ def _pick(turn: Turn, topics: dict[Extra, list[Item]], values: list[str]) -> Non
         if topic in values:
             occasions = {item.occasion for item in topics[topic]}
             occasion = occasions.pop() if len(occasions) == 1 else None
-            # It went into a drink whose sugar is asked by itself.
+            # The added milk or sugar raises no question about sugar: that is asked of the drink.
             added = add_food(turn, turn.context.catalogue.foods[topic], occasion, None)
             added.extras_settled, added.time_forgotten = ("sugar",), occasion is None
             if topic == "milk" and len(kinds := {i.group for i in day.foods if _is_milk(i) and i.group}) == 1:

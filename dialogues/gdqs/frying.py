@@ -20,7 +20,7 @@ _DIFFERED, _OTHER = "-differed", "-other"
 
 
 def could_be_fried(day: Day) -> list[Item]:
-    """Foods of which nothing is known yet. An ingredient counts only if it is often fried before it goes in."""
+    """Foods whose frying is still unknown. An ingredient counts only if it is often fried before it goes in."""
     return [
         item
         for item in day.foods
@@ -83,7 +83,7 @@ def ask_where_fried(turn: Turn) -> Question | None:
     def write(text: str) -> bool:
         said = [where for where in ("bought", "home", "not_fried") if turn.words(where).find(text)]
         if said == ["bought", "home"] and not turn.read(text).has("myself", "and", "but", "then") and "," not in text:
-            # "Bought from the mama next door."
+            # With words for both, a leading "bought" wins: "bought from the mama next door".
             said = ["bought"] if turn.words("bought").find(text)[0] < turn.words("home").find(text)[0] else said
         if is_clear := len(said) == 1 and not _is_qualified(turn, items, text, said[0]):
             pick(said)
@@ -109,7 +109,7 @@ def ask_where_fried(turn: Turn) -> Question | None:
 
 
 def _is_qualified(turn: Turn, items: list[Item], text: str, where: str) -> bool:
-    """Whether the rest may undo the keyword, as in "bought potatoes and fried them" or "in a pan full of oil"."""
+    """Whether other words may contradict the keyword: "bought potatoes and fried them" or "in a pan full of oil"."""
     rest = turn.words(where).without(text)
     reading = turn.read(rest)
     if where == "home" or reading.has("not"):

@@ -4,15 +4,17 @@ from dataclasses import replace
 from typing import Any
 
 from dialogues.engine.context import Context
-from dialogues.engine.question import Question, Step, Turn, first_question
+from dialogues.engine.question import Question, Step, Turn, first_question, lines
 from dialogues.engine.state import State
 from dialogues.gdqs import comparisons, details, frying, identify, paper
-from dialogues.gdqs.feedback import feedback
 from dialogues.gdqs.result import eaten, score_of, unmeasured
 from dialogues.recall import changes, dishes, doubts, occasions, review
 from dialogues.recall.day import MAIN_MEALS, by_food
 from dialogues.recall.instrument import Recall
+from dialogues.recall.naming import names_of
 from dialogues.record import Record
+from scoring.score import Score
+from scoring.tables import CATEGORIES, GROUPS
 
 # Frying at home makes the oil question needless, and milk in tea needs its probe, hence this order.
 _STEPS: tuple[Step, ...] = (
@@ -32,10 +34,14 @@ _STEPS: tuple[Step, ...] = (
 )
 # The questions that a usual meal leads to, and those on details, for the progress figure.
 _QUESTIONS_A_MEAL, _DETAIL_QUESTIONS = 2, 2
+# Cheap, widely eaten and worth the most points, in the order that they are suggested.
+_TO_ADD = ("dark_green_leafy_vegetables", "legumes", "nuts_seeds", "other_fruits", "whole_grains")
+# Staples, meat and milk are left out: telling someone short of food to eat less of them would be wrong.
+_TO_CUT = ("sugar_sweetened_beverages", "purchased_deep_fried", "processed_meat", "sweets")
 
 
 class Gdqs(Recall):
-    """Review can change its result, so its columns are with the export itself, in `study/export/`."""
+    """The GDQS recall. Review can change its result, so its export columns are in `study/export/`."""
 
     name, title, description = "GDQS", "Global Diet Quality Score", "the GDQS recall of yesterday"
     open_questions = ("occasion", "ingredients", "change", "count")
@@ -57,12 +63,12 @@ class Gdqs(Recall):
         )
 
     def can_be_scored(self, state: State) -> bool:
-        """A day that she cannot remember is not a day without food."""
+        """False if she forgot all main meals, or all that she ate: a forgotten day is not a day without food."""
         forgotten = {occasion for occasion, how in state.day.occasions.items() if how == "forgotten"}
         return not forgotten or (bool(eaten(state.day)) and not forgotten.issuperset(MAIN_MEALS))
 
     def closing_words(self, turn: Turn) -> str | None:
-        """Someone who ate nothing may be fasting or hungry, and gets no advice."""
+        """Feedback on her day. Someone who ate nothing may be fasting or hungry, and gets no advice."""
         day = turn.state.day
         if not (turn.context.options.feedback and eaten(day)):
             return None
@@ -70,7 +76,7 @@ class Gdqs(Recall):
 
 
 def _progress(turn: Turn) -> float:
-    """The answers so far, as a share of those and of the ones that seem to be left."""
+    """The answers so far, as a share of all that the interview seems to need."""
     state, day = turn.state, turn.state.day
     is_paper = state.amount_method == "paper"
     left = (
@@ -81,3 +87,30 @@ def _progress(turn: Turn) -> float:
         + (len(unmeasured(day, "paper")) if is_paper else comparisons.questions_left(turn))
     )
     return len(state.undo) / (len(state.undo) + max(left, 1))
+
+
+def feedback(turn: Turn, score: Score) -> str:
+    """Her result in plain words, with ideas from her own day. It diagnoses nothing."""
+    foods = eaten(turn.state.day)
+
+    def points(group: str) -> float:
+        return GROUPS[group].points[CATEGORIES.index(score.categories[group])]
+
+    def named(group: str) -> str:
+        return names_of(turn, foods[group][:3])
+
+    helping = [group for group in foods if GROUPS[group].submetric == "plus" and points(group)]
+    short = [group for group in _TO_ADD if score.categories[group] != "high"]
+    more = next((group for group in short if group in foods), None)
+    less = next((group for group in _TO_CUT if score.categories[group] == "high"), None)
+    ideas = [
+        *([turn.say("feedback.more", foods=named(more))] if more else []),
+        *([turn.say("feedback.less", foods=named(less))] if less else []),
+        *(turn.say(f"feedback.add.{group}") for group in short if group not in foods),
+    ]
+    return lines(
+        turn.say("feedback.score", score=int(score.gdqs + 0.5)),
+        turn.say("feedback.praise", foods=named(max(helping, key=points))) if helping else None,
+        *ideas[:2],
+        turn.say("feedback.caveat"),
+    )

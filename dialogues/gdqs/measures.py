@@ -5,7 +5,7 @@ from typing import Final, NamedTuple
 
 
 class Measure(NamedTuple):
-    """Its name is the wording's `measure.<id>`."""
+    """An everyday measure. Its name is the wording's `measure.<id>`."""
 
     id: str
     ml: float

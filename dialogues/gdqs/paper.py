@@ -38,7 +38,7 @@ def ask_cube(turn: Turn) -> Question | None:
         day.amounts[group] = Amount("cubes", ids(items), cube, may_be_count=_may_be_count(turn, group, items, cube))
 
     def write(text: str) -> bool:
-        """Numbers alone are cubes here, so "5 or 6" and "12" are no counts."""
+        """Takes a cube or an amount in words. Numbers alone are cubes here, so "5 or 6" and "12" are no counts."""
         if choices := menu.chosen(turn, question, text):
             pick([choices[0].value])
             day.amounts[group].may_be_count &= not turn.words("amount.cube").find(text)

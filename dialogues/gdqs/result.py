@@ -44,7 +44,7 @@ def eaten(day: Day) -> dict[str, list[Item]]:
 
 
 def mixed_dishes(day: Day) -> int:
-    """The same dish counts once at each occasion. A "salad" or "soup" of a single food is none."""
+    """The number of mixed dishes. A dish counts once an occasion, and a "salad" or "soup" of one food not at all."""
     return len(
         {
             (words_of(item.words), item.occasion)
@@ -70,7 +70,7 @@ def awaits_follow_up(group: str, amount: Amount) -> bool:
 
 
 def measured(day: Day, group: str, items: list[Item], method: AmountMethod) -> Measured | None:
-    """None while the group's amount is still to be asked."""
+    """The group's amount and how it was found, or None while it is still to be asked."""
     amount = day.amounts.get(group)
     if amount and not (awaits_follow_up(group, amount) or amount.bounds or amount.may_be_count):
         if amount.grams is not None:
@@ -89,7 +89,7 @@ def measured(day: Day, group: str, items: list[Item], method: AmountMethod) -> M
 
 
 def _is_staple_at_two_meals(group: str, items: list[Item]) -> bool:
-    """The top cut-off of grains is a slice of bread or less, so asking about two servings would only puzzle her."""
+    """Whether a grain was eaten at two meals. That passes its top cut-off, a slice of bread or less, without asking."""
     is_weighed = all(item.grams or item.ml for item in items)
     # The flour in a sauce is no serving.
     servings = (item for item in items if item.dish_id is None or item.basis == "assumed")
@@ -98,7 +98,7 @@ def _is_staple_at_two_meals(group: str, items: list[Item]) -> bool:
 
 
 def _still_holds(group: str, amount: Amount, portion: Portion, items: list[Item]) -> bool:
-    """More food cannot change a top category, nor less food a low one, except where dairy is added up."""
+    """Whether an amount holds after the group's foods changed: a top one with more food, a low one with less."""
     then, now = set(amount.covers), {item.id for item in items}
     if then == now:
         return True
@@ -123,12 +123,12 @@ def _settles(group: str, grams: float, *, is_all: bool) -> bool:
 
 
 def is_diluted(item: Item) -> bool:
-    """So much of a powder or of a milky tea is not so much milk."""
+    """Whether the item is a powder or a milky tea, whose stated amount is not an amount of milk."""
     return item.has_tag("powder") or item.has_tag("milky")
 
 
 def _stated_grams(group: str, item: Item) -> float | None:
-    """An ingredient's amount may be the whole pot's."""
+    """The grams that she stated for an item. None for an ingredient, whose amount may be the whole pot's."""
     if item.dish_id is not None or is_diluted(item):
         return None
     return item.grams or (item.ml and item.ml * GROUPS[group].density_g_per_ml)
@@ -139,7 +139,7 @@ def unmeasured(day: Day, method: AmountMethod) -> dict[str, list[Item]]:
 
 
 def score_of(day: Day, method: AmountMethod) -> Score:
-    """Only for a day with every amount known."""
+    """The day's score. Raises ValueError unless every amount is known."""
     portions = {}
     for group, items in eaten(day).items():
         amount = measured(day, group, items, method)
@@ -150,7 +150,7 @@ def score_of(day: Day, method: AmountMethod) -> Score:
 
 
 def settled_categories(day: Day, method: AmountMethod, *, is_finished: bool) -> dict[str, Category]:
-    """Before the end, only those of the groups whose amount is known."""
+    """Each group's category. Before the interview ends, only those of the groups whose amount is known."""
     if is_finished:
         return dict(score_of(day, method).categories)
     known = {group: measured(day, group, items, method) for group, items in eaten(day).items()}

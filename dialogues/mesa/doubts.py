@@ -1,4 +1,4 @@
-"""Which doubts could change an item. The rest are settled without a question, and shown in the read-back."""
+"""Which doubts could change a MESA item. The rest are settled without a question, and shown in the read-back."""
 
 from catalog.food import Food
 from dialogues.engine.question import Turn
@@ -10,19 +10,19 @@ from dialogues.recall.entries import add_food, facts_of, main_ingredients, settl
 from scoring.mesa import MESA_FOODS, FoodClass
 
 _CLASSES = frozenset(MESA_FOODS.values())
-# Each tells an ultra-processed food from one that is not on the list.
+# Each of these probes tells an ultra-processed food from one that is not on the list.
 _PROBES = (("sweetness",), ("iced_tea",))
 
 
 def class_of(day: Day, item: Item) -> FoodClass | None:
-    """None for a food that is off the list, still in doubt, or part of one such as pizza."""
+    """The item's MESA class, or None if it is off the list, still in doubt, or part of a food such as pizza."""
     if item.food is None or item.food.probes in _PROBES or _is_absorbed(day, item):
         return None
     return MESA_FOODS.get(linked_food(item.food.mesa, item.group, item.probe_answers) or "")
 
 
 def _is_absorbed(day: Day, item: Item) -> bool:
-    dish = day.items.get(item.dish_id or 0)
+    dish = day.dish_of(item)
     return dish is not None and (class_of(day, dish) == "upf" or _is_absorbed(day, dish))
 
 
@@ -31,7 +31,7 @@ def missing_classes(day: Day, occasion: Occasion | None) -> frozenset[FoodClass]
 
 
 def unknown_dishes(turn: Turn) -> list[Item]:
-    """Those that count as nothing until she says what was in them, such as "sandwich"."""
+    """The dishes that count as nothing until she says what was in them, such as "sandwich"."""
     day = turn.state.day
     dishes = (dish for dish in _open_dishes(day) if not _is_counted(day, dish))
     return [dish for dish in dishes if _recipe_classes(turn, dish) & missing_classes(day, dish.occasion)]
@@ -62,7 +62,7 @@ def worth_offering(turn: Turn, dish: Item) -> list[Food]:
 
 
 def _recipe(turn: Turn, dish: Item) -> list[Food]:
-    """No child knows whether there was yoghurt in the sauce."""
+    """The dish's usual ingredients that MESA counts. Yogurt must be a main one: no child knows if it was in a sauce."""
     usual, main = usual_ingredients(turn, dish), main_ingredients(turn, dish)
     return [food for food in usual if food.mesa and (food.mesa != "yogurt" or food in main)]
 
@@ -96,7 +96,7 @@ def settle_the_rest(turn: Turn) -> None:
 
 
 def _take_as_unknown(day: Day, item: Item) -> None:
-    """Review's "refined grains" may be rice or bread. She is asked which, once."""
+    """Reopens a food known only by its group, since "refined grains" may be rice or bread. She is asked once."""
     same = (other for other in day.foods if words_of(other.words) == words_of(item.words))
     placed = next((other for other in same if other.food and not is_learned(other.food.id)), None)
     item.food, item.basis = (placed.food, placed.basis) if placed else (None, item.basis)
@@ -112,6 +112,6 @@ def _settle_name(turn: Turn, item: Item) -> None:
 
 
 def _assume_main_ingredient(turn: Turn, dish: Item) -> None:
-    """Whatever was in her stew, it was minimally processed."""
+    """Adds a dish's first ingredient without asking, where all its usual ones are minimally processed."""
     if not _is_counted(turn.state.day, dish) and _recipe_classes(turn, dish) == {"mpf"}:
         add_food(turn, _recipe(turn, dish)[0], dish.occasion, dish, "assumed").exact = False

@@ -13,7 +13,7 @@ from dialogues.mesa.links import FROM_LIST
 from dialogues.reading.amounts import GRAMS, ML
 from dialogues.reading.phrases import Phrases, Span, blanked, words_of
 
-# A line of like foods each. The order gives no hint of the classes.
+# Each line holds similar foods. The order gives no hint of the classes.
 _LINES: Final = (
     ("bread", "cheese_bread", "porridge", "breakfast_cereal", "plain_cake", "cream_cookies"),
     ("milk", "coffee_milk", "chocolate_milk", "yogurt", "cheese"),
@@ -46,7 +46,7 @@ def listing(turn: Turn) -> str:
 
 
 def candidate_for(turn: Turn, food: str) -> Candidate:
-    """A line of the list spans several GDQS groups, so it has none."""
+    """A candidate for one of the 32 foods. It has no GDQS group, since a food of the list spans several."""
     entry = Food(
         id=f"mesa_{food}",
         names=(Name(label_of(turn, food), turn.state.language),),
@@ -93,7 +93,7 @@ class ListTurn(Turn):
         return super().match(text).mentions
 
     def _multiplied(self, text: str) -> Iterator[Mention]:
-        """In "2 x 20" and "20 x 2" the small number is a count. Where that does not settle it, she is asked."""
+        """Reads "2 x 20" and "20 x 2", where the small number is a count. If that does not settle it, she is asked."""
         for found in _TIMES.finditer(self.words("joining").without(text)):
             count, number = sorted(map(int, found.groups()))
             if number in FOODS and (count <= _LARGEST_USUAL_COUNT < number or count == number):
@@ -102,7 +102,7 @@ class ListTurn(Turn):
                 yield Mention(found[0], found.span(), "unknown")
 
     def _named(self, text: str) -> Iterator[Mention]:
-        """Takes "12 rice" and "meat or chicken". A plain name is the matcher's, which knows it in "rice pudding"."""
+        """Reads the list's labels: "12 rice", "meat or chicken". A plain name is left to the matcher."""
         for food, number in NUMBERS.items():
             label = label_of(self, food)
             yield from (self._mention(food, span) for span in Phrases.of([f"{number} {label}"]).find(text))
@@ -125,7 +125,7 @@ class ListTurn(Turn):
         if len(numbers) == 1 and self.words("mesa.clock").ends(before):
             return
         if self.words(*_MEASURES).starts(after) and (len(numbers) == 1 or _NUMBER.search(after)):
-            # As in "bread, 2 slices" and "1 glass of 7".
+            # A number before a measure is an amount: "bread, 2 slices", "1 glass of 7".
             numbers.pop()
         for number in numbers:
             food, is_last = FOODS.get(int(number[0])), number is numbers[-1]
@@ -139,7 +139,7 @@ class ListTurn(Turn):
                 yield replace(self._mention(food, number.span()), negated=self.words("mesa.not").ends(before))
 
     def _is_amount(self, number: re.Match[str], after: str, in_run: int) -> bool:
-        """As in "2 eggs", "6 nuggets" and "200 ml of milk"."""
+        """Whether a number is an amount rather than a food of the list: "2 eggs", "6 nuggets", "200 ml of milk"."""
         is_small = int(number[0]) <= _LARGEST_USUAL_COUNT
         is_plural = any(word.endswith(("s", "x")) for word in words_of(after)[:2])
         if in_run > 1:

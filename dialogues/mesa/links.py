@@ -6,7 +6,7 @@ from typing import Final
 from catalog.food import LEARNED, NOT_SCORED
 from scoring.mesa import MESA_FOODS
 
-# For a food outside the catalogue. Grains and dairy are left out: each spans two classes.
+# The MESA food of each group, for a food outside the catalogue. Grains and dairy are left out: each spans two classes.
 _BY_GROUP: Final[Mapping[str, str | None]] = {
     **dict.fromkeys(("citrus_fruits", "deep_orange_fruits", "other_fruits"), "fruit"),
     **dict.fromkeys(("cruciferous_vegetables", "deep_orange_vegetables", "other_vegetables"), "vegetables"),
@@ -37,9 +37,9 @@ POTATOES: Final = ("potato", "sweet_potato", "white_sweet_potato", "orange_sweet
 
 
 def linked_food(link: str | None, group: str | None, probe_answers: Mapping[str, str]) -> str | None:
-    """The catalogue's link, as her answers leave it."""
+    """The MESA food that the catalogue links a food to, as changed by her answers to probes."""
     if group == NOT_SCORED:
-        # A squeeze of lemon is no fruit, but the GDQS also leaves out instant soup.
+        # An unscored food, such as a squeeze of lemon, counts only if it is ultra-processed, like instant soup.
         return link if MESA_FOODS.get(link or "") == "upf" else None
     if link == "cream_cookies" and probe_answers.get("sweetness") == "sweet":
         return link

@@ -33,22 +33,22 @@ def ask_review(turn: Turn) -> Question | None:
     write = question.write
 
     def change(text: str) -> bool:
-        """Bare numbers are a slip at this question's own menu, not foods."""
+        """Takes a change in words. Bare numbers are a slip at this question's own menu, and no foods."""
         return bool(write and (text == "0" or not menu.numbers_in(turn, text)) and write(text))
 
     return replace(question, write=change)
 
 
 def _with_list(turn: Turn, question: Question, *, even_by_sms: bool = False) -> Question:
-    """By SMS the list costs four segments, so she gets it once, and again when she asks."""
+    """The question with the list of foods. By SMS the list costs four segments, so it is sent once, and on request."""
     is_shown = even_by_sms or not turn.voice.sms
 
     def write(text: str) -> bool:
-        strange = [number for number in menu.numbers_in(turn, text) or () if int(number) > len(FOODS)]
+        unknown = [number for number in menu.numbers_in(turn, text) or () if int(number) > len(FOODS)]
         if turn.words("mesa.list").is_all_of(text):
             turn.notes.append(listing(turn) if turn.voice.sms else turn.say("mesa_ask.here_is_list"))
-        elif strange:
-            turn.note("mesa_ask.no_such_number", number=strange[0])
+        elif unknown:
+            turn.note("mesa_ask.no_such_number", number=unknown[0])
         return not turn.notes and bool(question.write and question.write(text))
 
     return replace(question, text=lines(question.text, listing(turn) if is_shown else None), write=write)
@@ -64,7 +64,7 @@ def ask_which_food(turn: Turn) -> Question | None:
 
 
 def _ask_if_number(turn: Turn, items: list[Item]) -> Question:
-    """In "milk 12", the number may be a food or an amount."""
+    """Asks whether a number was a food of the list or an amount, as in "milk 12"."""
     food = items[0].candidates[0]
 
     def pick(values: list[str]) -> None:

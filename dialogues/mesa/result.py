@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class MesaFood(BaseModel):
-    """`id` is that of the record's food. `food` is one of the 32, or None."""
+    """A record's food as MESA sees it. `id` is that of the record's food, and `food` one of the 32, or None."""
 
     id: int
     occasion: Occasion | None
@@ -23,7 +23,7 @@ class MesaFood(BaseModel):
 
 
 class MesaDay(BaseModel):
-    """An item is None where it is unknown. The count takes each of the 32 once at each occasion."""
+    """A day's 18 items, each None where unknown. `food_count` counts each of the 32 foods once an occasion."""
 
     items: dict[str, bool | None]
     food_count: int
@@ -60,7 +60,7 @@ def _mesa_food(food: "RecordedFood", foods: "Sequence[RecordedFood]") -> str | N
 
 
 def _is_absorbed(food: "RecordedFood", foods: "Sequence[RecordedFood]") -> bool:
-    """A pizza is one ultra-processed food, not also its cheese and tomato."""
+    """Whether the food is part of an ultra-processed dish: a pizza does not also count as cheese and tomato."""
     dish = next((other for other in foods if other.id == food.dish_id), None) if food.dish_id else None
     return dish is not None and (MESA_FOODS.get(dish.mesa or "") == "upf" or _is_absorbed(dish, foods))
 
@@ -71,6 +71,6 @@ def _is_in_doubt(food: "RecordedFood") -> bool:
 
 
 def _possible_occasions(food: "RecordedFood", foods: "Sequence[RecordedFood]") -> list[Occasion]:
-    """Milk that she ticked when asked about her drinks went with something that she had named."""
+    """The occasions at which an untimed food may have been eaten. Ticked milk went with something that she named."""
     is_added_milk = food.food_id == "milk" and food.basis == "chosen"
     return [o for o in OCCASIONS if not is_added_milk or any(other.occasion == o for other in foods)]

@@ -21,7 +21,7 @@ _AGE_HOLDS_FOR = timedelta(days=365)
 _WORDED_APART: tuple[Channel, ...] = ("sms", "telegram")
 
 Form = Literal["consent", "guardian", "assent"]
-# Each form's choices, and their texts.
+# Each form's choices, with the keys of their texts.
 _CHOICES: dict[Form, dict[str, str]] = {
     "consent": {"yes": "consent.yes", "no": "consent.no", "under_age": "consent.under_age"},
     "guardian": {"yes": "opening.guardian_yes", "no": "consent.no"},
@@ -39,7 +39,7 @@ def ask_consent(turn: Turn) -> Question | None:
 
 
 def settle_from_what_is_known(turn: Turn) -> None:
-    """The roster's age, or her consent at an earlier visit, may leave nothing to ask."""
+    """Settles age and consent without asking, where the roster or an earlier visit allows it."""
     state, earlier, takes_minors = turn.state, turn.state.earlier_consent, instrument_of(turn.state).takes_minors
     if takes_minors and state.age is None and earlier and turn.now - earlier.at < _AGE_HOLDS_FOR:
         state.age = earlier.age
@@ -55,7 +55,7 @@ def _is_minor(turn: Turn) -> bool:
 
 
 def _still_holds(turn: Turn, earlier: Consent) -> bool:
-    """She may have agreed in another language, on another channel or to an enumerator."""
+    """Whether she agreed earlier to today's text, in any language, on any channel or to an enumerator."""
     state, context = turn.state, turn.context
     languages = {state.language, *context.options.languages}
     voices = [
@@ -83,7 +83,7 @@ def _text(turn: Turn, voice: Voice, form: Form) -> str:
 
 
 def _shown(turn: Turn, voice: Voice, form: Form) -> str:
-    """All that she is shown, which is what a version stands for."""
+    """All that she is shown for a form. Its hash is the consent's version."""
     return lines(_text(turn, voice, form), " / ".join(map(voice.say, _CHOICES[form].values())))
 
 
@@ -128,7 +128,7 @@ def _answer(turn: Turn, form: Form, shown: str, answer: str) -> None:
 
 
 def _write(turn: Turn, shown: str, text: str) -> bool:
-    """She may give her age. Anything short of a plain yes is asked again."""
+    """Takes her age, or a yes with an adult's age. Anything else is asked again."""
     ages = [int(word) for word in words_of(text) if word.isdecimal() and len(word) == 2]
     if len(ages) == 1 and _YOUNGEST_WRITER <= ages[0] < ADULT_FROM and turn.words("my_age").find(text):
         _answer(turn, "consent", shown, "under_age")
@@ -144,7 +144,7 @@ def _write(turn: Turn, shown: str, text: str) -> bool:
 
 
 def _relay(turn: Turn, shown: str, text: str) -> bool:
-    """Asked what the child says, a parent writes "she says yes"."""
+    """Takes a child's answer as a parent passes it on: "she says yes"."""
     said = turn.words("opening.says").without(text)
     answer = next((answer for answer in ("yes", "no") if turn.words(answer).is_all_of(said)), None)
     if not answer or "together" not in turn.state.variants:

@@ -1,4 +1,4 @@
-"""Her language, which comes before all else."""
+"""Choosing the language, which comes before every other question."""
 
 from dialogues.engine.question import Choice, Question, Turn, lines
 from dialogues.reading.phrases import Phrases, any_of, words_of
@@ -23,7 +23,7 @@ def language_named(turn: Turn, text: str) -> str | None:
 
 
 def language_of_greeting(turn: Turn, text: str) -> str | None:
-    """People say "hi" and "hello" in any language, so an English greeting tells nothing."""
+    """The language that a greeting is in. An English one tells nothing, since people say "hi" in any language."""
     if turn.context.wordings["en"].words["greeting"].starts(text):
         return None
     return next((code for code, voice in _voices(turn).items() if voice.words("greeting").starts(text)), None)

@@ -11,7 +11,7 @@ from dialogues.reading.phrases import words_of
 
 LONGEST_ANSWER = 300
 _SKIP = "skip"
-# Keeps a programme's own choice, such as "none" or "skip", apart from ours.
+# This prefix keeps a programme's own choice, such as "none" or "skip", apart from ours.
 _ANSWER = "="
 
 

@@ -29,18 +29,18 @@ _FRACTIONS = {"½": 0.5, "¼": 0.25, "¾": 0.75}
 
 @dataclass(frozen=True)
 class Quantity:
-    """So many of a unit. With no `unit`, they are the food's own pieces. A `bound` is from "less than" or "over"."""
+    """An amount of a unit, or with no `unit` of the food's own pieces. A `bound` is from "less than" or "over"."""
 
     count: float
     unit: str | None
     size: float = 1
     bound: Literal["less", "more"] | None = None
-    # The words that were no part of it.
+    # The words that were no part of the amount.
     rest: str = ""
 
 
 def quantity_in(turn: Turn, text: str) -> Quantity | None:
-    """None for no amount, or for two: "2 or 3 spoons" takes the middle, but "a cup and 2 spoons" is not added up."""
+    """The one amount in the text, or None. "2 or 3 spoons" takes the middle, but "a cup and 2 spoons" is two."""
     if stated := _with_its_size(turn, text):
         return stated
     figures = list(_FIGURE.finditer(text))
@@ -62,9 +62,9 @@ def quantity_in(turn: Turn, text: str) -> Quantity | None:
     if not (numbers or units or shares or {"one", "whole"} & {*names}) or ("one" in names and _is_a_little(names)):
         return None
     if {"cube", "gram", "ml", "cl"} & {*units} and not numbers:
-        # Its number is in words that we do not know.
+        # These units need a number, so it must be in words that we do not know.
         return None
-    # "Two, not more" is two.
+    # A denied bound is none: "two, not more" is two.
     bounds = ((name, span) for name in ("less", "more") for span in turn.words(name).find(rest))
     bound = next((name for name, span in bounds if not turn.is_denied(rest, span, "nothing")), None)
     return Quantity(
@@ -77,7 +77,7 @@ def quantity_in(turn: Turn, text: str) -> Quantity | None:
 
 
 def _with_its_size(turn: Turn, text: str) -> Quantity | None:
-    """ "Two 50 cl bottles" and "a fillet, 130 g" are counted in the size that she gives."""
+    """Reads an amount that states its own size: "two 50 cl bottles", "a fillet, 130 g"."""
     sizes = [(match, name) for match in _SIZED.finditer(text) for name in _EXACT if _is_unit(turn, name, match[2])]
     if len(sizes) != 1:
         return None
@@ -99,7 +99,7 @@ def _is_count(name: str) -> bool:
 
 
 def _is_a_little(names: list[str]) -> bool:
-    """ "A little" is no small one."""
+    """Whether the words are just "a little", which does not mean one small piece."""
     return set(names) == {"one", "small"}
 
 

@@ -9,7 +9,7 @@ from dialogues.reading.tokens import Token
 
 PEOPLE: Final = ("me", "other")
 VERBS: Final = ("eat", "provide", "not_eaten", "remove", "swap", "was", "wrong")
-# After one of these, a person is not the subject: "with my son", "gave me".
+# After one of these cues, a person is not the subject: "with my son", "gave me".
 _BEFORE_OBJECT = ("for", "with", "place", "provide", "no", "not_meal_lead", "eat", "not_eaten", *PEOPLE)
 _OPENERS = ("me_too", "but", "then", "except", "meant", "sorry")
 _OPENERS_AFTER_FOOD = ("only", "it_was", "forgot", "instead", "remove")
@@ -17,7 +17,7 @@ _OPENERS_AFTER_FOOD = ("only", "it_was", "forgot", "instead", "remove")
 
 @dataclass
 class Clause:
-    """`sentence` counts the full stops and line ends before it."""
+    """One clause of a message. `sentence` counts the full stops and line ends before it."""
 
     sentence: int
     tokens: list[Token] = field(default_factory=list)
@@ -42,7 +42,7 @@ class Clause:
         return Clause(self.sentence, self.tokens[self.tokens.index(token) + 1 :])
 
     def leading_to(self, token: Token) -> Token | None:
-        """The word before it, articles aside."""
+        """The word before the token, leaving out articles."""
         return next((each for each in reversed(self.before(token).tokens) if not each.has("the")), None)
 
     def has_other_word_after(self, token: Token) -> bool:
@@ -54,7 +54,7 @@ class Clause:
     @property
     def is_question(self) -> bool:
         first = next((token for token in self.tokens if not token.has("polite", "sorry", "and", "yes", "but")), None)
-        # "Water too?"
+        # A food with "too" and a question mark asks whether it counts: "Water too?"
         asks_if_it_counts = self.has_question_mark and self.has("also") and bool(self.foods)
         return (first is not None and first.has("ask")) or self.has("counts") or asks_if_it_counts
 
@@ -107,7 +107,7 @@ def _opens_clause(token: Token, clause: Clause, rest: Sequence[Token]) -> bool:
 
 
 def _is_said_of_its_food(subject: Token, clause: Clause, rest: Sequence[Token]) -> bool:
-    """ "The orange I had at lunch" and "almonds I gave to my son" are one clause, since no other food follows."""
+    """Whether "I ..." goes on about the clause's food, and so opens no clause: "the orange I had at lunch"."""
     if not clause.foods or clause.has(*VERBS, *PEOPLE, *MEAL_NAMES):
         return False
     if any(each.foods or each.has("nothing", "nothing_more", "excuse") for each in rest):
@@ -123,7 +123,7 @@ def _is_new_subject(token: Token, clause: Clause, rest: Sequence[Token]) -> bool
     if previous is None or not (clause.foods or clause.has(*VERBS, "excuse", "nothing")):
         return False
     if clause.tokens == [previous] and previous.has("not_eaten") and not previous.has("gone"):
-        # "Usually I have eggs."
+        # A leading word such as "usually" stays with its subject: "usually I have eggs".
         return False
     following = next((each for each in rest if not each.has("only", "also", "no", "the")), None)
     has_verb = token.has(*VERBS) or (following is not None and following.has(*VERBS))

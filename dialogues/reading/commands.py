@@ -1,4 +1,4 @@
-"""Words that work at every question. Courtesies aside, each must be the whole message, but for a wish to stop."""
+"""Words that work at every question. Each must be the whole message, courtesies aside, except a request to stop."""
 
 import re
 from typing import Final, Literal, get_args
@@ -17,7 +17,7 @@ _STOP_AND_MORE = Phrases.of(["stop", "unsubscribe"])
 _ANSWERS = ("yes", "no", "nothing", "done", "unsure", "skip", *_COMMANDS)
 _LONGEST_COMMAND = 100
 _SENTENCE_END = re.compile(r"[.,;!?\n]")
-# A reaction repeats our own words, which tell how to get no more messages.
+# A tapped reaction quotes our message, whose words on opting out must not be taken for the respondent's.
 _QUOTES_US = re.compile(r"[“«\"].{40,}", re.DOTALL)
 
 
@@ -25,7 +25,7 @@ def command_in(context: Context, state: State, text: str) -> Command | None:
     text = with_plain_signs(text.strip())
     if text.isdecimal():
         return None
-    if _wishes_to_stop(context, state, text[:MOST_CHARACTERS]):
+    if _asks_to_stop(context, state, text[:MOST_CHARACTERS]):
         return "stop"
     if len(text) > _LONGEST_COMMAND:
         return None
@@ -47,7 +47,7 @@ def command_in(context: Context, state: State, text: str) -> Command | None:
 
 
 def _means_stop(context: Context, state: State, text: str) -> bool:
-    """In any language, unless it means something else in hers: "acha" is also "all right" in Hindi, and a grain."""
+    """Whether the text is a stop word of any language, unless it is also a food or an answer, as "acha" is in Hindi."""
     own = context.wording(state.language).words
     if CARRIER_STOP_WORDS.is_all_of(text) or own["stop"].is_all_of(text):
         return True
@@ -57,8 +57,8 @@ def _means_stop(context: Context, state: State, text: str) -> bool:
     return not is_food and not any(own[meaning].is_all_of(text) for meaning in _ANSWERS)
 
 
-def _wishes_to_stop(context: Context, state: State, text: str) -> bool:
-    """Anywhere in a message, unless it goes on to a food: "stop sending me rice" is no opt-out."""
+def _asks_to_stop(context: Context, state: State, text: str) -> bool:
+    """Whether the message asks anywhere to stop, unless a food follows: "stop sending me rice" is no opt-out."""
     wishes = any_of(*(wording.words["wish.stop"] for wording in context.wordings.values()))
     rests = (_SENTENCE_END.split(text[end:])[0][:_LONGEST_COMMAND] for _, end in wishes.find(text))
     return not _QUOTES_US.search(text) and any(not _names_food(context, state, rest) for rest in rests)

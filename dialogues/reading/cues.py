@@ -28,7 +28,7 @@ _SHARED_LISTS = (
 _OWN_LISTS = f"{WORDS_PREFIX}cue."
 # People give short answers in English whatever their language. Words of grammar, such as "a", would clash.
 ALSO_IN_ENGLISH: Final = ("yes", "no", "nothing", "done", "unsure", "skip", "thanks", "remove", "breakfast", "lunch")
-# Many languages say in one word what English says in two or three.
+# The cues that each cue implies, since many languages say in one word what English says in two or three.
 _IMPLIED: Final[Mapping[str, tuple[str, ...]]] = {
     "i_ate": ("me", "eat"),
     "myself": ("me",),
@@ -60,7 +60,7 @@ class Cues:
     verb_endings: tuple[str, ...]
     # The phrases that only the English lists hold.
     borrowed: frozenset[tuple[str, ...]]
-    # These are explained under `words.grammar`.
+    # These four fields are explained under `words.grammar`.
     is_verb_final: bool
     postpositions: frozenset[tuple[str, ...]]
     prefixes: tuple[str, ...]
@@ -74,7 +74,7 @@ class Cues:
         own, every = _meanings(_lists(wording)), _lists(english)
         is_mixed = grammar("mixed_with") == english.language
         borrowed = _meanings([(name, text) for name, text in every if is_mixed or name in ALSO_IN_ENGLISH])
-        # Portuguese "no" is "in the", and no denial.
+        # The language's own meanings win: Portuguese "no" is "in the", and no denial.
         meanings = borrowed | own
         # A phrase hides the shorter one that it starts with, but "how long" still opens a question.
         for phrase, meant in meanings.items():
@@ -100,7 +100,7 @@ class Cues:
         )
 
     def cut(self, word: str) -> tuple[str, ...]:
-        """The cue in a word such as "and-I-ate", with what is attached to it if that is a cue too."""
+        """Splits a word such as "and-I-ate" into its cue and any prefix or suffix that is a cue too."""
         cuts = (
             *((prefix, word.removeprefix(prefix)) for prefix in self.prefixes if word.startswith(prefix)),
             *((word.removesuffix(suffix), suffix) for suffix in self.suffixes if word.endswith(suffix)),
@@ -119,7 +119,7 @@ class Cues:
         return 1, frozenset()
 
     def misspelt(self, word: str) -> frozenset[str]:
-        """Takes "yesss" and "delet"."""
+        """The meanings of a drawn-out or mistyped cue, such as "yesss" or "delet"."""
         if (meant := self.meanings.get((_DRAWN_OUT.sub(r"\1", word),))) and meant & {"yes", "no", "nothing"}:
             return meant
         if len(word) < _SHORTEST_MISSPELT:
@@ -146,7 +146,7 @@ def _meanings(lists: Sequence[tuple[str, str]]) -> dict[tuple[str, ...], frozens
 
 
 def _phrases(text: str) -> list[tuple[str, ...]]:
-    """People leave an apostrophe out, or type a space for it."""
+    """A list's phrases, each also with a space for its apostrophe, as people often type it."""
     spellings = (spelling for phrase in text.split(",") for spelling in (phrase, _APOSTROPHE.sub(" ", phrase)))
     return [words for spelling in spellings if (words := words_of(spelling))]
 

@@ -23,7 +23,7 @@ def occasions_of(name: Token) -> tuple[Occasion, ...]:
 
 
 def meals_named(clauses: Sequence[Clause], current: Occasion | None) -> dict[Token, Occasion]:
-    """A loose name such as "snack" means the next occasion that fits, since people tell a day in order."""
+    """The occasion that each meal name means. A loose one, such as "snack", is the next that fits in the day."""
     meant, earliest = {}, OCCASIONS.index(current) if current else 0
     for clause in clauses:
         for token in clause.tokens:
@@ -35,7 +35,7 @@ def meals_named(clauses: Sequence[Clause], current: Occasion | None) -> dict[Tok
 
 
 def _greets(name: Token, clauses: Sequence[Clause]) -> bool:
-    """As in "Evening! I had tea", but not in "evening, tea"."""
+    """Whether a meal's name is a greeting: it is in "Evening! I had tea", but not in "evening, tea"."""
     first, *later = clauses
     if not (name.has("greeting") and name is first.tokens[0] and later) or any(c.has(*MEAL_NAMES) for c in later):
         return False
@@ -57,18 +57,18 @@ def _names_a_meal(clause: Clause, name: Token) -> bool:
     if name.has("snack") and not has_lead:
         return False
     if clause.foods:
-        # "Lunch box", "night shift"; and "tea making dinner".
-        return not (after.tokens and after.tokens[0].has("strange")) and not (lead and lead.has("provide", "other"))
+        # No meal is named in "lunch box", "night shift" or "tea making dinner".
+        return not (after.tokens and after.tokens[0].has("unknown")) and not (lead and lead.has("provide", "other"))
     if clause.has("sorry") and any(token.is_other_word for token in clause.tokens):
-        # "Sorry for replying at night."
+        # An apology names no meal: "sorry for replying at night".
         return False
-    return not clause.has("strange", "provide", "not_eaten", "other", "other_day", "today") or clause.has(
+    return not clause.has("unknown", "provide", "not_eaten", "other", "other_day", "today") or clause.has(
         "nothing", "unsure"
     )
 
 
 def meal_of(token: Token, clauses: Sequence[Clause], meals: Mapping[Token, Occasion]) -> tuple[Occasion, ...]:
-    """Several in "rice for lunch and dinner", and none where no meal is named."""
+    """The occasions that the message gives a food: several in "rice for lunch and dinner", or none."""
     at = next(at for at, clause in enumerate(clauses) if token in clause.tokens)
     clause = clauses[at]
     runs = _runs(clause, meals)
@@ -81,7 +81,7 @@ def meal_of(token: Token, clauses: Sequence[Clause], meals: Mapping[Token, Occas
         and clause.before(runs[0][0]).has("meal_lead")
         and any(t.has("and", "with") for t in clause.after(runs[0][-1]).tokens[:1])
     ):
-        # "Two guavas in the afternoon and some nuts."
+        # A food joined on after a meal's name shares that meal: "two guavas in the afternoon and some nuts".
         return _meant(runs[0], meals)
     earlier = next((each for each in reversed(clauses[:at]) if _runs(each, meals)), None)
     if earlier and not _names_follow(earlier, meals) and not _is_told_empty(earlier):
@@ -101,7 +101,7 @@ def _is_told_empty(clause: Clause) -> bool:
 
 
 def _runs(clause: Clause, meals: Mapping[Token, Occasion]) -> list[list[Token]]:
-    """The names in a clause, with those together that only "and" or "or" parts."""
+    """The meal names of a clause, grouped where only "and" or "or" stands between them."""
     runs: list[list[Token]] = []
     for name in (token for token in clause.tokens if token in meals):
         between = clause.after(runs[-1][-1]).before(name) if runs else None

@@ -44,7 +44,7 @@ def chosen(turn: Turn, question: Question, text: str) -> list[Choice] | None:
 
 
 def chosen_with_remark(turn: Turn, question: Question, text: str) -> tuple[list[Choice], str] | None:
-    """ "2 haha not yam", "None. I had plenty" and "a small bit, A". The remark must not be an answer in itself."""
+    """Splits a reply into a choice and a remark that is no answer in itself: "2 haha not yam", "a small bit, A"."""
     splits = [parts for pattern in _WITH_REMARK if len(text) <= _LONGEST_REPLY and (parts := pattern.fullmatch(text))]
     if not splits or chosen(turn, question, text):
         return None
@@ -75,13 +75,13 @@ def _combinable(choices: list[Choice] | None) -> list[Choice] | None:
 
 
 def meant(turn: Turn, question: Question, text: str) -> list[Choice] | None:
-    """ "Yes dear, that's all" comes to a yes."""
+    """The choice that a longer reply amounts to: "yes dear, that's all" is a yes."""
     if not any(choice.meanings for choice in question.choices):
         return None
     reading = turn.read(text)
     answer = reading.answer
     if answer is None and question.name in _YES_OR_NO and not (reading.topic or reading.has("but", "hedge", "except")):
-        # "Yes, with its vegetables."
+        # At these questions a leading yes is enough: "yes, with its vegetables".
         answer = "yes" if reading.opens_with("yes") and not reading.has("no") else None
     if answer is None:
         return None
@@ -104,14 +104,14 @@ def letters_in(turn: Turn, text: str) -> list[str]:
 
 def _by_letters(turn: Turn, question: Question, text: str) -> list[Choice] | None:
     letters, menu = letters_in(turn, text), question.letters
-    # "A-C" may or may not take in B.
+    # "A-C" is refused, since it may or may not include B.
     if not set(letters) <= menu.keys() or ("-" in text and len(letters) == 2 and ord(letters[1]) - ord(letters[0]) > 1):
         return None
     return _combinable([menu[letter] for letter in dict.fromkeys(letters)])
 
 
 def spell_out_ranges(turn: Turn, text: str) -> str:
-    """ "1 to 4" becomes "1 2 3 4"."""
+    """Writes out each range in words: "1 to 4" becomes "1 2 3 4"."""
 
     def spell_out(match: re.Match[str]) -> str:
         low, high = int(match[1]), int(match[3])
@@ -137,7 +137,7 @@ def by_numbers(turn: Turn, question: Question, text: str) -> list[Choice] | None
     numbers, menu = numbers_in(turn, text), question.numbered
     if question.lettered and numbers != ["0"]:
         return None
-    # "1-3" may or may not take in 2.
+    # "1-3" is refused, since it may or may not include 2.
     if not numbers or any(int(high) - int(low) > 1 for low, high in _OPEN_RANGE.findall(text)):
         return None
     if question.takes_several and len(numbers) == 1 and max(menu) < 10:

@@ -16,11 +16,11 @@ from dialogues.reading.word_order import in_english_order
 from dialogues.recall.day import Occasion
 
 Answer = Literal["yes", "no", "nothing", "done", "unsure"]
-# The first that a question's words point to is answered.
+# What a question to us can be about. The first topic that its words point to is answered.
 TOPICS: Final = ("privacy", "cost", "length", "who", "whose", "day", "amounts", "counts")
-# A reply with one of these says more than yes or no.
+# A reply with one of these cues says more than yes or no.
 _RESERVATIONS = ("but", "except", "remove", "wrong", "swap", "forgot", "should_be", "hedge", "number", "meant")
-_MOST_STRANGE_IN_ANSWER = 4
+_MOST_UNKNOWN_IN_ANSWER = 4
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,8 @@ class Told:
     clause: Clause
 
     @property
-    def is_hers(self) -> bool:
-        """Eaten, or still to be asked."""
+    def may_be_eaten(self) -> bool:
+        """Whether the respondent ate the food, or is still to be asked if she did."""
         return self.stance in ("eaten", "doubtful")
 
 
@@ -56,17 +56,18 @@ class Reading:
         return any(clause.has(*cues) for clause in self.clauses)
 
     def opens_with(self, *cues: str) -> bool:
-        """Before any food or other word."""
+        """Whether one of these cues comes before any food or unknown word."""
         for token in self.tokens:
             if token.has(*cues):
                 return True
-            if token.foods or token.has("strange"):
+            if token.foods or token.has("unknown"):
                 break
         return False
 
     @property
     def hers(self) -> list[Told]:
-        return [told for told in self.foods if told.is_hers]
+        """The foods that the respondent ate, or may have eaten."""
+        return [told for told in self.foods if told.may_be_eaten]
 
     @property
     def topic(self) -> str | None:
@@ -76,7 +77,7 @@ class Reading:
             for c in self.clauses
             if c.is_question or (c.has_question_mark and not c.has_sure_food and len(c.tokens) > 1)
         ]
-        # One that disputes a food is a correction.
+        # A question that disputes a food is a correction.
         asked = [clause for clause in asked if not any(t.clause is clause and t.stance == "denied" for t in self.foods)]
         if not asked:
             return None
@@ -88,7 +89,7 @@ class Reading:
     @property
     def answer(self) -> Answer | None:
         """What a reply comes to, if it is only a yes, a no or the like among courtesies."""
-        strange = sum(token.has("strange") or bool(token.foods) for token in self.tokens)
+        unknown = sum(token.has("unknown") or bool(token.foods) for token in self.tokens)
         names_food = any(t.mention.status == "sure" or t.clause.has("and", "also", "eat") for t in self.foods)
         is_reserved = any(
             # "Nothing to change" has no reservation.
@@ -100,13 +101,13 @@ class Reading:
             for token in clause.tokens
             if token.has(*_RESERVATIONS) and not token.has("unsure", "done", "yes")
         )
-        if names_food or is_reserved or self.topic or strange > _MOST_STRANGE_IN_ANSWER:
+        if names_food or is_reserved or self.topic or unknown > _MOST_UNKNOWN_IN_ANSWER:
             return None
         return _answer_in(self.clauses)
 
     @property
     def introduces_someone(self) -> bool:
-        """ "This is Beth", but not "this is all"."""
+        """Whether someone gives a name: "this is Beth", but not "this is all"."""
         for clause in self.clauses:
             for token in clause.tokens:
                 name = next(iter(clause.after(token).tokens), None) if token.has("my_name", "this_is") else None
@@ -119,7 +120,7 @@ class Reading:
 def read(
     text: str, cues: Cues, find_foods: FindFoods, *, weekday: str | None = None, current: Occasion | None = None
 ) -> Reading:
-    """`weekday` is that of the day being recalled, and `current` the meal being asked."""
+    """Reads a message. `weekday` is that of the day being recalled, and `current` the meal being asked."""
     text = with_plain_signs(text)
     clauses = clauses_of(in_english_order(tokens_of(text, cues, find_foods), text, cues))
     stances, meals = stances_of(clauses, text, weekday), meals_named(clauses, current)
@@ -139,7 +140,7 @@ def read(
     )
     empty = tuple(
         (occasion, how)
-        for token, how in _emptiness(clauses)
+        for token, how in _empty_meals(clauses)
         for occasion in (meal_of(token, clauses, meals) if meals else ()) or (None,)
     )
     return Reading(text, tuple(clauses), foods, tuple(meals.values()), empty)
@@ -149,7 +150,7 @@ def _is_negated(clause: Clause, token: Token) -> bool:
     return clause.before(token).has("no") and clause.after(token).has("nothing")
 
 
-def _emptiness(clauses: Sequence[Clause]) -> Iterator[tuple[Token, Literal["told", "forgotten"]]]:
+def _empty_meals(clauses: Sequence[Clause]) -> Iterator[tuple[Token, Literal["told", "forgotten"]]]:
     for clause in clauses:
         if clause.is_question or (clause.has("other") and not clause.has("me", "excuse", "nothing")):
             continue
@@ -158,11 +159,11 @@ def _emptiness(clauses: Sequence[Clause]) -> Iterator[tuple[Token, Literal["told
             if token.has("unsure") and not clause.foods:
                 yield token, "forgotten"
             elif (token.has("nothing", "excuse") and not token.has("nothing_more") and not rest.has_sure_food) or (
-                token.has("no") and not (clause.foods or rest.has("strange", "yes") or clause.has("was"))
+                token.has("no") and not (clause.foods or rest.has("unknown", "yes") or clause.has("was"))
             ):
                 yield token, "told"
             elif token.has("no") and rest.foods and rest.before(rest.foods[0]).has(*MEAL_NAMES):
-                # "No breakfast just lunch rice."
+                # A "no" before a meal's name empties that meal: "no breakfast just lunch rice".
                 yield token, "told"
 
 
@@ -177,7 +178,7 @@ def _answer_in(clauses: Sequence[Clause]) -> Answer | None:
             if token.has("not") and clause.after(token).has("wrong"):
                 return "done"
             if token.has("not") and any(each.is_other_word for each in clause.after(token).tokens):
-                # "Not toasted" is about something else.
+                # A "not" before another word is no answer: "not toasted".
                 return None
     if "unsure" in said:
         return None if "yes" in said else "unsure"

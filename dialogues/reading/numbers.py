@@ -7,12 +7,12 @@ from dialogues.engine.question import Turn
 from dialogues.reading.phrases import in_order, words_of
 
 _FIGURE = re.compile(r"[-−]?[.,]?\d+(?:[.,]\d+)*")
-# "1,500" is one number in English and another in French.
+# A figure such as "1,500" is refused, since it is one number in English and another in French.
 _PLAIN = re.compile(r"-?\d{1,9}([.,]\d\d?)?")
 
 
 def number_in(turn: Turn, text: str, *meanings: str, subject: str = "") -> Decimal | None:
-    """Words with these meanings, and those of `subject`, may stand beside it: "3 children"."""
+    """The one number in a reply. Words with these meanings, or from `subject`, may stand beside it: "3 children"."""
     figures = _FIGURE.findall(text)
     beside = turn.words("filler", *meanings).without(_FIGURE.sub(" ", text))
     spelt = spelt_numbers(turn)

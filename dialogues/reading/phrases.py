@@ -17,7 +17,7 @@ Span = tuple[int, int]
 
 
 def tidied(text: str) -> str:
-    """Accents joined to their letters, and a space for what cannot be stored or shown."""
+    """The text with accents joined to their letters, and a space for what cannot be stored or shown."""
     return _UNPRINTABLE.sub(" ", unicodedata.normalize("NFC", text)).strip()
 
 
@@ -28,12 +28,12 @@ def _fold(word: str) -> str:
 # A turn reads the same few texts many times over.
 @lru_cache(maxsize=1024)
 def words_of(text: str) -> tuple[str, ...]:
-    """Without case, accents, apostrophes or punctuation."""
+    """The words of a text, without case, accents, apostrophes or punctuation."""
     return tuple(_fold(word) for word in WORD.findall(text))
 
 
 def in_order(text: str) -> dict[tuple[str, ...], int]:
-    """The place of each phrase in a list such as "zero, one/won, two", where a slash parts the ways to write one."""
+    """The place of each phrase in a list such as "zero, one/won, two", where a slash separates spellings."""
     ways = ((way, place) for place, entry in enumerate(text.split(",")) for way in entry.split("/"))
     return {words: place for way, place in ways if (words := words_of(way))}
 
@@ -56,7 +56,7 @@ class Phrases:
         return words_of(text) in self.phrases
 
     def find(self, text: str) -> list[Span]:
-        """Each place where one stands, the longest where several start together."""
+        """Each place where one of the phrases stands, taking the longest where several start together."""
         words = words_of(text)
         if self._first_words.isdisjoint(words):
             return []
@@ -83,7 +83,7 @@ class Phrases:
 
 
 def blanked(text: str, spans: Iterable[Span]) -> str:
-    """A comma and spaces take each span's place, so that the rest keeps its position and stays apart."""
+    """The text with a comma and spaces over each span, so that the rest keeps its position and stays apart."""
     for start, end in spans:
         text = text[:start] + ",".ljust(end - start) + text[end:]
     return text

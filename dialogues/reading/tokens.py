@@ -18,7 +18,7 @@ _DASH = re.compile(" [-–—] ")
 _COLON = re.compile(r" *[:=](?!>)")
 _NOTHING_AFTER_LABEL = re.compile(r"[:=] *0(?= *(?:$|[,.;\n](?!\d)))")
 _SIGN_NAMES: Final = {"comma": ",-–—", "colon": ":=", "question_mark": "?", "ask": "¿", "should_be": ">→", "meant": "*"}
-# These may stand inside a food's description, as in "tea with no sugar", and the matcher reads them there.
+# These cues may stand inside a food's description, as in "tea with no sugar", and the matcher reads them there.
 _WITHIN_FOODS = frozenset(
     (
         *("and", "with", "no", "within", "swap_for", "for", "place", "the"),
@@ -34,9 +34,9 @@ _SELDOM_IN_NAMES = (
 
 @dataclass(frozen=True, slots=True)
 class Token:
-    """Beside the lists' names, `cues` may hold a sign, "number", or "strange" for a word that nothing explains.
+    """A word, sign or food. `cues` holds names of word lists, or a sign, "number", or "unknown" for any other word.
 
-    A strange word that ends like a verb is a "strange_verb" too.
+    An unknown word that ends like a verb is an "unknown_verb" too.
     A food is one token. It has a second mention where its name implies one, as "sweet tea" does sugar.
     """
 
@@ -53,7 +53,7 @@ class Token:
 
     @property
     def is_other_word(self) -> bool:
-        return not self.foods and self.cues <= {"strange", "strange_verb"}
+        return not self.foods and self.cues <= {"unknown", "unknown_verb"}
 
 
 def tokens_of(text: str, cues: Cues, find_foods: FindFoods) -> list[Token]:
@@ -86,7 +86,7 @@ def tokens_of(text: str, cues: Cues, find_foods: FindFoods) -> list[Token]:
 
 
 def _with_colon_for_dash(text: str, matches: Matches) -> str | None:
-    """One dash after a dish opens its contents, as a colon does: "thali - rice, dal"."""
+    """The text with a colon for a lone dash after a dish, which opens its contents: "thali - rice, dal"."""
     dashes = list(_DASH.finditer(text))
     dishes = (m for m in matches.mentions if m.status == "sure" and m.candidates[0].food.dish)
     if len(dashes) == 1 and any(dish.span[1] == dashes[0].start() for dish in dishes):
@@ -95,7 +95,7 @@ def _with_colon_for_dash(text: str, matches: Matches) -> str | None:
 
 
 def _takes_away(tokens: Sequence[Token], at: int) -> bool:
-    """The two words of "take the banana off" stand apart."""
+    """Whether the token is the "take" of a removal whose two words stand apart: "take the banana off"."""
     if not tokens[at].has("take") or (at and tokens[at - 1].has("me", "other")):
         return False
     end = next((t for t in tokens[at + 1 :] if not (t.foods or t.is_other_word or t.has("the", "and", "it"))), None)
@@ -113,11 +113,11 @@ def _marked(text: str, word: Token, parts: Sequence[Span], unlisted: Sequence[Sp
     if not _touches(word.span, unlisted):
         return word
     is_verb = "".join(words_of(text[slice(*word.span)])).endswith(cues.verb_endings)
-    return Token(word.span, frozenset({"strange", "strange_verb"} if is_verb else {"strange"}))
+    return Token(word.span, frozenset({"unknown", "unknown_verb"} if is_verb else {"unknown"}))
 
 
 def _words(text: str, cues: Cues, matches: Matches) -> Iterator[Token]:
-    """A phrase does not run across a sign: "no, sugar" is not "no sugar"."""
+    """The words and phrases of the text, with their cues. A phrase stops at a sign: "no, sugar" is not "no sugar"."""
     sure = [mention.span for mention in _with_parts(matches.mentions) if mention.status == "sure"]
     ends = [*(sign.start() for sign in _SIGN.finditer(text)), len(text)]
     for start, end in zip([0, *ends], ends, strict=False):
@@ -131,7 +131,7 @@ def _words(text: str, cues: Cues, matches: Matches) -> Iterator[Token]:
 
 
 def _pieces(word: re.Match[str], cues: Cues, foods: Sequence[Span]) -> list[tuple[str, Span]]:
-    """Some languages write "and" or "with" as one word with a food or a cue."""
+    """A word's pieces and their spans, since some languages write "and" or "with" as one word with a food or a cue."""
     if not _touches(word.span(), foods):
         pieces = cues.cut(words_of(word[0])[0])
         return list(zip(pieces, spans_of(pieces, word.span()), strict=True))
@@ -140,7 +140,7 @@ def _pieces(word: re.Match[str], cues: Cues, foods: Sequence[Span]) -> list[tupl
 
 
 def _outside_names(text: str, words: Iterable[Token], mentions: Sequence[Mention], cues: Cues) -> Iterator[Token]:
-    """The "baby" of "baby corn" and the "dinner" of "dinner roll" are no cues."""
+    """The words, without the cues of those inside a food's name: the "baby" of "baby corn"."""
     sure = [mention for mention in _with_parts(mentions) if mention.status == "sure"]
     for word in words:
         start, end = word.span
@@ -159,7 +159,7 @@ def _outside_names(text: str, words: Iterable[Token], mentions: Sequence[Mention
 
 
 def _is_only_a_cue(words: str, food: Mention, cues: Cues) -> bool:
-    """A word of her own language is no food for being like a name in another."""
+    """Whether a cue of her own language only looks like a food's name in another."""
     names = (
         name for name in food.candidates[0].food.every_name(cues.language) if name.language in (cues.language, None)
     )

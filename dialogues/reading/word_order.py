@@ -16,7 +16,7 @@ from dialogues.reading.tokens import Token
 _ACTIONS: Final = ("eat", "provide", "not_eaten", "remove", "swap", "forgot")
 _ENDS: Final = ("stop", "question_mark", "colon", "but", "then", "sorry", "meant", "not", *_ACTIONS)
 _BEFORE_NOUN: Final = ("the", "number", "count_word")
-# It ends a clause as a comma does, and no later verb reaches across it.
+# This token ends a clause as a comma does, and no later verb reaches across it.
 _BREAK: Final = Token((0, 0), frozenset({"comma"}))
 
 
@@ -25,7 +25,7 @@ def in_english_order(tokens: Sequence[Token], text: str, cues: Cues) -> list[Tok
         return not token.foods and words_of(text[slice(*token.span)]) in cues.postpositions
 
     def is_verb(token: Token) -> bool:
-        """An English one keeps its place, in any language's message."""
+        """Whether the token is a verb to move. An English verb keeps its place, in any language's message."""
         is_own = cues.is_verb_final and words_of(text[slice(*token.span)]) not in cues.borrowed
         return is_own and token.has("not", "was", *_ACTIONS) and not is_postposition(token)
 
@@ -96,7 +96,7 @@ class _Order:
         return [*subjects, *verbs, *words]
 
     def _start_of_foods(self, *, takes_a_list: bool) -> int | None:
-        """Where the foods begin that a verb at the end speaks of."""
+        """Where the foods that a final verb speaks of begin."""
         first = None
         for at, token in reversed(list(enumerate(self.tokens))):
             ends = token is _BREAK or (token.has(*_ENDS) and token not in self._governed)

@@ -19,7 +19,7 @@ _CLOSE_SPELLING = 80
 
 @dataclass(frozen=True)
 class Act:
-    """`items` are those on her list that it is about.
+    """One change that a message asks for. `items` are the foods on her list that it is about.
 
     To "restate" gives a food a new amount or kind. A "repeat" names one again without saying why. To
     "locate" names one only to say where the others were.
@@ -31,15 +31,17 @@ class Act:
 
 
 def acts_of(turn: Turn, reading: Reading, meal: Occasion | None = None) -> list[Act]:
-    """`meal` is looked at first, where a food was eaten at several."""
-    removals = [_removal(turn, told, meal) for told in reading.foods if not told.is_hers]
+    """The acts of a message. Where a food was eaten at several meals, the one at `meal` is meant."""
+    removals = [_removal(turn, told, meal) for told in reading.foods if not told.may_be_eaten]
     # In "tea, no sugar" the "no" describes the tea.
-    describes = any(told.is_hers for told in reading.foods) and not reading.opens_with("no", "sorry", "meant", "yes")
+    describes = any(told.may_be_eaten for told in reading.foods) and not reading.opens_with(
+        "no", "sorry", "meant", "yes"
+    )
     removals = [act for act in removals if not (describes and act.told.stance == "without" and _is_extra(act))]
     gone = [item for act in removals for item in act.items]
     acts = [_addition(turn, reading, told, gone, meal) for told in reading.hers]
     if any(act.kind == "add" for act in acts) and not reading.has("was", "only", "no"):
-        # In a list of new foods, "2 chapatis" may be two more, and those of another meal are.
+        # In a list of new foods, "2 chapatis" may be two more, and a food at another meal is a new one.
         acts = [Act("add", a.told) if a.kind == "move" and not a.told.clause.has("move", "the") else a for a in acts]
         acts = [replace(act, kind="repeat") if act.kind == "restate" else act for act in acts]
     return [*removals, *acts]
@@ -91,7 +93,7 @@ def _addition(turn: Turn, reading: Reading, told: Told, gone: list[Item], meal: 
 
 
 def _only_locates(told: Told, items: list[Item], reading: Reading) -> bool:
-    """The eggs of "toast with the eggs", and the stew of "the stew had carrots in it"."""
+    """Whether a listed food only says where new ones were: the eggs of "toast with the eggs"."""
     lead, rest = told.clause.before(told.token), told.clause.after(told.token)
     link = told.clause.leading_to(told.token)
     if lead.foods or (link and link.has("with") and rest.foods):
@@ -102,12 +104,12 @@ def _only_locates(told: Told, items: list[Item], reading: Reading) -> bool:
 
 
 def _replaces(told: Told, gone: list[Item], reading: Reading) -> bool:
-    """ "Change the rice to bread" adds bread, though she had some at another meal too."""
+    """Whether the food replaces a removed one, and so is added even if she had it already: "change rice to bread"."""
     return bool(gone) and (told.clause.has("swap", "should_be", "it_was") or reading.has("instead"))
 
 
 def _described(turn: Turn, reading: Reading, told: Told) -> Mention:
-    """ "The bread was brown" is brown bread."""
+    """The mention with the details that follow it: "the bread was brown" is brown bread."""
     rest = told.clause.after(told.token)
     details = (t for t in rest.tokens if t.is_other_word or t.has("count_word") or (t.foods and rest.has("was_of")))
     words = " ".join(reading.text[slice(*token.span)] for token in details)
@@ -124,7 +126,7 @@ def _says_more(mention: Mention, item: Item) -> bool:
 
 
 def _is_same_food(turn: Turn, item: Item, mention: Mention) -> bool:
-    """ "Brown bread" may be her bread, but "orange juice" is not her orange."""
+    """Whether a mention names this item: "brown bread" may be her bread, but "orange juice" is not her orange."""
     if singular(item.words) == singular(mention.words):
         return True
     if item.food is None or mention.status != "sure":
@@ -142,7 +144,7 @@ def _is_same_food(turn: Turn, item: Item, mention: Mention) -> bool:
 
 
 def items_named(turn: Turn, mention: Mention) -> list[Item]:
-    """Those that she may mean by it, however loosely: the same food, else the same word, else a like spelling."""
+    """The items that a mention may mean: the same food, or else the same word, or else a like spelling."""
     items, words = turn.state.day.foods, singular(mention.words)
     offered = {candidate.food.id for candidate in mention.candidates}
     tests: tuple[Callable[[Item], bool], ...] = (
@@ -161,7 +163,7 @@ def _is_spelt_like(item: Item, words: str) -> bool:
 
 
 def _at(turn: Turn, items: list[Item], occasions: tuple[Occasion, ...]) -> tuple[Item, ...]:
-    """By the names that she is shown, under which a snack may stand with its meal."""
+    """The items at those occasions, going by the names that she is shown, where a snack may stand with its meal."""
     names = {occasion_name(turn, occasion) for occasion in occasions}
     return tuple(item for item in items if occasion_name(turn, item.occasion) in names)
 

@@ -14,15 +14,15 @@ REVIEWS = ("review", "change")
 
 
 def change_day(turn: Turn, reading: Reading, meal: Occasion | None = None) -> bool:
-    """`meal` is the one that she is taken to speak of, if she names none."""
+    """Applies a message to her day. `meal` is the one that she is taken to speak of, if she names none."""
     day, acts = turn.state.day, acts_of(turn, reading, meal)
     if not acts:
         return _move_last_told(turn, reading)
     check_room(day, sum(1 + len(act.told.mention.parts) for act in acts if act.kind != "remove"))
     before = day.working_copy()
     removals = [act for act in acts if act.kind == "remove" and act.items]
-    if len(removals) > 1 and reading.has("strange"):
-        # Words that we cannot account for may spare one of them.
+    if len(removals) > 1 and reading.has("unknown"):
+        # She is asked which to remove, since the unknown words may say to keep one.
         day.removing += ids(item for act in removals for item in act.items)
         acts = [act for act in acts_of(turn, replace(reading, foods=tuple(reading.hers))) if act.kind != "repeat"]
     gone = [item for act in acts if act.kind == "remove" for item in _remove(turn, act)]
@@ -33,7 +33,7 @@ def change_day(turn: Turn, reading: Reading, meal: Occasion | None = None) -> bo
     if new and (
         is_for_unfound or (len(new) == len(acts) and (is_called_correction or _stands_in_for_something(reading)))
     ):
-        _give_way(turn, reading, meal)
+        _remove_replaced(turn, reading, meal)
     # A new food takes the meal of the one that it replaces, or that it was eaten with.
     beside = gone or [item for act in acts if act.kind == "locate" for item in act.items]
     replaced = beside[0].occasion if len({item.occasion for item in beside}) == 1 else None
@@ -58,18 +58,18 @@ def _is_unfound(act: Act) -> bool:
 
 
 def _stands_in_for_something(reading: Reading) -> bool:
-    """ "I meant beans" and "sorry, lunch was beans" do not say in place of what."""
+    """Whether a new food replaces one that she does not name: "I meant beans", "sorry, lunch was beans"."""
     is_retold = reading.opens_with("sorry", "no") and any(told.clause.has("was") for told in reading.foods)
     is_meant = reading.opens_with("meant", "it_was", "should_be") or reading.text.startswith("*")
     is_food = any(told.mention.status == "sure" for told in reading.foods) or not reading.opens_with("yes")
     return is_food and (is_meant or is_retold) and not reading.has("also", "forgot")
 
 
-def _give_way(turn: Turn, reading: Reading, meal: Occasion | None) -> None:
+def _remove_replaced(turn: Turn, reading: Reading, meal: Occasion | None) -> None:
     day = turn.state.day
     named = reading.meals[0] if reading.meals else None
     items = day.at(named or meal) if named or meal else [item for item in day.foods if item.dish_id is None]
-    if len(items) == 1 and not named and all(told.is_hers for told in reading.foods):
+    if len(items) == 1 and not named and all(told.may_be_eaten for told in reading.foods):
         take_out(turn, items)
     else:
         day.removing += ids(items)
@@ -112,12 +112,12 @@ def take_out(turn: Turn, items: Sequence[Item]) -> None:
 
 
 def _restate(turn: Turn, act: Act) -> None:
-    """An amount that she gives for a food eaten twice could be either's, or both's, so it is left to be asked."""
+    """Gives items a new kind or amount. An amount for a food eaten twice is ambiguous, so it is left to be asked."""
     day, mention = turn.state.day, act.told.mention
     best = mention.candidates[0] if mention.status == "sure" else None
     for item in act.items:
         if best and best.group and best.group != item.group and not item.is_dish:
-            (new,) = add_told(turn, [act.told], item.occasion, day.items.get(item.dish_id or 0))
+            (new,) = add_told(turn, [act.told], item.occasion, day.dish_of(item))
             new.extras_settled = item.extras_settled
             day.remove(item)
             item = new
@@ -144,7 +144,7 @@ def move(turn: Turn, items: Sequence[Item], occasion: Occasion) -> None:
 
 
 def _move_last_told(turn: Turn, reading: Reading) -> bool:
-    """Takes "no, that was breakfast"."""
+    """Moves the foods told last to the meal that she names: "no, that was breakfast"."""
     day = turn.state.day
     if not (day.items and len(reading.meals) == 1 and reading.has("it_was", "move") and not reading.has("nothing")):
         return False
@@ -171,7 +171,7 @@ def ask_which_to_remove(turn: Turn) -> Question | None:
             take_out(turn, [item for item in items if str(item.id) in values])
 
     def label(item: Item) -> str:
-        dish = day.items.get(item.dish_id or 0)
+        dish = day.dish_of(item)
         if dish is None:
             return with_occasion(turn, item)
         return turn.say("common.in_dish", food=turn.voice.echo(item.words), dish=with_occasion(turn, dish))

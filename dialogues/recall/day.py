@@ -33,7 +33,7 @@ class FoodFacts(BaseModel, frozen=True):
     dqq: int | None = None
     mesa: str | None = None
     tags: tuple[str, ...] = ()
-    # The entry's own group and questions, before her words settled any. It tells whether the entry was edited since.
+    # The entry's own group and questions, before her words settled any. This tells whether the entry was edited since.
     listed_as: str | None = None
 
 
@@ -54,12 +54,12 @@ class Item:
     kind: str | None = None
     probe_answers: dict[str, str] = field(default_factory=dict)
     parts_known: bool = False
-    # Ingredients that she said it lacked, and so are not assumed.
+    # Ingredients that she said the dish lacked, and so are not assumed.
     left_out: tuple[str, ...] = ()
-    # She said that it differed between occasions, or wants it asked apart from other foods.
+    # She said that the food differed between occasions, or that it is to be asked apart from other foods.
     differed: bool = False
     ask_alone: bool = False
-    # It has no occasion, and asking for one would not help.
+    # The food has no occasion, and asking for one would not help.
     time_forgotten: bool = False
     # Her message left open whether she ate it, or named again a food that was on her list.
     doubt: Literal["eaten", "repeated"] | None = None
@@ -89,7 +89,7 @@ class Item:
         return bool(self.food and tag in self.food.tags)
 
     def same_food(self, other: "Item") -> bool:
-        """A general word such as "stew" stands for many foods, so there her words must agree too."""
+        """Whether two items are one food. For a general word such as "stew", her words must agree too."""
         if singular(self.words) == singular(other.words):
             return True
         known = self.food and other.food and self.food.id and self.food.id == other.food.id
@@ -111,7 +111,7 @@ class Amount:
     grams: float | None = None
     # The lowest and the highest level that her comparisons still allow, until they meet in `level`.
     bounds: tuple[int, int] | None = None
-    # It rests on a list of several groups, and on no question of its own.
+    # The answer rests on a list of several groups, and on no question of its own.
     from_list: bool = False
     # The number that she sent for a cube could be a count of the food.
     may_be_count: bool = False
@@ -145,7 +145,7 @@ class Day:
         return self.foods[-1].occasion if self.items else None
 
     def working_copy(self) -> "Day":
-        """Shares only what is immutable."""
+        """A copy for one turn to change, which shares only what is immutable."""
         items = {key: item.working_copy() for key, item in self.items.items()}
         amounts = {group: replace(amount) for group, amount in self.amounts.items()}
         return replace(self, items=items, occasions=self.occasions.copy(), amounts=amounts)
@@ -159,6 +159,9 @@ class Day:
     def parts(self, dish: Item) -> list[Item]:
         return [item for item in self.foods if item.dish_id == dish.id]
 
+    def dish_of(self, item: Item) -> Item | None:
+        return self.items.get(item.dish_id or 0)
+
     def at(self, occasion: Occasion | None) -> list[Item]:
         return [item for item in self.foods if item.occasion == occasion and item.dish_id is None]
 
@@ -168,7 +171,7 @@ class Day:
         self.items.pop(item.id, None)
 
     def repeat(self, item: Item, occasion: Occasion | None, dish_id: int | None = None) -> Item:
-        """The same food at another occasion, in an amount of its own."""
+        """Adds the same food at another occasion, without its amount."""
         parts = self.parts(item)
         blank = self.add(item.words, occasion, dish_id)
         copy = self.items[blank.id] = replace(
@@ -180,12 +183,12 @@ class Day:
 
 
 def main_meal_of(occasion: Occasion) -> Occasion:
-    """With three meal questions, a snack is asked with the meal before it."""
+    """The main meal that an occasion is asked with when there are three meal questions: a snack's is the one before."""
     return MAIN_MEALS[OCCASIONS.index(occasion) // 2]
 
 
 def by_food(items: Iterable[Item]) -> list[list[Item]]:
-    """A food eaten twice is asked about once, unless she said that it differed."""
+    """The items grouped by food, so that a food eaten twice is asked about once, unless she said that it differed."""
     sets: list[list[Item]] = []
     for item in items:
         same = next((s for s in sets if _asked_together(s[0], item)), None)

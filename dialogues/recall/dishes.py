@@ -44,7 +44,7 @@ def ask_ingredients_of(turn: Turn, items: list[Item], recipe: Callable[[Turn, It
     known = day.parts(dish)
     beside = [item for item in day.at(dish.occasion) if not item.is_dish] if len(dishes) == 1 else []
     whole_recipe = recipe(turn, dish)
-    # She has told these already, perhaps as what was in it.
+    # Foods that she named beside the dish are not offered, since she may have meant them as its ingredients.
     usual = [food for food in whole_recipe if not any(stands_for(turn, item, food) for item in beside)]
     named = [food for food in usual if food.own_name(turn.state.language)]
     offered = named[:MOST_OFFERED] if turn.context.options.offer_ingredients else []
@@ -100,13 +100,13 @@ def _fill(turn: Turn, dishes: list[Item], ticked: list[Food], typed: Sequence[To
             add_food(turn, food, dish.occasion, dish)
         assumed = [part for part in day.parts(dish) if part.basis == "assumed"]
         present = {part.food.id for part in day.parts(dish) if part.food}
-        new = [told for told in typed if not told.is_hers or _plain_food_id(told.mention) not in present]
-        new = [told for told in new if not (told.is_hers and is_told_at(turn, told.mention, dish.occasion, dish))]
-        if day.parts(dish) and all(told.is_hers for told in typed):
-            # "Just the tamal" is no second one inside it.
+        new = [told for told in typed if not told.may_be_eaten or _plain_food_id(told.mention) not in present]
+        new = [told for told in new if not (told.may_be_eaten and is_told_at(turn, told.mention, dish.occasion, dish))]
+        if day.parts(dish) and all(told.may_be_eaten for told in typed):
+            # The dish's own name adds no ingredient: "just the tamal".
             new = [told for told in new if singular(told.mention.words) != singular(dish.words)]
         added = add_told(turn, new, dish.occasion, dish)
-        denied = [item for told in typed if not told.is_hers for item in items_named(turn, told.mention)]
+        denied = [item for told in typed if not told.may_be_eaten for item in items_named(turn, told.mention)]
         for part in assumed:
             core = turn.entry_of(part)
             if part in denied or (core and any(stands_for(turn, item, core) for item in added)):
@@ -122,7 +122,7 @@ def _plain_food_id(mention: Mention) -> str:
 
 
 def _write(turn: Turn, question: Question, dishes: list[Item], offered: list[Food], text: str) -> bool:
-    """Numbers and words together: "1 3 and carrots", "all but 2"."""
+    """Takes ingredients as numbers and words together: "1 3 and carrots", "all but 2"."""
     if text == "0":
         _assume_usual(turn, dishes)
         return True
@@ -142,17 +142,17 @@ def _write(turn: Turn, question: Question, dishes: list[Item], offered: list[Foo
         return False
     (values, typed), (left_values, left_typed) = adding, leaving
     if turn.read(text).has("said"):
-        # "I already said, the sandwich and crisps."
-        typed = tuple(told for told in typed if not (told.is_hers and items_named(turn, told.mention)))
+        # Foods that she only repeats are no ingredients: "I already said, the sandwich and crisps".
+        typed = tuple(told for told in typed if not (told.may_be_eaten and items_named(turn, told.mention)))
     typed += tuple(replace(told, stance="denied") for told in left_typed)
-    left_out = {*left_values, *(c.food.id for told in typed if not told.is_hers for c in told.mention.candidates)}
+    left_out = {*left_values, *(c.food.id for told in typed if not told.may_be_eaten for c in told.mention.candidates)}
     known = {food.id for food in offered} | {part.food.id for part in turn.state.day.parts(dishes[0]) if part.food}
     if any(known.isdisjoint(c.food.id for c in told.mention.candidates) for told in left_typed):
         # "All but meat" leaves open whether that covers the beef and the chicken.
         return False
     ticked = [food for food in offered if (takes_all or food.id in values) and food.id not in left_out]
     is_known = bool(typed and turn.state.day.parts(dishes[0]))
-    if not (ticked or is_known or any(told.is_hers for told in typed) or turn.read(text).has("said")):
+    if not (ticked or is_known or any(told.may_be_eaten for told in typed) or turn.read(text).has("said")):
         if turn.read(text).answer == "yes":
             turn.note("occasion.what")
             return True
@@ -163,13 +163,11 @@ def _write(turn: Turn, question: Question, dishes: list[Item], offered: list[Foo
 
 
 def _beside_offered(turn: Turn, mention: Mention, offered: list[Food]) -> Mention:
-    """A word that is part of an offered name may mean either: "pastry" the cake, or the "pastry crust"."""
+    """Puts in doubt a word that is also part of an offered name: "pastry" the cake, or the "pastry crust"."""
     if mention.status != "sure" or any(mention.candidates[0].food is food for food in offered):
         return mention
     best = mention.candidates[0]
-    alike = [
-        Candidate(f, f.group, f.probes) for f in offered if holds_words(f.name(turn.state.language), mention.words)
-    ]
+    alike = [Candidate.of(f) for f in offered if holds_words(f.name(turn.state.language), mention.words)]
     rivals = [candidate for candidate in alike if candidate.groups != best.groups]
     return replace(mention, status="ask", candidates=(*rivals, best), group_only=False) if rivals else mention
 

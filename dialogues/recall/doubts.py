@@ -68,7 +68,7 @@ def ask_why_repeated(turn: Turn) -> Question | None:
     listed = ", ".join(dict.fromkeys(with_occasion(turn, item) for item in earlier))
 
     def write(text: str) -> bool:
-        """Takes "no, don't add it, take it off"."""
+        """Takes a reply that ends in a removal: "no, don't add it, take it off"."""
         last = turn.read(text).clauses[-1:]
         if is_removal := any(clause.has("remove") and not clause.has("not") and not clause.foods for clause in last):
             pick(["remove"])
@@ -82,7 +82,7 @@ def _is_scored(item: Item) -> bool:
 
 
 def _occasion_by_clock(text: str) -> Occasion | None:
-    """Takes "5:30", "2am" and "17h". Few eat before 6 in the morning, so a bare hour under 6 is after noon."""
+    """The occasion of a time such as "5:30", "2am" or "17h". A bare hour under 6 is taken to be after noon."""
     if not (clock := _CLOCK.search(text)):
         return None
     hour, half = int(clock["hour"]), (clock["half"] or "").lower()
@@ -108,7 +108,7 @@ def ask_when(turn: Turn, matters: Callable[[Item], bool] = _is_scored) -> Questi
         if names:
             place(reading.meals[0] if reading.meals else occasions_of(names[0])[0])
         elif not (reading.hers and reading.hers[0].mention.status == "sure") and not text.isdecimal():
-            # Asking again is not worth her patience.
+            # Any other reply leaves the time unknown, since asking again is not worth her patience.
             place(_occasion_by_clock(text))
         return items[0].occasion is not None or items[0].time_forgotten
 

@@ -23,7 +23,7 @@ MILK_GROUPS = ("high_fat_dairy", "low_fat_dairy")
 
 
 def facts_of(turn: Turn, candidate: Candidate, words: str = "") -> FoodFacts:
-    """`words` are hers for it, which serve where the food has no name that she would know."""
+    """The facts of a candidate. Her `words` serve as its name where it has none that she would know."""
     food = candidate.food
     return FoodFacts(
         id=food.id,
@@ -40,7 +40,7 @@ def facts_of(turn: Turn, candidate: Candidate, words: str = "") -> FoodFacts:
 
 
 def _known_name(turn: Turn, food: Food, words: str) -> str | None:
-    """Its name in her language, or else the name in any other that she has all but typed."""
+    """The food's name in her language, or else a name in another that is close to what she typed."""
     if name := food.own_name(turn.state.language):
         return name
     names = [name.text for name in food.names]
@@ -49,7 +49,7 @@ def _known_name(turn: Turn, food: Food, words: str) -> str | None:
 
 
 def offers_for(turn: Turn, mention: Mention) -> tuple[FoodFacts, ...]:
-    """A menu leaves out the foods that it could name only in a language that is not hers."""
+    """The candidates for a menu, without those that have no name that she would know."""
     named = [each for each in mention.candidates if _known_name(turn, each.food, mention.words)]
     return tuple(facts_of(turn, candidate, mention.words) for candidate in named[:MOST_CANDIDATES])
 
@@ -74,11 +74,11 @@ def add_mentions(
 def add_told(
     turn: Turn, foods: Sequence[Told], occasion: Occasion | None, dish: Item | None = None, *, is_answered: bool = False
 ) -> list[Item]:
-    """Adds those that are hers. One that she says she did not have still spares her the question about sugar.
+    """Adds the foods that she ate. A denied milk, sugar or oil is noted, so that it is not asked about.
 
     Beside a known food, or in a message that `is_answered` without them, unknown words wait for the read-back.
     """
-    hers = [told for told in foods if told.is_hers]
+    hers = [told for told in foods if told.may_be_eaten]
     denied = [replace(told.mention, negated=True) for told in foods if told.stance in ("without", "denied")]
     items = add_mentions(turn, [*(replace(told.mention, negated=False) for told in hers), *denied], occasion, dish)
     has_known = any(told.mention.status == "sure" and told.stance != "without" for told in foods)
@@ -109,13 +109,13 @@ def is_told_at(turn: Turn, mention: Mention, occasion: Occasion | None, besides:
 
 
 def is_guess(turn: Turn, mention: Mention) -> bool:
-    """Whether her words hold no name that we know, but at most look like one."""
+    """Whether the mention's words hold no name that we know, but at most look like one."""
     names = (name.text for each in mention.candidates for name in each.food.every_name(turn.state.language))
     return mention.status != "sure" and not any(holds_words(mention.words, name) for name in names)
 
 
 def _is_talk(turn: Turn, told: Told) -> bool:
-    """Whether it stands in words about something else: "biznes was slow", "from the drawer"."""
+    """Whether a guessed food stands in talk about something else: "biznes was slow", "from the drawer"."""
     clause = told.clause
     is_where = any(token.has("place") for token in clause.before(told.token).tokens[-3:])
     has_no_meal = not (clause.has_sure_food or clause.has("eat", "forgot"))
@@ -123,7 +123,7 @@ def _is_talk(turn: Turn, told: Told) -> bool:
 
 
 def add_food(turn: Turn, food: Food, occasion: Occasion | None, dish: Item | None, basis: Basis = "chosen") -> Item:
-    """A catalogue food that she ticked rather than typed."""
+    """Adds a catalogue food that she ticked rather than typed."""
     item = turn.state.day.add(food.name(turn.state.language), occasion, dish.id if dish else None)
     group = NOT_SCORED if "seasoning" in food.tags else food.group
     settle(turn, item, facts_of(turn, Candidate(food, group, food.probes)), basis)
@@ -147,13 +147,13 @@ def settle(turn: Turn, item: Item, facts: FoodFacts, basis: Basis) -> None:
 
 
 def _as_first_listed(day: Day, facts: FoodFacts) -> FoodFacts:
-    """A food keeps the facts that it first had, if the catalogue has been edited in mid-interview."""
+    """The facts that a food first had in this interview, if the catalogue has been edited since."""
     same = (item.food for item in day.foods if item.food and facts.id and item.food.id == facts.id)
     return next((food for food in same if food.listed_as not in (None, facts.listed_as)), facts)
 
 
 def _means_another(earlier: Item, mention: Mention, dish: Item | None) -> bool:
-    """The catalogue now takes these words for another food than it did earlier in the interview."""
+    """Whether an edited catalogue takes these words for another food than it did earlier in the interview."""
     first = earlier.food.id if earlier.food else None
     # Among ingredients, a word may rightly mean another food than on its own.
     is_comparable = first is None or (dish is None and earlier.dish_id is None)
@@ -161,7 +161,7 @@ def _means_another(earlier: Item, mention: Mention, dish: Item | None) -> bool:
 
 
 def usual_ingredients(turn: Turn, dish: Item) -> list[Food]:
-    """Those that are not yet known to be in it."""
+    """The dish's usual ingredients that are not yet known to be in it."""
     foods = turn.context.catalogue.foods
     entry = turn.entry_of(dish)
     parts = turn.state.day.parts(dish)
@@ -170,23 +170,23 @@ def usual_ingredients(turn: Turn, dish: Item) -> list[Food]:
 
 
 def _covers(turn: Turn, part: Item, food: Food) -> bool:
-    """Her "corn tortilla" is the recipe's tortilla, and her salmon its fish, but her "coconut milk" is not its milk."""
+    """Whether her ingredient is this one of the recipe: her salmon is its fish, but "coconut milk" is not its milk."""
     if part.food and part.food.id == food.id:
         return True
-    is_alike = part.group in Candidate(food, food.group, food.probes).groups
+    is_alike = part.group in Candidate.of(food).groups
     is_general = "head" in food.tags and food.group is not None and food.group != NOT_SCORED
     return is_alike and (is_general or holds_words(part.words, food.name(turn.state.language)))
 
 
 def main_ingredients(turn: Turn, dish: Item) -> list[Food]:
-    """A recipe starts with the two that make the dish what it is."""
+    """The first two ingredients of the recipe, which make the dish what it is."""
     foods = turn.context.catalogue.foods
     entry = turn.entry_of(dish)
     return [foods[key] for key in entry.ingredients[:2] if key in foods] if entry else []
 
 
 def _add_parts_in_name(turn: Turn, dish: Item) -> None:
-    """She would not think to tick the chicken in a chicken curry."""
+    """Adds the ingredients in a dish's name, since she would not think to tick the chicken in a chicken curry."""
     named = [part.words for part in turn.state.day.parts(dish)]
     implied = _foods_implied(turn, dish.words) & {food.id for food in main_ingredients(turn, dish)}
     for food in usual_ingredients(turn, dish):
@@ -199,7 +199,7 @@ def _add_parts_in_name(turn: Turn, dish: Item) -> None:
 
 
 def _assume_core(turn: Turn, dish: Item) -> None:
-    """A pizza has its base whatever else she names. If the rest of the recipe is not scored, nothing is left to ask."""
+    """Adds what a dish always holds, such as a pizza's base. If the rest is not scored, nothing is left to ask."""
     day, catalogue = turn.state.day, turn.context.catalogue
     entry = turn.entry_of(dish)
     core = catalogue.core_of(entry) if entry else ()
@@ -215,7 +215,7 @@ def stands_for(turn: Turn, part: Item, core: Food) -> bool:
     """Whether an ingredient that she named is her own kind of a core one: "brown rice" for rice."""
     if part.food is None:
         return False
-    is_alike = part.group in Candidate(core, core.group, core.probes).groups
+    is_alike = part.group in Candidate.of(core).groups
     is_named = any(holds_words(part.words, name.text) for name in core.every_name(turn.state.language))
     return part.food.id == core.id or (is_alike and (is_named or bool(core.probes)))
 
@@ -225,7 +225,7 @@ def _foods_implied(turn: Turn, name: str) -> set[str]:
     words = name.split()
     mentions = [mention for word in words for mention in turn.read_foods(word)] if len(words) > 1 else []
     foods = [mention.candidates[0].food for mention in mentions if mention.status == "sure"]
-    # These come first in many a general dish, such as curry, without being what its name says.
+    # Onion and tomato come first in many general dishes, such as curry, without being what its name says.
     return {(food.ingredients or (food.id,))[0] for food in foods if "vague" not in food.tags} - _BASES
 
 
@@ -271,7 +271,7 @@ def set_cooking(item: Item, mention: Mention) -> None:
 
 
 def _settle_dish_within_dish(turn: Turn, item: Item, mention: Mention) -> None:
-    """Among ingredients, "chili" is the pepper, and the "dal" in dal is its lentils."""
+    """Settles a dish's name among ingredients, where "chili" is the pepper and the "dal" in dal is its lentils."""
     day, foods, best = turn.state.day, turn.context.catalogue.foods, mention.candidates[0]
     anywhere = turn.context.matcher.read(mention.words, turn.state.language)
     outer = day.items[item.dish_id or 0]
@@ -280,12 +280,10 @@ def _settle_dish_within_dish(turn: Turn, item: Item, mention: Mention) -> None:
         settle(turn, item, facts_of(turn, anywhere[0].candidates[0], mention.words), "matched")
     elif main and outer.food and outer.food.id == best.food.id and not outer.has_tag("vague"):
         item.exact = False
-        settle(turn, item, facts_of(turn, Candidate(main, main.group, main.probes)), "assumed")
+        settle(turn, item, facts_of(turn, Candidate.of(main)), "assumed")
     elif not mention.parts and (outer.dish_id or (outer.food and outer.food.id == best.food.id)):
         usual = (foods[key] for key in best.food.ingredients if key in foods)
-        item.candidates = offers_for(
-            turn, replace(mention, candidates=tuple(Candidate(f, f.group, f.probes) for f in usual))
-        )
+        item.candidates = offers_for(turn, replace(mention, candidates=tuple(Candidate.of(f) for f in usual)))
     else:
         item.parts_known = item.parts_known or bool(outer.dish_id or best.food.core)
         settle(turn, item, facts_of(turn, best, mention.words), "matched")

@@ -12,7 +12,7 @@ def name_of(turn: Turn, item: Item) -> str:
     words = plain_name(turn, item)
     if not item.differed:
         return words
-    dish = turn.state.day.items.get(item.dish_id or 0)
+    dish = turn.state.day.dish_of(item)
     return (
         with_occasion(turn, item)
         if dish is None
@@ -21,7 +21,7 @@ def name_of(turn: Turn, item: Item) -> str:
 
 
 def plain_name(turn: Turn, item: Item) -> str:
-    """Of a milky drink, it is only the milk that is asked about."""
+    """Her words for a food, or "the milk in" them for a milky drink, of which only the milk is asked about."""
     words = turn.voice.echo(item.words)
     return turn.say("common.milk_in", drink=words) if item.has_tag("milky") else words
 
@@ -37,7 +37,7 @@ def occasion_name(turn: Turn, occasion: Occasion | None) -> str:
 
 
 def as_taken(turn: Turn, item: Item) -> str:
-    """A food matched through a typo shows what we took it for, so that she can catch a wrong match."""
+    """Her words, with what we took them for if the match was not exact, so that she can catch a wrong one."""
     words = turn.voice.echo(item.words)
     if item.food and not item.exact and not holds_words(item.words, item.food.name):
         return turn.say("review.taken_as", food=words, name=turn.voice.echo(item.food.name))
@@ -45,9 +45,9 @@ def as_taken(turn: Turn, item: Item) -> str:
 
 
 def described(turn: Turn, item: Item) -> str:
-    """A dish is followed by what is in it."""
+    """A food for the read-back. A dish is followed by its ingredients."""
     parts = turn.state.day.parts(item)
-    # She has only just ticked them, and every line of an SMS costs.
+    # By SMS, ingredients that she has just ticked are left out, since every line costs.
     is_familiar = (
         turn.voice.sms
         and all(p.exact and p.basis != "matched" for p in parts)

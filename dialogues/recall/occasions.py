@@ -1,12 +1,15 @@
 """The open recall, from one eating occasion to the next."""
 
 from dialogues.engine.question import NONE, Choice, Question, Turn, lines
+from dialogues.reading.cues import MEAL_NAMES
+from dialogues.reading.meal_names import occasions_of
 from dialogues.reading.message import Reading
+from dialogues.reading.tokens import Token
+from dialogues.recall.acts import items_named
 from dialogues.recall.changes import change_day
-from dialogues.recall.day import MAIN_MEALS, Day, Item, Occasion, main_meal_of
+from dialogues.recall.day import MAIN_MEALS, OCCASIONS, Day, Item, Occasion, main_meal_of
 from dialogues.recall.entries import add_told, check_room, is_told_at
 from dialogues.recall.naming import described, names_of, occasion_name, with_occasion
-from dialogues.recall.repeats import repeat_earlier_meal
 
 
 def occasions_left(turn: Turn) -> list[Occasion]:
@@ -46,13 +49,13 @@ def _write(turn: Turn, current: Occasion, text: str) -> bool:
         _mark_told(day, current)
         return True
     if _needs_more(turn, current, reading):
-        # It was understood, though it changes nothing. Not to remember a second time is an answer.
+        # The reply changes nothing. "I don't remember" counts as a miss, so that a second one is accepted.
         return reading.answer != "unsure"
     check_room(day, sum(1 + len(told.mention.parts) for told in reading.hers))
     was_left, added = occasions_left(turn), []
     for occasion in dict.fromkeys(each for told in reading.foods for each in told.occasions or (current,)):
         foods = [told for told in reading.foods if occasion in (told.occasions or (current,))]
-        new = [told for told in foods if not (told.is_hers and is_told_at(turn, told.mention, occasion))]
+        new = [told for told in foods if not (told.may_be_eaten and is_told_at(turn, told.mention, occasion))]
         items = add_told(turn, new, occasion, is_answered=bool(reading.empty_meals))
         added += items
         # "And a samosa in the evening" need not be all of her evening, unless she is telling the whole day.
@@ -76,14 +79,14 @@ def _write(turn: Turn, current: Occasion, text: str) -> bool:
 
 
 def _has_unnamed_leftovers(reading: Reading) -> bool:
-    """As in "leftovers and a mango", but not in "leftover rice" or "rice left over and a mango"."""
+    """Whether leftovers are left unnamed: they are in "leftovers and a mango", but not in "leftover rice"."""
     leftovers = [(clause, token) for clause in reading.clauses for token in clause.tokens if token.has("leftovers")]
     rests = (clause.after(t) for clause, t in leftovers if not ((lead := clause.leading_to(t)) and lead.foods))
     return any(rest.foods and rest.before(rest.foods[0]).has("and", "with") for rest in rests)
 
 
 def _asked_with(turn: Turn, current: Occasion, items: list[Item]) -> bool:
-    """With three questions, "a mango in the afternoon" answers the one that asks about lunch and the afternoon."""
+    """Whether an item's occasion is asked with the current one, as the afternoon is with lunch."""
     is_joint = turn.state.joins_snacks_to_meals
     return is_joint and any(item.occasion and main_meal_of(item.occasion) == current for item in items)
 
@@ -99,7 +102,7 @@ def _mark_empty(turn: Turn, current: Occasion, reading: Reading, *, has_foods: b
 
 
 def _echo(turn: Turn, current: Occasion, added: list[Item], empty: list[Occasion]) -> None:
-    """What was taken opens the next question, so that an error shows at no cost."""
+    """Says what was recorded before the next question, so that she can see an error without an extra message."""
     taken = [item for item in added if item.food and not item.doubt and not item.stray]
     names = [described(turn, item) if item.occasion == current else with_occasion(turn, item) for item in taken]
     names += [
@@ -111,7 +114,7 @@ def _echo(turn: Turn, current: Occasion, added: list[Item], empty: list[Occasion
 
 
 def _needs_more(turn: Turn, current: Occasion, reading: Reading) -> bool:
-    """Replies that are understood, but are not yet the meal."""
+    """Prompts her again after a reply that is understood, but is not yet the meal."""
     if reading.hers:
         return False
     is_unsure = reading.answer == "unsure" and current in MAIN_MEALS
@@ -150,3 +153,38 @@ def ask_meal_or_correction(turn: Turn) -> Question | None:
         ],
         pick=pick,
     )
+
+
+def repeat_earlier_meal(turn: Turn, current: Occasion, reading: Reading) -> bool:
+    """Copies an earlier meal for "same as lunch". Other forms, such as "same rice as at lunch", are read as foods."""
+    day, tokens = turn.state.day, reading.tokens
+    lead = next((at for at, token in enumerate(tokens) if token.has("same", "leftovers") or token.foods), None)
+    if lead is None or tokens[lead].foods or reading.has("other", "other_day", "this_day"):
+        return False
+    first_food = next((at for at, token in enumerate(tokens) if token.foods), len(tokens))
+    between = tokens[lead:first_food]
+    if reading.foods and not any(token.has("and", "with", "also", "no", "except", "but") for token in between):
+        return False
+    source = _source(turn, current, between)
+    if source is None or any(token.has("only") or token.is_other_word for token in between if not token.has("same")):
+        return False
+    check_room(day, len(day.items) + len(reading.foods))
+    for item in day.at(source):
+        day.repeat(item, current)
+    turn.note("occasion.repeated", occasion=occasion_name(turn, source))
+    for told in reading.foods:
+        for item in items_named(turn, told.mention) if not told.may_be_eaten else ():
+            if item.occasion == current:
+                day.remove(item)
+    add_told(turn, reading.foods, current)
+    return True
+
+
+def _source(turn: Turn, current: Occasion, tokens: list[Token]) -> Occasion | None:
+    earlier = [occasion for occasion in OCCASIONS[: OCCASIONS.index(current)] if turn.state.day.at(occasion)]
+    if named := [occasion for token in tokens if token.has(*MEAL_NAMES) for occasion in occasions_of(token)]:
+        return next((occasion for occasion in named if occasion in earlier), None)
+    if tokens[0].has("leftovers"):
+        # Leftovers may be from any meal, or another day.
+        return None
+    return next(reversed([occasion for occasion in earlier if occasion in MAIN_MEALS] or earlier), None)

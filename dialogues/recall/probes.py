@@ -79,7 +79,7 @@ def _pick(probe: Probe, items: list[Item], value: str) -> None:
 
 
 def _rename(turn: Turn, items: list[Item], text: str) -> bool:
-    """Takes "soy milk" when the food was another altogether."""
+    """Takes a reply that names another food altogether, such as "soy milk" to a probe about milk."""
     reading = turn.read(text)
     mentions = [told.mention for told in reading.hers]
     is_settled = len(mentions) == 1 and mentions[0].status == "sure" and mentions[0].candidates[0].group
@@ -122,7 +122,7 @@ def _answer_in(turn: Turn, item: Item, words: str) -> ProbeAnswer | None:
     mentions = [m for m in turn.read_foods(words) if m.status == "sure" and not m.negated and m.candidates[0].group]
     fitting = [answer for answer in answers if any(m.candidates[0].group == answer.group for m in mentions)]
     if mentions and not fitting and any(holds_words(mention.words, item.words) for mention in mentions):
-        # "Soy milk" is no kind of milk.
+        # She names a food that fits none of the answers, as soy milk fits no kind of milk.
         return None
     said: list[ProbeAnswer] = []
     denied: list[ProbeAnswer] = []
@@ -132,7 +132,7 @@ def _answer_in(turn: Turn, item: Item, words: str) -> ProbeAnswer | None:
     if not said and len(answers) == 2 and len(set(denied)) == 1:
         return next(answer for answer in answers if answer not in denied)
     if not (said or fitting or (turn.voice.wording.is_verb_final and turn.words("cue.not").find(words))):
-        # Her words may describe it only beside its name: "de maíz".
+        # Her words may settle the group only when read after the food's name: "de maíz".
         described = turn.read_foods(f"{item.words} {words}")
         group = described[0].candidates[0].group if len(described) == 1 and described[0].status == "sure" else None
         fitting = [answer for answer in answers if group and answer.group == group]

@@ -23,28 +23,28 @@ def ask_review(turn: Turn) -> Question | None:
     if day.review == "adding":
         return _ask_what_to_change(turn)
 
-    strays = [item for item in day.foods if item.stray]
+    unknown = [item for item in day.foods if item.stray]
 
     def pick(values: list[str]) -> None:
         day.review = "confirmed" if values == ["yes"] else "adding" if values == ["add"] else "again"
         if values == ["remove"]:
             day.removing = ids(item for item in day.foods if item.dish_id is None and not item.stray)
         elif values == ["stray"]:
-            _ask_about(strays)
+            _ask_about(unknown)
 
     choices = [turn.choice("yes", "review.yes", "yes", "done", "nothing"), turn.choice("add", "review.add", "no")]
     if day.items:
         choices.append(turn.choice("remove", "review.remove", "remove"))
-    words = turn.voice.echo_all(item.words for item in strays)
-    if strays:
+    words = turn.voice.echo_all(item.words for item in unknown)
+    if unknown:
         choices.append(Choice("stray", turn.say("review.stray_is_food", words=words)))
-    is_new = day.review == "first" or any(item.id not in turn.before.day.items for item in strays)
-    stray_words = turn.say("review.strays", words=words) if strays and is_new else None
-    prompt = "again" if day.review == "again" else "thin" if _is_thin(day) else "forgotten"
+    is_new = day.review == "first" or any(item.id not in turn.before.day.items for item in unknown)
+    left_out = turn.say("review.strays", words=words) if unknown and is_new else None
+    prompt = "again" if day.review == "again" else "thin" if _has_few_foods(day) else "forgotten"
     return Question(
         "review",
         about=ids(day.foods),
-        text=lines(_read_back(turn), stray_words, turn.say(f"review.{prompt}")),
+        text=lines(_read_back(turn), left_out, turn.say(f"review.{prompt}")),
         choices=choices,
         pick=pick,
         write=lambda text: _change(turn, text),
@@ -67,8 +67,8 @@ def _ask_what_to_change(turn: Turn) -> Question:
     )
 
 
-def _ask_about(strays: list[Item]) -> None:
-    for item in strays:
+def _ask_about(unknown: list[Item]) -> None:
+    for item in unknown:
         item.food, item.basis, item.stray = None, "matched", False
 
 
@@ -76,11 +76,11 @@ def _change(turn: Turn, text: str) -> bool:
     day, reading = turn.state.day, turn.read(text)
     acts = acts_of(turn, reading)
     named = {singular(told.mention.words) for told in reading.hers}
-    if strays := [item for item in day.foods if item.stray and singular(item.words) in named]:
+    if unknown := [item for item in day.foods if item.stray and singular(item.words) in named]:
         day.review = "again"
-        return _name_strays(turn, strays, reading)
+        return _name_unknown_words(turn, unknown, reading)
     if reading.answer in ("yes", "done") and acts and all(is_guess(turn, told.mention) for told in reading.foods):
-        # "Iko sawa" is a yes. She is told what was left out, in case it was a food.
+        # A yes whose other words only look like foods, as in "iko sawa". She is told of them, in case one was a food.
         turn.note("review.strays", words=turn.voice.echo_all(told.mention.words for told in reading.foods))
         day.review = "confirmed"
         return True
@@ -107,27 +107,27 @@ def _change(turn: Turn, text: str) -> bool:
 
 
 def _is_yes_with_remark(reading: Reading) -> bool:
-    """ "Yup, I didn't eat much". A denial in the clause of the yes may be of the yes itself."""
+    """Whether it is a yes with a remark: "yup, I didn't eat much". A denial in the same clause may be of the yes."""
     agreeing = [clause for clause in reading.clauses if clause.has("yes")]
     is_plain = bool(agreeing) and not any(clause.has("no") for clause in agreeing)
     return is_plain and not (reading.foods or reading.topic or reading.has("but", "except", "unsure"))
 
 
-def _name_strays(turn: Turn, strays: list[Item], reading: Reading) -> bool:
-    """She repeats the word, perhaps saying what it is: "mukimo is potatoes"."""
+def _name_unknown_words(turn: Turn, unknown: list[Item], reading: Reading) -> bool:
+    """Takes a reply that repeats an unknown word, perhaps saying what it is: "mukimo is potatoes"."""
     day, known = turn.state.day, [told for told in reading.hers if told.mention.status == "sure"]
-    if len(strays) == 1 and known and reading.has("was", "colon", "should_be"):
-        for item in add_told(turn, known, strays[0].occasion, day.items.get(strays[0].dish_id or 0)):
-            item.first_words = strays[0].words
-        day.remove(strays[0])
+    if len(unknown) == 1 and known and reading.has("was", "colon", "should_be"):
+        for item in add_told(turn, known, unknown[0].occasion, day.dish_of(unknown[0])):
+            item.first_words = unknown[0].words
+        day.remove(unknown[0])
     else:
-        _ask_about(strays)
+        _ask_about(unknown)
         if known:
             change_day(turn, replace(reading, foods=tuple(known)))
     return True
 
 
-def _is_thin(day: Day) -> bool:
+def _has_few_foods(day: Day) -> bool:
     scored = [item for item in day.foods if item.group != NOT_SCORED and not item.is_dish and not item.stray]
     return len(scored) < _FEWEST_USUAL_FOODS or len({item.occasion for item in scored}) < 2
 

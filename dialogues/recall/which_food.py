@@ -11,7 +11,7 @@ NOT_FOOD: Final = "not_food"
 
 
 def first_unsettled(day: Day) -> list[Item]:
-    """Each time that she named it."""
+    """The first food that is still unidentified, at each time that she named it."""
     unsettled = [item for item in day.foods if item.food is None]
     return [item for item in unsettled if item.words.casefold() == unsettled[0].words.casefold()]
 
@@ -48,20 +48,20 @@ def ask_candidates(turn: Turn, items: list[Item]) -> Question:
 
 
 def drop(turn: Turn, item: Item) -> None:
-    """If that was all she wrote, the question that it seemed to answer is still open."""
+    """Removes an item that is no food. If it was her whole answer, that question is opened again."""
     day = turn.state.day
     day.remove(item)
-    if dish := day.items.get(item.dish_id or 0):
+    if dish := day.dish_of(item):
         dish.parts_known = dish.parts_known and bool(day.parts(dish))
     elif item.occasion and all(other.stray for other in day.at(item.occasion)):
         day.occasions.pop(item.occasion, None)
 
 
 def retype(turn: Turn, items: list[Item], text: str) -> bool:
-    """She may answer with another name for it, or say that it is no food."""
+    """Takes another name for an unidentified food, or her word that it is no food."""
     day = turn.state.day
     reading = turn.read(text)
-    # "No, I meant my friends."
+    # The word was not about food: "no, I meant my friends".
     is_other_talk = reading.has("meant", "other") and all(is_guess(turn, told.mention) for told in reading.foods)
     if is_other_talk or turn.words("not_food").find(text):
         for item in items:
@@ -69,7 +69,7 @@ def retype(turn: Turn, items: list[Item], text: str) -> bool:
         return True
     mentions = [told.mention for told in reading.hers if words_of(told.mention.words) != words_of(items[0].words)]
     if not mentions and reading.has("was"):
-        # "It was green" describes it.
+        # A reply such as "it was green" adds details to her first words.
         details = [text[slice(*t.span)] for t in reading.tokens if t.is_other_word]
         mentions = list(turn.read_foods(" ".join((items[0].words, *details)))) if details else []
     mentions = [m for m in mentions if m.status == "sure"] if reading.has("was") else mentions
@@ -78,7 +78,7 @@ def retype(turn: Turn, items: list[Item], text: str) -> bool:
     for item in items:
         # "It's the pasta that comes with the waakye" adds no second waakye.
         unlisted = [mention for mention in mentions if not is_told_at(turn, mention, item.occasion, item)]
-        for new in add_mentions(turn, unlisted, item.occasion, day.items.get(item.dish_id or 0)):
+        for new in add_mentions(turn, unlisted, item.occasion, day.dish_of(item)):
             new.first_words = item.words
         day.remove(item)
     meant = turn.voice.echo_all(mention.words for mention in mentions)

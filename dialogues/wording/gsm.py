@@ -21,7 +21,7 @@ def is_gsm(text: str) -> bool:
 
 
 def to_gsm(text: str) -> str:
-    """Swap in look-alikes. Text in another script stays as written, since its reader may know no other."""
+    """The text with GSM-7 look-alikes. Text in another script stays as written, since its reader may know no other."""
     if is_gsm(text):
         return text
     text = unicodedata.normalize("NFC", text)

@@ -14,7 +14,7 @@ PLACEHOLDER: Final = re.compile(r"\{(\w+)\}")
 SMS_SUFFIX: Final = "_sms"
 WORDS_PREFIX: Final = "words."
 _NOTE = "about"
-# Any part may add a table of its own to these, such as [words.mesa].
+# Notes on the sections to which any part of the wording may add a table, such as [words.mesa].
 _SHARED_NOTES = {
     "words": "Never shown: what she may type for each meaning, with commas between. Case and accents do not matter.",
     "together": "Each stands in for the text of the same name when a parent and a child answer together.",
@@ -37,7 +37,7 @@ class Source:
 
     @classmethod
     def parse(cls, parts: Mapping[str, str]) -> "Source":
-        """`parts` has the TOML of each, by name."""
+        """`parts` maps the name of each part of the wording to its TOML text."""
         sections: dict[str, dict[str, str]] = {}
         notes: dict[str, str] = {}
         part_of = {}
@@ -54,13 +54,13 @@ class Source:
         return not is_shown(key) or any(map(str.isalpha, PLACEHOLDER.sub("", self.texts[key])))
 
     def completed(self, texts: Mapping[str, str]) -> dict[str, str]:
-        """A translation need not repeat a text that is the same in English as one that it has."""
+        """A translation, filled in wherever a missing text is the same in English as one that it has."""
         english = {key: text for key, text in self.texts.items() if is_shown(key) and not key.endswith(SMS_SUFFIX)}
         translated = {text: texts[key] for key, text in reversed(english.items()) if key in texts}
         return {key: translated[text] for key, text in english.items() if text in translated} | dict(texts)
 
     def digest(self, part: str) -> str:
-        """A built-in translation records this, so that a change to the English that is shown cannot go unnoticed."""
+        """A hash of a part's English. Built-in translations record it, so that a change cannot go unnoticed."""
         shown = sorted((key, text) for key, text in self.texts.items() if self.parts[key] == part and is_shown(key))
         return hashlib.sha256(repr(shown).encode()).hexdigest()[:8]
 
@@ -81,14 +81,14 @@ def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, 
 
 @dataclass(frozen=True)
 class Wording:
-    """`own` holds the keys whose text the programme wrote."""
+    """One language's texts by key. `own` holds the keys whose text the programme wrote."""
 
     language: str
     texts: Mapping[str, str]
     own: frozenset[str] = field(default=frozenset())
 
     def reworded(self, texts: Mapping[str, str], *, own: bool) -> "Wording":
-        """A new text also replaces the old one's SMS form, which would otherwise hide it."""
+        """A copy with these texts. A new text also drops the old one's SMS form, which would otherwise hide it."""
         changed = {key: text for key, text in texts.items() if not own or text != self.texts.get(key)}
         hidden = {key + SMS_SUFFIX for key in changed}
         kept = {key: text for key, text in self.texts.items() if key not in hidden}
@@ -112,7 +112,7 @@ class Wording:
 
 
 class _WordLists(Mapping[str, Phrases]):
-    """Asking for one list reads no other, since a few are looked at in every language."""
+    """Word lists by meaning, each parsed only when asked for, since a few are looked up in every language."""
 
     def __init__(self, texts: Mapping[str, str]) -> None:
         self._texts = texts

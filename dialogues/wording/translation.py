@@ -67,7 +67,7 @@ def parse_translation(po: str) -> dict[str, str]:
 
 
 def entries_of(source: Source, texts: Mapping[str, str], keys: Collection[str] = ()) -> Iterator[Entry]:
-    """With `keys`, only those texts and their short forms, in that order."""
+    """The entries for a translator. With `keys`, only those texts and their SMS forms, in that order."""
     for key in dict.fromkeys(form for each in keys or source.texts for form in (each, each + SMS_SUFFIX)):
         if english := source.texts.get(key) or (key in texts and _english_for(source, key)):
             yield Entry(key, english, texts.get(key, ""), source.notes[key.partition(".")[0]])
@@ -86,7 +86,7 @@ def write_translation(source: Source, language: str, texts: Mapping[str, str], k
 def check_translation(
     source: Source, texts: Mapping[str, str], base: Wording | None, needed: Collection[str]
 ) -> list[Finding]:
-    """`base` is the built-in wording that these texts would reword. Without one, they need each of `needed`."""
+    """A translation's faults. `base` is the built-in wording that it rewords; with none, it needs all `needed`."""
     findings = []
     for key, text in texts.items():
         if (english := _english_for(source, key)) is None:
@@ -101,7 +101,7 @@ def check_translation(
 
 
 def _english_for(source: Source, key: str) -> str | None:
-    """A translation may give any text a short form, even one that has none in English."""
+    """The English text of a key. A translation may give any text an SMS form, even one that has none in English."""
     return source.texts.get(key) or source.texts.get(key.removesuffix(SMS_SUFFIX))
 
 

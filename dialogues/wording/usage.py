@@ -20,7 +20,7 @@ _USED_BY: Final[Mapping[str, str]] = {
 }
 _FOR_ENUMERATORS: Final = ("enumerator.", "desk.", "words.desk.", "placing.", "read_aloud.")
 _AUDIENCES: Final = ("enumerator.", "enrolled.")
-# Nearly every interview shows the first of these, and ever fewer the later ones. Word lists come after all texts.
+# The sections of the wording, from the most shown to the least. Word lists come after all texts.
 _MOST_USED: Final = """
     language consent day period common review dish extras amount compare range measure ending occasion which_food probe
     cube frying problem kind correction doubt command invitation opening answer
@@ -36,7 +36,7 @@ _OPTIONAL: Final = tuple(
 
 
 def keys_used(source: Source, instrument: str, *, enumerators: bool = True) -> list[str]:
-    """The most used come first. Without `enumerators`, only what a respondent meets on her own phone."""
+    """The keys that an instrument uses, the most used first. `enumerators` adds those that only enumerators meet."""
     own = next(each for name, each in INSTRUMENTS.items() if name == instrument)
     users = {"all", instrument, *(["recalls"] * isinstance(own, Recall)), *(["minors"] * own.takes_minors)}
     keys = (key for key in source.texts if enumerators or not key.startswith(_FOR_ENUMERATORS))
@@ -53,7 +53,7 @@ def keys_to_translate(source: Source, instrument: str, *, enumerators: bool = Tr
 
 
 def instruments_covered(source: Source, wording: Wording) -> list[str]:
-    """Every language has the GDQS. It has another instrument if most of that one's own texts are translated."""
+    """The instruments that a language has: the GDQS, and any other whose own texts are mostly translated."""
 
     def is_translated(part: str) -> bool:
         keys = [key for key, each in source.parts.items() if each == part and is_shown(key) and key in wording.texts]
@@ -73,7 +73,7 @@ def _user_of(source: Source, key: str) -> str:
 
 
 def _general(key: str) -> str:
-    """The key that this one stands in for."""
+    """The general key that an enumerator's or an enrolled respondent's key stands in for."""
     return key.partition(".")[2] if key.startswith(_AUDIENCES) else key
 
 

@@ -18,7 +18,7 @@ _NEEDS_MARK = re.compile(rf"^(?=[\W\d]*?(?:$|(?!{NON_LATIN})[^\W\d]))(?=.)|(?<=[
 
 
 def _with_variants(texts: Mapping[str, str], variants: tuple[str, ...]) -> dict[str, str]:
-    """A later variant wins, and may reword an earlier one: `together.calcium.command.help`."""
+    """The texts with each variant's in place. A later one wins, and may reword an earlier: `together.calcium.x`."""
     if not variants:
         return dict(texts)
     earlier, prefix = variants[:-1], f"{variants[-1]}."
@@ -52,7 +52,7 @@ class Voice:
         return PLACEHOLDER.sub(lambda match: str(values[match[1]]), template) if values else template
 
     def in_her_language(self, texts: Mapping[str, str]) -> str:
-        """A programme's own text, as written. Without one in her language, its first."""
+        """A programme's own text in her language, or else in the first language that it has."""
         return texts.get(self.wording.language) or next(iter(texts.values()), "")
 
     def echo(self, words: str) -> str:
@@ -69,7 +69,7 @@ class Voice:
         return ", ".join(distinct.values())
 
     def directed(self, text: str) -> str:
-        """With the unseen marks that keep right-to-left lines in order. By SMS each would cost a character."""
+        """The text with the invisible marks that keep right-to-left lines in order. SMS gets none, since each costs."""
         return _NEEDS_MARK.sub(_RIGHT_TO_LEFT_MARK, text) if self.wording.is_right_to_left and not self.sms else text
 
     def letter(self, latin: str) -> str:

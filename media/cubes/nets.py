@@ -31,7 +31,7 @@ class _Piece:
     tabs_by_face: dict[Step, tuple[Step, ...]]
 
     def span(self, axis: int) -> tuple[int, int]:
-        """From and to, tabs included, measured from the corner of face (0, 0)."""
+        """The piece's two ends along an axis, tabs included, measured from the corner of face (0, 0)."""
         side = CUBE_SIDES_MM[self.cube]
         edges = [
             (face[axis] + far) * side + tab[axis] * _TAB
@@ -98,7 +98,7 @@ def _draw_face(canvas: Canvas, piece: _Piece, face: Step, x: float, y: float) ->
         joined = (face[0] + step[0], face[1] + step[1]) in piece.tabs_by_face
         if has_tab:
             _draw_tab(canvas, side / 2)
-        # A fold drawn from both of its faces would fill its own gaps.
+        # A fold is drawn from only one of its faces, or the two dashed lines would fill each other's gaps.
         if not joined or step in (_EAST, _NORTH):
             canvas.setDash([1.5, 1.5] if joined or has_tab else [])
             canvas.line(side / 2, -side / 2, side / 2, side / 2)

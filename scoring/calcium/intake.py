@@ -12,7 +12,7 @@ _MAIN_SOURCES: Final = 3
 
 @dataclass(frozen=True)
 class Answer:
-    """The portion is the whole of a day on which she had the item."""
+    """The answer for one item. The portion is all that was eaten of it on one day."""
 
     frequency: Frequency | None = None
     portion: Portion | None = None
@@ -21,7 +21,7 @@ class Answer:
 
 @dataclass(frozen=True)
 class ItemIntake:
-    """`grams` is the portion's weight."""
+    """One item's answer and its calcium. `grams` is the portion's weight."""
 
     item: str
     frequency: Frequency
@@ -33,7 +33,7 @@ class ItemIntake:
 
 @dataclass(frozen=True)
 class Intake:
-    """`items` holds all 45, and `main_sources` the largest few."""
+    """A person's daily calcium. `items` holds all 45, and `main_sources` the largest few."""
 
     mg_per_day: float
     main_sources: tuple[str, ...]
@@ -42,7 +42,7 @@ class Intake:
 
 
 def intake_of(answers: Mapping[str, Answer], table: CalciumTable) -> Intake:
-    """An item without an answer was not eaten."""
+    """The intake from a week's answers. An item without an answer was not eaten."""
     if unknown := answers.keys() - ITEMS.keys():
         raise ValueError(f"There is no item called {', '.join(sorted(unknown))}.")
     items = tuple(_item_intake(item, answers.get(item, Answer("never")), table) for item in ITEMS)
@@ -61,7 +61,7 @@ def _item_intake(item: str, answer: Answer, table: CalciumTable) -> ItemIntake:
     if answer.frequency is None or answer.portion is None:
         raise ValueError(f"The item {item} needs both a frequency and a portion.")
     added = answer.added_calcium if item in JUICES else None
-    # A juice that she is unsure of counts as plain.
+    # A juice that the respondent is unsure of counts as plain.
     food = table.food(item, added_calcium=added == "yes")
     grams = food.grams[PORTIONS.index(answer.portion)]
     mg_per_day = DAYS_A_WEEK[answer.frequency] / 7 * grams * food.mg_per_100g / 100

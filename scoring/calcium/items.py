@@ -22,7 +22,7 @@ MILLILITRES: Final[Mapping[Scale, tuple[int, ...]]] = {"glass": (125, 250, 400, 
 COUNTED: Final[tuple[Scale, ...]] = ("slice", "piece", "spoon")
 JUICES: Final = ("orange_juice", "other_juice")
 
-# Nine to a list, so that each has one digit.
+# Nine items to a list, so that each item's number has one digit.
 LISTS: Final[Mapping[str, Mapping[str, Scale]]] = {
     "drinks": {
         "milk": "glass",

@@ -24,7 +24,7 @@ class CalciumTable:
 
     @cached_property
     def version(self) -> str:
-        """It changes with the figures alone."""
+        """A hash of the table's figures, without its descriptions."""
         figures = sorted((row, *map(float, (food.mg_per_100g, *food.grams))) for row, food in self.foods.items())
         return hashlib.sha256(repr(figures).encode()).hexdigest()[:12]
 

@@ -6,9 +6,9 @@ from functools import lru_cache
 from statistics import median
 from typing import Any, Final
 
-from spreadsheets.cell_text import visible
 from spreadsheets.errors import quoted
 from spreadsheets.header import column_key
+from spreadsheets.sheet import visible
 from study.roster.cells import EITHER_WEIGHT, column_keys, read_cell, read_id
 from study.roster.codes import new_code
 from study.roster.doubts import name_in

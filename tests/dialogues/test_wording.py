@@ -8,8 +8,7 @@ import pytest
 from bot.config.wordings import builtin_wordings, english_source, load_wordings, require_instrument
 from bot.errors import UserError
 from catalog.builtin import builtin_catalogue
-from dialogues.gdqs.identify import OUTCOMES
-from dialogues.gdqs.kinds import MENUS
+from dialogues.gdqs.identify import MENUS, OUTCOMES
 from dialogues.wording.gsm import segments, to_gsm
 from dialogues.wording.texts import is_shown
 from dialogues.wording.translation import parse_translation, write_translation

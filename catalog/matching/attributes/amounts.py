@@ -50,7 +50,7 @@ def is_trace(terms: Sequence[Term], amount: StatedAmount | None) -> bool:
 
 
 def _words(text: str, terms: Sequence[Term]) -> str:
-    """A unit that follows its food is read without the food: "2 bread slices"."""
+    """The amount as typed, without any food that stands inside it: "2 slices" from "2 bread slices"."""
     pieces = [text[terms[0].start : terms[0].end]]
     for before, term in pairwise(terms):
         gap = text[before.end : term.start]
@@ -59,7 +59,7 @@ def _words(text: str, terms: Sequence[Term]) -> str:
 
 
 def _count(terms: Sequence[Term]) -> float | None:
-    """The numbers add up in "1 1/2", multiply in "half a" and "2 8 oz", and give no figure in "2-3"."""
+    """The count. Numbers add up in "1 1/2", multiply in "half a" and "2 8 oz", and give no figure in "2-3"."""
     numbers = [term for term in terms if term.number is not None]
     if not numbers or len(numbers) > 3:
         return None

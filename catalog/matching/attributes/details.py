@@ -1,4 +1,4 @@
-"""What her details settle about a food: its group, how it was cooked, where it came from, what was added."""
+"""What describing words settle about a food: its group, how it was cooked, where it came from, what was added."""
 
 from collections.abc import Iterator, Sequence
 from typing import Final, Literal
@@ -12,7 +12,7 @@ from catalog.matching.vocabulary.index import Vocabulary
 from catalog.matching.vocabulary.lexicon import cue_forms
 from catalog.mention import Candidate
 
-# A detail that moves a food with no probe: (its group, the detail, the group that it then has).
+# Details that change a food's group: (its group, the detail, the group that it then has).
 _MOVES: Final = (
     ("refined_grains", "grain.whole", "whole_grains"),
     ("high_fat_dairy", "milk_fat.low", "low_fat_dairy"),
@@ -32,7 +32,7 @@ _ADDITIONS: Final = (
     ("takes_sugar", "unsweetened", "sugar", True),
     ("takes_sugar", "sweetened", "sugar", False),
 )
-# Even the light kinds have far over 2% fat.
+# Even the light kinds of these foods have far over 2% fat.
 _ALWAYS_FATTY: Final = ("cream", "sour_cream", "whipped_cream", "mascarpone")
 _MEATS: Final = ("red_meat", "poultry_game")
 _COOKING: Final[tuple[Literal["deep_fried", "not_fried", "fried"], ...]] = ("deep_fried", "fried", "not_fried")
@@ -62,7 +62,7 @@ class Details:
         return any(_mark(probe, to) in self._marks.get(term.key, ()) for probe in probes for to in probe.answers)
 
     def said(self, item: Item) -> set[str]:
-        """The marks of her words outside the food's name: roles of word lists, and probe answers as "probe.answer"."""
+        """The details typed outside the food's name, as marks: roles of word lists, and "probe.answer" ids."""
         if len(item.terms) == 1 and not item.remarks and item.terms[0] is item.head:
             return set()
         in_parts = {term for part in item.parts for term in part.terms}
@@ -72,7 +72,7 @@ class Details:
         return {mark for term in terms for mark in self._marks.get(term.key, ())}
 
     def named(self, item: Item) -> set[str]:
-        """The marks of words inside its name, as in "smoked fish" or "black tea"."""
+        """The marks of words inside the food's name, as in "smoked fish" or "black tea"."""
         words = item.head.key.split()
         if len(words) < 2:
             return set()
@@ -101,7 +101,7 @@ class Details:
         return next((way for marks in (self.said(item), self.named(item)) for way in _COOKING if way in marks), None)
 
     def source(self, item: Item) -> Literal["bought", "home"] | None:
-        """A samosa eaten at home may have been bought, so "at home" counts only beside a word for frying."""
+        """Bought or home-made. A samosa eaten at home may be bought, so "at home" needs a word for frying."""
         said = self.said(item)
         fried_at_home = "at_home" in said and self.cooking(item) in ("fried", "deep_fried")
         return next((source for source in _SOURCES if source in said), "home" if fried_at_home else None)
@@ -112,7 +112,7 @@ class Details:
             return
         said, named = self.said(item), self.named(item)
         for tag, detail, added, denied in _ADDITIONS:
-            # White tea is a kind of leaf.
+            # In "white tea", "white" names a kind of leaf and does not mean milk.
             meant = detail in said or (detail in named and (detail != "milky" or item.food.id == "coffee"))
             if (
                 meant
@@ -128,7 +128,7 @@ def _mark(probe: Probe, answer: ProbeAnswer) -> str:
 
 
 def _answered(probes: tuple[Probe, ...], sources: Sequence[set[str]]) -> tuple[str | None, tuple[Probe, ...]]:
-    """Cues for two answers of one probe settle nothing."""
+    """The group that the marks settle, or else the probes left to ask. Cues for two answers settle nothing."""
     for place, probe in enumerate(probes):
         cued = ([answer for answer in probe.answers if _mark(probe, answer) in marks] for marks in sources)
         answers = next((answers for answers in cued if answers), [])

@@ -11,7 +11,7 @@ _GOES_ON: Final = frozenset(("and", "comma", "article", "of", "with", "or", "no"
 
 
 def gather_parts(items: Sequence[Item], rules: Rules, *, head_first: bool) -> list[Item]:
-    """A side taken for a part is still scored, so doubtful foods lean to the dish."""
+    """Moves each dish's ingredients into its `parts`. A doubtful food goes in, since it is scored either way."""
     kept: list[Item] = []
     rest = list(reversed(items))
     while rest:
@@ -22,14 +22,14 @@ def gather_parts(items: Sequence[Item], rules: Rules, *, head_first: bool) -> li
             _take_named_after(item, rest, rules, head_first=head_first)
             _take_listed_after(item, rest, rules)
             if item.parts and "vague" in item.labels and item.parts_listed:
-                kept += item.parts  # "fruit: mango, banana"
+                kept += item.parts  # In "fruit: mango, banana", the parts replace the vague word.
                 continue
         kept.append(item)
     return kept
 
 
 def _take_before(dish: Item, before: list[Item], rules: Rules) -> None:
-    """As in "goat and okra stew"."""
+    """Takes the foods named just before a dish as its parts: "goat and okra stew"."""
     while before and not dish.amount:
         named = bool(dish.parts or dish.general)
         if (dish.joints and not (named and dish.joints == {"and"})) or not _may_name(
@@ -46,12 +46,12 @@ def _take_before(dish: Item, before: list[Item], rules: Rules) -> None:
 
 
 def _counted(item: Item) -> bool:
-    """In "2 eggs and tomato soup" the eggs are a food of their own, unlike the ham of "a ham and egg pie"."""
+    """Whether the food is counted and so stands alone: the eggs of "2 eggs and tomato soup"."""
     return bool(item.amount) and item.is_plural
 
 
 def _take_named_after(dish: Item, rest: list[Item], rules: Rules, *, head_first: bool) -> None:
-    """As in "soupe de poireaux et carottes", "sandwich tuna"."""
+    """Takes the foods named just after a dish as its parts: "soupe de poireaux et carottes", "sandwich tuna"."""
     named = len(dish.parts) if head_first else 0
     spelt_out = False
     while rest and not rest[-1].amount:
@@ -78,7 +78,7 @@ def _may_name(dish: Item, part: Item, rules: Rules, *, touching: bool) -> bool:
     if part.negated or "vague" in dish.labels:
         return False
     if not part.placed:
-        # Her ingredients are asked next, so an unknown word in the dish's name needs no question of its own.
+        # The ingredients are asked next, so an unknown word in the dish's name needs no question of its own.
         return touching and "head" in dish.labels
     if part.is_dish:
         filling = touching and rules.is_a("FILLED", dish.labels) and not rules.is_a("NO_FILLING", part.labels)
@@ -93,7 +93,7 @@ def _may_name(dish: Item, part: Item, rules: Rules, *, touching: bool) -> bool:
 
 
 def _take_listed_after(dish: Item, rest: list[Item], rules: Rules) -> None:
-    """Her list is the whole recipe in "soup (leek, potato)", and only some of it in "salad with tuna"."""
+    """Takes the parts listed after a dish: the whole recipe in "soup (leek, potato)", some in "salad with tuna"."""
     if not rest or rest[-1].joints & {"stop", "and"}:
         return
     on_bread = "into" in rest[-1].joints and rules.is_a("FILLED", dish.labels)

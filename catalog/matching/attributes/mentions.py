@@ -2,19 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Final
 
 from catalog.catalogue import Catalogue
+from catalog.food import NOT_SCORED
 from catalog.matching.attributes.amounts import is_in_quantity, is_trace, is_whole_count, read_amount
 from catalog.matching.attributes.details import Details
-from catalog.matching.attributes.seasonings import are_whole_hot_peppers, fruit_or_seasoning
 from catalog.matching.items import Item
 from catalog.matching.rules import Rules
+from catalog.matching.vocabulary.lexicon import special_words
 from catalog.mention import Candidate, Mention
+
+_AS_SEASONING: Final = {"lemon": "squeeze_of_lemon", "lime": "squeeze_of_lime", "tamarind": "tamarind_seasoning"}
 
 
 @dataclass(frozen=True)
 class Attributes:
-    """Serves one message."""
+    """Builds the mentions of one message."""
 
     catalogue: Catalogue
     rules: Rules
@@ -62,12 +66,27 @@ class Attributes:
 
     def _additions(self, item: Item, items: Sequence[Item]) -> Iterator[Mention]:
         for food, denied in self.details.additions(item):
-            # "sweet tea with 2 sugars" names the sugar itself.
+            # Nothing is implied where the message names the addition itself: "sweet tea with 2 sugars".
             if not any(other.food == food and other.joints & {"with", "no"} for other in items):
-                candidate = Candidate(food, food.group, food.probes)
-                yield Mention(food.name(self.language), item.span, "sure", (candidate,), negated=denied)
+                yield Mention(food.name(self.language), item.span, "sure", (Candidate.of(food),), negated=denied)
 
 
 def _end_alike(candidates: Sequence[Candidate]) -> bool:
-    """Two dishes differ only in the ingredients offered, and she says which were in hers."""
+    """Whether the candidates all score the same. Dishes do, since the respondent says what was in them."""
     return len({(candidate.food.dish, candidate.group, candidate.probes) for candidate in candidates}) == 1
+
+
+def are_whole_hot_peppers(item: Item) -> bool:
+    """Whether chillies were eaten whole: "green chillies", or "a pepper" where that word means chili."""
+    countable = item.is_plural or (item.head.key in special_words("spice_or_vegetable") and item.is_counted_whole)
+    return countable and "#chili" in item.labels and not is_trace(item.amount, None)
+
+
+def fruit_or_seasoning(item: Item, mention: Mention, catalogue: Catalogue) -> tuple[Candidate, ...]:
+    """Both readings of a sour fruit that was named alone, or none if the words settle which is meant."""
+    if not item.food or item.negated or mention.candidates[0].group != NOT_SCORED:
+        return ()
+    seasoning = catalogue.foods.get(_AS_SEASONING.get(item.food.id, ""))
+    if not seasoning or is_trace(item.amount, mention.amount) or item.joints & {"with", "into", "recipe"}:
+        return ()
+    return Candidate(item.food, item.food.group), Candidate(seasoning, NOT_SCORED)

@@ -1,4 +1,4 @@
-"""A word that names no food, in a bare list, may be what she ate, and the food beside it only its flavour."""
+"""A word that names no food, in a bare list, may be what was eaten, and the food beside it only its flavour."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class LeftoverWords:
     head_first: bool
 
     def doubt(self, items: Sequence[Item], run: Run) -> None:
-        """Makes a question of the fruit in "Sunny peach" and "dôme framboise"."""
+        """Puts a food in doubt where a leftover word may name the product: "Sunny peach", "dôme framboise"."""
         counted = any(term.number for term in run.amount)
         for term in (*run.terms, *(() if counted else run.amount)) if len(run.terms) <= _MOST_IN_A_NAME else ():
             item = min(items, key=lambda item: max(item.span[0] - term.end, term.start - item.span[1]))
@@ -46,7 +46,7 @@ class LeftoverWords:
         item.foods = distinct((*item.foods, *(foods[food] for food in ids if food in foods)))
 
     def _labels(self, term: Term, item: Item) -> set[str]:
-        """What the `leftover` rules can select the word by. With none, it is harmless."""
+        """The labels by which the `leftover` rules select a word. A word with no labels raises no doubt."""
         in_heads_place = (term.start < item.head.start) == self.head_first
         opens = in_heads_place and self.head_first
         labels = {f"'{term.key}'", "opening" if opens else "closing" if in_heads_place else "modifying"}

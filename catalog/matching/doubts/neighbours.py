@@ -1,11 +1,11 @@
-"""Neighbours that no rule joins, but that may still be one food: "onion bagel", "milk almond". She is asked."""
+"""Doubting neighbours that no rule joins, but that may still be one food: "onion bagel", "milk almond"."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Final
 
 from catalog.food import NOT_SCORED, Food
-from catalog.matching.doubts.unlisted_names import UnlistedNames
 from catalog.matching.items import Item
 from catalog.matching.rules import Rules
 from catalog.matching.terms import distinct
@@ -21,7 +21,7 @@ class NeighbourDoubts:
     head_first: bool
     foods_named: Callable[[str], tuple[Food, ...]]
 
-    def raised(self, items: list[Item], *, counted: bool, served: bool, bare: bool) -> list[Item]:
+    def doubted(self, items: list[Item], *, counted: bool, served: bool, bare: bool) -> list[Item]:
         items = self._by_rules(items, counted=counted, served=served)
         if len(items) == 2 and self._doubt_listed_name(*items):
             return items
@@ -30,7 +30,7 @@ class NeighbourDoubts:
             self._doubt_flavours(items)
             if len(items) == 2 and not items[1].link:
                 (self._doubt_odd_pair if all(item.placed for item in items) else self._doubt_by_unknown_word)(*items)
-            UnlistedNames(self.rules, self.head_first, self._is_usual_pair, self.foods_named).doubt(items)
+            self._doubt_unlisted_name(items)
         for item in items:
             if item.is_only_a_flavour(head_first=self.head_first) and not self.rules.is_a("PRODUCT", item.labels):
                 item.placed = False
@@ -44,7 +44,7 @@ class NeighbourDoubts:
         return items
 
     def _doubt_listed_name(self, first: Item, second: Item) -> bool:
-        """Two foods that spell a third, though a less likely one where she lives: "soda bread", "tea loaf"."""
+        """Doubts two foods that together spell a third, even one that is unlikely locally: "soda bread"."""
         if not (first.placed and second.placed) or second.link:
             return False
         typed = "".join(token.plain for item in (first, second) for token in item.head.tokens)
@@ -62,7 +62,7 @@ class NeighbourDoubts:
         return not (first.placed and second.placed)
 
     def _doubt_flavours(self, items: list[Item]) -> None:
-        """A product may have several flavours, on either side: "smoothie kale mango", "pork leek sausage"."""
+        """Doubts foods that may be a product's flavours, on either side: "smoothie kale mango", "pork leek sausage"."""
         for product, *others in (items, items[::-1]) if 1 < len(items) <= _MOST_IN_A_NAME else ():
             place = "trailing" if product is items[0] else "leading"
             flavours = [other for other in others if other.placed and not _changes_nothing(other, product)]
@@ -74,7 +74,7 @@ class NeighbourDoubts:
                     flavour.ask_whether_in(product, product.foods)
 
     def _doubt_odd_pair(self, first: Item, second: Item) -> None:
-        """Two foods that are seldom listed together are likelier one name, perhaps backwards: "mushroom chestnut"."""
+        """Doubts two foods that are seldom listed together, and so may be one name: "mushroom chestnut"."""
         leads = self.head_first or self.rules.is_a("NAMED_BEFORE_ITS_FLAVOUR", first.labels)
         head, qualifier = (first, second) if leads else (second, first)
         if self._is_usual_pair(first, second):
@@ -91,7 +91,7 @@ class NeighbourDoubts:
         return self.foods_named(" ".join(keys[::-1])) or self.foods_named(" ".join(keys))
 
     def _doubt_which(self, head: Item, qualifier: Item, named: tuple[Food, ...]) -> None:
-        """A plain food may be the other's flavour just as well, so it does not stay sure."""
+        """Asks about the qualifier, and about the head too if that could just as well be the flavour."""
         own = qualifier.foods
         qualifier.ask_whether_in(head, (*named, *head.foods))
         if self.rules.is_a("SELDOM_THE_HEAD", head.labels):
@@ -111,7 +111,7 @@ class NeighbourDoubts:
         )
 
     def _doubt_by_unknown_word(self, first: Item, second: Item) -> None:
-        """An unknown word in the head's place may be a dish of the other food: "prawn balchao"."""
+        """Doubts a food beside an unknown word, which may name a dish of that food: "prawn balchao"."""
         head, qualifier = (first, second) if self.head_first else (second, first)
         if "unknown" in head.labels and self.rules.is_a("FILLING", qualifier.labels):
             qualifier.placed = False
@@ -119,12 +119,12 @@ class NeighbourDoubts:
             head.placed = False
 
     def _may_be_a_sweet(self, item: Item) -> bool:
-        """After a fruit, some adjectives are nouns: "cherry crisp"."""
+        """Whether an adjective after a fruit may be the name of a sweet: "cherry crisp"."""
         after = (term for term in item.terms if term.start > item.head.start)
         return any("also_a_sweet" in term.roles for term in after) and self.rules.is_a("IN_PASTRY", item.labels)
 
     def _by_rules(self, items: list[Item], *, counted: bool, served: bool) -> list[Item]:
-        """Three foods or more are a list, unless one amount holds them: "a cup of apple cinnamon oatmeal"."""
+        """Applies the `doubt` rules. Three foods are a list, unless under one amount: "a cup of apple nut oatmeal"."""
         if len(items) < 2 or (len(items) > 2 and not counted):
             return items
         if any(item.is_dish and "vague" not in item.labels for item in items):
@@ -153,7 +153,7 @@ class NeighbourDoubts:
         return self.rules.doubt(head.labels, labels)
 
     def _doubt_second(self, first: Item, second: Item) -> bool:
-        """Asks about the second where it would qualify the first with a link, or in the other order."""
+        """Asks about the second food if it would qualify the first, given a linking word or the other order."""
         if not (first.placed and second.placed) or second.link or self.rules.is_a("ADDED", second.labels):
             return False
         if (second.is_plural and not self.head_first) or _changes_nothing(second, first):
@@ -166,18 +166,58 @@ class NeighbourDoubts:
             first.ask_whether_it_is(named)
         return not second.placed
 
+    def _doubt_unlisted_name(self, items: Sequence[Item]) -> None:
+        """Doubts the foods among a few bare words that may be a name that the catalogue lacks: "barley pops"."""
+        if not 1 < len(items) <= _MOST_IN_A_NAME:
+            return
+        for head, item in pairwise(items):
+            if item.link and head.placed and item.placed and self._may_make_another_food(head, item):
+                item.ask_whether_in(head, head.foods)
+        is_list = not any(item.link for item in items[1:])
+        if not self._may_be_one(items, is_list=is_list):
+            return
+        for item in items:
+            opens = is_list and (item is items[0] or items[0].head.kind != "food")
+            if self.rules.is_a("CHANGED_BY_A_NAME", item.labels) and not (opens and self._is("OPENS_A_LIST", item)):
+                item.placed = False
+        self._offer_a_dish(items)
+
+    def _may_be_one(self, items: Sequence[Item], *, is_list: bool) -> bool:
+        if len(items) == 2 or not is_list:
+            return not all(item.placed for item in items)
+        if any(not item.placed and item.head.kind == "food" for item in items):
+            return True
+        placed = [item for item in items if item.placed]
+        odd = (pair for pair in pairwise(placed) if not self._is_usual_pair(*pair))
+        order = {"head_first"} if self.head_first else set()
+        return any(self.rules.is_a("SELDOM_IN_A_LIST", item.labels | order) for pair in odd for item in pair)
+
+    def _may_make_another_food(self, head: Item, qualifier: Item) -> bool:
+        """Whether two linked foods may name a third: "chou au praliné" is no cabbage, but "riz au thon" is both."""
+        return self.rules.doubt(head.labels, qualifier.labels | {"linked"}) != "both"
+
+    def _offer_a_dish(self, items: Sequence[Item]) -> None:
+        """Offers "mixed dish" too where meat or fish stands with something savoury."""
+        named = [(item, Item.of(item.head)) for item in items]
+        if any(self._is("FLESH", word) for _, word in named) and not any(self._is("APART", word) for _, word in named):
+            for item in [item for item in items if not item.placed and item.head.kind == "food"][:1]:
+                item.foods = distinct((*item.foods, *self.foods_named("mixed dish")))
+
+    def _is(self, kind: str, item: Item) -> bool:
+        return self.rules.is_a(kind, item.labels)
+
 
 def _labels_of_name(item: Item) -> set[str]:
     return item.labels if item.placed else {"unplaced"} if item.has_unknown_word else set()
 
 
 def _doubt_words_of_a_title(items: list[Item]) -> None:
-    """Beside an unknown word, a local or mistyped one may be only part of the name of some other food."""
-    strange = {place for place, item in enumerate(items) if not item.placed and item.head.kind == "unknown"}
+    """Doubts a borrowed or mistyped name beside an unknown word, since the two may name some other food."""
+    unknown = {place for place, item in enumerate(items) if not item.placed and item.head.kind == "unknown"}
     if any(item.is_dish for item in items):
         return
     for place, item in enumerate(items):
-        if strange & {place - 1, place + 1} and item.food and item.food.group != NOT_SCORED:
+        if unknown & {place - 1, place + 1} and item.food and item.food.group != NOT_SCORED:
             item.placed = not item.head.roles & {"borrowed", "guessed"}
 
 

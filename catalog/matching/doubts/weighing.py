@@ -3,23 +3,23 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from catalog.food import NOT_SCORED, Food
 from catalog.matching.doubts.leftover_words import LeftoverWords
 from catalog.matching.doubts.neighbours import NeighbourDoubts
-from catalog.matching.doubts.split_names import doubt_split_name
-from catalog.matching.doubts.table_order import read_as_one
 from catalog.matching.grouping.compounds import Compounds
 from catalog.matching.items import Item
+from catalog.matching.rules import Rules
 
 
 def weigh_doubts(items: Sequence[Item], compounds: Compounds, *, bare: bool) -> list[Item]:
-    """A `bare` message has no talk, so its words are likelier to be one name that the catalogue lacks."""
+    """Marks the items to ask about. A `bare` message has no talk, so its words are likelier one unlisted name."""
     rules, head_first = compounds.rules, compounds.head_first
     neighbours = NeighbourDoubts(rules, head_first, compounds.foods_named)
     leftovers = LeftoverWords(compounds.catalogue, rules, compounds.details, head_first)
     weighed: list[Item] = []
     for run, (first, *others) in groupby(items, key=lambda item: item.run):
-        found = neighbours.raised([first, *others], counted=bool(run.amount), served=run.is_served, bare=bare)
-        # Two foods may have become one question, which then opens the run.
+        found = neighbours.doubted([first, *others], counted=bool(run.amount), served=run.is_served, bare=bare)
+        # Two foods may have become one item, which takes over the run's separators, amount and denial.
         found[0].joints, found[0].amount, found[0].negated = first.joints, first.amount, first.negated
         leftovers.offer_products(found)
         if bare and not first.negated:
@@ -28,3 +28,57 @@ def weigh_doubts(items: Sequence[Item], compounds: Compounds, *, bare: bool) -> 
                 doubt_split_name(weighed[-1], found, rules, head_first=head_first)
         weighed += found
     return read_as_one(weighed, compounds)
+
+
+def doubt_split_name(before: Item, found: list[Item], rules: Rules, *, head_first: bool) -> None:
+    """Doubts a food whose name may run across an "and" or a number, which would otherwise start another food."""
+    first = found[0]
+    if not before.placed or before.negated or first.negated:
+        return
+    if head_first:
+        # A counted food may be the flavour of the one before: "confiture 3 fruits".
+        counted = first.amount and not first.joints and rules.is_a("COUNTED_FLAVOUR", first.labels)
+        if counted and rules.is_a("TAKES_TWO_FLAVOURS", before.labels):
+            first.ask_whether_in(before, before.foods)
+    elif first.joints == {"and"} and not first.amount and _is_a_bare_flavour(before, rules):
+        # The food before an "and" may be the first of two flavours: "leek and chive crackers".
+        named = {term for item in found for term in item.terms if term.kind == "food" or "form" in term.roles}
+        words = sorted(named, key=lambda term: term.start)
+        if len(words) > 1 and rules.is_a("TAKES_TWO_FLAVOURS", (product := Item.of(words[-1])).labels):
+            before.ask_whether_in(product, product.foods)
+
+
+def _is_a_bare_flavour(item: Item, rules: Rules) -> bool:
+    is_a_helping = item.is_plural or item.is_counted or len(item.terms) > 1
+    return not is_a_helping and rules.is_a("FIRST_OF_TWO_FLAVOURS", item.labels)
+
+
+def read_as_one(items: list[Item], compounds: Compounds) -> list[Item]:
+    """Joins or doubts a message of just two foods that may be one name, as in a food table: "oil, olive"."""
+    if len(items) != 2 or items[1].joints != {"comma"}:
+        return items
+    if any(item.amount or item.negated or not item.placed for item in items):
+        return items
+    first, second = items
+    is_a = compounds.rules.is_a
+    if is_a("NAMED_FIRST", first.labels):
+        if second.is_a_kind_of(first, compounds.lexicon):
+            second.terms, second.joints = first.terms + second.terms, first.joints  # "milk, semi skimmed"
+            return [second]
+        _ask_if_one(first, second, compounds)
+    elif is_a("NAMED_LAST", second.labels):
+        _ask_if_one(second, first, compounds)
+    return items
+
+
+def _named_together(head: Item, kind: Item, compounds: Compounds) -> tuple[Food, ...]:
+    keys = (head.head.key, kind.head.key) if compounds.head_first else (kind.head.key, head.head.key)
+    return tuple(food for food in compounds.foods_named(" ".join(keys)) if not food.dish)
+
+
+def _ask_if_one(head: Item, kind: Item, compounds: Compounds) -> None:
+    """Asks whether the two are one food, unless that is unlikely, as banana milk and fish oil are."""
+    whole = _named_together(head, kind, compounds)
+    if whole and whole[0].group not in ("sugar_sweetened_beverages", NOT_SCORED) and not kind.is_plural:
+        kind.ask_whether_in(head, whole)
+        head.ask_whether_it_is(whole)

@@ -8,7 +8,6 @@ from catalog.catalogue import Catalogue
 from catalog.food import NOT_SCORED, Food
 from catalog.matching.attributes.details import Details
 from catalog.matching.grouping.describing import Describing
-from catalog.matching.grouping.joining import absorb, is_a_doubted_name, one_question, relation_of
 from catalog.matching.items import Item, groups_of
 from catalog.matching.rules import Rules
 from catalog.matching.terms import Run, Term, distinct
@@ -30,13 +29,13 @@ class Compounds:
         return self.lexicon.head_first
 
     def items(self, run: Run) -> list[Item]:
-        """No items means that the run held only details."""
+        """The foods of a run, or none if it held only details."""
         items = Describing(self.rules, self.details, self.head_first).items(run.terms)
         in_bare_list = len(items) > 2
         for item in items:
             item.in_bare_list, item.run = in_bare_list, run
             if item is not items[-1] and not self.head_first:
-                item.prefer("seasoning")  # "chilli prawns"
+                item.prefer("seasoning")  # Before another food it is a seasoning: "chilli prawns".
             self.rename(item)
             item.parts += self._parts_in_name(item)
         place = len(items) - 1
@@ -48,11 +47,12 @@ class Compounds:
                 place -= 1
         for item in items:
             if item.head.kind == "detail" and item.foods and item.is_plural:
-                item.head, item.placed = replace(item.head, kind="food"), True  # the seeds of "yogurt seeds"
+                # A plural detail left over is a food: "yogurt seeds".
+                item.head, item.placed = replace(item.head, kind="food"), True
         return [item for item in items if item.head.kind != "detail"]
 
     def rename(self, item: Item) -> None:
-        """A detail out of its usual place may still make a name: "beans, green", "sweet boiled potato"."""
+        """Gives an item the name that it makes with a detail out of place: "beans, green", "sweet boiled potato"."""
         for term in (*item.terms, *item.remarks) if item.placed else ():
             # Once "sweet" has made it a sweet potato, "baked" must not make it a baked potato.
             if term.kind == "detail" and groups_of(item.foods[0]) == groups_of((item.head.foods or item.foods)[0]):
@@ -65,12 +65,12 @@ class Compounds:
                 item.foods = self.foods_named(substitute) or item.foods
 
     def _stuffed(self, vegetable: Item, detail: Term) -> tuple[Food, ...]:
-        """Stuffed peppers are a dish whatever their colour."""
+        """The stuffed dish of a vegetable, looked up without its colour: "stuffed peppers" for red ones too."""
         words = vegetable.head.key.split()
         return self.foods_named(f"{words[0]} {detail.key}" if self.head_first else f"{detail.key} {words[-1]}")
 
     def count(self, item: Item) -> None:
-        """Pepper that can be counted is the vegetable."""
+        """Takes a counted "pepper" for the vegetable rather than the spice."""
         if (
             item.is_counted_whole
             and item.food
@@ -100,12 +100,12 @@ class Compounds:
         return None
 
     def settle_by_side(self, item: Item, side: Item) -> None:
-        """The chips of "chips and salsa" are corn chips."""
+        """Lets a dip settle the food before it: the chips of "chips and salsa" are corn chips."""
         if self.rules.is_a("BARE_CHIPS", item.labels) and self.rules.is_a("CORN_CHIP_DIP", side.labels):
             item.foods = self.foods_named("tortilla chip") or item.foods
 
     def specify(self, item: Item, aside: Item) -> Item | None:
-        """One food from it and an aside that says which: "cheese (cheddar)", "sweet potato, the orange kind"."""
+        """Joins a food and an aside that says which kind: "cheese (cheddar)", "sweet potato, the orange kind"."""
         if not (item.placed and aside.placed):
             return None
         if one := self._qualify(item, aside, flavour=False, loose=False):
@@ -140,7 +140,7 @@ class Compounds:
         return True
 
     def _parts_in_name(self, item: Item) -> list[Item]:
-        """A beef stew holds beef, but "sauce graine" no seeds: the usual ingredients must bear the name out."""
+        """The foods in a dish's name that its recipe confirms: beef in "beef stew", but no seeds in "sauce graine"."""
         if not item.is_dish or "vague" in item.foods[0].tags or not all(food.dish for food in item.foods):
             return []
         usual = [self.catalogue.foods[food] for food in item.foods[0].ingredients if food in self.catalogue.foods]
@@ -175,14 +175,14 @@ class Compounds:
         return self._qualify(left, right, flavour and self.head_first, loose=not right.link)
 
     def _named_backwards(self, left: Item, right: Item) -> tuple[Food, ...]:
-        """As in "seeds pumpkin", "sauce soy"."""
+        """The food whose name is the two words reversed: "seeds pumpkin", "sauce soy"."""
         if self.head_first or right.link or left.in_bare_list or not self.rules.is_a("SELDOM_ALONE", left.labels):
             return ()
         return self.foods_named(f"{right.head.key} {left.head.key}")
 
     def _qualify(self, head: Item, qualifier: Item, flavour: bool, *, loose: bool) -> Item | None:
         if "vague" in head.labels and not qualifier.placed and not loose:
-            head.foods = ()  # a strange fruit is one food, and none of the usual fruits
+            head.foods = ()  # An unknown fruit is one food, and none of the usual fruits.
             return head.ask_with(qualifier)
         relation = relation_of(head, qualifier, head_first=self.head_first)
         answers = not loose and "plural" not in relation and self.details.answers(qualifier.head, head)
@@ -209,3 +209,35 @@ class Compounds:
         if food.dish:
             head.parts += [qualifier, Item.of(head.head)] if self.rules.is_a("STAPLE", head.labels) else [qualifier]
         return absorb(head, qualifier, (food,))
+
+
+def is_a_doubted_name(item: Item) -> bool:
+    """Whether the item is a known name in doubt, and so likelier a food of its own than half of an unknown name."""
+    return "named" in item.head.roles and len(item.head.key) > 3
+
+
+def relation_of(head: Item, qualifier: Item, *, head_first: bool) -> set[str]:
+    labels = {qualifier.link} if qualifier.link else set()
+    if qualifier.in_bare_list and not qualifier.link:
+        labels.add("listed")
+    if qualifier.is_plural and (qualifier.span < head.span or not (head_first or qualifier.link)):
+        labels.add("plural")
+    if head.food and qualifier.food and head.food.group and head.food.group == qualifier.food.group:
+        labels |= set() if qualifier.food.tags & {"head", "seasoning"} else {"alike"}
+    return labels
+
+
+def one_question(head: Item, qualifier: Item) -> Item | None:
+    """Joins two items into one question where they may name an unlisted food: "caviar d'aubergine"."""
+    unknown_head = not head.placed and (head.head.kind == "word" or qualifier.link)
+    if not unknown_head and not (qualifier.link == "of" and qualifier.placed):
+        return None
+    return head.ask_with(qualifier)
+
+
+def absorb(item: Item, other: Item, foods: tuple[Food, ...]) -> Item:
+    item.terms += other.terms
+    item.remarks += other.remarks
+    item.parts += other.parts
+    item.foods = foods
+    return item

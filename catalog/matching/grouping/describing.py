@@ -1,13 +1,17 @@
-"""Giving each detail in a run to the food that it describes."""
+"""Giving each detail and brand in a run to the food that it describes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from rapidfuzz.distance import OSA
+
 from catalog.matching.attributes.details import Details
-from catalog.matching.grouping.brands import settle_brands
-from catalog.matching.items import Item
+from catalog.matching.items import Item, groups_of
 from catalog.matching.rules import Rules
 from catalog.matching.terms import Term
+from catalog.matching.tokens import key_of
+from catalog.matching.vocabulary.languages import FALLBACK
+from catalog.matching.vocabulary.lexicon import BRANDS
 
 
 @dataclass(frozen=True)
@@ -20,7 +24,7 @@ class Describing:
         return self._gather(self._settled(settle_brands(terms, self.rules, head_first=self.head_first)))
 
     def _settled(self, terms: Sequence[Term]) -> list[Term]:
-        """Beside a food, "roast" and most dictionary words are details of it."""
+        """Turns words that describe a neighbouring food into details, such as "roast" and most dictionary words."""
         foods = [place for place, term in enumerate(terms) if term.kind == "food" and not _also_describes(term)]
         settled = list(terms)
         for place, term in enumerate(terms if foods else ()):
@@ -34,7 +38,7 @@ class Describing:
         return settled
 
     def _names_the_food(self, word: Term, link: Term, food: Term) -> bool:
-        """A "succès aux noix" is not walnuts, nor a "grillé aux pommes" apples, nor "germes de soja" soybeans."""
+        """Whether the word before a link names the real food: "succès aux noix" is not walnuts."""
         if "made_with" in link.roles:
             return word.kind == "everyday" or (
                 word.kind == "detail" and self.rules.is_a("IN_PASTRY", Item.of(food).labels)
@@ -42,7 +46,7 @@ class Describing:
         return self.head_first and link.kind == "of" and word.kind == "everyday" and "uncommon" in word.roles
 
     def _describes(self, terms: Sequence[Term], place: int) -> bool:
-        """In French, "igname bouillie" is boiled yam, but "bouillie lait" porridge and milk."""
+        """Whether a food word is a detail here: "igname bouillie" is boiled yam, "bouillie lait" porridge and milk."""
         if not self.head_first:
             return True
         linked = place + 2 < len(terms) and terms[place + 1].kind == "of"
@@ -87,3 +91,51 @@ class Describing:
 
 def _also_describes(term: Term) -> bool:
     return bool(term.roles & {"plain", "not_fried", "fried", "deep_fried", "cured", "meatless", "bought", "size"})
+
+
+def settle_brands(terms: Sequence[Term], rules: Rules, *, head_first: bool) -> list[Term]:
+    """Marks the brands among one run's terms. A brand comes before its food in English, and after it in French."""
+    settled = list(terms)
+    for place, term in enumerate(terms):
+        beyond = terms[:place][::-1] if head_first else terms[place + 1 :]
+        sold = [other for other in beyond if other.kind == "food"]
+        if term.roles & BRANDS and term.kind == "detail":
+            if not sold or ("maker" in term.roles and _only_flavours(sold, rules, "FILLING")):
+                settled[place] = replace(term, kind="unknown", roles=frozenset())
+        elif sold and not head_first and _is_a_brand(term, beyond, sold, rules):
+            settled[place] = _as_detail(term)
+            if place and _is_unknown(terms[place - 1]) and term.kind != "food":
+                settled[place - 1] = _as_detail(terms[place - 1])  # the brand's first name
+    return settled
+
+
+def _is_a_brand(term: Term, beyond: Sequence[Term], sold: Sequence[Term], rules: Rules) -> bool:
+    if next(other for other in beyond if other.kind not in ("detail", "everyday")) is not sold[0]:
+        return False
+    if term.kind == "food":
+        return _is_brand_of(term, sold[0], rules)
+    return term.tokens[-1].possessive and _is_unknown(term) and not _only_flavours(sold, rules, "FLAVOURING")
+
+
+def _is_brand_of(name: Term, product: Term, rules: Rules) -> bool:
+    """Whether a name is only the brand of the product after it: "Kellogg's" before "corn flakes"."""
+    usual, named = name.foods[0], product.foods[0]
+    if not name.roles & {"brand", "trademark"} or "trademark" in product.roles:
+        return False
+    if usual.dish or named.dish:
+        return usual.dish and named.dish and (usual.id == "ready_meal" or named.id.endswith(usual.id))
+    return rules.is_a("BRANDED", Item.of(name).labels) and groups_of(named) <= groups_of(usual)
+
+
+def _is_unknown(term: Term) -> bool:
+    """Whether the term is an unknown word, and not a food's mistyped plural such as "carot's"."""
+    names = (food.name(FALLBACK) for food in term.foods)
+    return term.kind in ("unknown", "word") and all(OSA.distance(term.key, key_of(name)) > 2 for name in names)
+
+
+def _only_flavours(foods: Sequence[Term], rules: Rules, kind: str) -> bool:
+    return all(rules.is_a(kind, Item.of(food).labels) for food in foods)
+
+
+def _as_detail(term: Term) -> Term:
+    return replace(term, kind="detail", foods=(), roles=frozenset(("maker",)))

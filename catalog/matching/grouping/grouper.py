@@ -22,7 +22,7 @@ def group_items(runs: Sequence[Run], compounds: Compounds) -> list[Item]:
             found[0].joints, found[0].amount = joints, run.amount
             found[0].negated = _is_denied(run, found[0], items[-1] if items else None)
             if any(term.key in special_words("glass") for term in run.amount):
-                found[0].prefer("drink")  # "a glass of squash"
+                found[0].prefer("drink")  # The squash of "a glass of squash" is the drink.
             compounds.count(found[0])
             _add(found, items, compounds, drawn=_follows_of_or_from(run, previous))
             joints = set()
@@ -69,12 +69,12 @@ def _add(found: list[Item], items: list[Item], compounds: Compounds, *, drawn: b
 
 
 def _is_remark(run: Run, joints: set[str]) -> bool:
-    """Details alone describe the food before: "egg, boiled", "samosa from a stall"."""
+    """Whether a run of details describes the food before it: "egg, boiled", "samosa from a stall"."""
     return not joints & {"and", "stop"} and not run.is_served and all(term.kind != "everyday" for term in run.terms)
 
 
 def _is_another_food(run: Run, before: Item, compounds: Compounds) -> bool:
-    """Neither "rice, neck" nor "tea, roasted root mix" says more about the first food."""
+    """Whether a run of details names a food of its own: "rice, neck", "tea, roasted root mix"."""
     roles = {role for term in run.terms for role in term.roles}
     is_cut = "cut" in roles and compounds.rules.is_a("GRAIN", before.labels)
     is_cut |= "of_flesh" in roles and compounds.rules.is_a("PLANT", before.labels)
@@ -83,13 +83,13 @@ def _is_another_food(run: Run, before: Item, compounds: Compounds) -> bool:
 
 
 def _is_cut_of_something(run: Run) -> bool:
-    """Whatever follows "a leg of" is an animal, even if it reads as some other word."""
+    """Whether the run has a cut of meat and "of". What follows "a leg of" is an animal, whatever else it may mean."""
     return any("of_flesh" in cut.roles and link.kind == "of" for cut, link in pairwise(run.terms))
 
 
 def _is_denied(run: Run, item: Item, before: Item | None) -> bool:
     if run.negated:
-        return run.terms[0].kind != "everyday"  # "sans oublier le café"
+        return run.terms[0].kind != "everyday"  # A frequent word after a denial cancels it: "sans oublier le café".
     if not before or not before.negated or run.amount:
         return False
     # "without milk and sugar" denies both, but "no sugar and bread" only the sugar.
@@ -99,7 +99,7 @@ def _is_denied(run: Run, item: Item, before: Item | None) -> bool:
 
 
 def _is_recipe_of(item: Item, found: Sequence[Item], compounds: Compounds) -> bool:
-    """In "ugali made with millet flour", the flour settles the ugali and is no second food."""
+    """Lets a flour settle the food made of it, and be no second food: "ugali made with millet flour"."""
     if len(found) > 1 or not found[0].joints & {"recipe", "open"} or not item.food:
         return False
     flour = found[0]
@@ -111,7 +111,7 @@ def _is_recipe_of(item: Item, found: Sequence[Item], compounds: Compounds) -> bo
 
 
 def _unexplained(foodless: Sequence[Run], items: Sequence[Item], compounds: Compounds, *, alone: bool) -> list[Item]:
-    """With no food to describe, "a leg", "wholemeal" or "a bowl of morning magic" is a food that she did not name."""
+    """An unknown food for each run that describes one but names none: "a leg", "a bowl of morning magic"."""
     has_flesh = any(compounds.rules.is_a("FLESH", item.labels) for item in items)
     unexplained = []
     for run in foodless:
@@ -131,13 +131,13 @@ def _unexplained(foodless: Sequence[Run], items: Sequence[Item], compounds: Comp
 
 
 def _wines(run: Run, compounds: Compounds) -> tuple[Food, ...]:
-    """As in "a glass of red", "un verre de rouge"."""
+    """The wine that a colour alone may mean: "a glass of red", "un verre de rouge"."""
     colour = run.terms[0].key
     return compounds.foods_named(f"{colour} wine") or compounds.foods_named(f"vin {colour}")
 
 
 def _without_repeating_emoji(items: Sequence[Item]) -> list[Item]:
-    """An emoji that repeats the food beside it is no second helping."""
+    """Drops an emoji that only repeats the food beside it."""
     kept: list[Item] = []
     for item in items:
         if not (kept and "emoji" in item.head.roles | kept[-1].head.roles and item.food == kept[-1].food):

@@ -31,7 +31,7 @@ def reworded(terms: Sequence[Term]) -> list[Term]:
 
 
 def _with_denial_in_front(before: list[Term], denial: Term, ahead: Sequence[Term]) -> list[Term]:
-    """Makes "tea, no milk, no sugar" of "tea milk sugar without". Some such words may also lead their food."""
+    """Moves a late denial before its foods: "tea milk sugar without" becomes "tea, no milk, no sugar"."""
     no, comma = replace(denial, kind="no"), replace(denial, kind="comma")
     if not before or before[-1].kind not in ("food", "unknown"):
         return [*before, no if "no" in denial.roles else comma]
@@ -44,20 +44,20 @@ def _with_denial_in_front(before: list[Term], denial: Term, ahead: Sequence[Term
 
 
 def _is_a_knob(term: Term, ahead: Sequence[Term]) -> bool:
-    """A "noix de beurre" holds no nuts."""
+    """Whether the word is a measure of fat and no food: a "noix de beurre" holds no nuts."""
     of_fat = len(ahead) > 1 and ahead[0].kind == "of" and ahead[1].key in special_words("taken_by_the_knob")
     return of_fat and term.key in special_words("knob")
 
 
 def _by_its_ending(term: Term) -> Term:
-    """No food is named like an adverb or an abstract noun, but for a supplement or an accompaniment."""
+    """Takes a word that ends like an adverb or an abstract noun for an everyday word, and so for no food."""
     if len(term.tokens[0].text) > 6 and "abstract" in term.roles and term.key not in special_words("not_abstract"):
         return replace(term, kind="everyday", foods=(), roles=frozenset())
     return term
 
 
 def _joins_details(before: Sequence[Term], ahead: Sequence[Term]) -> bool:
-    """Both describe the beans in "a cup of boiled and drained beans"."""
+    """Whether an "and" or a comma joins two details of one food: "a cup of boiled and drained beans"."""
     if not before or not ahead or not all(_is_preparation(term) for term in (before[-1], ahead[0])):
         return False
     lead = next(dropwhile(_is_preparation, reversed(before)), None)

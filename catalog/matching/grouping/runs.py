@@ -9,7 +9,7 @@ from catalog.matching.grouping.phrasing import reworded
 from catalog.matching.terms import DESCRIBING, Run, Term, has_talk
 from catalog.matching.vocabulary.lexicon import BRANDS, special_words
 
-# "didn't have any of the rice" is still a denial, but "no, I had rice" is not.
+# Kinds of word that keep a denial going: "didn't have any of the rice" is one, but "no, I had rice" is not.
 _KEEPS_DENIAL: Final = frozenset(("eating", "article", "of", "amount"))
 _SEPARATORS: Final = frozenset(("stop", "comma", "and", "close"))
 _ENDS_ITEM: Final = _SEPARATORS | {"with", "place"}
@@ -24,11 +24,11 @@ def split_runs(terms: Sequence[Term]) -> list[Run]:
         if run.terms and "emoji" in term.roles & run.terms[-1].roles:
             runs.append(Run({"comma"}, terms=[term]))
         elif term.kind == "food" and run.negated and run.terms and run.terms[-1].is_addition:
-            runs.append(Run(terms=[term]))  # "tea no sugar biscuits"
+            runs.append(Run(terms=[term]))  # The denial ends after the sugar: "tea no sugar biscuits".
         elif term.kind in DESCRIBING or (term.kind == "of" and run.terms):
             run.terms.append(term)
         else:
-            run.negated |= term.kind == "gone" and bool(run.terms)  # "the rice ran out"
+            run.negated |= term.kind == "gone" and bool(run.terms)  # "The rice ran out" denies the rice.
             if run.terms or (run.amount and term.kind not in ("amount", "of", "article")):
                 runs.append(run := Run())
             _open(run, term)
@@ -55,7 +55,7 @@ def _in_context(terms: Sequence[Term]) -> list[Term]:
         if numbered and term.tokens[0].kind == "number" and after in ("stop", "close"):
             term = replace(term, kind="comma")
         if term.kind == "food" and following and following.key in special_words("free_of"):
-            term = replace(term, kind="detail", foods=(), key=following.key)  # "milk free chocolate"
+            term = replace(term, kind="detail", foods=(), key=following.key)  # "Milk free chocolate" has no milk.
         if not chatty and _may_be_a_local_word(term, after):
             term = replace(term, kind="unknown", roles=frozenset())
         if (
@@ -64,7 +64,7 @@ def _in_context(terms: Sequence[Term]) -> list[Term]:
             and settled
             and "borrowed" in settled[-1].roles & following.roles
         ):
-            term = replace(term, kind="of", roles=frozenset(("of",)))  # elsewhere "ya" is "yes"
+            term = replace(term, kind="of", roles=frozenset(("of",)))  # "Ya" is "of" only between borrowed words.
         if "more" in term.roles:
             term = _more_or_none(term, settled, terms[place + 1 : place + 6])
         if after in _ENDS_ITEM and _is_listed_drink(term, settled):
@@ -79,14 +79,14 @@ def _in_context(terms: Sequence[Term]) -> list[Term]:
 
 
 def _may_be_a_local_word(term: Term, after: str) -> bool:
-    """Among bare foods, a short word that only sounds like chatter is likelier one more food."""
+    """Whether a short word that only sounds like chatter is likelier one more food in a bare list."""
     word = term.tokens[0].plain
     is_guess = term.kind == "chatter" and "misspelt" in term.roles and "abbreviated" not in term.roles
     return is_guess and len(word) < 6 and after in ("food", *_ENDS_ITEM)
 
 
 def _more_or_none(term: Term, before: Sequence[Term], ahead: Sequence[Term]) -> Term:
-    """There is no rice in "plus de riz donc du pain", but some in "y avait plus de riz que de sauce"."""
+    """Settles French "plus de": none in "plus de riz donc du pain", but more in "plus de riz que de sauce"."""
     end = next((other for other in ahead if other.kind not in (*DESCRIBING, "of", "article")), None)
     if end and "than" in end.roles:
         return replace(term, kind="chatter")
@@ -95,7 +95,7 @@ def _more_or_none(term: Term, before: Sequence[Term], ahead: Sequence[Term]) -> 
 
 
 def _is_listed_drink(term: Term, before: Sequence[Term]) -> bool:
-    """Where a "sucré" is a soda, "riz, sucré" names one and "café, sucré" does not."""
+    """Whether a word for "sweetened" names a drink here: it does in "riz, sucré", but not in "café, sucré"."""
     if not ("sweetened" in term.roles and term.foods and "drink" in term.foods[0].tags and len(before) > 1):
         return False
     return before[-1].kind == "comma" and not any("takes_sugar" in food.tags for food in before[-2].foods)
@@ -119,7 +119,7 @@ def _may_be_eaten(last: Term, before: Sequence[Term], after: str) -> bool:
 
 
 def _is_setting(term: Term, before: Sequence[Term]) -> bool:
-    """Whether an unplaced word tells where, with whom or what she did, rather than what she ate."""
+    """Whether an unknown word tells of a place, a person or an action, rather than a food."""
     if before and "introducing" in before[-1].roles:
         return term.kind in DESCRIBING  # "my name is Olive"
     if term.roles & BRANDS and before:
@@ -130,16 +130,17 @@ def _is_setting(term: Term, before: Sequence[Term]) -> bool:
         return True
     lead = before[-2:] if before[-1].kind == "article" else before[-1:]
     kinds = [other.kind for other in lead]
-    if kinds[0] == "place":  # but "at" is also Tagalog for "and"
+    if kinds[0] == "place":  # a place, unless "at" is Tagalog for "and"
         return term.kind != "unknown" or len(kinds) > 1 or term.tokens[0].capitalised
     if kinds == ["with"]:  # "I ate with Amina"
         return len(before) > 1 and before[-2].kind in ("chatter", "eating") and term.tokens[0].capitalised
     if term.kind == "unknown":
         return False
-    if " ".join(other.key for other in before[-2:]) in special_words("in_the_role_of"):  # "cola as a mixer"
+    # a role, and no food: "cola as a mixer"
+    if " ".join(other.key for other in before[-2:]) in special_words("in_the_role_of"):
         return True
-    with_her_own = kinds[0] == "with" and "own" in lead[-1].roles
-    return with_her_own or kinds == ["into", "article"] or (kinds == ["chatter"] and term.is_adjective_or_verb)
+    with_own = kinds[0] == "with" and "own" in lead[-1].roles
+    return with_own or kinds == ["into", "article"] or (kinds == ["chatter"] and term.is_adjective_or_verb)
 
 
 def _between(term: Term, before: str, after: str) -> Term:
@@ -157,7 +158,7 @@ def _between(term: Term, before: str, after: str) -> Term:
 
 
 def _is_food_here(term: Term, before: str, after: str) -> bool:
-    """For a word that is more often something else: "rice and meet", "a sweet", "du mais"."""
+    """Whether a word that usually means something else is a food here: "rice and meet", "a sweet", "du mais"."""
     if "stand_in" in term.roles:  # but "boil and fry" is a verb, and "chard, swiss" a variety
         listed = before in ("and", "with") or (before, after) == ("comma", "and")
         return after in (*_ENDS_ITEM, "into") and (before in ("amount", "of") or (listed and not term.roles & _COOKED))
@@ -175,7 +176,7 @@ def _is_food_here(term: Term, before: str, after: str) -> bool:
 
 
 def _give_trailing_amounts_back(runs: list[Run]) -> None:
-    """In "rice 2 cups beans 1 cup" and "eggs (2)", each amount follows its food."""
+    """Gives each amount to the food before it, where the amounts trail: "rice 2 cups beans 1 cup", "eggs (2)"."""
     for last, run in enumerate(runs):
         if run.terms or not last or run.joints - {"comma", "open", "colon"}:
             continue

@@ -9,7 +9,7 @@ from catalog.matching.terms import DESCRIBING, Term
 from catalog.matching.tokens import singular
 from catalog.matching.vocabulary.names import Entry, Nearness, Speaker
 
-# On top of the 1 that every term costs.
+# These costs are added to the 1 that every term costs.
 _SLIP_COST: Final = 0.6
 _RESPELT_COST: Final = 0.05
 _UNLIKELY_COST: Final = 2.5
@@ -19,7 +19,7 @@ _NEED_NO_LINK: Final = ("juice", "oil", "yogurt", "flour", "fruit_compote")
 
 
 def fits(entry: Entry, singles: Sequence[Term], slips: float, speaker: Speaker) -> bool:
-    """`singles` are its words taken one by one. Keys have no spaces or links, so a name might swallow her grammar."""
+    """Whether the words, given one by one in `singles`, may be this name without it swallowing words of grammar."""
     words = entry.plain.split()
     if any(single.kind in ("no", "but", "no_after") for single in singles[1:]):
         return False  # a denial may reach past the name: "tea without milk or sugar"
@@ -36,7 +36,7 @@ def _belongs(single: Term, words: Sequence[str], speaker: Speaker, *, first: boo
     token = single.tokens[0]
     if single.kind in DESCRIBING or token.stem in map(singular, words):
         return True
-    if token.plain in speaker.links:  # but English "a" starts another food: "milk a cake"
+    if token.plain in speaker.links:  # A link may stand inside a name, but not the "a" of "milk a cake".
         return single.number is None and not first and len(words) > 1
     if single.kind == "chatter":
         return len(words) == 1 and len(token.plain) > 3 and token.plain in words[0]  # "corn meal"
@@ -70,7 +70,7 @@ def _is_unlikely(entry: Entry, singles: Sequence[Term], speaker: Speaker) -> boo
         return False
     if parts[-1].id == "cake" and parts[0].group == "whole_grains":
         return False  # an oat cake is not cake
-    # "rice beans" is two staples and not the rice bean, and "milk bread" two foods unless it is a loaf of her country.
+    # "rice beans" is two staples and not the rice bean, and "milk bread" two foods unless it is a local loaf.
     breakfast = parts[-1].id == "bread" and parts[0].id in _HAD_WITH_BREAD and speaker.country not in food.countries
     rarity = food.common if food.dish and not speaker.country else speaker.rarity(food)
     return rarity > 2 or breakfast or _is_loosely_typed(entry, singles, parts)

@@ -1,11 +1,10 @@
 """Rewriting a word that nothing lists as the words that it stands for: "frijolitos", "okayyy", "ricebeansfish"."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import inf
-from typing import Final
+from typing import Final, Literal, NamedTuple
 
-from catalog.matching.lookup.run_together import Kind, Piece, split_word
 from catalog.matching.tokens import Token, fold, is_spelt, singular
 from catalog.matching.vocabulary.index import Vocabulary
 from catalog.matching.vocabulary.languages import FALLBACK
@@ -14,6 +13,17 @@ from catalog.matching.vocabulary.names import Entry, Nearness, Speaker
 from catalog.matching.vocabulary.spelling import ONE_SLIP
 from catalog.scripts import spans_of
 
+# A known food's one-word name, a longer or rarer name, a listed word, the start of a name, or other letters.
+Kind = Literal["food", "other_name", "beside", "shortened", "gap"]
+
+_LONGEST_WORD: Final = 80
+_LONGEST_PIECE: Final = 22
+# Only a word this long may hold a shortened name or a gap. In a shorter one, chance would find them.
+_LONG_WORD: Final = 11
+_LONGEST_GAP: Final = 7
+# Fewer pieces win. Two known foods beat the name that they spell, which the look-up then weighs: "ricebeans".
+_COSTS: Final = {"food": 1.0, "beside": 1.1, "other_name": 2.2, "shortened": 2.4, "gap": 2.6}
+_GAP_LETTER_COST: Final = 0.3
 _STRETCHED: Final = re.compile(r"(\w)\1\1+")
 _SHORTEST_RUN_TOGETHER: Final = 6
 _SHORTEST_START: Final = 5
@@ -21,6 +31,35 @@ _SHORTEST_START: Final = 5
 _REACH: Final = 3
 # The kinds of listed word that may be run together with foods, and the fewest letters of each.
 _SHORTEST_BESIDE: Final = {"and": 2, "with": 2, "detail": 3, "amount": 4}
+
+
+class Piece(NamedTuple):
+    start: int
+    end: int
+    kind: Kind
+
+
+def split_word(word: str, kind_of: Callable[[str], Kind]) -> list[Piece]:
+    """The pieces of a word that was typed with no spaces, or none unless it is mostly foods."""
+    pieces = _cheapest(word, kind_of) if len(word) <= _LONGEST_WORD else []
+    foods = sum(piece.kind in ("food", "other_name") for piece in pieces)
+    gaps = [piece.end - piece.start for piece in pieces if piece.kind == "gap"]
+    return pieces if foods > len(gaps) and sum(gaps) <= len(word) / 3 else []
+
+
+def _cheapest(word: str, kind_of: Callable[[str], Kind]) -> list[Piece]:
+    best: dict[int, tuple[float, list[Piece]]] = {0: (0, [])}
+    for start in range(len(word)):
+        for end in range(start + 1, min(start + _LONGEST_PIECE, len(word)) + 1) if start in best else ():
+            kind = kind_of(word[start:end])
+            if (kind in ("shortened", "gap") and len(word) < _LONG_WORD) or (
+                kind == "gap" and end - start > _LONGEST_GAP
+            ):
+                continue
+            cost = best[start][0] + _COSTS[kind] + _GAP_LETTER_COST * (end - start) * (kind == "gap")
+            if end not in best or cost < best[end][0]:
+                best[end] = cost, [*best[start][1], Piece(start, end, kind)]
+    return best.get(len(word), (0, []))[1]
 
 
 class Respelling:
@@ -33,7 +72,7 @@ class Respelling:
         return [each for place in range(len(tokens)) for each in self._respell(tokens, place)]
 
     def _undoubled(self, tokens: Sequence[Token]) -> list[Token]:
-        """A word is doubled for its plural, or in a name: "buah-buahan", "gado2"."""
+        """Joins a word that is doubled for its plural, unless the doubling is a name: "buah-buahan", "gado2"."""
         kept: list[Token] = []
         for token in tokens:
             first = kept[-1] if kept and kept[-1].kind == "word" else None
@@ -61,13 +100,13 @@ class Respelling:
         return self._split(token) or [token]
 
     def _is_word(self, word: str, *, is_cut: bool) -> bool:
-        """What is left when an "and" is cut off may be only the start of a name."""
+        """Whether the word is listed or names a food. One that `is_cut` from a longer word may be part of a name."""
         names = self._vocabulary.names
         entries = names.by_word.get(singular(word), ()) if is_cut else names.entries(singular(word))
-        return self._is_listed(word) or any(map(self._is_hers, entries))
+        return self._is_listed(word) or any(map(self._is_familiar, entries))
 
     def _is_in_a_name(self, tokens: Sequence[Token], place: int) -> bool:
-        """Whether it spells a name with its neighbours, just as it stands."""
+        """Whether the token, as typed, spells a name with its neighbours."""
         starts, ends = range(max(place - _REACH, 0), place + 1), range(place + 1, place + _REACH + 2)
         rows = (tokens[start:end] for start in starts for end in ends)
         keys = ("".join(each.stem for each in row if each.plain not in self._speaker.links) for row in rows)
@@ -85,7 +124,7 @@ class Respelling:
     def _is_listed(self, word: str) -> bool:
         return any(word in lexicon.meanings for lexicon in self._vocabulary.spoken_lexicons(self._speaker))
 
-    def _is_hers(self, entry: Entry) -> bool:
+    def _is_familiar(self, entry: Entry) -> bool:
         return self._speaker.nearness(entry) < Nearness.FOREIGN
 
     def _plain_forms(self, word: str) -> Iterator[str]:
@@ -144,7 +183,7 @@ class Respelling:
         return None
 
     def _any_well_known(self, entries: Sequence[Entry], piece: str) -> bool:
-        """Short or far-off names would be found inside most local words."""
+        """Whether any name is well enough known to split a word at. Short ones turn up in most local words."""
         rarest = 1 if len(piece) < 4 else 2 if len(piece) == 4 else 3
         return any(
             entry.name.language in (self._speaker.language, FALLBACK)
@@ -154,7 +193,7 @@ class Respelling:
         )
 
     def _is_a_slip(self, token: Token, pieces: Sequence[Piece]) -> bool:
-        """A word near one name is that name mistyped, and the more so if its pieces are not all whole words."""
+        """Whether the word is likelier one mistyped name than these pieces run together."""
         if all(piece.kind == "food" and piece.end - piece.start > 4 for piece in pieces):
             return False
         most = 2 * ONE_SLIP if any(piece.kind in ("shortened", "gap") for piece in pieces) else 1.3 * ONE_SLIP

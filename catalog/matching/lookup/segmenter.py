@@ -7,7 +7,6 @@ from typing import Final
 
 from catalog.food import Food
 from catalog.matching.lookup import long_names, senses
-from catalog.matching.lookup.cover import Option, cheapest, foods_inside
 from catalog.matching.lookup.unknown_words import UnknownWords
 from catalog.matching.terms import Term, distinct, has_talk
 from catalog.matching.tokens import Token, fold, key_of, singular
@@ -25,10 +24,11 @@ _LISTED_COST: Final = 1.01
 _CUE_COST: Final = 1.1
 _FOREIGN_COST: Final = 1.5
 _RARE_COST: Final = 0.001
+Option = tuple[float, Term]
 
 
 class Segmenter:
-    """Serves one message."""
+    """Finds the terms of one message."""
 
     def __init__(self, vocabulary: Vocabulary, speaker: Speaker, tokens: Sequence[Token]) -> None:
         self._vocabulary, self._names, self._speaker, self._tokens = vocabulary, vocabulary.names, speaker, tokens
@@ -49,11 +49,11 @@ class Segmenter:
 
     def foods_named(self, key: str) -> tuple[Food, ...]:
         entries = self._names.entries(key.replace(" ", ""))
-        hers = [entry for entry in entries if self._speaker.nearness(entry) < Nearness.FOREIGN]
-        return distinct(entry.food for entry in sorted(hers, key=self._speaker.nearness))[:1]
+        familiar = [entry for entry in entries if self._speaker.nearness(entry) < Nearness.FOREIGN]
+        return distinct(entry.food for entry in sorted(familiar, key=self._speaker.nearness))[:1]
 
     def _in_talk_or_name(self, singles: list[Term]) -> list[Term]:
-        """Beside a food, or with no other talk, "village" may be part of a name, and is placed like any word."""
+        """Treats a word of talk, such as "village", as unknown where it may be part of a food's name."""
         chatty = has_talk(term for term in singles if "talk" not in term.roles)
         settled = []
         for place, term in enumerate(singles):
@@ -65,7 +65,7 @@ class Segmenter:
         return settled
 
     def _is_seldom_a_brand(self, term: Term) -> bool:
-        """As with "mission", or "monde" in French."""
+        """Whether a listed brand is also an everyday word, such as "mission" or French "monde"."""
         everyday = self._vocabulary.dictionary(self._speaker.language).everyday
         return bool(term.roles & BRANDS) and term.tokens[0].plain in everyday
 
@@ -94,7 +94,7 @@ class Segmenter:
                 for entry in entries
                 if entry.plain == token.plain and self._speaker.nearness(entry) < Nearness.FOREIGN
             ]
-        if self._lexicon.is_ordinary(token.plain):  # Hausa "babu" is near no pork
+        if self._lexicon.is_ordinary(token.plain):  # An ordinary word is no foreign food: Hausa "babu".
             entries = [entry for entry in entries if self._speaker.nearness(entry) < Nearness.FOREIGN]
         if token.kind == "number":
             return self._listed((token,)) or Term("amount", (token,), token.plain, number=_number(token.plain))
@@ -108,11 +108,11 @@ class Segmenter:
         if (listed := self._meaning(tokens)) and (term := self._listed(tokens)):
             lead = senses.name_against_listing(best[0], *listed, tokens, self._speaker)
             if lead < 0:
-                hers = best[0].name.language == self._speaker.language
-                return replace(term, foods=foods if hers else ())
+                familiar = best[0].name.language == self._speaker.language
+                return replace(term, foods=foods if familiar else ())
             if lead == 0 or (listed[1] and term.roles & {"cut", "form"}):
                 return Term("food", tokens, key, foods, term.roles)
-        kind = self._unknown_words.standing(tokens[0], best[0]) if len(tokens) == 1 else "food"
+        kind = self._unknown_words.kind_of_name(tokens[0], best[0]) if len(tokens) == 1 else "food"
         rivals = self._unknown_words.rivals(tokens[0], best[0]) if len(tokens) == 1 else ()
         if kind == "food" and (rivals or senses.is_doubtful(best[0], tokens, self._speaker)):
             return Term("unknown", tokens, key, distinct((*rivals[:3], *foods)), frozenset(("named",)))
@@ -152,7 +152,7 @@ class Segmenter:
             spellings = {token.stem: 0, **self._unknown_words.slips(token)}
             spellings |= {singular(form): 0 for form in self._lexicon.affixes.of(token.plain) if " " not in form}
             if end == start + 1 and not token.plain.endswith("s"):
-                spellings[token.plain] = 0  # inside one word it keeps its ending: "baby bel"
+                spellings[token.plain] = 0  # A first word may keep its ending: "baby bel".
             if end > start + 1:
                 spellings |= {singular(fold(form)): 0 for form in self._lexicon.agreeing_forms(token.text)[1:]}
             paths = [((*stems, stem), a + b) for stems, a in paths for stem, b in spellings.items() if not (a and b)]
@@ -177,7 +177,7 @@ class Segmenter:
 
 
 def _roles_by_capitals(entry: Entry) -> set[str]:
-    """A trademark stands for a general food: Tropicana for juice, but not Cheerios, a food of its own."""
+    """The roles of a capitalised name. A trademark stands for a general food, as Tropicana does for juice."""
     if not entry.name.is_proper:
         return set()
     is_trademark = entry.name.text.split()[-1][0].isupper() and entry.food.name(FALLBACK).islower()
@@ -193,3 +193,32 @@ def _number(text: str) -> float | None:
         return float(Fraction(text))
     except (ValueError, ZeroDivisionError, OverflowError):
         return None
+
+
+def foods_inside(options: Sequence[Sequence[Option]]) -> tuple[Term, ...]:
+    """The foods in a long name, given the options at each of its words."""
+
+    def is_inside(term: Term, at: int) -> bool:
+        size = len(term.tokens)
+        return size == 1 or (
+            size < len(options) and at + size <= len(options) and not (term.foods and term.foods[0].dish)
+        )
+
+    inside = [[option for option in starting if is_inside(option[1], at)] for at, starting in enumerate(options)]
+    return tuple(term for term in cheapest(inside) if term.kind == "food")
+
+
+def cheapest(options: Sequence[Sequence[Option]]) -> list[Term]:
+    """The cheapest terms that cover all tokens. In a tie the later name gets the shared word: riz + sauce arachide."""
+    costs = [0.0] + [float("inf")] * len(options)
+    last: dict[int, Term] = {}
+    for start, starting in enumerate(options):
+        for cost, term in starting:
+            end = start + len(term.tokens)
+            if costs[start] + cost < costs[end] - 1e-6:
+                costs[end], last[end] = costs[start] + cost, term
+    terms, end = [], len(options)
+    while end:
+        terms.append(last[end])
+        end -= len(last[end].tokens)
+    return terms[::-1]

@@ -10,25 +10,27 @@ from catalog.matching.terms import distinct
 from catalog.matching.tokens import Token, key_of
 from catalog.matching.vocabulary.lexicon import Meaning
 from catalog.matching.vocabulary.names import Entry, Nearness, Speaker
-from catalog.matching.vocabulary.spelling import ONE_SLIP, sound
+from catalog.matching.vocabulary.spelling import ONE_SLIP, SAME_SOUND, sound
 
-# Guesses are priced in letters mistyped. A name that is not hers, or a rare food, is a less likely thing to mistype.
+# Guesses are priced in letters mistyped. A foreign name or a rare food costs more, being less likely.
 _DISTANCE_PRICE: Final[Mapping[Nearness, float]] = {
     Nearness.OWNED_HERE: 0.35,
     Nearness.LOCAL: 0.5,
-    Nearness.HER_LANGUAGE_ELSEWHERE: 0.4,
+    Nearness.OWN_LANGUAGE_ELSEWHERE: 0.4,
     Nearness.FALLBACK: 0.2,
     Nearness.FOREIGN: 0.7,
 }
 _RARITY_PRICE: Final = 0.2
 _RIVAL_MARGIN: Final = 0.4
-# The dearest guess that is taken without asking, by the number of letters typed.
+# The costliest guess that is taken without asking, by the number of letters typed.
 _SAFE_PRICE: Final = (0, 0, 0, 0.5, 0.7, 1.0, 1.15, 1.3, 1.5, 1.7, 2.0)
 # A shorter word near the name of a rare food is as likely to be a food that the catalogue lacks.
 _LONG_WORD: Final = 8
 _SHORT_WORD: Final = 6
 _SHORTEST_CUT: Final = 5
 _VOWELS: Final = frozenset("aeiou")
+# Some name in some language is one letter from nearly every word shorter than this.
+_TELLING_LENGTH: Final = 6
 
 
 def written(tokens: Iterable[Token]) -> str:
@@ -40,7 +42,7 @@ def plain(tokens: Iterable[Token]) -> str:
 
 
 def best_entries(entries: Sequence[Entry], tokens: Sequence[Token], speaker: Speaker) -> list[Entry]:
-    """The foods that a name means to her, likeliest first. More than one is a true ambiguity."""
+    """The foods that a name means to the speaker, likeliest first. More than one is a true ambiguity."""
     typed, unaccented = written(tokens), plain(tokens)
     spelt_in = {entry.name.language for entry in entries if entry.written == unaccented.removesuffix("s")}
     spelt_in = spelt_in if typed == unaccented else set()
@@ -48,16 +50,16 @@ def best_entries(entries: Sequence[Entry], tokens: Sequence[Token], speaker: Spe
     def misfit(entry: Entry) -> tuple[bool, bool, bool, Nearness]:
         nearness = speaker.nearness(entry)
         other_accents = typed != unaccented and typed.removesuffix("s") != entry.written.removesuffix("s")
-        # Without its accent, her country's "sucré" is everyone's "sucre".
+        # Typed without its accent, a local name such as "sucré" is the general "sucre".
         other_accents |= bool(entry.name.countries) and not entry.written.isascii() and entry.name.language in spelt_in
         other_accents |= unaccented.endswith("i") and entry.plain.endswith("y")  # gobi is no goby
         # In French a plural can be another food: pâte, pâtes.
         other_form = entry.plain != unaccented and (nearness != Nearness.OWNED_HERE or not entry.is_fallback)
         of_other_countries = bool(entry.food.countries) and speaker.country not in entry.food.countries
-        # The buns of one country are not everyone's plural of bun.
+        # A local food called "buns" is not what the plural of "bun" means elsewhere.
         abroad = bool(entry.name.countries) or (of_other_countries and entry.is_fallback)
         other_form |= abroad and nearness != Nearness.OWNED_HERE
-        return other_accents, nearness > Nearness.HER_LANGUAGE_ELSEWHERE, other_form, nearness
+        return other_accents, nearness > Nearness.OWN_LANGUAGE_ELSEWHERE, other_form, nearness
 
     least = min(map(misfit, entries))
     best = sorted((entry for entry in entries if misfit(entry) == least), key=lambda entry: speaker.rarity(entry.food))
@@ -68,7 +70,7 @@ def best_entries(entries: Sequence[Entry], tokens: Sequence[Token], speaker: Spe
 
 
 def name_against_listing(entry: Entry, meaning: Meaning, own: bool, tokens: Sequence[Token], speaker: Speaker) -> int:
-    """Above 0 if words that are both a name and in a word list are the food (thé, greens), below if not (the, green).
+    """Above 0 if words that are both a name and a listed word mean the food (thé, greens), below if not (the, green).
 
     At 0, their neighbours decide (roast).
     """
@@ -99,9 +101,9 @@ def name_against_listing(entry: Entry, meaning: Meaning, own: bool, tokens: Sequ
 
 
 def is_doubtful(entry: Entry, tokens: Sequence[Token], speaker: Speaker) -> bool:
-    """A short name from another language or country may be a homonym that the catalogue lacks."""
+    """Whether a short name from another language or country may mean a food that the catalogue lacks."""
     nearness, typed = speaker.nearness(entry), written(tokens)
-    if nearness <= Nearness.HER_LANGUAGE or (not typed.isascii() and typed == entry.written):
+    if nearness <= Nearness.OWN_LANGUAGE or (not typed.isascii() and typed == entry.written):
         return False
     if nearness == Nearness.FOREIGN:
         well_known = entry.is_translation and entry.food.common == 1 and plain(tokens) == entry.plain
@@ -119,7 +121,7 @@ def has_other_tones(tokens: Sequence[Token], spellings: Iterable[str], speaker: 
 
 
 def is_likely_slip(token: Token, key: str, entry: Entry, speaker: Speaker) -> bool:
-    """Local words that the catalogue lacks often sound like some brand or far-off name: the shorter, the oftener."""
+    """Whether the token is likelier a typo of this name than a local word that happens to sound like it."""
     letters = len(token.plain)
     if not _VOWELS & set(token.plain):
         return True
@@ -140,13 +142,13 @@ def is_likely_slip(token: Token, key: str, entry: Entry, speaker: Speaker) -> bo
 
 
 def price(slips: float, entry: Entry, speaker: Speaker) -> float:
-    # The spellings of local dishes lie close together, so even her own country's are a less safe guess.
+    # The spellings of local dishes lie close together, so even a guess at one of the speaker's is less safe.
     rarity = max(speaker.rarity(entry.food) - 1, bool(entry.food.countries))
     return slips + _DISTANCE_PRICE.get(speaker.nearness(entry), 0) + _RARITY_PRICE * rarity
 
 
 def only_sound_alike(token: Token, priced: Sequence[tuple[float, Food]], speaker: Speaker) -> tuple[Food, ...]:
-    """A long word may be further from its food, if that is known everywhere and nothing else is near: "zuchinni"."""
+    """The one well-known food that a long word sounds like, even if it is spelt far from it: "zuchinni"."""
     if len(token.plain) < _LONG_WORD or len(foods := distinct(food for _, food in priced)) != 1:
         return ()
     name = key_of(foods[0].name(speaker.language))
@@ -169,17 +171,48 @@ def only_completion(
     token: Token, longer: Sequence[Entry], priced: Sequence[tuple[float, Food]], speaker: Speaker
 ) -> Entry | None:
     """The name that a word cut short stands for, if the plain foods that start so score alike: "cauli", "raspb"."""
-    hers = [entry for entry in longer if entry.name.language == speaker.language]
-    if len(token.plain) < _SHORTEST_CUT or not hers:
+    familiar = [entry for entry in longer if entry.name.language == speaker.language]
+    if len(token.plain) < _SHORTEST_CUT or not familiar:
         return None
-    shortest = min(hers, key=lambda entry: len(entry.plain))
+    shortest = min(familiar, key=lambda entry: len(entry.plain))
     if any("".join(shortest.plain.split()[:words]) == token.plain for words in (1, 2)):
         return None  # whole words are not cut short: "grassfed"
     whole = shortest.plain.replace(" ", "")[: len(token.plain) + 2]
-    rivals = [entry.food for entry in hers if not entry.plain.replace(" ", "").startswith(whole)]
+    rivals = [entry.food for entry in familiar if not entry.plain.replace(" ", "").startswith(whole)]
     rivals += [food for cost, food in priced if cost < ONE_SLIP + _RIVAL_MARGIN / 2]
     food = shortest.food
     is_plain = (
         not shortest.name.is_proper and (food.common < 3 or len(token.plain) > _SHORT_WORD) and not food.countries
     )
     return shortest if is_plain and all((each.group, each.dish) == (food.group, food.dish) for each in rivals) else None
+
+
+def may_offer_name(token: Token, entry: Entry, slips: float, speaker: Speaker, *, is_word: bool) -> bool:
+    """Whether a name is near enough to offer for the token. A menu of unrelated foods is worse than no menu.
+
+    `slips` is the cost of the typo, and `is_word` says that a dictionary has the token.
+    """
+    foreign = speaker.nearness(entry) == Nearness.FOREIGN
+    if is_word:
+        return not foreign and slips <= ONE_SLIP and speaker.rarity(entry.food) <= 2 and _start_alike(token, entry)
+    if len(token.plain) >= _TELLING_LENGTH:
+        return not foreign or slips <= 1.5 * ONE_SLIP
+    if foreign:
+        nearly_telling = len(token.plain) == _TELLING_LENGTH - 1
+        return slips <= SAME_SOUND or (slips <= ONE_SLIP and nearly_telling and _start_alike(token, entry))
+    return slips <= 1.5 * ONE_SLIP and (entry.food.common == 1 or _start_alike(token, entry))
+
+
+def may_offer_longer_name(token: Token, entry: Entry, slips: float, speaker: Speaker, *, is_word: bool) -> bool:
+    """Like `may_offer_name`, for a name of which the token would be only one word."""
+    if not token.plain.isascii():
+        return not slips  # Where vowels are not written, even a short word is telling.
+    if speaker.nearness(entry) == Nearness.FOREIGN:
+        return not is_word and not slips and len(token.plain) >= _TELLING_LENGTH - 1
+    if is_word:
+        return not slips and len(token.plain) > 3 and len(entry.plain.split()) <= 2
+    return slips <= (ONE_SLIP if len(token.plain) >= _TELLING_LENGTH else SAME_SOUND if len(token.plain) > 3 else -1)
+
+
+def _start_alike(token: Token, entry: Entry) -> bool:
+    return token.plain[0] == entry.plain[0] or sound(token.plain)[:1] == sound(entry.plain)[:1]

@@ -5,7 +5,7 @@ from typing import Final
 
 from catalog.food import Food
 from catalog.matching.lookup import senses
-from catalog.matching.lookup.offers import may_offer_longer_name, may_offer_name
+from catalog.matching.lookup.senses import may_offer_longer_name, may_offer_name
 from catalog.matching.terms import Term, distinct
 from catalog.matching.tokens import Token, fold, key_of, singular
 from catalog.matching.vocabulary.index import Vocabulary
@@ -14,7 +14,7 @@ from catalog.matching.vocabulary.lexicon import ONLY_AS_SPELT
 from catalog.matching.vocabulary.names import Entry, Nearness, Speaker
 from catalog.matching.vocabulary.spelling import ONE_SLIP, SAME_SOUND, consonants
 
-_DEAREST_OFFER: Final = 2.4
+_MOST_OFFER_COST: Final = 2.4
 _OFFER_SPREAD: Final = 1.0
 _CHATTER_MARGIN: Final = 0.3
 # A word that is only part of a name is offered after near spellings of whole names.
@@ -25,7 +25,7 @@ _MOST_NAMES_WEIGHED: Final = 8
 
 
 class UnknownWords:
-    """Serves one message."""
+    """Gives a term to each unknown word of one message."""
 
     def __init__(self, vocabulary: Vocabulary, speaker: Speaker, *, in_sentence: bool) -> None:
         self._vocabulary, self._speaker, self._in_sentence = vocabulary, speaker, in_sentence
@@ -67,7 +67,7 @@ class UnknownWords:
         return self._misspelt(token, near)
 
     def _in_other_script(self, token: Token) -> Term:
-        """A word that is one letter from a name is too often another word, so it is only offered."""
+        """The term for a word in another script. Near names are only offered: one letter often changes the word."""
         if self._is_talk(token):
             return Term("chatter", (token,), token.stem, roles=frozenset(("unlisted",)))
         near = self._near(token)
@@ -80,9 +80,9 @@ class UnknownWords:
         return self._slips.get(token.plain, {})
 
     def rivals(self, token: Token, entry: Entry) -> tuple[Food, ...]:
-        """The common foods that she may have mistyped as this far-off name: "orenge", "coucous"."""
-        hers = self._speaker.nearness(entry) <= Nearness.LOCAL and self._speaker.rarity(entry.food) <= 3
-        if hers or (entry.is_fallback and entry.food.common == 1) or not token.text.isascii():
+        """The common foods of which this foreign or rare name may be a typo: "orenge", "coucous"."""
+        familiar = self._speaker.nearness(entry) <= Nearness.LOCAL and self._speaker.rarity(entry.food) <= 3
+        if familiar or (entry.is_fallback and entry.food.common == 1) or not token.text.isascii():
             return ()
         near = {word: cost for word, cost in self._near(token).items() if cost <= ONE_SLIP}
         rivals = distinct(
@@ -106,10 +106,10 @@ class UnknownWords:
             near[token.stem[1:]] = SAME_SOUND
         return near
 
-    def standing(self, token: Token, entry: Entry) -> str:
-        """The kind of term for a name that may be just a word: English "pain" is no bread, and "prince" may be none."""
-        is_hers_alone = entry.name.language == self._speaker.language != self._dictionary.language
-        if is_hers_alone or (token.text == entry.written and not token.text.isascii()):
+    def kind_of_name(self, token: Token, entry: Entry) -> str:
+        """The kind of term for a name that may be just an ordinary word: English "pain" is no bread."""
+        is_own_name = entry.name.language == self._speaker.language != self._dictionary.language
+        if is_own_name or (token.text == entry.written and not token.text.isascii()):
             return "food"
         if token.plain not in self._dictionary.everyday:
             # Brands and chatter bring English and French words into any language.
@@ -128,7 +128,7 @@ class UnknownWords:
         return key_of(food.name(self._dictionary.language))
 
     def _staples(self, near: dict[str, float], most: float) -> tuple[Food, ...]:
-        """The commonest foods whose usual name is this near."""
+        """The commonest foods whose usual name is among the `near` words, at a cost of `most` or less."""
         alike = (
             (word, entry.food)
             for word, cost in near.items()
@@ -148,7 +148,7 @@ class UnknownWords:
         return token.text, *lexicon.inflections.of(token.plain), *lexicon.conjugations.of(token.plain)
 
     def _is_talk(self, token: Token) -> bool:
-        """A person's name, a common verb, or an ordinary word that the dictionaries lack."""
+        """Whether the word is a person's name, a common verb, or an ordinary word that the dictionaries lack."""
         word = token.plain
         if word in self._vocabulary.given_names or any(lexicon.is_ordinary(word) for lexicon in self._spoken):
             return True
@@ -161,7 +161,7 @@ class UnknownWords:
             token, self._vocabulary.names.starting_with(token.plain), priced, self._speaker
         ):
             return Term("food", (token,), key_of(entry.plain), (entry.food,), frozenset(("guessed",)))
-        if listed := self._misspelt_listed_word(token, priced[0][0] if priced else _DEAREST_OFFER):
+        if listed := self._misspelt_listed_word(token, priced[0][0] if priced else _MOST_OFFER_COST):
             if token.plain == consonants(token.plain) and listed.kind != "no":
                 return replace(listed, foods=self._offers(token, near), roles=listed.roles | {"abbreviated"})
             return replace(listed, roles=listed.roles | {"unsure", "misspelt"})
@@ -174,7 +174,7 @@ class UnknownWords:
         return Term("unknown", (token,), token.stem, self._offers(token, near))
 
     def _only_homophone(self, token: Token, near: dict[str, float]) -> tuple[Food, ...]:
-        """A word spelt as it sounds is its food, if that is known everywhere and no other sounds the same: "cashoo"."""
+        """The well-known food that a word spells as it sounds, if no other food sounds the same: "cashoo"."""
         alike = [entry for word, cost in near.items() if cost == SAME_SOUND for entry in self._nearest_entries(word)]
         if len(token.plain) < _SHORTEST_HOMOPHONE or len({(entry.food.group, entry.food.dish) for entry in alike}) != 1:
             return ()
@@ -193,7 +193,7 @@ class UnknownWords:
         )
 
     def _misspelt_listed_word(self, token: Token, nearest_food: float) -> Term | None:
-        """A short unknown word on its own is likelier a food than a slip for chatter."""
+        """The listed word that the token is a typo of. A short word on its own is likelier a food."""
         if len(token.plain) < (3 if self._in_sentence else 7):
             return None
         most = ONE_SLIP + 0.3 if len(token.plain) > 6 else ONE_SLIP if len(token.plain) > 4 else SAME_SOUND
@@ -236,5 +236,5 @@ class UnknownWords:
             for entry in names.by_word.get(word, [])[:_MOST_NAMES_WEIGHED]
             if may_offer_longer_name(token, entry, slips, self._speaker, is_word=is_word)
         ]
-        dearest = min(_DEAREST_OFFER, 0.5 + 0.3 * len(token.plain), *(cost + _OFFER_SPREAD for cost, _ in priced))
-        return distinct(food for cost, food in sorted(priced, key=lambda pair: pair[0]) if cost <= dearest)
+        most_cost = min(_MOST_OFFER_COST, 0.5 + 0.3 * len(token.plain), *(cost + _OFFER_SPREAD for cost, _ in priced))
+        return distinct(food for cost, food in sorted(priced, key=lambda pair: pair[0]) if cost <= most_cost)

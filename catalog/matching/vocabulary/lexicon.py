@@ -96,7 +96,7 @@ class Lexicon:
         return frozenset(" ".join(map(singular, words[:end])) for words in phrases for end in range(1, len(words)))
 
     def is_ordinary(self, word: str) -> bool:
-        """Whether it is a word of this language that names no food, though no dictionary may hold it."""
+        """Whether `word` is a word of this language that names no food, though no dictionary may hold it."""
         return word in self.ordinary or bool(self.verbs and self.verbs.fullmatch(word))
 
     def agreeing_forms(self, word: str) -> tuple[str, ...]:

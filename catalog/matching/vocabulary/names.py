@@ -19,12 +19,12 @@ T = TypeVar("T")
 
 
 class Nearness(IntEnum):
-    """How much a name is hers."""
+    """How near a name is to the speaker's language and country. Lower is nearer."""
 
     OWNED_HERE = 0
-    HER_LANGUAGE = 1
+    OWN_LANGUAGE = 1
     LOCAL = 2
-    HER_LANGUAGE_ELSEWHERE = 3
+    OWN_LANGUAGE_ELSEWHERE = 3
     FALLBACK = 4
     FOREIGN = 5
 
@@ -46,7 +46,7 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Speaker:
-    """`links` are the words that she may drop or add inside a name."""
+    """A respondent's language and country. `links` are the small words that may be dropped or added inside a name."""
 
     language: str
     country: str | None
@@ -66,26 +66,26 @@ class Speaker:
             return Nearness.OWNED_HERE
         if name.language == self.language:
             elsewhere = self.is_abroad(food.countries) and food.common > 1
-            return Nearness.HER_LANGUAGE_ELSEWHERE if name.countries or elsewhere else Nearness.HER_LANGUAGE
+            return Nearness.OWN_LANGUAGE_ELSEWHERE if name.countries or elsewhere else Nearness.OWN_LANGUAGE
         if name.language in self.local_languages or (self.country in food.countries and not entry.is_translation):
             return Nearness.LOCAL
         return Nearness.FALLBACK if entry.is_fallback else Nearness.FOREIGN
 
     def rarity(self, food: Food) -> int:
-        """Lower is likelier. A food of her country comes first, and one of other countries last."""
+        """How unlikely the food is for this speaker. A food of the speaker's country counts as commoner."""
         if not food.countries:
             return food.common
         return food.common - 1 if self.country in food.countries else food.common + 1
 
 
 class NameIndex:
-    """A name's key is its stems without spaces or links, so "pop corn" finds popcorn and "icecream" ice cream.
+    """Names by key: their stems without spaces or links, so "pop corn" finds popcorn and "icecream" ice cream.
 
     `by_word` holds the names that each stem is in, commonest foods first.
     """
 
     def __init__(self, names: Iterable[tuple[Food, Name]], links: frozenset[str], base: "NameIndex | None") -> None:
-        """It also holds all that `base` does, without indexing that again."""
+        """The index also holds all that `base` does, without indexing that again."""
         self._entries: dict[str, list[Entry]] = defaultdict(list)
         self._beginnings: set[str] = set()
         self.by_word: dict[str, list[Entry]] = defaultdict(list)

@@ -17,30 +17,9 @@ ONE_SLIP: Final = 1.0
 _RESPELT_LETTER: Final = 0.25
 
 # Applied in order. Capitals stand for sounds that later steps must leave alone.
-_SOUNDS = (
-    *(
-        ("x", "ks"),
-        ("ph", "f"),
-        ("ch", "X"),
-        ("sh", "X"),
-        ("ck", "k"),
-        ("qu", "k"),
-        ("q", "k"),
-        ("y", "i"),
-        ("ce", "se"),
-    ),
-    *(
-        ("ci", "si"),
-        ("c", "k"),
-        ("z", "s"),
-        ("w", "v"),
-        ("eau", "o"),
-        ("au", "o"),
-        ("ee", "i"),
-        ("ea", "i"),
-        ("oo", "u"),
-    ),
-    *(("ou", "u"), ("dge", "j"), ("age", "ej"), ("ge", "je")),
+_SOUNDS = re.findall(
+    r"(\w+)>(\w+)",
+    "x>ks ph>f ch>X sh>X ck>k qu>k q>k y>i ce>se ci>si c>k z>s w>v eau>o au>o ee>i ea>i oo>u ou>u dge>j age>ej ge>je",
 )
 _UNHEARD = re.compile(r"h(?=\w\w)|(?<=\w)h|(\w)(?=\1)|(?<=\w\w\w)e\b|(?<=\w\wo)t\b")
 _VOWELS = str.maketrans("", "", "aeiou")
@@ -68,13 +47,13 @@ def _skeleton(heard: str) -> str:
 
 
 def _halves(word: str, length: int) -> tuple[str, str]:
-    """One slip spares the start or the end of a word, so it shares a key with each near word of that length."""
+    """Index keys for a word's start and end. One typo spares one of them, so near words share a key."""
     size = min((length - 1) // 2, 4)
     return f"{word[:size]}-{length}", f"{length}-{word[-size:]}"
 
 
-def _surprise(typed: str, word: str) -> float:
-    """Few people miss the first letter, or hit a key far from the right one. Many swap two letters."""
+def _unusual_typo_cost(typed: str, word: str) -> float:
+    """The extra cost of an unusual typo: a wrong first letter or a distant key. Swapped letters cost less."""
     changed = [(a, b) for a, b in zip(typed, word, strict=False) if a != b]
     far_key = len(typed) == len(word) and len(changed) == 1 and changed[0] not in _EASY_SWAPS
     swapped = len(typed) == len(word) and len(changed) == 2 and changed[0] == changed[1][::-1]
@@ -82,10 +61,10 @@ def _surprise(typed: str, word: str) -> float:
 
 
 class SpellingIndex:
-    """Only the few words that share a start, an end or their consonants with the typed word are compared with it."""
+    """Finds near words quickly, by comparing only those that share a start, an end or their consonants."""
 
     def __init__(self, rarities: Mapping[str, int]) -> None:
-        """Of words equally near, only the least rare are ever returned."""
+        """`rarities` ranks the words: of those equally near, the least rare are returned."""
         self._rarities = rarities
         self._by_half: dict[str, list[str]] = defaultdict(list)
         self._by_skeleton: dict[str, dict[str, str]] = defaultdict(dict)
@@ -101,7 +80,7 @@ class SpellingIndex:
         if not 2 < len(typed) <= _LONGEST_WORD:
             return {}
         most = 1 if len(typed) < 7 else 2
-        costs = {word: slips + _surprise(typed, word) for word, slips in self._spelt_like(typed, most)}
+        costs = {word: slips + _unusual_typo_cost(typed, word) for word, slips in self._spelt_like(typed, most)}
         for word, cost in self._sounding_like(typed, most):
             costs[word] = min(cost, costs.get(word, cost))
         costs.pop(typed, None)

@@ -12,7 +12,7 @@ from dialogues.reading.tokens import Token
 def correction(clause: Clause, food: Token, earlier: Sequence[Clause], later: Sequence[Clause]) -> Stance | None:
     before, after = clause.before(food), clause.after(food)
     if before.has("not") and before.has("remove") and before.tokens[-1].has("forgot"):
-        # "Don't remove anything just add kale."
+        # A denied removal leaves the food as an addition: "don't remove anything just add kale".
         return "eaten"
     if clause.has("remove", "wrong") and not (before.has("wrong") and before.has("eat", "it_was")):
         return "denied" if before.has("no") and not before.has("remove") else "removed"
@@ -49,7 +49,7 @@ def _is_named_again(food: Token, other: Token) -> bool:
 
 
 def _is_said_to_be_another(clause: Clause, later: Sequence[Clause]) -> bool:
-    """ "The chicken, it was fish"."""
+    """Whether the next clause replaces this food: "the chicken, it was fish"."""
     is_topic = [bool(token.has("the")) for token in clause.tokens] == [True, False]
     rest = later[0] if later and later[0].sentence == clause.sentence else None
     return (
@@ -61,7 +61,7 @@ def _denial(clause: Clause, food: Token) -> Stance | None:
     before, after = clause.before(food), clause.after(food)
     answers = [next(iter(clause.after(each).tokens), each) for each in clause.foods]
     if clause.tokens[0].foods and len(answers) > 1 and all(answer.has("yes", "no") for answer in answers):
-        # "Beef no chicken yes."
+        # Each food has its own yes or no after it: "beef no chicken yes".
         return "denied" if after.tokens[0].has("no") else "eaten"
     denials = [token for token in before.tokens if token.has("no")]
     if denials:
@@ -71,8 +71,8 @@ def _denial(clause: Clause, food: Token) -> Stance | None:
         is_turned = since.has("only", "forgot", "should_be") or (denials[-1].has("instead") and since.has("eat"))
         is_next = not since.foods or bool(lead and lead.has("or")) or (covers_list and since.has("and"))
         if is_next and not (is_answer or is_turned or since.has(*MEAL_NAMES) or _is_degree(since)):
-            if denials[-1].has("not") and since.has("strange") and not since.has("eat", "provide"):
-                # "Couldn't refuse a doughnut."
+            if denials[-1].has("not") and since.has("unknown") and not since.has("eat", "provide"):
+                # The "not" may belong to an unknown verb: "couldn't refuse a doughnut".
                 return "doubtful"
             return "denied" if denials[-1].has("not") or covers_list else "without"
     # The matcher knows that "without milk and sugar" denies both, and that "no sugar and bread" does not.
@@ -83,12 +83,12 @@ def _denial(clause: Clause, food: Token) -> Stance | None:
 
 
 def _is_degree(since: Clause) -> bool:
-    """ "Not much rice" is some rice."""
+    """Whether a denial is only of the amount: "not much rice" is some rice."""
     return bool(since.tokens) and since.tokens[0].has("degree")
 
 
 def _ends_in_denial(words: Clause) -> bool:
-    """As in "carrots no" and "the ham should not be there", but not in "eggs not fried" or "3 eggs not 2"."""
+    """Whether the words after a food deny it: they do in "carrots no", but not in "eggs not fried"."""
     denials = [token for token in words.tokens if token.has("no")]
     rest = words.after(denials[0]) if denials else None
     if rest is None or rest.has(
@@ -98,8 +98,8 @@ def _ends_in_denial(words: Clause) -> bool:
     return any(token.has("eat") for token in rest.tokens[:1]) or not any(token.is_other_word for token in rest.tokens)
 
 
-def put_right(clauses: Sequence[Clause], stances: dict[Token, Stance]) -> None:
-    """ "Mango, sorry I mean guava" and "chicken and rice, no not chicken" take back a food of the same message."""
+def apply_self_corrections(clauses: Sequence[Clause], stances: dict[Token, Stance]) -> None:
+    """Applies corrections within one message: "mango, sorry I mean guava", "chicken and rice, no not chicken"."""
     tokens = [token for clause in clauses for token in clause.tokens]
     for at, food in enumerate(tokens):
         eaten = [token for token in tokens[:at] if stances.get(token) in ("eaten", "doubtful")]
@@ -118,18 +118,18 @@ def put_right(clauses: Sequence[Clause], stances: dict[Token, Stance]) -> None:
             old, new = (next(c.foods for c in clauses if token in c.tokens) for token in (eaten[-1], food))
             is_retold = len(old) == len(new) > 1 and any(map(_is_named_again, old, new))
             if old != new and is_retold and all(stances[token] == "eaten" for token in new):
-                # "Cheese on toast, I mean egg on toast" tells it all again.
+                # A retelling replaces all of the first telling: "cheese on toast, I mean egg on toast".
                 stances |= dict.fromkeys(old, "aside")
                 continue
             if len(eaten) > 1 and _is_named_again(eaten[-1], food):
-                # "Pears. Peas! I meant peas."
+                # A correction that is said twice counts once: "Pears. Peas! I meant peas".
                 stances[eaten.pop()] = "aside"
             alike = [token for token in eaten if _groups(token) & _groups(food)]
             stances[(alike or eaten)[-1]] = "not_hers"
 
 
 def _is_other_kind(earlier: Token, food: Token, rest: Sequence[Token]) -> bool:
-    """ "White bread, brown bread actually"."""
+    """Whether a food corrects the kind of the one before: "white bread, brown bread actually"."""
     words, earlier_words = (set(singular(token.foods[0].words).split()) for token in (food, earlier))
     return bool(rest) and rest[0].has("sorry") and not words.isdisjoint(earlier_words)
 
@@ -143,7 +143,7 @@ def _last_denied(tokens: Sequence[Token], stances: dict[Token, Stance]) -> tuple
 def _takes_back(between: Clause) -> bool:
     if between.has("also", "forgot", "and", "with", *MEAL_NAMES):
         return False
-    is_plain = not any(token.has("strange", "excuse", "for") for token in between.tokens)
+    is_plain = not any(token.has("unknown", "excuse", "for") for token in between.tokens)
     return between.has("meant") or (
         is_plain and between.has("sorry", "no", "wrong") and not between.has("degree", "nothing")
     )

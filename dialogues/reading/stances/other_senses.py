@@ -14,7 +14,7 @@ def is_aside(clause: Clause, food: Token, text: str) -> bool:
         return True
     is_from_or_to = lead is not None and lead.has("place") and lead.has("not_meal_lead", "for")
     if is_from_or_to and clause.has_other_word_after(food) and not clause.has("swap"):
-        # "From the taco truck."
+        # The food is part of a place's name: "from the taco truck".
         return True
     if not food.is_sure_food and clause.has("excuse", "nothing", "no", "unsure") and not clause.has_sure_food:
         # "Fasting for Ramadhan" names no food, but "no mukimo" and "nothing just mukimo" do.
@@ -29,13 +29,13 @@ def is_aside(clause: Clause, food: Token, text: str) -> bool:
         and not clause.has("eat")
         and (clause.has("excuse") or clause.has_other_word_after(food))
     ):
-        # "Driving to orange county", "at my aunt's chicken farm".
+        # The food is part of a place's name: "driving to orange county", "at my aunt's chicken farm".
         return True
     before = clause.before(food)
     if not before.has("forgot") and any(a.has("not") and b.has("remove") for a, b in pairwise(clause.tokens)):
-        # "Don't remove the rice."
+        # A denied removal changes nothing: "don't remove the rice".
         return True
-    # "In Turkey", "my cousin Apple".
+    # A capital marks a place or a person: "in Turkey", "my cousin Apple".
     return (
         _has_capital(food, text)
         and lead is not None
@@ -45,12 +45,12 @@ def is_aside(clause: Clause, food: Token, text: str) -> bool:
 
 
 def _has_capital(food: Token, text: str) -> bool:
-    """A message in title case or capitals tells nothing by them."""
+    """Whether the food has a capital, in a message that is not all in title case or capitals."""
     return text[food.span[0]].isupper() and not (text.istitle() or text.isupper())
 
 
 def _is_where(clause: Clause, food: Token) -> bool:
-    """ "Back from turkey" and "at my friend olive's", but not "sugar in my tea"."""
+    """Whether the food stands where a place would: "back from turkey", but not "sugar in my tea"."""
     before = clause.before(food)
     lead = next((token for token in reversed(before.tokens) if not token.has("the", "other", "count_word")), None)
     if (
@@ -67,7 +67,7 @@ def is_unexplained(clause: Clause, food: Token) -> bool:
     """Whether a word between the verb and its food may turn the sense: "tried peeling", "picked tea"."""
     lead = clause.before(clause.foods[0])
     verb = next((token for token in reversed(lead.tokens) if token.has("eat", "forgot", "only", "colon")), None)
-    # "Typing on my Apple phone."
+    # With unknown words on both sides, the food may be part of a name: "typing on my Apple phone".
     has_words_around = clause.has_other_word_after(food) and lead.has("the")
     if has_words_around and not verb and not clause.has(*VERBS, *MEAL_NAMES) and lead.tokens[0].is_other_word:
         return True
@@ -75,14 +75,14 @@ def is_unexplained(clause: Clause, food: Token) -> bool:
         return True
     between = lead.after(verb) if verb else lead
     if between.has("with"):
-        # "Topped it with cheese."
+        # After "with", an unknown verb raises no doubt: "topped it with cheese".
         return False
-    is_adjective = verb is not None and [t.has("strange_verb") for t in between.tokens[-1:]] == [True]
-    return between.has("strange_verb") and not is_adjective and not clause.after(food).has("eat", *MEAL_NAMES)
+    is_adjective = verb is not None and [t.has("unknown_verb") for t in between.tokens[-1:]] == [True]
+    return between.has("unknown_verb") and not is_adjective and not clause.after(food).has("eat", *MEAL_NAMES)
 
 
 def is_proper_name(clause: Clause, food: Token, text: str) -> bool:
-    """ "My Orange line", unlike "my Weetabix"."""
+    """Whether a common food is written as a proper name: "my Orange line", unlike "my Weetabix"."""
     before, mention = clause.before(food), food.foods[0]
     is_common_noun = any(name.text == mention.words.lower() for each in mention.candidates for name in each.food.names)
     has_article = any(token.has("the") for token in before.tokens[-1:])
@@ -90,7 +90,7 @@ def is_proper_name(clause: Clause, food: Token, text: str) -> bool:
 
 
 def has_unknown_subject(clause: Clause, later: Sequence[Clause]) -> bool:
-    """ "Otieno had eggs, I had tea"."""
+    """Whether an unknown word may be the person who ate: "Otieno had eggs, I had tea"."""
     verb = next((token for token in clause.tokens if token.has("eat")), None)
     subject = clause.leading_to(verb) if verb and not clause.has(*PEOPLE, *MEAL_NAMES) else None
     if subject is None or not (subject.is_other_word or subject.has("polite")):
@@ -100,6 +100,6 @@ def has_unknown_subject(clause: Clause, later: Sequence[Clause]) -> bool:
 
 
 def _is_what_something_was(clause: Clause) -> bool:
-    """ "Work was nuts", unlike "lunch was nuts"."""
+    """Whether the food describes something that is no meal: "work was nuts", unlike "lunch was nuts"."""
     words = [token for token in clause.before(clause.foods[0]).tokens if not token.has("the", "then", "and", "but")]
     return len(words) == 2 and words[0].is_other_word and words[1].has("was") and not clause.has(*MEAL_NAMES)

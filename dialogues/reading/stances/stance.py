@@ -10,9 +10,9 @@ Stance = Literal[
     "without",
     # "I didn't have rice", "ugali, not rice".
     "denied",
-    # Someone else's, another day's, sold, wished for.
+    # The food was someone else's or another day's, or was sold or wished for.
     "not_hers",
-    # "Remove the rice".
+    # She asks to take it off her list: "remove the rice".
     "removed",
     # Asked about, part of a name, or denied later in the same message.
     "aside",

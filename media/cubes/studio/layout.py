@@ -63,7 +63,7 @@ _ALL_CUBES = Shot(
 
 
 def _follow_up(cube: int) -> Shot:
-    """Every follow-up has the same frame, so that a phone enlarges them all alike."""
+    """The picture of one cube. All have the same frame, so that a phone enlarges them alike."""
     things: tuple[Placed, ...]
     if cube <= 3:
         beside = Placed("cap", 56, 100, 0), Placed("matchbox", 182, 102), Placed("teaspoon", 120, 50, 6)

@@ -46,7 +46,7 @@ def lathe(profile: Sequence[tuple[float, float]] | Array, columns: int = 129) ->
 
 
 def ovoid(length: float, width: float, taper: float = 0) -> Array:
-    """Centred, and lying along x."""
+    """An egg shape, centred and lying along x."""
     angle = np.linspace(0.001, np.pi - 0.001, 65)
     radius = np.sin(angle) * (1 + taper * np.cos(angle))
     return turned(lathe(np.column_stack([radius / radius.max() * width / 2, -np.cos(angle) * length / 2])), 90, "y")

@@ -10,7 +10,7 @@ Colour = tuple[float, float, float]
 
 
 def material(colour: Colour | Array, roughness: float, metallic: float = 0, gloss: float = 0.4) -> Plugin:
-    """Colours and textures are sRGB, from 0 to 255."""
+    """A Mitsuba material. Colours and textures are sRGB, from 0 to 255."""
     linear = (np.clip(np.asarray(colour, dtype=np.float32), 0, 255) / 255) ** 2.2
     base = (
         {"type": "rgb", "value": linear.tolist()}

@@ -26,7 +26,7 @@ def egg() -> list[Part]:
 
 
 def can() -> list[Part]:
-    """66 mm wide and 115 mm high."""
+    """A drink can, 66 mm wide and 115 mm high."""
     aluminium = material((226, 227, 230), roughness=0.33, metallic=1)
     foot = lathe([(23, 1), (24, 0), (25.5, 0.4), (27, 2.5), (31, 5), (32.7, 7)])
     wall = lathe(
@@ -99,7 +99,7 @@ def _shifted(parts: list[Part], x: float, y: float, z: float) -> list[Part]:
 
 
 def teaspoon() -> list[Part]:
-    """130 mm long, with a bowl of 44 by 28 mm: one sheet of steel, wrapped round its own edge."""
+    """A teaspoon, 130 mm long with a bowl of 44 by 28 mm: one sheet of steel, wrapped round its own edge."""
     x = 65 - 65 * np.cos(np.linspace(0.002, np.pi - 0.002, 260))
     bowl = np.sqrt(np.clip(1 - (x / 22 - 1) ** 2, 0, None))
     handle = _eased(x, (0, 30, 42, 56, 70, 118, 130), (0, 0, 3.2, 2.2, 2.6, 7, 7.2))

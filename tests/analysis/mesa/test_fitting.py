@@ -5,8 +5,7 @@ from scipy.special import expit
 from analysis.mesa import fitting, model
 from analysis.mesa.calibration import split
 from analysis.mesa.differential import compare_groups
-from analysis.mesa.dimension import first_factor
-from analysis.mesa.fitting import fit_model
+from analysis.mesa.fitting import first_factor, fit_model
 from analysis.mesa.likelihood import Patterns
 from testkit.mesa import NAMES, chance_of_yes, invented_parameters, log_likelihood, simulate
 

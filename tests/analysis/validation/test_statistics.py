@@ -9,7 +9,7 @@ from analysis.errors import AnalysisError
 from analysis.intervals import Figure
 from analysis.validation import agreement, correlation
 from analysis.validation.calibration import Outcome, calibrate
-from analysis.validation.verdict import judge
+from analysis.validation.comparison import judge
 
 X = np.array([1.0, 2, 3, 4])
 Y = np.array([2.0, 2, 6, 6])

@@ -3,7 +3,7 @@
 import pytest
 from spellchecker import SpellChecker
 
-from catalog.matching.vocabulary.dictionary import Dictionary
+from catalog.matching.vocabulary.index import Dictionary
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from dialogues.gdqs.kinds import MENUS
+from dialogues.gdqs.identify import MENUS
 from scoring.tables import DEEP_FRIED, GROUPS
 from tests.dialogues.chat import LongChat
 

@@ -1,9 +1,16 @@
-"""A report's tables as an Excel workbook, with each estimate and each end of its interval in a cell of its own."""
+"""A report as an HTML page, and as an Excel workbook."""
 
+from base64 import b64encode
 from collections.abc import Iterator, Sequence
+from importlib.resources import files
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
+from jinja2 import Environment, StrictUndefined
+
 from analysis.report.content import Cell, Ratio, Report, Table, Value
+from analysis.report.population import FEWEST_DEGREES, FEWEST_PEOPLE
 from analysis.report.words import Words
 from spreadsheets.columns import Rows, Variable
 from spreadsheets.workbook_writer import write_workbook
@@ -11,8 +18,26 @@ from spreadsheets.workbook_writer import write_workbook
 _SUFFIXES: dict[type, tuple[str, ...]] = {Value: ("low", "high", "small"), Ratio: ("whole", "percent")}
 
 
+def render_page(report: Report, words: Words) -> str:
+    """One HTML file, which loads nothing and runs nothing."""
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    environment.filters |= {
+        "kind": lambda part: type(part).__name__,
+        "base64": lambda content: b64encode(content).decode(),
+        "blocks": lambda table: [(name, list(rows)) for name, rows in groupby(table.rows, itemgetter(0))],
+        "has_small": _has_small,
+    }
+    template = environment.from_string((files("analysis.report") / "page.html.jinja").read_text(encoding="utf-8"))
+    small = words("page.small", people=FEWEST_PEOPLE, degrees=FEWEST_DEGREES)
+    return template.render(report=report, words=words, small=small)
+
+
+def _has_small(table: Table) -> bool:
+    return any(isinstance(cell, Value) and cell.is_small for row in table.rows for cell in row)
+
+
 def save_workbook(path: Path, report: Report, words: Words) -> None:
-    """Its first sheet names the others, and holds the report's text."""
+    """Writes a sheet a table, after one of contents and text. Each end of an interval gets a cell of its own."""
     contents = [
         (report.title, report.subtitle),
         *((table.sheet, table.title, table.note) for table in report.tables),
