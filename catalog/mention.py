@@ -44,7 +44,8 @@ class Mention:
     `words` are as typed, with their details but without amount or chatter; `span` is their place in the text.
     A sure mention's first candidate is the food, but with `group_only` just its group is sure. A dish's `parts`
     are the ingredients that were named, and `parts_listed` says that they were given as its whole recipe.
-    A `negated` food is one that the respondent did not have.
+    A `negated` food is one that the respondent did not have. With `name_only`, the words are one of the food's
+    names, in any form, and tell nothing more.
     """
 
     words: str
@@ -58,6 +59,7 @@ class Mention:
     source: Literal["bought", "home"] | None = None
     parts: tuple["Mention", ...] = ()
     parts_listed: bool = False
+    name_only: bool = False
 
 
 @dataclass(frozen=True, slots=True)

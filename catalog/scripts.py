@@ -46,6 +46,13 @@ def with_plain_signs(text: str) -> str:
     return text if text.isascii() else _LOCAL_DIGIT.sub(lambda digit: str(int(digit[0])), text.translate(_SIGNS))
 
 
+def comma_of(text: str) -> str:
+    """The comma of the script that the text is written in: the first of its signs that stands for one."""
+    letter = _NON_LATIN.search(text)
+    script = _SCRIPTS.get(unicodedata.name(letter[0], "").partition(" ")[0]) if letter else None
+    return next((own for own, plain in script["signs"].items() if plain == ","), ",") if script else ","
+
+
 @lru_cache(maxsize=4096)
 def folded(word: str) -> str:
     """The word without case or accents, and with one letter for those that people write for each other."""

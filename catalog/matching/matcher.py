@@ -16,6 +16,7 @@ from catalog.matching.grouping.runs import split_runs
 from catalog.matching.items import Item
 from catalog.matching.lookup.respelling import Respelling
 from catalog.matching.lookup.segmenter import Segmenter
+from catalog.matching.lookup.table_names import commas_in_names
 from catalog.matching.rules import RuleBook, Rules, builtin_rules
 from catalog.matching.terms import Term, are_bare
 from catalog.matching.tokens import tokenize
@@ -76,6 +77,8 @@ class Matcher:
 
         segmenter = Segmenter(vocabulary, speaker, tokens)
         terms = segmenter.terms()
+        if commas := commas_in_names(terms, segmenter, lexicon):
+            terms = Segmenter(vocabulary, speaker, [token for token in tokens if token not in commas]).terms()
         note("look up", terms)
 
         runs = split_runs(terms)

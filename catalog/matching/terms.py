@@ -12,6 +12,7 @@ MOST_CANDIDATES: Final = 5
 # Terms that can be part of a food's description. An `everyday` word is frequent, and a `word` is in the dictionary.
 DESCRIBING: Final = frozenset(("food", "detail", "everyday", "word", "unknown"))
 _SERVINGS: Final = frozenset(("measure", "vessel", "slice", "helping"))
+COOKED: Final = frozenset(("fried", "deep_fried", "not_fried", "cured"))
 TALK: Final = frozenset(("chatter", "eating", "place"))
 
 

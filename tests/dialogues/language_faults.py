@@ -6,7 +6,8 @@ from collections import Counter
 
 from bot.config.wordings import english_source, wording_parts
 from catalog.catalogue import ADDED_FOODS
-from catalog.matching.vocabulary.languages import SPOKEN_IN
+from catalog.matching.attributes.mentions import AS_SEASONING
+from catalog.matching.rules import builtin_rules
 from catalog.names import NAME_FILES
 from catalog.scripts import is_latin
 from dialogues.reading.cues import MEAL_NAMES
@@ -86,11 +87,14 @@ def faults_in_names_file(context, language):
                 yield f"{key} is no food's id, or has two rows"
 
 
-def unnamed_ingredients(context, language):
-    """The interview itself names the ingredients of her countries' dishes, and of those known everywhere."""
-    foods, countries = context.catalogue.foods, set(SPOKEN_IN.get(language, ()))
-    dishes = (food for food in foods.values() if not food.countries or countries.intersection(food.countries))
-    needed = {*ADDED_FOODS, *(key for dish in dishes for key in dish.ingredients)}
+def unnamed_foods(context, language):
+    """The foods that the interview itself names: ingredients, general foods, and those that a rule puts in a menu."""
+    foods, rules = context.catalogue.foods, builtin_rules()
+    offers = " ".join((*rules.products.values(), *(rule.gives for rule in rules.tables["leftover"]))).split()
+    general = (key for key, food in foods.items() if food.tags & {"head", "vague"})
+    needed = {key for key in (*offers, *general) if key in foods and not foods[key].countries}
+    needed |= {*ADDED_FOODS, *AS_SEASONING, *AS_SEASONING.values()}
+    needed |= {key for dish in foods.values() for key in dish.ingredients}
     yield from sorted(key for key in needed if not foods[key].own_name(language))
 
 
@@ -100,5 +104,5 @@ FAULTS = (
     faults_in_commands,
     faults_in_offered_words,
     faults_in_names_file,
-    unnamed_ingredients,
+    unnamed_foods,
 )

@@ -13,7 +13,7 @@ from catalog.matching.rules import Rules
 from catalog.matching.vocabulary.lexicon import special_words
 from catalog.mention import Candidate, Mention
 
-_AS_SEASONING: Final = {"lemon": "squeeze_of_lemon", "lime": "squeeze_of_lime", "tamarind": "tamarind_seasoning"}
+AS_SEASONING: Final = {"lemon": "squeeze_of_lemon", "lime": "squeeze_of_lime", "tamarind": "tamarind_seasoning"}
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,7 @@ class Attributes:
             source=self.details.source(item),
             parts=self._mentions(item.parts),
             parts_listed=item.parts_listed,
+            name_only=item.placed and len(item.terms) == 1,
         )
 
     def _additions(self, item: Item, items: Sequence[Item]) -> Iterator[Mention]:
@@ -86,7 +87,7 @@ def fruit_or_seasoning(item: Item, mention: Mention, catalogue: Catalogue) -> tu
     """Both readings of a sour fruit that was named alone, or none if the words settle which is meant."""
     if not item.food or item.negated or mention.candidates[0].group != NOT_SCORED:
         return ()
-    seasoning = catalogue.foods.get(_AS_SEASONING.get(item.food.id, ""))
+    seasoning = catalogue.foods.get(AS_SEASONING.get(item.food.id, ""))
     if not seasoning or is_trace(item.amount, mention.amount) or item.joints & {"with", "into", "recipe"}:
         return ()
     return Candidate(item.food, item.food.group), Candidate(seasoning, NOT_SCORED)

@@ -8,6 +8,7 @@ from catalog.matching.doubts.leftover_words import LeftoverWords
 from catalog.matching.doubts.neighbours import NeighbourDoubts
 from catalog.matching.grouping.compounds import Compounds
 from catalog.matching.items import Item
+from catalog.matching.lookup.table_names import names_one_food
 from catalog.matching.rules import Rules
 
 
@@ -68,6 +69,12 @@ def read_as_one(items: list[Item], compounds: Compounds) -> list[Item]:
         _ask_if_one(first, second, compounds)
     elif is_a("NAMED_LAST", second.labels):
         _ask_if_one(second, first, compounds)
+    elif compounds.head_first and names_one_food(
+        f"{first.head.key} {second.head.key}", _named_together(first, second, compounds), compounds.lexicon.language
+    ):
+        _ask_if_one(first, second, compounds)  # "couve, manteiga"
+    elif "nuts_seeds" in first.labels and compounds.lexicon.is_detail(second.head.key):
+        second.ask_whether_in(first, first.foods)  # "Torrada" is roasted, and toast.
     return items
 
 

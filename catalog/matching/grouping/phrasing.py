@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import dropwhile
 from typing import Final
 
-from catalog.matching.terms import Term, has_talk
+from catalog.matching.terms import COOKED, Term, has_talk
 from catalog.matching.vocabulary.lexicon import special_words
 
 _BEFORE_A_FOOD: Final = frozenset(("eating", "amount", "article", "of", "with"))
@@ -21,6 +21,9 @@ def reworded(terms: Sequence[Term]) -> list[Term]:
             term = replace(term, kind="chatter", number=None)  # a price is no count
         elif _is_a_knob(term, ahead):
             term = replace(term, kind="amount", foods=(), roles=frozenset(("vessel",)))
+        elif "adjective" in term.roles and term.foods:
+            is_food = _stands_alone(term, kept, ahead)
+            term = replace(term, kind="food", roles=frozenset()) if is_food else replace(term, kind="detail", foods=())
         elif chatty and term.kind == "word" and not (kept and kept[-1].kind in _BEFORE_A_FOOD):
             term = _by_its_ending(term)
         if "no_after" in term.roles:
@@ -41,6 +44,18 @@ def _with_denial_in_front(before: list[Term], denial: Term, ahead: Sequence[Term
     while before[-1].is_addition and start and (before[start - 1].is_addition or before[start - 1].kind == "and"):
         start -= 1
     return [*before[:start], *(each for term in before[start:] if term.kind != "and" for each in (no, term, comma))]
+
+
+def _stands_alone(adjective: Term, before: Sequence[Term], ahead: Sequence[Term]) -> bool:
+    """Whether an adjective that also names a food does so here: in "sopa e cozido", but not in "arroz cozido"."""
+    lead = before[-1].kind if before else "stop"
+    if lead in ("and", "comma") and len(before) > 1 and adjective.roles & COOKED:
+        other = before[-2]
+        if lead == "and":
+            return not other.roles & COOKED  # "ovo frito e cozido"
+        is_in_a_list = any(term.kind == "food" for term in ahead[:2])
+        return other.kind == "food" and (is_in_a_list or other.foods[0].dish)
+    return lead in _BEFORE_A_FOOD or lead in ("and", "or", "comma", "stop", "colon", "no")
 
 
 def _is_a_knob(term: Term, ahead: Sequence[Term]) -> bool:

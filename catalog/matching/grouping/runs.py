@@ -6,14 +6,13 @@ from itertools import takewhile
 from typing import Final
 
 from catalog.matching.grouping.phrasing import reworded
-from catalog.matching.terms import DESCRIBING, Run, Term, has_talk
+from catalog.matching.terms import COOKED, DESCRIBING, Run, Term, has_talk
 from catalog.matching.vocabulary.lexicon import BRANDS, special_words
 
 # Kinds of word that keep a denial going: "didn't have any of the rice" is one, but "no, I had rice" is not.
 _KEEPS_DENIAL: Final = frozenset(("eating", "article", "of", "amount"))
 _SEPARATORS: Final = frozenset(("stop", "comma", "and", "close"))
 _ENDS_ITEM: Final = _SEPARATORS | {"with", "place"}
-_COOKED: Final = frozenset(("fried", "deep_fried", "not_fried", "cured"))
 _AMOUNT_ROLES: Final = frozenset(("measure", "vessel", "slice", "trace", "helping"))
 
 
@@ -112,7 +111,7 @@ def _may_be_eaten(last: Term, before: Sequence[Term], after: str) -> bool:
         return "uncommon" in last.roles and not replace(last, kind="word").is_adjective_or_verb
     if any(term.kind == "food" for term in phrase):
         return False
-    if any(term.roles & _COOKED for term in phrase):
+    if any(term.roles & COOKED for term in phrase):
         return True
     whole_item = after in _SEPARATORS or lead in ("eating", "amount")
     return whole_item and any("uncommon" in term.roles for term in (last, *phrase))
@@ -161,7 +160,7 @@ def _is_food_here(term: Term, before: str, after: str) -> bool:
     """Whether a word that usually means something else is a food here: "rice and meet", "a sweet", "du mais"."""
     if "stand_in" in term.roles:  # but "boil and fry" is a verb, and "chard, swiss" a variety
         listed = before in ("and", "with") or (before, after) == ("comma", "and")
-        return after in (*_ENDS_ITEM, "into") and (before in ("amount", "of") or (listed and not term.roles & _COOKED))
+        return after in (*_ENDS_ITEM, "into") and (before in ("amount", "of") or (listed and not term.roles & COOKED))
     if term.kind == "everyday":
         return before not in ("chatter", "place") and after not in ("everyday", "article")
     if term.kind == "but":

@@ -7,6 +7,7 @@ from catalog.food import Food
 from catalog.matching.lookup import senses
 from catalog.matching.terms import DESCRIBING, Term
 from catalog.matching.tokens import singular
+from catalog.matching.vocabulary.languages import WORLDWIDE
 from catalog.matching.vocabulary.names import Entry, Nearness, Speaker
 
 # These costs are added to the 1 that every term costs.
@@ -21,8 +22,8 @@ _NEED_NO_LINK: Final = ("juice", "oil", "yogurt", "flour", "fruit_compote")
 def fits(entry: Entry, singles: Sequence[Term], slips: float, speaker: Speaker) -> bool:
     """Whether the words, given one by one in `singles`, may be this name without it swallowing words of grammar."""
     words = entry.plain.split()
-    if any(single.kind in ("no", "but", "no_after") for single in singles[1:]):
-        return False  # a denial may reach past the name: "tea without milk or sugar"
+    if any(_ends_the_name(singles, place, words) for place in range(1, len(singles))):
+        return False
     if slips and not any(single.kind in _MAY_BE_MISTYPED for single in singles):
         return False  # "off the" is no slip for "œuf au thé"
     if speaker.nearness(entry) == Nearness.FOREIGN:
@@ -30,6 +31,16 @@ def fits(entry: Entry, singles: Sequence[Term], slips: float, speaker: Speaker) 
         if respelt or not any(single.kind in DESCRIBING for single in singles):
             return False
     return all(_belongs(single, words, speaker, first=single is singles[0]) for single in singles)
+
+
+def _ends_the_name(singles: Sequence[Term], place: int, words: Sequence[str]) -> bool:
+    """Whether a denial or a "but" is grammar here. It is not in a name that holds it: "cerveja sem álcool"."""
+    word = singles[place]
+    if word.kind not in ("no", "no_after"):
+        return word.kind == "but"
+    denied = singles[place - 1 : place] if word.kind == "no_after" else singles[place + 1 :]
+    # The denial of an addition may reach past the name: "tea without milk or sugar".
+    return word.tokens[0].plain not in words or any(term.is_addition for term in denied)
 
 
 def _belongs(single: Term, words: Sequence[str], speaker: Speaker, *, first: bool) -> bool:
@@ -59,6 +70,8 @@ def _is_unlikely(entry: Entry, singles: Sequence[Term], speaker: Speaker) -> boo
         return True  # "a cup of soup" is seldom the brand
     if food.dish and "drink" in food.tags and any("sweetened" in single.roles for single in singles):
         return True  # "sweet tea" needs no question about its ingredients
+    if entry.name.language == speaker.language not in WORLDWIDE and len(entry.plain.split()) == len(singles):
+        return False  # Only English and French name every food, so a name in another language is one that people use.
     if (
         all(single.kind == "food" for single in singles)
         and _is_typed_in_the_plural(entry, singles)

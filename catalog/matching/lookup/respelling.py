@@ -27,6 +27,8 @@ _GAP_LETTER_COST: Final = 0.3
 _STRETCHED: Final = re.compile(r"(\w)\1\1+")
 _SHORTEST_RUN_TOGETHER: Final = 6
 _SHORTEST_START: Final = 5
+# By chance, a shorter ordinary word would be found in foods that the catalogue lacks.
+_SHORTEST_ORDINARY: Final = 3
 # How many words of a name are looked for on each side.
 _REACH: Final = 3
 # The kinds of listed word that may be run together with foods, and the fewest letters of each.
@@ -78,7 +80,9 @@ class Respelling:
             first = kept[-1] if kept and kept[-1].kind == "word" else None
             is_again = first and first.plain in (token.plain, *self._lexicon.affixes.of(token.plain))
             if first and (is_again or (token.plain == "2" and token.start == first.end)):
-                if self._vocabulary.names.entries(first.stem * 2):
+                if self._vocabulary.names.entries(first.stem + token.stem):
+                    kept.append(token)
+                elif self._vocabulary.names.entries(first.stem * 2):
                     kept.append(first._replace(start=token.start, end=token.end))
                 else:
                     kept[-1] = first._replace(end=token.end)
@@ -90,14 +94,25 @@ class Respelling:
         token = tokens[place]
         if token.kind != "word" or not is_spelt(token.plain) or self._is_known(token):
             return [token]
-        for form in self._plain_forms(token.plain):
-            words = form.split()
-            if all(self._is_word(word, is_cut=len(words) > 1) for word in words):
-                if self._is_in_a_name(tokens, place):
-                    return [token]
-                spans = spans_of(words, (token.start, token.end))
-                return [_spelt(token, word)._replace(start=a, end=b) for word, (a, b) in zip(words, spans, strict=True)]
-        return self._split(token) or [token]
+        forms = [form.split() for form in self._plain_forms(token.plain)]
+        known = (words for words in forms if all(self._is_word(word, is_cut=len(words) > 1) for word in words))
+        # An ordinary word is passed over, so it is the last thing that a word is taken for.
+        if not (words := next(known, None) or self._as_ordinary(token, forms)):
+            return self._split(token) or [token]
+        if self._is_in_a_name(tokens, place):
+            return [token]
+        spans = spans_of(words, (token.start, token.end))
+        return [_spelt(token, word)._replace(start=a, end=b) for word, (a, b) in zip(words, spans, strict=True)]
+
+    def _as_ordinary(self, token: Token, forms: Sequence[list[str]]) -> list[str] | None:
+        """The form that is an ordinary word with its attached words, unless a food's name holds the word as typed."""
+
+        def is_ordinary(word: str) -> bool:
+            return len(word) >= _SHORTEST_ORDINARY and word in self._lexicon.ordinary
+
+        if token.plain in self._lexicon.ordinary or token.stem in self._vocabulary.names.by_word:
+            return None
+        return next((words for words in forms if all(is_ordinary(w) or self._is_listed(w) for w in words)), None)
 
     def _is_word(self, word: str, *, is_cut: bool) -> bool:
         """Whether the word is listed or names a food. One that `is_cut` from a longer word may be part of a name."""

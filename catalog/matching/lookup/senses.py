@@ -8,9 +8,11 @@ from rapidfuzz.distance import OSA
 from catalog.food import Food
 from catalog.matching.terms import distinct
 from catalog.matching.tokens import Token, key_of
+from catalog.matching.vocabulary.languages import WORLDWIDE
 from catalog.matching.vocabulary.lexicon import Meaning
 from catalog.matching.vocabulary.names import Entry, Nearness, Speaker
 from catalog.matching.vocabulary.spelling import ONE_SLIP, SAME_SOUND, sound
+from catalog.scripts import is_latin
 
 # Guesses are priced in letters mistyped. A foreign name or a rare food costs more, being less likely.
 _DISTANCE_PRICE: Final[Mapping[Nearness, float]] = {
@@ -53,6 +55,8 @@ def best_entries(entries: Sequence[Entry], tokens: Sequence[Token], speaker: Spe
         # Typed without its accent, a local name such as "sucré" is the general "sucre".
         other_accents |= bool(entry.name.countries) and not entry.written.isascii() and entry.name.language in spelt_in
         other_accents |= unaccented.endswith("i") and entry.plain.endswith("y")  # gobi is no goby
+        # Other scripts have no accents, so a country's own name wins however it is spelt.
+        other_accents &= is_latin(typed) or nearness != Nearness.OWNED_HERE
         # In French a plural can be another food: pâte, pâtes.
         other_form = entry.plain != unaccented and (nearness != Nearness.OWNED_HERE or not entry.is_fallback)
         of_other_countries = bool(entry.food.countries) and speaker.country not in entry.food.countries
@@ -91,6 +95,8 @@ def name_against_listing(entry: Entry, meaning: Meaning, own: bool, tokens: Sequ
         return 1 if name_fit and not own and not is_cue and len(typed) > 3 else -1
     if meaning.kind == "detail" and "cue" not in meaning.roles and listed_fit == 2 and not name_fit:
         return -1  # Spanish "frito" is no singular of Fritos
+    if own and listed_fit == 2 and speaker.language not in WORLDWIDE and speaker.nearness(entry) == Nearness.FALLBACK:
+        return -1  # Swahili "kasha" is a box, whatever it is in English
     if not (own or meaning.language == entry.name.language) or (
         meaning.kind == "chatter" and speaker.nearness(entry) == Nearness.OWNED_HERE
     ):
@@ -101,11 +107,13 @@ def name_against_listing(entry: Entry, meaning: Meaning, own: bool, tokens: Sequ
 
 
 def is_doubtful(entry: Entry, tokens: Sequence[Token], speaker: Speaker) -> bool:
-    """Whether a short name from another language or country may mean a food that the catalogue lacks."""
+    """Whether a short or rare name from another language or country may mean a food that the catalogue lacks."""
     nearness, typed = speaker.nearness(entry), written(tokens)
     if nearness <= Nearness.OWN_LANGUAGE or (not typed.isascii() and typed == entry.written):
         return False
     if nearness == Nearness.FOREIGN:
+        if speaker.is_abroad(entry.food.countries) and entry.food.common > 1 and speaker.language not in WORLDWIDE:
+            return True
         well_known = entry.is_translation and entry.food.common == 1 and plain(tokens) == entry.plain
         only_alike = not entry.is_translation and plain(tokens).removesuffix("s") != entry.plain
         return len(typed) <= (7 if only_alike or (speaker.country and not well_known) else 3 if well_known else 4)

@@ -9,7 +9,7 @@ from catalog.matching.lookup.senses import may_offer_longer_name, may_offer_name
 from catalog.matching.terms import Term, distinct
 from catalog.matching.tokens import Token, fold, key_of, singular
 from catalog.matching.vocabulary.index import Vocabulary
-from catalog.matching.vocabulary.languages import WORLDWIDE
+from catalog.matching.vocabulary.languages import FALLBACK, WORLDWIDE
 from catalog.matching.vocabulary.lexicon import ONLY_AS_SPELT
 from catalog.matching.vocabulary.names import Entry, Nearness, Speaker
 from catalog.matching.vocabulary.spelling import ONE_SLIP, SAME_SOUND, consonants
@@ -22,6 +22,7 @@ _PART_OF_NAME: Final = 1.0
 _SHORTEST_HOMOPHONE: Final = 5
 _SHORTEST_SLIP_IN_A_NAME: Final = 5
 _MOST_NAMES_WEIGHED: Final = 8
+_LONGEST_SHARED_BY_CHANCE: Final = 5
 
 
 class UnknownWords:
@@ -111,6 +112,8 @@ class UnknownWords:
         is_own_name = entry.name.language == self._speaker.language != self._dictionary.language
         if is_own_name or (token.text == entry.written and not token.text.isascii()):
             return "food"
+        if self._is_little_known(token, entry):
+            return "unknown"
         if token.plain not in self._dictionary.everyday:
             # Brands and chatter bring English and French words into any language.
             foreign = self._speaker.nearness(entry) == Nearness.FOREIGN and not entry.is_translation
@@ -123,6 +126,15 @@ class UnknownWords:
             if self._speaker.rarity(entry.food) < 3 or token.stem in self._first_name(entry.food).split()
             else "unknown"
         )
+
+    def _is_little_known(self, token: Token, entry: Entry) -> bool:
+        """Whether a short name that English only borrowed may as well be a word of the speaker's own language."""
+        if self._speaker.language in WORLDWIDE or self._speaker.nearness(entry) != Nearness.FALLBACK:
+            return False
+        if entry.name.is_proper or len(token.plain) > _LONGEST_SHARED_BY_CHANCE or self._speaker.rarity(entry.food) < 2:
+            return False
+        is_usual = token.stem in key_of(entry.food.name(FALLBACK)).split() and not entry.food.countries
+        return not is_usual and token.plain not in self._vocabulary.dictionary(FALLBACK).everyday
 
     def _first_name(self, food: Food) -> str:
         return key_of(food.name(self._dictionary.language))

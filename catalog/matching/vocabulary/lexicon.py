@@ -75,6 +75,7 @@ class Lexicon:
     elided: tuple[str, ...] = ()
     doubles_words: bool = False
     links: frozenset[str] = frozenset()
+    continuing: frozenset[str] = frozenset()
     forms: Rewrites = Rewrites()
     affixes: Rewrites = Rewrites()
     inflections: Rewrites = Rewrites()
@@ -98,6 +99,10 @@ class Lexicon:
     def is_ordinary(self, word: str) -> bool:
         """Whether `word` is a word of this language that names no food, though no dictionary may hold it."""
         return word in self.ordinary or bool(self.verbs and self.verbs.fullmatch(word))
+
+    def is_detail(self, stems: str) -> bool:
+        """Whether the words are listed as describing a food, even if they also name one."""
+        return stems in self.inflected and self.inflected[stems].kind == "detail"
 
     def agreeing_forms(self, word: str) -> tuple[str, ...]:
         """A word, and its other genders and numbers if it ends like a participle: grillé, grillées."""
@@ -125,6 +130,7 @@ def load_lexicon(language: str) -> Lexicon:
         elided=tuple(tables.get("elided", ())),
         doubles_words=tables.get("doubles_words", False),
         links=frozenset(map(fold, tables["grammar"].get("link", "").split())),
+        continuing=frozenset(map(key_of, tables.get("continuing", "").split())),
         affixes=Rewrites.from_table(tables.get("affixes", {})),
         forms=Rewrites.from_table(tables.get("forms", {})),
         inflections=Rewrites.from_table(tables.get("inflections", {})),

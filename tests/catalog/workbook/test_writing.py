@@ -5,6 +5,7 @@ from openpyxl import load_workbook
 
 from catalog.builtin import builtin_catalogue, builtin_probes, builtin_rows
 from catalog.food import FOOD_GROUPS, TAGS
+from catalog.matching.matcher import Matcher
 from catalog.rows import COLUMNS
 from catalog.workbook.reading import read_workbook
 from catalog.workbook.writing import workbook_bytes
@@ -16,6 +17,20 @@ def test_an_unedited_export_is_the_builtin_catalogue():
     report = read_workbook(path)
     assert (report.errors, report.warnings, report.added, report.changed) == ([], [], [], [])
     assert report.catalogue.version == builtin_catalogue().version
+
+
+def test_an_edited_export_keeps_the_names_in_other_scripts():
+    rows = [row | {"en": "spud", "group": "none"} for row in builtin_rows() if row["id"] == "potato"]
+    path = Path("foods.xlsx")
+    path.write_bytes(workbook_bytes(rows))
+    matcher = Matcher(read_workbook(path).catalogue)
+    for language, name in (("hi", "आलू"), ("ar", "بطاطس")):
+        (mention,) = matcher.read(name, language)
+        assert (mention.status, mention.candidates[0].food.id, mention.candidates[0].group) == (
+            "sure",
+            "potato",
+            "none",
+        )
 
 
 def test_the_first_sheet_is_a_header_and_rows_of_text():
