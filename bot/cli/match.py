@@ -56,7 +56,7 @@ def match(
     for number, line in enumerate(sys.stdin.buffer, start=1):
         message = line.decode("utf-8-sig", errors="replace").rstrip("\r\n")
         try:
-            foods, refusal = list(_eaten(read(message, cues, find_foods).hers)), {}
+            foods, refusal = list(_eaten(read(message, cues, find_foods).eaten)), {}
             stages = matcher.explain(message, lang, country).stages if explain else []
         except TooMuchTextError as error:
             # The other lines are still answered, each on its own line of output.

@@ -122,7 +122,7 @@ def _is_aside(turn: Turn, question: Question, text: str) -> bool:
     state, reading = turn.state, turn.read(text)
     if reading.introduces_someone and state.consent == "given" and state.mode == "self" and question.name != "identity":
         state.may_be_someone_else = True
-        if any(told.mention.status == "sure" for told in reading.hers):
+        if any(told.mention.status == "sure" for told in reading.eaten):
             turn.note("identity.send_again")
         return True
     if reading.topic is None or menu.chosen(turn, question, text):

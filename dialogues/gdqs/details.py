@@ -103,7 +103,7 @@ def _ask_one(turn: Turn, topic: Extra, items: list[Item]) -> Question:
 def _named(turn: Turn, items: list[Item]) -> str:
     """The foods' names, each with its meal if the question is not about every time that she had it."""
     others = [item for item in turn.state.day.foods if item not in items]
-    return ", ".join(
+    return turn.voice.listed(
         dict.fromkeys(
             with_occasion(turn, item) if any(map(item.same_food, others)) else turn.voice.echo(item.words)
             for item in items
@@ -163,7 +163,7 @@ def _write(turn: Turn, topics: dict[Extra, list[Item]], text: str) -> bool:
     if len(topics) == 1 and not said and reading.opens_with("yes", "no") and not reading.has("but"):
         # With one topic, a leading yes or no answers it: "Yes, 2 spoons".
         said = dict.fromkeys(topics, reading.opens_with("yes"))
-    sure = [told.mention for told in reading.hers if told.mention.status == "sure"]
+    sure = [told.mention for told in reading.eaten if told.mention.status == "sure"]
     others = [mention for mention in sure if not extra_named(mention) and not items_named(turn, mention)]
     if not said or others or (len(topics) > 1 and reading.has("number") and not any(m.amount for m in sure)):
         return False

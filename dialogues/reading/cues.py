@@ -60,9 +60,10 @@ class Cues:
     verb_endings: tuple[str, ...]
     # The phrases that only the English lists hold.
     borrowed: frozenset[tuple[str, ...]]
-    # These four fields are explained under `words.grammar`.
+    # These five fields are explained under `words.grammar`.
     is_verb_final: bool
     postpositions: frozenset[tuple[str, ...]]
+    closing: frozenset[tuple[str, ...]]
     prefixes: tuple[str, ...]
     suffixes: tuple[str, ...]
 
@@ -95,6 +96,7 @@ class Cues:
             borrowed=frozenset(borrowed.keys() - own.keys()),
             is_verb_final=wording.is_verb_final,
             postpositions=frozenset(_phrases(grammar("postpositions"))),
+            closing=frozenset(_phrases(grammar("closing"))),
             prefixes=words_of(grammar("prefixes")),
             suffixes=words_of(grammar("suffixes")),
         )

@@ -65,7 +65,7 @@ class Reading:
         return False
 
     @property
-    def hers(self) -> list[Told]:
+    def eaten(self) -> list[Told]:
         """The foods that the respondent ate, or may have eaten."""
         return [told for told in self.foods if told.may_be_eaten]
 

@@ -1,11 +1,11 @@
-"""Putting the words of a verb-final language in the order that the rest of the reader expects.
+"""Putting the words of another language in the order that the rest of the reader expects.
 
 "Son egg ate, I rice not ate" becomes "son ate egg, I not ate rice", and "tea with" becomes "with tea".
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import Final
 
 from dialogues.reading.clauses import PEOPLE
@@ -14,7 +14,8 @@ from dialogues.reading.phrases import holds_words, words_of
 from dialogues.reading.tokens import Token
 
 _ACTIONS: Final = ("eat", "provide", "not_eaten", "remove", "swap", "forgot")
-_ENDS: Final = ("stop", "question_mark", "colon", "but", "then", "sorry", "meant", "not", *_ACTIONS)
+_STOPS: Final = ("stop", "question_mark", "colon", "but", "then", "sorry", "meant")
+_ENDS: Final = (*_STOPS, "not", *_ACTIONS)
 _BEFORE_NOUN: Final = ("the", "number", "count_word")
 # This token ends a clause as a comma does, and no later verb reaches across it.
 _BREAK: Final = Token((0, 0), frozenset({"comma"}))
@@ -29,6 +30,7 @@ def in_english_order(tokens: Sequence[Token], text: str, cues: Cues) -> list[Tok
         is_own = cues.is_verb_final and words_of(text[slice(*token.span)]) not in cues.borrowed
         return is_own and token.has("not", "was", *_ACTIONS) and not is_postposition(token)
 
+    tokens = _with_denials_closed(tokens, text, cues) if cues.closing else tokens
     order = _Order(cues.language)
     for are_verbs, run in groupby(tokens, key=is_verb):
         if are_verbs:
@@ -38,6 +40,30 @@ def in_english_order(tokens: Sequence[Token], text: str, cues: Cues) -> list[Tok
             for token in run:
                 order.add(token, is_postposition=is_postposition(token))
     return order.tokens
+
+
+def _with_denials_closed(tokens: Sequence[Token], text: str, cues: Cues) -> list[Token]:
+    """Ends the clause at the second half of a denial, which would otherwise deny the next food.
+
+    "Not fish not meat was" is meat, but "tea not sugar not milk" has two denials.
+    """
+    closed, opener = list(tokens), None
+    for at, token in enumerate(tokens):
+        if opener is None or words_of(text[slice(*token.span)]) not in cues.closing:
+            opener = at if token.has("no") else None if token.has("comma", *_STOPS) else opener
+            continue
+        rest = list(takewhile(lambda each: not each.has("comma", "no", *_STOPS), tokens[at + 1 :]))
+        # "Only" may also speak of a food before the denials.
+        marks = ("was", "only") if tokens[opener].has("not") or not (opener and tokens[opener - 1].foods) else ("was",)
+        is_affirmed = any(each.has(*marks) for each in rest)
+        if not (rest and rest[0].foods):
+            opener = None
+        elif is_affirmed or tokens[opener].has("not"):
+            closed[at : at + 1 + len(rest)] = [_BREAK, *(rest if is_affirmed else map(_in_doubt, rest))]
+            opener = None
+        else:
+            opener = at
+    return closed
 
 
 class _Order:

@@ -39,7 +39,7 @@ def acts_of(turn: Turn, reading: Reading, meal: Occasion | None = None) -> list[
     )
     removals = [act for act in removals if not (describes and act.told.stance == "without" and _is_extra(act))]
     gone = [item for act in removals for item in act.items]
-    acts = [_addition(turn, reading, told, gone, meal) for told in reading.hers]
+    acts = [_addition(turn, reading, told, gone, meal) for told in reading.eaten]
     if any(act.kind == "add" for act in acts) and not reading.has("was", "only", "no"):
         # In a list of new foods, "2 chapatis" may be two more, and a food at another meal is a new one.
         acts = [Act("add", a.told) if a.kind == "move" and not a.told.clause.has("move", "the") else a for a in acts]
@@ -132,11 +132,12 @@ def _is_same_food(turn: Turn, item: Item, mention: Mention) -> bool:
     if item.food is None or mention.status != "sure":
         return False
     best = mention.candidates[0]
-    if item.food.id == best.food.id:
-        # A general word such as "cake" covers many foods, unless both are just its names, perhaps in two scripts.
-        names = {singular(name.text) for name in best.food.every_name(turn.state.language)}
-        if not item.has_tag("head") or {singular(item.words), singular(mention.words)} <= names:
-            return True
+    # A general word such as "cake" covers many foods, unless both are just its names, in any form or script.
+    if item.food.id == best.food.id and (
+        not item.has_tag("head")
+        or (mention.name_only and [each.name_only for each in turn.read_foods(item.words)] == [True])
+    ):
+        return True
     entry = turn.entry_of(item)
     groups = {item.group, *possible_groups(entry.probes if entry else ())}
     is_named = holds_words(mention.words, item.words) or holds_words(item.words, mention.words)

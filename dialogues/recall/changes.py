@@ -24,7 +24,7 @@ def change_day(turn: Turn, reading: Reading, meal: Occasion | None = None) -> bo
     if len(removals) > 1 and reading.has("unknown"):
         # She is asked which to remove, since the unknown words may say to keep one.
         day.removing += ids(item for act in removals for item in act.items)
-        acts = [act for act in acts_of(turn, replace(reading, foods=tuple(reading.hers))) if act.kind != "repeat"]
+        acts = [act for act in acts_of(turn, replace(reading, foods=tuple(reading.eaten))) if act.kind != "repeat"]
     gone = [item for act in acts if act.kind == "remove" for item in _remove(turn, act)]
     new = [act for act in acts if act.kind == "add"]
     is_called_correction = turn.state.question == "meal_or_correction"
@@ -83,7 +83,7 @@ def _add(turn: Turn, acts: Sequence[Act], meal: Occasion | None) -> None:
     day.occasions |= {item.occasion: "told" for item in added if item.occasion}
     if known := [item for item in added if item.food and not item.doubt and not item.stray]:
         named = (with_occasion(turn, item) if item.occasion else turn.voice.echo(item.words) for item in known)
-        turn.note("correction.added", foods=", ".join(named))
+        turn.note("correction.added", foods=turn.voice.listed(named))
 
 
 def _add_parts(turn: Turn, act: Act) -> None:
@@ -140,7 +140,7 @@ def move(turn: Turn, items: Sequence[Item], occasion: Occasion) -> None:
         # Her answer for that meal was about another, so it is still to be asked.
         if turn.state.question == "occasion":
             day.occasions.pop(emptied, None)
-    turn.note("correction.moved", foods=", ".join(with_occasion(turn, item) for item in items))
+    turn.note("correction.moved", foods=turn.voice.listed(with_occasion(turn, item) for item in items))
 
 
 def _move_last_told(turn: Turn, reading: Reading) -> bool:

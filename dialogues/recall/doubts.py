@@ -65,7 +65,7 @@ def ask_why_repeated(turn: Turn) -> Question | None:
     if new.occasion and len(earlier) == 1:
         choices.append(Choice("move", turn.say("doubt.move", occasion=occasion_name(turn, new.occasion))))
     choices.append(turn.choice(NONE, "doubt.keep", "nothing", "done"))
-    listed = ", ".join(dict.fromkeys(with_occasion(turn, item) for item in earlier))
+    listed = turn.voice.listed(dict.fromkeys(with_occasion(turn, item) for item in earlier))
 
     def write(text: str) -> bool:
         """Takes a reply that ends in a removal: "no, don't add it, take it off"."""
@@ -82,11 +82,15 @@ def _is_scored(item: Item) -> bool:
 
 
 def _occasion_by_clock(text: str) -> Occasion | None:
-    """The occasion of a time such as "5:30", "2am" or "17h". A bare hour under 6 is taken to be after noon."""
+    """The occasion of a time such as "5:30", "2am" or "17h".
+
+    An hour under 6 is taken to be after noon, unless it is written as on a 24-hour clock: "05:30", "5h".
+    """
     if not (clock := _CLOCK.search(text)):
         return None
     hour, half = int(clock["hour"]), (clock["half"] or "").lower()
-    hour = hour % 12 + 12 * (half == "pm") if half else hour + 12 * (0 < hour < 6)
+    is_24_hour = clock[0].startswith("0") or "h" in clock[0].lower()
+    hour = hour % 12 + 12 * (half == "pm") if half else hour + 12 * (hour < 6 and not is_24_hour)
     return next((occasion for start, occasion in reversed(_STARTS) if hour >= start), "evening_snack")
 
 
@@ -107,9 +111,9 @@ def ask_when(turn: Turn, matters: Callable[[Item], bool] = _is_scored) -> Questi
         names = [token for token in reading.tokens if token.has(*MEAL_NAMES)]
         if names:
             place(reading.meals[0] if reading.meals else occasions_of(names[0])[0])
-        elif not (reading.hers and reading.hers[0].mention.status == "sure") and not text.isdecimal():
+        elif not (reading.eaten and reading.eaten[0].mention.status == "sure") and not text.isdecimal():
             # Any other reply leaves the time unknown, since asking again is not worth her patience.
-            place(_occasion_by_clock(text))
+            place(_occasion_by_clock(reading.text))
         return items[0].occasion is not None or items[0].time_forgotten
 
     choices = [Choice(occasion, occasion_name(turn, occasion).capitalize()) for occasion in occasions]

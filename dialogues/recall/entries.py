@@ -1,12 +1,14 @@
 """Turning what the matcher found into the day's items."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from rapidfuzz import fuzz, process
 
 from catalog.food import NOT_SCORED, Food
+from catalog.matching.vocabulary.languages import WORLDWIDE
 from catalog.mention import Candidate, Mention, TooMuchTextError
+from catalog.names import Name
 from catalog.scripts import is_latin
 from dialogues.engine.question import Turn
 from dialogues.reading.message import Told
@@ -18,7 +20,8 @@ MOST_ITEMS = 200
 MOST_CANDIDATES = 5
 _BASES = {"onion", "tomato"}
 _DQQ_MILK = 25
-_ALL_BUT_TYPED = 60
+_CLOSE = 60
+_ALL_BUT_TYPED = 80
 MILK_GROUPS = ("high_fat_dairy", "low_fat_dairy")
 
 
@@ -40,12 +43,18 @@ def facts_of(turn: Turn, candidate: Candidate, words: str = "") -> FoodFacts:
 
 
 def _known_name(turn: Turn, food: Food, words: str) -> str | None:
-    """The food's name in her language, or else a name in another that is close to what she typed."""
-    if name := food.own_name(turn.state.language):
-        return name
-    names = [name.text for name in food.names]
-    close = process.extractOne(words, names, scorer=fuzz.ratio, processor=singular, score_cutoff=_ALL_BUT_TYPED)
-    return close[0] if close else None
+    """The food's name in her language, or a local name close to her words, or her words if they all but name it."""
+
+    def closest(names: Iterable[Name], least: int) -> str | None:
+        texts = [name.text for name in names]
+        close = process.extractOne(words, texts, scorer=fuzz.ratio, processor=singular, score_cutoff=least)
+        return close[0] if close else None
+
+    return (
+        food.own_name(turn.state.language)
+        or closest((name for name in food.names if name.language not in WORLDWIDE), _CLOSE)
+        or (words if closest(food.names, _ALL_BUT_TYPED) else None)
+    )
 
 
 def offers_for(turn: Turn, mention: Mention) -> tuple[FoodFacts, ...]:

@@ -45,9 +45,9 @@ class Recall(Instrument):
             return change_day(turn, reading, meal)
         if name == "ingredients" and acts and acts[0].kind == "locate" and acts[0].items[0].parts_known:
             return change_day(turn, reading, meal)
-        if reading.hers and (reading.opens_with("forgot") or (is_recalling and _goes_on(turn, reading))):
+        if reading.eaten and (reading.opens_with("forgot") or (is_recalling and _goes_on(turn, reading))):
             return change_day(turn, reading, meal)
-        if name not in _RENAMING and reading.hers and (reading.opens_with("meant") or text.startswith("*")):
+        if name not in _RENAMING and reading.eaten and (reading.opens_with("meant") or text.startswith("*")):
             return change_day(turn, reading, meal)
         return name == "occasion" and not reading.opens_with("same") and _corrects_earlier_meal(turn, reading)
 
@@ -66,7 +66,7 @@ class Recall(Instrument):
     def is_worth_telling(self, context: Context, state: State, text: str) -> bool:
         known = {words_of(item.words) for item in state.day.foods}
         with suppress(TooMuchTextError):
-            foods = Turn(context, state, state, state.updated_at).read(text).hers if state.status == "open" else ()
+            foods = Turn(context, state, state, state.updated_at).read(text).eaten if state.status == "open" else ()
             return any(words_of(told.mention.words) not in known for told in foods)
         return False
 
@@ -86,7 +86,7 @@ def _corrects_earlier_meal(turn: Turn, reading: Reading) -> bool:
     taken_back = [a for a in acts if a.kind == "remove" and a.items and (a.told.stance != "without" or is_sorry)]
     if taken_back and (is_sorry or any(a.told.clause.has("not", "was") for a in taken_back)):
         are_denied = all(a.told.stance == "denied" and not a.told.clause.has("eat", "not_eaten") for a in taken_back)
-        if is_sorry or not reading.hers or are_denied:
+        if is_sorry or not reading.eaten or are_denied:
             return change_day(turn, reading, meal)
     if reading.opens_with("also", "and") and any(a.kind == "locate" for a in acts):
         # She adds to an earlier meal: "oh and I had toast with the eggs".

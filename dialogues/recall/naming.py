@@ -58,7 +58,7 @@ def described(turn: Turn, item: Item) -> str:
 
 
 def all_described(turn: Turn, items: Iterable[Item]) -> str:
-    return ", ".join(dict.fromkeys(described(turn, item) for item in items if not item.stray))
+    return turn.voice.listed(dict.fromkeys(described(turn, item) for item in items if not item.stray))
 
 
 def names_of(turn: Turn, items: Iterable[Item]) -> str:
@@ -66,4 +66,4 @@ def names_of(turn: Turn, items: Iterable[Item]) -> str:
     for item in items:
         name = name_of(turn, item)
         distinct.setdefault(singular(name) or name, name)
-    return ", ".join(distinct.values())
+    return turn.voice.listed(distinct.values())

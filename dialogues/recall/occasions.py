@@ -51,7 +51,7 @@ def _write(turn: Turn, current: Occasion, text: str) -> bool:
     if _needs_more(turn, current, reading):
         # The reply changes nothing. "I don't remember" counts as a miss, so that a second one is accepted.
         return reading.answer != "unsure"
-    check_room(day, sum(1 + len(told.mention.parts) for told in reading.hers))
+    check_room(day, sum(1 + len(told.mention.parts) for told in reading.eaten))
     was_left, added = occasions_left(turn), []
     for occasion in dict.fromkeys(each for told in reading.foods for each in told.occasions or (current,)):
         foods = [told for told in reading.foods if occasion in (told.occasions or (current,))]
@@ -110,12 +110,12 @@ def _echo(turn: Turn, current: Occasion, added: list[Item], empty: list[Occasion
         for each in empty
     ]
     if names:
-        turn.note("occasion.noted_foods", foods=", ".join(dict.fromkeys(names)))
+        turn.note("occasion.noted_foods", foods=turn.voice.listed(dict.fromkeys(names)))
 
 
 def _needs_more(turn: Turn, current: Occasion, reading: Reading) -> bool:
     """Prompts her again after a reply that is understood, but is not yet the meal."""
-    if reading.hers:
+    if reading.eaten:
         return False
     is_unsure = reading.answer == "unsure" and current in MAIN_MEALS
     if (reading.answer == "yes" and not reading.has("excuse")) or reading.has("leftovers", "same"):

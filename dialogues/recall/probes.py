@@ -81,7 +81,7 @@ def _pick(probe: Probe, items: list[Item], value: str) -> None:
 def _rename(turn: Turn, items: list[Item], text: str) -> bool:
     """Takes a reply that names another food altogether, such as "soy milk" to a probe about milk."""
     reading = turn.read(text)
-    mentions = [told.mention for told in reading.hers]
+    mentions = [told.mention for told in reading.eaten]
     is_settled = len(mentions) == 1 and mentions[0].status == "sure" and mentions[0].candidates[0].group
     is_meant = is_settled and (holds_words(mentions[0].words, items[0].words) or reading.has("meant", "it_was"))
     return bool(is_meant) and retype(turn, items, text)

@@ -75,7 +75,7 @@ def _ask_about(unknown: list[Item]) -> None:
 def _change(turn: Turn, text: str) -> bool:
     day, reading = turn.state.day, turn.read(text)
     acts = acts_of(turn, reading)
-    named = {singular(told.mention.words) for told in reading.hers}
+    named = {singular(told.mention.words) for told in reading.eaten}
     if unknown := [item for item in day.foods if item.stray and singular(item.words) in named]:
         day.review = "again"
         return _name_unknown_words(turn, unknown, reading)
@@ -115,7 +115,7 @@ def _is_yes_with_remark(reading: Reading) -> bool:
 
 def _name_unknown_words(turn: Turn, unknown: list[Item], reading: Reading) -> bool:
     """Takes a reply that repeats an unknown word, perhaps saying what it is: "mukimo is potatoes"."""
-    day, known = turn.state.day, [told for told in reading.hers if told.mention.status == "sure"]
+    day, known = turn.state.day, [told for told in reading.eaten if told.mention.status == "sure"]
     if len(unknown) == 1 and known and reading.has("was", "colon", "should_be"):
         for item in add_told(turn, known, unknown[0].occasion, day.dish_of(unknown[0])):
             item.first_words = unknown[0].words

@@ -67,7 +67,7 @@ def retype(turn: Turn, items: list[Item], text: str) -> bool:
         for item in items:
             drop(turn, item)
         return True
-    mentions = [told.mention for told in reading.hers if words_of(told.mention.words) != words_of(items[0].words)]
+    mentions = [told.mention for told in reading.eaten if words_of(told.mention.words) != words_of(items[0].words)]
     if not mentions and reading.has("was"):
         # A reply such as "it was green" adds details to her first words.
         details = [text[slice(*t.span)] for t in reading.tokens if t.is_other_word]

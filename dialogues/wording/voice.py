@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from string import ascii_uppercase
 
-from catalog.scripts import NON_LATIN
+from catalog.scripts import NON_LATIN, comma_of
 from dialogues.reading.phrases import Phrases
 from dialogues.wording.gsm import to_gsm
 from dialogues.wording.texts import PLACEHOLDER, SMS_SUFFIX, Wording
@@ -66,7 +66,11 @@ class Voice:
         distinct: dict[str, str] = {}
         for name in names:
             distinct.setdefault(name.casefold(), self.echo(name))
-        return ", ".join(distinct.values())
+        return self.listed(distinct.values())
+
+    def listed(self, texts: Iterable[str]) -> str:
+        """The texts in a row, with the comma of the language's script."""
+        return f"{comma_of(self.wording.texts['common.yes'])} ".join(texts)
 
     def directed(self, text: str) -> str:
         """The text with the invisible marks that keep right-to-left lines in order. SMS gets none, since each costs."""

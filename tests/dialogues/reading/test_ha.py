@@ -28,6 +28,10 @@ def words(talk):
         ("ban ci shinkafa da yawa ba", ["shinkafa"]),
         ("kaza ce ba kifi ba", ["kaza"]),
         ("tuwo ba nama", ["tuwo"]),
+        ("ba kifi ba nama ne", ["nama"]),
+        ("ban ci nama ba kifi kawai", ["kifi"]),
+        ("tuwo ba kifi ba nama", ["tuwo"]),
+        ("tuwo ba kifi ba nama kawai", ["tuwo"]),
         ("yarona ya ci kwai ni na ci ayaba", ["ayaba"]),
         ("na dafa wa yara indomi", []),
         ("na dafa kifi amma ban ci ba", []),
@@ -39,6 +43,10 @@ def words(talk):
 )
 def test_only_what_the_respondent_ate_is_kept(reply, eaten):
     assert words(chat(reply)) == eaten
+
+
+def test_a_bare_food_after_a_whole_denial_is_asked_about():
+    assert chat("ban ci nama ba kifi").until("eaten").question == "eaten"
 
 
 def test_a_cup_is_not_taken_for_coffee():
