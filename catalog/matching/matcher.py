@@ -49,6 +49,10 @@ class Matcher:
                 self._by_languages[languages] = vocabulary, Details(self._catalogue, vocabulary)
         return self._by_languages[languages]
 
+    def digit_letters(self, language: str, country: str | None = None) -> frozenset[str]:
+        """The digits that stand for letters when that language is romanised."""
+        return self.prepare(language, country)[0].lexicon(language).digit_letters
+
     def read(self, text: str, language: str, country: str | None = None) -> tuple[Mention, ...]:
         """The foods of a message, in its order. Raises TooMuchTextError past either limit."""
         return self.match(text, language, country).mentions

@@ -76,8 +76,8 @@ def fold(word: str) -> str:
 
 
 def is_spelt(plain: str) -> bool:
-    """Whether a folded word is all letters. `isalpha` alone would refuse the vowel signs of other scripts."""
-    return plain.isalpha() or not plain.isascii()
+    """Whether a folded word is all letters, counting other scripts' vowel signs and the digits of "ta3meya"."""
+    return (plain.isalnum() and not plain.isdecimal()) or not plain.isascii()
 
 
 def singular(word: str) -> str:

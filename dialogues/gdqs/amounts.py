@@ -28,9 +28,13 @@ _EATEN_BY_THE_PIECE = (
 _PIECE_GRAMS = 80
 _MADE_UP_FROM_POWDER = 4
 _MOST_OTHER_WORDS = 6
+# Measures are round figures: the "2 tablespoons" that describe a cube of 32 ml are read as 30.
+_ROUNDING_OF_MEASURES = 0.07
 _SIGNS = re.compile(r"[,.;](?!\d)")
 # "A1" may be a choice or a count.
 _LETTER_AND_DIGIT = re.compile(r"[a-d]\W*\d+|\d+\W*[a-d]", re.IGNORECASE)
+# In "not A" and "A or B", the letters are choices, and "A" is no count.
+_LETTER_AFTER_WORDS = re.compile(r"\w +[A-D]\b(?![’'])")
 
 
 def foods_of(turn: Turn, group: str, items: list[Item]) -> str:
@@ -157,7 +161,8 @@ def amount_in(turn: Turn, group: str, items: list[Item], text: str) -> Amount | 
     quantity = quantity_in(turn, blanked(text, (told.mention.span for told in named))) or quantity_in(turn, text)
     if quantity is None or reading.has("other", "not_eaten") or len(words_of(quantity.rest)) > _MOST_OTHER_WORDS:
         return None
-    if turn.words("amount.repeated").find(text) or _LETTER_AND_DIGIT.fullmatch(text):
+    names_a_choice = quantity.unit is None and not named and _LETTER_AFTER_WORDS.search(text)
+    if turn.words("amount.repeated").find(text) or _LETTER_AND_DIGIT.fullmatch(text) or names_a_choice:
         return None
     # Half a leek is a small amount, but half a chicken is not.
     is_piece = (named or quantity.size != 1) and (quantity.count >= 1 or group.endswith("vegetables"))
@@ -174,9 +179,11 @@ def amount_in(turn: Turn, group: str, items: list[Item], text: str) -> Amount | 
     ):
         # A cup of milky tea does not tell how much milk was in it.
         return None
-    if quantity.unit in ("spoon", "teaspoon") and all(item.has_tag("powder") for item in items):
+    names_powder = any("powder" in told.mention.candidates[0].food.tags for told in sure)
+    if quantity.unit in ("spoon", "teaspoon") and (names_powder or all(item.has_tag("powder") for item in items)):
         # Nobody measures a drink in spoons, so they are of the powder.
         grams *= _MADE_UP_FROM_POWDER
+    grams = _in_line_with_cubes(group, quantity, grams)
     cutoffs = GROUPS[group].cutoffs_g
     level = level_of_grams(grams, cutoffs)
     is_one_meal = bool(reading.meals) and len({item.occasion for item in items}) > len({*reading.meals})
@@ -189,6 +196,16 @@ def amount_in(turn: Turn, group: str, items: list[Item], text: str) -> Amount | 
     if isinf(grams):
         return Amount("brief", ids(items), level=len(cutoffs)) if len(cutoffs) == 2 else None
     return Amount("stated", ids(items), grams=grams)
+
+
+def _in_line_with_cubes(group: str, quantity: Quantity, grams: float) -> float:
+    """Lifts a measure over a cut-off if it is as much as our questions say that the cut-off's cube is."""
+    if quantity.unit not in ML or quantity.unit in ("ml", "cl") or quantity.bound:
+        return grams
+    facts = GROUPS[group]
+    ml = grams / facts.density_g_per_ml
+    reached = sum(ml >= BY_CUBE[cube].ml * (1 - _ROUNDING_OF_MEASURES) for cube in facts.cutoff_cubes)
+    return facts.cutoffs_g[reached - 1] + 1 if reached > level_of_grams(grams, facts.cutoffs_g) else grams
 
 
 def _groups_of(told: Told) -> tuple[str, ...]:

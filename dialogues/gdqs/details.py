@@ -3,10 +3,13 @@
 One list of statements covers them all, and she ticks those that are true.
 """
 
+import re
+
 from catalog.food import NOT_SCORED
 from dialogues.engine.question import NONE, Choice, Question, Turn, lines
-from dialogues.gdqs.frying import could_be_fried, is_often_fried
+from dialogues.gdqs.frying import could_be_fried, is_often_fried, named_as_fried, take_as_fried
 from dialogues.gdqs.result import oil_is_high
+from dialogues.reading import menu
 from dialogues.recall.acts import items_named
 from dialogues.recall.day import Day, Extra, Item, by_food, ids
 from dialogues.recall.entries import MILK_GROUPS, add_food, extra_named
@@ -21,6 +24,7 @@ from dialogues.recall.probes import (
 )
 
 MOST_STATEMENTS = 8
+_NUMBERS_THEN_WORDS = re.compile(r"(?P<numbers>(?:\d+[ ,]+)+)(?P<words>\D+)")
 _EATEN_WITHOUT_OIL = (
     *("citrus_fruits", "deep_orange_fruits", "other_fruits", "sweets", "nuts_seeds", "hard_cheese"),
     *("juice", "sugar_sweetened_beverages", NOT_SCORED, *MILK_GROUPS),
@@ -66,14 +70,26 @@ def ask_details(turn: Turn) -> Question | None:
         choices.append(
             Choice(DIFFERED, turn.say("extras.differed", foods=names_of(turn, twice)), turn.words("differed"))
         )
-    return Question(
+    question = Question(
         "extras",
         about=([ids(items) for items in foods], [ids(items) for items in topics.values()]),
         text=lines(turn.say("extras.ask_all"), turn.say("common.several")),
         choices=[*choices, turn.choice(NONE, "common.none", "nothing", "no")],
         pick=pick,
-        write=write,
+        write=lambda text: _pick_with_fried_foods(turn, question, text) or write(text),
     )
+    return question
+
+
+def _pick_with_fried_foods(turn: Turn, question: Question, text: str) -> bool:
+    """Takes "3 the fish", where 3 is the statement about frying."""
+    parts = _NUMBERS_THEN_WORDS.fullmatch(text)
+    picked = menu.chosen(turn, question, parts["numbers"]) if parts else None
+    if not (parts and picked and picked[-1].value == "frying" and (fried := named_as_fried(turn, parts["words"]))):
+        return False
+    question.pick([choice.value for choice in picked])
+    take_as_fried(turn.state.day, fried)
+    return True
 
 
 def _settle_foods(turn: Turn, foods: list[list[Item]], values: list[str]) -> None:
@@ -169,6 +185,8 @@ def _write(turn: Turn, topics: dict[Extra, list[Item]], text: str) -> bool:
         return False
     answered = topics if reading.has("only") else {extra: topics[extra] for extra in said}
     _pick(turn, answered, [extra for extra, had in said.items() if had])
+    if len(topics) == 1 and said.get("frying") and (fried := named_as_fried(turn, text)):
+        take_as_fried(turn.state.day, fried)
     return True
 
 

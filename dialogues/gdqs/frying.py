@@ -40,6 +40,19 @@ def is_often_fried(item: Item) -> bool:
     return item.frying == "possible" or bool(item.food and item.food.fried == "sometimes")
 
 
+def named_as_fried(turn: Turn, text: str) -> list[Item]:
+    """The foods on her list that the text names, if it names no others and each could have been fried."""
+    named = [items_named(turn, told.mention) if told.may_be_eaten else [] for told in turn.read(text).foods]
+    possible = [[item for item in items if item in could_be_fried(turn.state.day)] for items in named]
+    return [item for items in possible for item in items] if all(possible) else []
+
+
+def take_as_fried(day: Day, items: list[Item]) -> None:
+    day.finding_fried = None
+    for item in items:
+        item.frying = item.source or "deep"
+
+
 def ask_which_fried(turn: Turn) -> Question | None:
     day = turn.state.day
     if not day.finding_fried or not (items := could_be_fried(day)):

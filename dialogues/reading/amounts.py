@@ -23,6 +23,7 @@ _SIZES: Final[Mapping[str, float]] = {"small": 0.7, "large": 1.3}
 _OTHERS = ("one", "whole", "and_a_half", "plenty", "slice", "piece", "cube")
 _FIGURE = re.compile(r"(?:(\d{1,3}) )?(\d)\s?/\s?([1-9])(?!\d)|\d{1,5}(?:[.,]\d\d?(?!\d))?|[½¼¾]")
 _SIZED = re.compile(rf"(?<![\d/])(\d{{1,5}}(?:[.,]\d\d?)?) ?({LETTER}+)")
+_LATIN_LETTER = re.compile("[A-Za-z]")
 _EXACT = ("litre", "cl", "ml", *GRAMS)
 _FRACTIONS = {"½": 0.5, "¼": 0.25, "¾": 0.75}
 
@@ -43,7 +44,7 @@ def quantity_in(turn: Turn, text: str) -> Quantity | None:
     """The one amount in the text, or None. "2 or 3 spoons" takes the middle, but "a cup and 2 spoons" is two."""
     if stated := _with_its_size(turn, text):
         return stated
-    figures = list(_FIGURE.finditer(text))
+    figures = [figure for figure in _FIGURE.finditer(text) if not _is_a_letter(turn, figure)]
     rest = blanked(text, (figure.span() for figure in figures))
     found = _longest_first(turn, rest)
     names = [name for name, _ in found]
@@ -74,6 +75,15 @@ def quantity_in(turn: Turn, text: str) -> Quantity | None:
         bound="less" if bound == "less" else "more" if bound else None,
         rest=turn.words("less", "more").without(rest),
     )
+
+
+def _is_a_letter(turn: Turn, figure: re.Match[str]) -> bool:
+    """Whether the digit spells a word, as in "wa7da", and is no count run together with its measure."""
+    if figure[0] not in turn.context.matcher.digit_letters(turn.state.language, turn.state.country):
+        return False
+    before, after = figure.string[: figure.start()][-1:], figure.string[figure.end() :]
+    measures = turn.words(*(f"amount.{name}" for name in (*ML, *GRAMS, "slice", "piece")))
+    return _LATIN_LETTER.match(before) is not None or bool(_LATIN_LETTER.match(after) and not measures.starts(after))
 
 
 def _with_its_size(turn: Turn, text: str) -> Quantity | None:

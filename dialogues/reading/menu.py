@@ -21,6 +21,7 @@ _WITH_REMARK = (
     re.compile(rf"(?P<choice>[^.,;!\n]{{1,12}})(?P<sign>[.,;!\n]+\s*)(?P<remark>{LETTER}++\W+\w.*)", re.DOTALL),
     re.compile(rf"(?P<remark>.*{LETTER}{{2}})(?P<sign> *[.,;] *(?:{LETTER}+ )?)(?P<choice>[A-J])\.?", re.DOTALL),
     re.compile(rf"(?P<remark>\D*{LETTER}{{2}})(?P<sign> *[.!] +)(?P<choice>{_KEYS})\.?", re.DOTALL),
+    re.compile(rf"(?P<remark>(?:{LETTER}{{2,}} +)*{LETTER}{{2,}})(?P<sign> +)(?P<choice>[A-H])\.?"),
 )
 _BARE_NUMBER = re.compile(r"\b\d+\s*(?:[,.;]|$)")
 _WORDED_RANGE = re.compile(rf"\b(\d\d?) +({LETTER}+) +(\d\d?)\b")
@@ -54,16 +55,30 @@ def chosen_with_remark(turn: Turn, question: Question, text: str) -> tuple[list[
         remark, reading = parts["remark"], turn.read(parts["remark"])
         is_set_apart = bool(parts["sign"].strip())
         # In "2 eggs" and "A handful", the first word belongs to the rest.
-        is_amount = not is_set_apart and any(
+        changes_choice = not is_set_apart and any(
             m.amount and m.amount.words for m in turn.read_foods(text)[:1] if m.span[0] <= parts.start("remark")
         )
-        is_amount = is_amount or (not is_set_apart and _starts_with_measure(turn, remark))
+        changes_choice = changes_choice or (not is_set_apart and _starts_with_measure(turn, remark))
+        if not is_set_apart and parts.start("remark") == 0:
+            is_lowest = not question.takes_several and choices[0] is question.choices[0]
+            changes_choice = _may_qualify(turn, remark, is_lowest=is_lowest)
         other = chosen(turn, question, remark)
         has_more_keys = bool(_BARE_NUMBER.search(remark)) or reading.opens_with("or")
         has_more_keys = has_more_keys or (reading.opens_with("and") and not reading.has("was"))
-        if not (is_amount or has_more_keys or reading.has("sorry", "meant", "except") or other not in (None, choices)):
+        if not (
+            changes_choice or has_more_keys or reading.has("sorry", "meant", "except") or other not in (None, choices)
+        ):
             return choices, remark
     return None
+
+
+def _may_qualify(turn: Turn, words: str, *, is_lowest: bool) -> bool:
+    """Whether the words before a letter may make it mean another choice: "not A", "less than B", "rice and C"."""
+    reading = turn.read(words)
+    sizes = ("more", "between", "amount.half", "amount.two", "amount.repeated", *(() if is_lowest else ("less",)))
+    compares = turn.words("all", "joining", *sizes).find(words)
+    names_food = any(told.mention.status == "sure" for told in reading.foods)
+    return bool(compares) or names_food or reading.has("no", "not", "or")
 
 
 def _starts_with_measure(turn: Turn, text: str) -> bool:

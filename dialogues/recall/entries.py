@@ -175,7 +175,11 @@ def usual_ingredients(turn: Turn, dish: Item) -> list[Food]:
     entry = turn.entry_of(dish)
     parts = turn.state.day.parts(dish)
     usual = [foods[key] for key in entry.ingredients if key in foods] if entry else []
-    return [food for food in usual if not any(_covers(turn, part, food) for part in parts)]
+    core = turn.context.catalogue.core_of(entry) if entry else ()
+    # A food in the dish's name takes the place of a core one of its group: a dal of mung beans has no lentils.
+    in_name = [part for part in parts if holds_words(dish.words, part.words) and turn.entry_of(part) not in core]
+    replaced = [food for food in core if any(part.group == food.group != NOT_SCORED for part in in_name if part.group)]
+    return [food for food in usual if food not in replaced and not any(_covers(turn, part, food) for part in parts)]
 
 
 def _covers(turn: Turn, part: Item, food: Food) -> bool:
@@ -197,7 +201,7 @@ def main_ingredients(turn: Turn, dish: Item) -> list[Food]:
 def _add_parts_in_name(turn: Turn, dish: Item) -> None:
     """Adds the ingredients in a dish's name, since she would not think to tick the chicken in a chicken curry."""
     named = [part.words for part in turn.state.day.parts(dish)]
-    implied = _foods_implied(turn, dish.words) & {food.id for food in main_ingredients(turn, dish)}
+    implied = _foods_implied(turn, dish) & {food.id for food in main_ingredients(turn, dish)}
     for food in usual_ingredients(turn, dish):
         language = turn.state.language
         names = [n.text for n in food.every_name(language) if n.language in (language, "en") and not n.countries]
@@ -229,11 +233,13 @@ def stands_for(turn: Turn, part: Item, core: Food) -> bool:
     return part.food.id == core.id or (is_alike and (is_named or bool(core.probes)))
 
 
-def _foods_implied(turn: Turn, name: str) -> set[str]:
+def _foods_implied(turn: Turn, dish: Item) -> set[str]:
     """What each word of a longer name stands for by itself: lentils and rice in "dal chawal"."""
-    words = name.split()
+    words = dish.words.split()
     mentions = [mention for word in words for mention in turn.read_foods(word)] if len(words) > 1 else []
     foods = [mention.candidates[0].food for mention in mentions if mention.status == "sure"]
+    # The word for the dish itself tells only its core: a "potato korma" need not hold the usual chicken.
+    foods = [food for food in foods if not (dish.food and food.id == dish.food.id)]
     # Onion and tomato come first in many general dishes, such as curry, without being what its name says.
     return {(food.ingredients or (food.id,))[0] for food in foods if "vague" not in food.tags} - _BASES
 

@@ -2,6 +2,7 @@
 
 from catalog.food import Probe, ProbeAnswer
 from dialogues.engine.question import Choice, Question, Turn
+from dialogues.reading import menu
 from dialogues.reading.clauses import Clause
 from dialogues.reading.message import Reading
 from dialogues.reading.phrases import Phrases, holds_words
@@ -11,6 +12,8 @@ from dialogues.recall.naming import name_of
 from dialogues.recall.which_food import retype
 
 DIFFERED, UNSURE = "-differed", "-unsure"
+# Flours are often mixed, so this probe may have several answers for one food.
+_MAY_BE_MIXED = "staple_base"
 
 
 def awaiting_probe(turn: Turn) -> list[Item]:
@@ -41,6 +44,8 @@ def ask_probe_of(turn: Turn, waiting: list[Item]) -> Question | None:
             turn.note("probe.assumed", answer=choices[0].label)
 
     def write(text: str) -> bool:
+        if probe.id == _MAY_BE_MIXED and _take_mixture(turn, items, text):
+            return True
         # The menu has taken "2 skimmed", so in "1 skimmed" the number and the word disagree.
         is_at_odds = len(text.split()) == 2 and text.split()[0].isdecimal()
         return not is_at_odds and (answer_in_words(turn, items, text) or _rename(turn, items, text) or take_usual(text))
@@ -76,6 +81,29 @@ def _pick(probe: Probe, items: list[Item], value: str) -> None:
             item.basis = "assumed"
         else:
             apply_answer(item, next(answer for answer in probe.answers if answer.id == value))
+
+
+def _take_mixture(turn: Turn, items: list[Item], text: str) -> bool:
+    """Takes "maize and cassava" or "1 and 3". The food is then listed once for each, since their groups differ."""
+    reading, answers = turn.read(text), probe_of(turn, items[0]).answers
+    if reading.meals or reading.has("no", "not", "or", "sorry", "meant", "unsure"):
+        return False
+    if numbers := menu.numbers_in(turn, text):
+        by_number = dict(enumerate(answers, start=1))
+        said = [by_number.get(int(number)) for number in numbers] if "-" not in text else []
+        said = said if all(said) else []
+    else:
+        said = [_answer_in(turn, items[0], part) for part in turn.words("joining").without(text).split(",")]
+    mixed = [answer for answer in answers if answer in said]
+    if len(mixed) < 2:
+        return False
+    day = turn.state.day
+    for item in items:
+        item.grams = item.ml = None
+        for answer in mixed[1:]:
+            apply_answer(day.repeat(item, item.occasion, item.dish_id), answer)
+        apply_answer(item, mixed[0])
+    return True
 
 
 def _rename(turn: Turn, items: list[Item], text: str) -> bool:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from math import inf
 from typing import Final, Literal, NamedTuple
 
-from catalog.matching.tokens import Token, fold, is_spelt, singular
+from catalog.matching.tokens import Token, TokenKind, fold, is_spelt, singular
 from catalog.matching.vocabulary.index import Vocabulary
 from catalog.matching.vocabulary.languages import FALLBACK
 from catalog.matching.vocabulary.lexicon import ONLY_AS_SPELT
@@ -25,6 +26,7 @@ _LONGEST_GAP: Final = 7
 _COSTS: Final = {"food": 1.0, "beside": 1.1, "other_name": 2.2, "shortened": 2.4, "gap": 2.6}
 _GAP_LETTER_COST: Final = 0.3
 _STRETCHED: Final = re.compile(r"(\w)\1\1+")
+_DIGIT_OR_LETTERS: Final = re.compile(r"\d+|\D+")
 _SHORTEST_RUN_TOGETHER: Final = 6
 _SHORTEST_START: Final = 5
 # By chance, a shorter ordinary word would be found in foods that the catalogue lacks.
@@ -71,7 +73,37 @@ class Respelling:
 
     def respelt(self, tokens: Sequence[Token]) -> list[Token]:
         tokens = self._undoubled(tokens) if self._lexicon.doubles_words else tokens
+        tokens = self._with_digits_as_letters(tokens) if self._lexicon.digit_letters else tokens
         return [each for place in range(len(tokens)) for each in self._respell(tokens, place)]
+
+    def _with_digits_as_letters(self, tokens: Sequence[Token]) -> list[Token]:
+        """Joins the pieces of a word that is spelt with digits, so that no piece is taken for a count or a food."""
+
+        def is_piece(token: Token) -> bool:
+            return token.plain in self._lexicon.digit_letters or (token.kind == "word" and token.plain.isascii())
+
+        def is_cut(before: Token, after: Token) -> bool:
+            return before.end == after.start and is_piece(before) and is_piece(after)
+
+        starts = [at for at, token in enumerate(tokens) if not (at and is_cut(tokens[at - 1], token))]
+        kept: list[Token] = []
+        for start, end in pairwise([*starts, len(tokens)]):
+            pieces = tokens[start:end]
+            if len(pieces) == 1 or self._is_read_in_pieces(tokens, start, end):
+                kept += pieces
+            else:
+                word = "".join(piece.text for piece in pieces)
+                kept.append(_spelt(pieces[0], word)._replace(end=pieces[-1].end))
+        return kept
+
+    def _is_read_in_pieces(self, tokens: Sequence[Token], start: int, end: int) -> bool:
+        """Whether the pieces are a count and its food ("2eggs"), or stand in a name or list, which are cut alike."""
+        pieces = tokens[start:end]
+        if len(pieces) == 2 and pieces[0].kind == "number" and self._is_word(pieces[1].plain, is_cut=False):
+            return True
+        spaced = " ".join(piece.plain for piece in pieces)
+        is_listed = any(f" {spaced} " in f" {phrase} " for phrase in self._lexicon.meanings)
+        return is_listed or self._is_in_a_name(tokens, start, end - 1)
 
     def _undoubled(self, tokens: Sequence[Token]) -> list[Token]:
         """Joins a word that is doubled for its plural, unless the doubling is a name: "buah-buahan", "gado2"."""
@@ -99,8 +131,10 @@ class Respelling:
         # An ordinary word is passed over, so it is the last thing that a word is taken for.
         if not (words := next(known, None) or self._as_ordinary(token, forms)):
             return self._split(token) or [token]
-        if self._is_in_a_name(tokens, place):
+        if self._is_in_a_name(tokens, place, place):
             return [token]
+        # Names are cut at their digits, so a form that spells one must be too.
+        words = [piece for word in words for piece in _DIGIT_OR_LETTERS.findall(word)]
         spans = spans_of(words, (token.start, token.end))
         return [_spelt(token, word)._replace(start=a, end=b) for word, (a, b) in zip(words, spans, strict=True)]
 
@@ -120,9 +154,9 @@ class Respelling:
         entries = names.by_word.get(singular(word), ()) if is_cut else names.entries(singular(word))
         return self._is_listed(word) or any(map(self._is_familiar, entries))
 
-    def _is_in_a_name(self, tokens: Sequence[Token], place: int) -> bool:
-        """Whether the token, as typed, spells a name with its neighbours."""
-        starts, ends = range(max(place - _REACH, 0), place + 1), range(place + 1, place + _REACH + 2)
+    def _is_in_a_name(self, tokens: Sequence[Token], first: int, last: int) -> bool:
+        """Whether those tokens, as typed, spell a name with their neighbours."""
+        starts, ends = range(max(first - _REACH, 0), first + 1), range(last + 1, last + _REACH + 2)
         rows = (tokens[start:end] for start in starts for end in ends)
         keys = ("".join(each.stem for each in row if each.plain not in self._speaker.links) for row in rows)
         return any(map(self._vocabulary.names.entries, keys))
@@ -153,7 +187,11 @@ class Respelling:
     def _split(self, token: Token) -> list[Token]:
         word = token.plain
         # Each piece must keep its place in the text. In other scripts, chance would find short names in any word.
-        if len(word) < _SHORTEST_RUN_TOGETHER or not word.isascii() or len(word) != token.end - token.start:
+        if (
+            len(word) < _SHORTEST_RUN_TOGETHER
+            or not (word.isascii() and word.isalpha())
+            or len(word) != token.end - token.start
+        ):
             return []
         if token.text in self._vocabulary.dictionary(self._speaker.language).words:
             return []
@@ -219,4 +257,5 @@ class Respelling:
 
 
 def _spelt(token: Token, word: str) -> Token:
-    return token._replace(text=word, plain=fold(word), stem=singular(fold(word)))
+    kind: TokenKind = "number" if word.isdecimal() else "word"
+    return token._replace(kind=kind, text=word, plain=fold(word), stem=singular(fold(word)))

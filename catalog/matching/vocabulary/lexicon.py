@@ -74,6 +74,7 @@ class Lexicon:
     everyday_words: int = 0
     elided: tuple[str, ...] = ()
     doubles_words: bool = False
+    digit_letters: frozenset[str] = frozenset()
     links: frozenset[str] = frozenset()
     continuing: frozenset[str] = frozenset()
     forms: Rewrites = Rewrites()
@@ -129,6 +130,7 @@ def load_lexicon(language: str) -> Lexicon:
         everyday_words=tables.get("everyday_words", 0),
         elided=tuple(tables.get("elided", ())),
         doubles_words=tables.get("doubles_words", False),
+        digit_letters=frozenset(tables.get("digit_letters", "")),
         links=frozenset(map(fold, tables["grammar"].get("link", "").split())),
         continuing=frozenset(map(key_of, tables.get("continuing", "").split())),
         affixes=Rewrites.from_table(tables.get("affixes", {})),
