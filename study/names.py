@@ -93,3 +93,8 @@ def _zones() -> Mapping[str, str]:
 
 def _zone_form(text: str) -> str:
     return re.sub(r"\s*[/\\]\s*", "/", text.strip().lower()).replace(" ", "_")
+
+
+def city_of(zone: str) -> str:
+    """A time zone's short name, such as Nairobi."""
+    return zone.rpartition("/")[2].replace("_", " ")

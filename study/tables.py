@@ -223,7 +223,7 @@ enumerators = Table(
     Column("joined_at", DateTime(timezone=True)),
 )
 
-# Enumerators' calls, which `contacts.calls` counts. `outcome` is answered, not_reached or refused.
+# The log of enumerators' calls and notes, which `enumerators/calls.py` explains. A note may hold names.
 calls = Table(
     "calls",
     metadata,
@@ -233,6 +233,10 @@ calls = Table(
     Column("enumerator_id", Text, nullable=False),
     Column("outcome", Text, nullable=False),
     Column("at", DateTime(timezone=True), nullable=False),
+    Column("is_counted", Boolean, nullable=False, server_default="1"),
+    Column("phone", Text),
+    Column("agreed_at", DateTime(timezone=True)),
+    Column("note", Text),
     Index("calls_by_respondent", "respondent_id"),
 )
 

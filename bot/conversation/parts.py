@@ -20,7 +20,7 @@ ANSWERS_KEPT: Final = 50
 
 # For a model with a field whose stored name is an alias.
 STORED_BY_ALIAS = ConfigDict(validate_by_name=True, serialize_by_alias=True, hide_input_in_errors=True)
-View = Literal["list", "card", "confirm", "interview"]
+View = Literal["list", "card", "confirm", "confirm_wrong_number", "ask_appointment", "ask_note", "interview"]
 
 
 class AdmissionState(BaseModel):
@@ -64,7 +64,7 @@ class EnumeratorSession(BaseModel):
     enumerator_id: str
     language: str
     view: View = "list"
-    # The respondent on the card, or whose refusal waits to be confirmed.
+    # The respondent on the card, or whom the open question to the enumerator is about.
     chosen: str | None = None
     page: int = 0
     # The respondent ids on the last list page sent, which its buttons refer to.

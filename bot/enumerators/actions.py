@@ -2,8 +2,14 @@
 
 import logging
 import uuid
+from dataclasses import replace
+from datetime import datetime, time
+from functools import partial
+from typing import Any
 
 from bot.conversation.arrival import Arrival
+from bot.conversation.parts import View
+from bot.enumerators.appointments import NoAppointment, Reason, read_appointment
 from bot.enumerators.caseload import Caseload
 from bot.enumerators.interviews import EnumeratorTurn
 from bot.enumerators.screens import PAGE, Screens
@@ -12,14 +18,18 @@ from bot.runtime import Runtime
 from dialogues.engine.messages import Input, Message, Text
 from dialogues.engine.state import State
 from dialogues.instruments import instrument_of
-from study.enumerators.calls import Call, Outcome
+from study.enumerators.calls import Call, Outcome, is_new_call
 from study.enumerators.due import Due
+from study.names import city_of
 from study.rounds.events import ParticipationEvent
+from study.rounds.round_plan import RoundPlan
 
 log = logging.getLogger(__name__)
 
 # It opens an interview, or shows a parked one's question again, and answers nothing.
 OPEN = Text("/start")
+# Three notes and a card fit one WhatsApp message with buttons.
+LONGEST_NOTE = 200
 
 
 class Actions:
@@ -32,7 +42,8 @@ class Actions:
 
     @property
     def screens(self) -> Screens:
-        return Screens(self._bot.context, self._session.language, self._arrival.conversation.address.channel)
+        arrival = self._arrival
+        return Screens(self._bot.config, self._session.language, arrival.conversation.address.channel, arrival.now)
 
     def note(self, key: str, **values: object) -> None:
         self._turn.notes.append(self.screens.say(key, **values))
@@ -54,7 +65,7 @@ class Actions:
     async def choose(self, due: Due) -> Message | None:
         """Shows the respondent's card, or resumes a parked interview. A wrong id or a missed call records nothing."""
         if due.parked:
-            self._turn.notes.append(self.screens.line(due))
+            self._turn.notes.append(self.screens.about(due))
             return await self.answer(self._arrival.conversation.interviews[due.parked], OPEN)
         self._session.view, self._session.chosen = "card", due.person.id
         oldest = self._turn.oldest_if_full
@@ -84,17 +95,54 @@ class Actions:
         return None if self._turn.step(state, said).is_live else await self.show_list()
 
     async def not_reached(self, due: Due) -> Message:
-        """Records a failed call. An interview that was cut off stays parked, unless it has no answers."""
-        state = self._arrival.conversation.interviews.get(due.parked or "")
-        if state and not instrument_of(state).has_begun(state):
-            self._turn.close(state)
+        self._close_if_empty(due)
         self._record(due, "not_reached")
         self.note("noted_not_reached", id=due.person.id)
         return await self.show_list()
 
-    async def ask_if_refused(self, due: Due) -> Message:
-        self._session.view, self._session.chosen = "confirm", due.person.id
-        return self.screens.confirmation(due)
+    def ask(self, view: View, due: Due) -> Message:
+        self._session.view, self._session.chosen = view, due.person.id
+        return self.screens.question(view, due)
+
+    async def wrong_number(self, due: Due, *, is_confirmed: bool) -> Message | None:
+        if due.person.phone is None:
+            self.note("has_no_number", id=due.person.id)
+            return await self.choose(due)
+        if not is_confirmed:
+            return self.ask("confirm_wrong_number", due)
+        if due.parked:
+            self._turn.close(self._arrival.conversation.interviews[due.parked])
+        self._record(due, "wrong_number", phone=due.person.phone)
+        self.note("noted_wrong_number", id=due.person.id)
+        return await self.show_list()
+
+    async def appointment(self, due: Due, text: str) -> Message:
+        """Asks for the time if the text is empty or is refused."""
+        if not text:
+            return self.ask("ask_appointment", due)
+        screens, round_plan = self.screens, self.caseload.round_plan_of(due)
+        zone, wordings = screens.zone_of(due), [self._bot.context.wording(each) for each in (screens.language, "en")]
+        try:
+            at = read_appointment(text, wordings, screens.now.astimezone(zone), partial(_fault_in, round_plan))
+        except NoAppointment as refusal:
+            times = dict(zip(("time", "other"), map(screens.time, refusal.times), strict=False))
+            last = round_plan and screens.time(datetime.combine(round_plan.round.closes, time()), clock="")
+            self.note(f"not_saved.{refusal.reason}", last=last, **times)
+            return self.ask("ask_appointment", due)
+        self._close_if_empty(due)
+        self._record(due, "appointment", agreed_at=at)
+        self.note("noted_appointment", id=due.person.id, time=screens.time(at), city=city_of(zone.key))
+        return await self.show_list()
+
+    async def take_note(self, due: Due, text: str) -> Message | None:
+        """Asks for the note if the text is empty or too long. Afterwards the card or the interview goes on."""
+        if len(text := " ".join(text.split())) > LONGEST_NOTE:
+            self.note("long_note", most=LONGEST_NOTE)
+        if not 0 < len(text) <= LONGEST_NOTE:
+            return self.ask("ask_note", due)
+        call = self._record(due, "note", note=text)
+        self.note("noted_note", id=due.person.id)
+        return await self.choose(replace(due, call_case=due.call_case.including((), [call])))
 
     async def refuse(self, due: Due) -> Message:
         if due.parked:
@@ -108,7 +156,13 @@ class Actions:
         self._turn.close(state)
         self.note("withdrawn", id=respondent_in(state))
 
-    def _record(self, due: Due, outcome: Outcome) -> None:
+    def _close_if_empty(self, due: Due) -> None:
+        """An interview that was cut off stays parked, unless it has no answers."""
+        state = self._arrival.conversation.interviews.get(due.parked or "")
+        if state and not instrument_of(state).has_begun(state):
+            self._turn.close(state)
+
+    def _record(self, due: Due, outcome: Outcome, **details: Any) -> Call:
         call = Call(
             id=uuid.uuid4().hex,
             respondent_id=due.person.id,
@@ -116,9 +170,22 @@ class Actions:
             enumerator_id=self._session.enumerator_id,
             outcome=outcome,
             at=self._arrival.now,
+            **details,
         )
+        call.is_counted = is_new_call(call, self._session.calls)
         self._session.remember(call)
         self._turn.events.append(call)
+        return call
+
+
+def _fault_in(round_plan: RoundPlan | None, at: datetime) -> Reason | None:
+    """Why the respondent would not be on the list at that time."""
+    if round_plan is None:
+        return None
+    if at >= round_plan.ends_at:
+        return "outside"
+    day = round_plan.hours.today(at)
+    return None if round_plan.takes(day) and day not in round_plan.study.sending.blackout else "wrong_day"
 
 
 def respondent_in(state: State) -> str:

@@ -13,6 +13,7 @@ from study.enumerators.call_case import CallCase, RecentInterview, read_call_cas
 from study.enumerators.due import Due, due_of
 from study.rounds.case import is_too_young
 from study.rounds.notes import PAUSED, read_notes
+from study.rounds.round_plan import RoundPlan
 from study.rounds.writing import write_contacts
 
 
@@ -24,15 +25,20 @@ class Caseload:
         self._now = now
 
     async def everyone(self) -> list[Due]:
-        """Parked interviews first, call-backs last, and those least often tried before the others."""
+        """Between the appointments: parked interviews first, call-backs last, and the least often tried first."""
         await self._bot.config.reread_study()
         people = await self._bot.records.run(self._read_everyone)
-        return sorted(people, key=lambda due: (not due.parked, due.is_call_back, len(due.calls), *_in_order(due)))
+        return sorted(people, key=lambda due: (due.urgency(self._now), *_in_order(due)))
 
     async def one(self, respondent_id: str) -> Due | None:
         """One respondent, up to date with their own chats. Writes their contact to SQL if it is new."""
         call_case = await self._latest(respondent_id)
         return await self._bot.records.run(self._read_one, call_case) if call_case else None
+
+    def round_plan_of(self, due: Due) -> RoundPlan | None:
+        """Also for a parked interview. None outside rounds."""
+        plans = self._bot.config.plan(due.call_case.case, self._now).round_plans if self._bot.config.has_rounds else ()
+        return next((each for each in plans if each.round.id == due.enrolment.round), None)
 
     async def allows(self, state: State) -> bool:
         assert state.enrolment
@@ -75,6 +81,6 @@ class Caseload:
         return call_case.including((*self._session.traces, *held), self._session.calls)
 
 
-def _in_order(due: Due) -> tuple[int, str]:
-    """Sorts ids so that 9 comes before 10."""
-    return len(due.person.id), due.person.id
+def _in_order(due: Due) -> tuple[bool, bool, int, int, str]:
+    """Ids are sorted so that 9 comes before 10."""
+    return not due.parked, due.is_call_back, due.calls, len(due.person.id), due.person.id

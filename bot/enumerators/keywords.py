@@ -9,9 +9,13 @@ from dialogues.engine.state import State
 from dialogues.reading.phrases import Phrases, any_of, blanked, words_of
 from study.enumerators.due import Due
 
-Word = Literal["list", "park", "refused", "not_reached", "begin", "more", "confirm"]
+Word = Literal[
+    "list", "park", "refused", "not_reached", "wrong_number", "appointment", "note", "begin", "more", "confirm"
+]
 # These keywords mean nothing else in any interview. The others, and the `plain_` forms, may be answers there.
-EVERYWHERE: Final[tuple[Word, ...]] = ("list", "park", "refused", "not_reached")
+EVERYWHERE: Final[tuple[Word, ...]] = ("list", "park", "refused", "not_reached", "wrong_number")
+# A time or a note follows these, in an interview too.
+WITH_TEXT: Final[tuple[Word, ...]] = ("appointment", "note")
 _IN_MENUS: Final[tuple[Word, ...]] = ("begin", "more", "confirm")
 _PLAIN: Final[tuple[Word, ...]] = ("list", "refused", "not_reached")
 _LONGEST = 200
@@ -36,6 +40,14 @@ class Keywords:
         }
         found = (word for word in EVERYWHERE if self._phrases(word, is_free.get(word, False)).is_all_of(text))
         return next(found, None), ""
+
+    def with_text(self, text: str) -> tuple[str, Word, str] | None:
+        """What stands before the first such keyword, the keyword, and what follows it as typed."""
+        found = ((span, word) for word in WITH_TEXT for span in self._phrases(word, False).find(text[:_LONGEST]))
+        if (first := min(found, default=None)) is None:
+            return None
+        (start, end), word = first
+        return text[:start].strip(), word, text[end:].lstrip(" ,.:\n")
 
     def in_menus(self, text: str) -> tuple[Word | None, str]:
         """The keyword, if any, and the rest of the text."""

@@ -3,23 +3,31 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Final, Literal
+from zoneinfo import ZoneInfo
 
+from bot.config.configuration import Configuration
 from bot.conversation.notices import name_among
 from bot.providers.render import KEYBOARD_WIDTH, WHATSAPP_ROW_DESCRIPTION
-from dialogues.engine.context import Context
 from dialogues.engine.messages import Channel, Message, Option
 from dialogues.engine.question import lines
+from dialogues.wording.gsm import segments, to_gsm
 from dialogues.wording.voice import Voice
 from study.enumerators.due import Due
 from study.roster.people import Respondent
 
 PAGE: Final[dict[Channel, int]] = {"telegram": 10, "whatsapp": 8, "sms": 5}
-# The buttons of a card, and of the question that confirms a refusal.
+# The buttons of a card, and of each question to the enumerator. WhatsApp shows three at most.
 BUTTONS: Final[dict[str, tuple[Literal["begin", "not_reached", "refused", "confirm", "list"], ...]]] = {
     "card": ("begin", "not_reached", "refused"),
     "confirm": ("confirm", "list"),
+    "confirm_wrong_number": ("confirm", "list"),
+    "ask_appointment": ("list",),
+    "ask_note": ("list",),
 }
+NOTES_SHOWN: Final[dict[Channel, int]] = {"telegram": 3, "whatsapp": 3, "sms": 1}
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _LONGEST_NAME = 30
 
 
@@ -35,13 +43,14 @@ def token_for(view: str, *ids: str | None) -> str:
 
 @dataclass(frozen=True)
 class Screens:
-    context: Context
+    config: Configuration
     language: str
     channel: Channel
+    now: datetime
 
     @property
     def voice(self) -> Voice:
-        return self.context.voice(self.language, self.channel)
+        return self.config.context.voice(self.language, self.channel)
 
     def say(self, key: str, **values: object) -> str:
         voice = self.voice
@@ -63,13 +72,30 @@ class Screens:
     def card(self, due: Due, closes: str | None) -> Message:
         """`closes` is the respondent whose parked interview would have to make room."""
         warning = closes and self.say("will_close", id=closes)
-        return self._buttons("card", due, lines(self.line(due), warning, self.say("card")))
+        text = lines(self.about(due), warning, self.say("card"))
+        whole = lines(text, self.say("card_more"))
+        # By SMS the rarer keywords are left to the help, where they would cost another segment.
+        return self._buttons("card", due, text if self.channel == "sms" and segments(whole) > segments(text) else whole)
 
-    def confirmation(self, due: Due) -> Message:
-        return self._buttons("confirm", due, self.say("confirm", who=self._who(due.person)))
+    def question(self, view: str, due: Due) -> Message:
+        return self._buttons(view, due, self.say(view, who=self._who(due.person), phone=due.person.phone))
+
+    def about(self, due: Due) -> str:
+        """The respondent's line, and the latest notes."""
+        notes = (call.note or "" for call in due.call_case.notes[-NOTES_SHOWN[self.channel] :])
+        shown = (self.voice.say("desk.note", text=to_gsm(note) if self.channel == "sms" else note) for note in notes)
+        return lines(self.line(due), *shown)
+
+    def zone_of(self, due: Due) -> ZoneInfo:
+        return ZoneInfo(self.config.place_of(due.person).timezone)
+
+    def time(self, local: datetime, clock: str = "%H:%M") -> str:
+        months = dict(enumerate(self.say("months").replace("،", ",").split(","), 1))
+        weekday, month = self.voice.say(f"day.{_WEEKDAYS[local.weekday()]}"), months.get(local.month, local.month)
+        return self.say("time", weekday=weekday, day=local.day, month=month, clock=local.strftime(clock)).strip()
 
     def languages(self) -> str:
-        names = (self.voice.echo(wording.texts["language.name"]) for wording in self.context.wordings.values())
+        names = (self.voice.echo(wording.texts["language.name"]) for wording in self.config.context.wordings.values())
         return self.voice.say("desk.languages", names=", ".join(names))
 
     def _buttons(self, view: str, due: Due, text: str) -> Message:
@@ -80,12 +106,14 @@ class Screens:
         return Message(text, options, listed=False, token=token, menu_label=self.voice.say("common.menu"))
 
     def line(self, due: Due) -> str:
-        language = self.context.wordings.get(due.call_case.case.language or "")
+        language = self.config.context.wordings.get(due.call_case.case.language or "")
+        agreed = due.appointment and self.time(due.appointment.astimezone(self.zone_of(due)))
         parts = (
             self._who(due.person),
             due.person.phone or self.say("no_number"),
             language and self.voice.echo(language.texts["language.name"]),
-            due.calls and self.say("calls", count=len(due.calls)),
+            due.calls and self.say("calls", count=due.calls),
+            agreed and self.say("appointment_due" if due.is_expected(self.now) else "appointment", time=agreed),
             self.say("parked") if due.parked else due.is_call_back and self.say("call_back"),
         )
         return ", ".join(part for part in parts if isinstance(part, str) and part)

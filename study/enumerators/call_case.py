@@ -10,8 +10,7 @@ from pydantic import Field
 from sqlalchemy import Connection, select
 
 from dialogues.engine.state import State
-from study.database import in_utc
-from study.enumerators.calls import Call
+from study.enumerators.calls import Call, call_of
 from study.enumerators.staff import id_key
 from study.rounds.case import Case, InterviewOutline, Visit
 from study.rounds.reading import read_cases
@@ -55,6 +54,18 @@ class CallCase:
             case = case.with_participation("refusal", call.at) if call.outcome == "refused" else case
         return replace(self, case=case, calls=tuple(sorted(by_id.values(), key=lambda c: c.at)), finished=finished)
 
+    @property
+    def wrong_number(self) -> Call | None:
+        """The report that the number now in the roster is someone else's."""
+        return next((call for call in self.calls if call.phone and call.phone == self.case.person.phone), None)
+
+    @property
+    def notes(self) -> list[Call]:
+        return [call for call in self.calls if call.note]
+
+    def log_of(self, contact_id: str | None) -> list[Call]:
+        return [call for call in self.calls if call.contact_id == contact_id and not call.note]
+
     def belongs_to(self, enumerator_id: str | None) -> bool:
         return self.case.person.active and id_key(self.case.person.enumerator_id) == id_key(enumerator_id)
 
@@ -72,7 +83,7 @@ class CallCase:
             visits = (visit for visit in case.visits if visit.contact.id == enrolment.contact_id)
             finished = frozenset(visit.finished.id for visit in visits if visit.finished)
         is_done_elsewhere = finished and state.id not in finished
-        return self.belongs_to(enrolment.enumerator_id) and not (objects or is_done_elsewhere)
+        return self.belongs_to(enrolment.enumerator_id) and not (objects or is_done_elsewhere or self.wrong_number)
 
 
 def read_call_cases(connection: Connection, ids: Sequence[str]) -> list[CallCase]:
@@ -82,8 +93,8 @@ def read_call_cases(connection: Connection, ids: Sequence[str]) -> list[CallCase
 
 def _read(connection: Connection, ids: Sequence[str]) -> list[CallCase]:
     made: defaultdict[str, list[Call]] = defaultdict(list)
-    for row in connection.execute(select(calls).where(calls.c.respondent_id.in_(ids))).mappings():
-        made[row["respondent_id"]].append(Call.model_validate({**row, "at": in_utc(row["at"])}))
+    for row in connection.execute(select(calls).where(calls.c.respondent_id.in_(ids)).order_by(calls.c.at)).mappings():
+        made[row["respondent_id"]].append(call_of(row))
     finished: defaultdict[str, set[str]] = defaultdict(set)
     query = select(*interviews.c["respondent_id", "id", "status"]).where(interviews.c.respondent_id.in_(ids))
     for respondent_id, id, status in connection.execute(query):

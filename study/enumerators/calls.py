@@ -1,21 +1,27 @@
 """An enumerator's calls, and how they change the contacts."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
-from typing import Literal
+from datetime import UTC, datetime, timedelta
+from typing import Final, Literal
 
-from pydantic import BaseModel
-from sqlalchemy import Connection, select
+from pydantic import BaseModel, ConfigDict
+from sqlalchemy import Connection, RowMapping, select
 
-from study.database import insert_into
+from study.database import in_utc, insert_into
 from study.rounds.case import CLOSED
 from study.tables import calls, contacts, interviews
 
-Outcome = Literal["answered", "not_reached", "refused"]
+Outcome = Literal["answered", "not_reached", "refused", "wrong_number", "appointment", "note"]
+UNREACHED: Final[tuple[Outcome, ...]] = ("not_reached", "wrong_number")
+LONGEST_CALL = timedelta(hours=1)
+# An appointment is due this long before its time.
+LEAD = timedelta(minutes=10)
 
 
 class Call(BaseModel):
-    """A call that is "answered" began an interview. Outside any round there is no `contact_id`."""
+    """An entry in the log of calls. "answered" began an interview. Outside any round there is no `contact_id`."""
+
+    model_config = ConfigDict(hide_input_in_errors=True)
 
     event: Literal["call"] = "call"
     version: Literal[1] = 1
@@ -25,19 +31,52 @@ class Call(BaseModel):
     enumerator_id: str
     outcome: Outcome
     at: datetime
+    # False for a note, and for an entry that tells how the call before it ended.
+    is_counted: bool = True
+    # The number that was wrong, the time of the appointment, or the note's text.
+    phone: str | None = None
+    agreed_at: datetime | None = None
+    note: str | None = None
+
+
+def call_of(row: RowMapping) -> Call:
+    return Call.model_validate(
+        {name: in_utc(cell) if isinstance(cell, datetime) else cell for name, cell in row.items()}
+    )
+
+
+def is_new_call(call: Call, log: Sequence[Call]) -> bool:
+    """Whether the entry is a call of its own, given the enumerator's earlier ones, oldest first."""
+    if call.outcome in ("answered", "note"):
+        return call.outcome == "answered"
+    last = next((each for each in reversed(log) if each.outcome != "note"), None)
+    if last is None or last.respondent_id != call.respondent_id or call.at > last.at + LONGEST_CALL:
+        return True
+    return last.outcome != "answered" and call.outcome != "appointment"
+
+
+def appointment_in(log: Sequence[Call]) -> datetime | None:
+    """The time that stands after a visit's entries, oldest first. A call that is missed ahead of it leaves it."""
+    agreed = None
+    for call in log:
+        is_early = call.outcome == "not_reached" and agreed and call.at < agreed - LEAD
+        if not (is_early or call.outcome == "note"):
+            agreed = call.agreed_at
+    return agreed
 
 
 def save_calls(connection: Connection, made: Sequence[Call]) -> None:
     """Must run after the interviews, and their effect on the contacts, are saved."""
     for call in made:
         at = call.at.astimezone(UTC)
-        insert = insert_into(connection, calls).values(call.model_dump(exclude={"event", "version"}) | {"at": at})
+        times = {"at": at, "agreed_at": call.agreed_at and call.agreed_at.astimezone(UTC)}
+        insert = insert_into(connection, calls).values(call.model_dump(exclude={"event", "version"}) | times)
         is_new = connection.scalar(insert.on_conflict_do_nothing().returning(calls.c.id))
         if not (is_new and call.contact_id):
             continue
         contact = contacts.update().where(contacts.c.id == call.contact_id)
-        connection.execute(contact.values(calls=contacts.c.calls + 1))
-        if call.outcome == "not_reached":
+        connection.execute(contact.values(calls=contacts.c.calls + int(call.is_counted)))
+        if call.outcome in UNREACHED:
             is_person = interviews.c.respondent_id == call.respondent_id
             has_answered_since = select(interviews.c.id).where(is_person, interviews.c.updated_at > at).exists()
             waiting = contact.where(contacts.c.status.not_in(CLOSED), ~has_answered_since)

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from dialogues.engine.enrolment import Enrolment
 from study.enumerators.call_case import CallCase
-from study.enumerators.calls import Call
+from study.enumerators.calls import LEAD, Call, appointment_in
 from study.enumerators.staff import id_key
 from study.roster.people import Respondent
 from study.rounds.case import Visit
@@ -30,23 +30,40 @@ class Due:
         return self.call_case.case.person
 
     @property
-    def calls(self) -> list[Call]:
-        return [call for call in self.call_case.calls if call.contact_id == self.enrolment.contact_id]
+    def log(self) -> list[Call]:
+        return self.call_case.log_of(self.enrolment.contact_id)
+
+    @property
+    def calls(self) -> int:
+        return sum(call.is_counted for call in self.log)
+
+    @property
+    def appointment(self) -> datetime | None:
+        return appointment_in(self.log)
+
+    def is_expected(self, now: datetime) -> bool:
+        """Whether the time of an appointment has come."""
+        return self.appointment is not None and self.appointment - LEAD <= now
+
+    def urgency(self, now: datetime) -> tuple[int, datetime]:
+        """Sorts appointments that are due first, and those still to come last, each by their time."""
+        return -1 if self.is_expected(now) else int(self.appointment is not None), self.appointment or now
 
     @property
     def is_call_back(self) -> bool:
         return self.round_plan is not None and not self.round_plan.is_by_phone
 
     def is_resting(self, now: datetime) -> bool:
-        """Whether the respondent was just called, and so is off the list. Typing the id still works."""
-        own = (call for call in self.calls if id_key(call.enumerator_id) == id_key(self.enrolment.enumerator_id))
-        return not self.parked and any(now < call.at + CALL_AGAIN_AFTER for call in own)
+        """Whether the respondent was just called at this number, and so is off the list. Typing the id still works."""
+        own = (call for call in self.log if id_key(call.enumerator_id) == id_key(self.enrolment.enumerator_id))
+        is_held = self.parked or self.appointment or (self.log and self.log[-1].phone)
+        return not is_held and any(now < call.at + CALL_AGAIN_AFTER for call in own)
 
 
 def due_of(call_case: CallCase, plan: Plan | None, enumerator_id: str | None, *, is_paused: bool) -> Due | None:
     """The call that is due, if any, for the enumerators' lists and the dashboard. Without rounds, `plan` is None."""
     person = call_case.case.person
-    if is_paused or call_case.case.objection or not call_case.belongs_to(enumerator_id):
+    if is_paused or call_case.case.objection or call_case.wrong_number or not call_case.belongs_to(enumerator_id):
         return None
     enrolment = Enrolment(respondent_id=person.id, enumerator_id=enumerator_id, age=person.age)
     if plan is None:

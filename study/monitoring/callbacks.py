@@ -14,7 +14,7 @@ from study.rounds.notes import PAUSED, read_notes
 from study.rounds.plan import Plan
 from study.tables import contacts, interviews, respondents
 
-REASONS: Final = ("planned", "invited", "started", "not_reached", "failed")
+REASONS: Final = ("appointment", "planned", "invited", "started", "not_reached", "failed")
 
 Planner = Callable[[Case, datetime], Plan]
 
@@ -28,10 +28,12 @@ class CallBack(NamedTuple):
     round: str | None = None
     due_on: date | None = None
     channel: str | None = None
+    appointment: datetime | None = None
+    note: str | None = None
 
 
 def read_callbacks(connection: Connection, plan: Planner | None, now: datetime) -> tuple[list[CallBack], int]:
-    """The list, longest waiting first, and how many more were just called. Without rounds, `plan` is None."""
+    """The list, most urgent first, and how many more were just called. Without rounds, `plan` is None."""
     is_paused = PAUSED in read_notes(connection)
     call_cases = read_call_cases(connection, _candidates(connection, now, has_rounds=plan is not None))
     found = (
@@ -39,8 +41,9 @@ def read_callbacks(connection: Connection, plan: Planner | None, now: datetime) 
         for each in call_cases
     )
     due = [each for each in found if each]
-    listed = [_call_back(each) for each in due if not each.is_resting(now)]
-    return sorted(listed, key=lambda each: (each.due_on or date.max, each.person.id)), len(due) - len(listed)
+    listed = [(each.urgency(now), _call_back(each)) for each in due if not each.is_resting(now)]
+    listed.sort(key=lambda pair: (pair[0], pair[1].due_on or date.max, pair[1].person.id))
+    return [each for _, each in listed], len(due) - len(listed)
 
 
 def _candidates(connection: Connection, now: datetime, *, has_rounds: bool) -> list[str]:
@@ -58,12 +61,18 @@ def _candidates(connection: Connection, now: datetime, *, has_rounds: bool) -> l
 
 
 def _call_back(due: Due) -> CallBack:
-    person, calls = due.person, due.calls
+    row, notes = _progress(due), due.call_case.notes
+    reason = "appointment" if due.appointment else row.reason
+    return row._replace(reason=reason, appointment=due.appointment, note=notes[-1].note if notes else None)
+
+
+def _progress(due: Due) -> CallBack:
+    person, log = due.person, due.log
     if due.round_plan is None:
-        reason = "planned" if not calls else "started" if calls[-1].outcome == "answered" else "not_reached"
-        return CallBack(person, reason, len(calls), channel=person.channel)
+        reason = "planned" if not log else "started" if log[-1].outcome == "answered" else "not_reached"
+        return CallBack(person, reason, due.calls, channel=person.channel)
     visit = due.round_plan.ahead[0]
     row, progress = visit.contact, visit.progress()
     # Someone who declined and has since come back has yet to finish.
     reason = progress if progress in REASONS else "started"
-    return CallBack(person, reason, len(visit.invitations) + len(calls), row.round, row.due_on, row.channel)
+    return CallBack(person, reason, len(visit.invitations) + due.calls, row.round, row.due_on, row.channel)
