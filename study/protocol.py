@@ -91,8 +91,8 @@ class Amounts(Section):
     """The same for SMS."""
     web: _Method = "cubes"
     """The same for the web link."""
-    enumerator: _Method = "cubes"
-    """The same for enumerators, for whom `cubes` means a real set and the published method."""
+    enumerator: _Method = "brief"
+    """The same for enumerators: `brief` can be read out on a call, and `cubes` needs a real set, face to face."""
 
 
 class Sending(Section):

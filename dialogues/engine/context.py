@@ -30,7 +30,7 @@ class Options:
     instrument: str = "gdqs"
     languages: tuple[str, ...] = ("en", "fr")
     amounts: Mapping[Channel, AmountMethod] = field(default_factory=dict)
-    enumerator_amounts: AmountMethod = "cubes"
+    enumerator_amounts: AmountMethod = "brief"
     meal_questions: MealQuestions = 3
     offer_ingredients: bool = True
     feedback: bool = False
