@@ -19,7 +19,7 @@ from dialogues.engine.turn import begin
 from dialogues.record import consent_of
 from study.payments.budget import promise
 from study.payments.states import payment_id
-from study.roster.lookup import addresses_of
+from study.roster.lookup import usable_addresses
 from study.rounds.case import PARTICIPATION_BY_CONSENT, Case, InterviewOutline, Visit
 from study.rounds.reading import last_record
 
@@ -41,7 +41,7 @@ class Cases:
 
     async def find(self, case: Case, here: Conversation | None = None) -> LiveCase:
         """Brings the case up to date. `here` stands in for the stored conversation at its address."""
-        addresses = await self._records.run(addresses_of, case.person)
+        addresses = await self._records.run(usable_addresses, case.person)
         loaded = zip(addresses, await asyncio.gather(*map(self._conversations.load, addresses)), strict=True)
         conversations = {address: each for address, each in loaded if each}
         if here:

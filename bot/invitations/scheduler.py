@@ -17,7 +17,7 @@ from bot.runtime import Runtime
 from bot.store.base import StoreUnavailable
 from bot.store.leases import SCHEDULER_LEASE, leased, renewing
 from study.database import DatabaseUnavailable
-from study.roster.lookup import addresses_of
+from study.roster.lookup import usable_addresses
 from study.rounds.case import Case, Contact, Visit
 from study.rounds.notes import PAUSED, read_notes
 from study.rounds.plan import Plan
@@ -99,26 +99,27 @@ class Scheduler:
         sent = await invite(self._bot, live, round_plan, notes)
         if isinstance(sent, Wait):
             return plan.contacts_waiting(sent.until, is_unreachable=sent.is_unreachable)
-        await self._count("sent", 1, plan.now)
+        await count_this_minute(self._bot, "sent", 1, plan.now)
         case = plan.case.changing(sent.contact_id, partial(Visit.attempting, attempt=sent.attempt))
         return replace(plan, case=case).contacts()
 
     async def _wait_for_room(self, plan: Plan) -> datetime | None:
         """When to try again, if this minute's limit is reached. Those who wait are spread over the next minutes."""
         most = plan.study.sending.per_minute
-        if await self._count("sent", 0, plan.now) < most:
+        if await count_this_minute(self._bot, "sent", 0, plan.now) < most:
             return None
-        minutes = 1 + (await self._count("waiting", 1, plan.now) - 1) // most
+        minutes = 1 + (await count_this_minute(self._bot, "waiting", 1, plan.now) - 1) // most
         return plan.now.replace(second=0, microsecond=0) + timedelta(minutes=minutes)
 
-    async def _count(self, name: str, amount: int, now: datetime) -> int:
-        return await self._bot.store.count(f"rounds:{name}:{int(now.timestamp() // 60)}", amount, 120)
+
+async def count_this_minute(bot: Runtime, name: str, amount: int, now: datetime) -> int:
+    return await bot.store.count(f"rounds:{name}:{int(now.timestamp() // 60)}", amount, 120)
 
 
 async def _end_abandoned(bot: Runtime, case: Case) -> None:
     """Ends an interview that the person has begun anew elsewhere, or that is open at a number no longer theirs."""
     unfinished = [(visit, interview) for visit in case.visits for interview in visit.interviews if interview.is_open]
-    addresses = await bot.records.run(addresses_of, case.person) if unfinished else []
+    addresses = await bot.records.run(usable_addresses, case.person) if unfinished else []
     for visit, interview in unfinished:
         is_replaced = visit.finished or interview is not visit.interviews[-1]
         if interview.address and (is_replaced or interview.address not in addresses):

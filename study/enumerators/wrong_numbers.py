@@ -11,7 +11,8 @@ _IS_REPORT = calls.c.outcome == "wrong_number"
 
 def is_reported(respondent_id: ColumnElement[Any], *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
     """Whether that person has a report that meets the conditions on `calls`."""
-    return select(calls.c.id).where(_IS_REPORT, calls.c.respondent_id == respondent_id, *conditions).exists()
+    reports = select(calls.c.id).where(_IS_REPORT, calls.c.respondent_id == respondent_id, *conditions)
+    return reports.correlate_except(calls).exists()
 
 
 # A condition on `respondents`: the roster still gives a number that was reported.

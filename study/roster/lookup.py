@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from sqlalchemy import Connection, select, union
 
 from study.database import add_missing
+from study.enumerators.wrong_numbers import HAS_WRONG_NUMBER
 from study.roster.codes import code_in
 from study.roster.numbers import forms_of
 from study.roster.people import Respondent
@@ -19,7 +20,7 @@ def people_at(connection: Connection, address: str) -> list[Respondent]:
     """The active people at an address, by number in any form, by their own id or by link, in order of id."""
     phones, (channel, _, id) = _phones(address), address.partition(":")
     ids = union(
-        select(respondents.c.id).where(respondents.c.phone.in_(phones)),
+        select(respondents.c.id).where(respondents.c.phone.in_(phones), ~HAS_WRONG_NUMBER),
         select(links.c.respondent_id).where(links.c.address.in_(same_phone(address))),
         *([select(respondents.c.id).where(respondents.c.id == id)] if channel in ID_CHANNELS else []),
     )
@@ -34,6 +35,13 @@ def addresses_of(connection: Connection, respondent: Respondent) -> list[str]:
     own = phone_addresses(respondent.phone) if respondent.phone else []
     twins = [twin for address in linked for twin in _addresses(_phones(address))]
     return list(dict.fromkeys([*linked, *own, *twins, *(f"{channel}:{respondent.id}" for channel in ID_CHANNELS)]))
+
+
+def usable_addresses(connection: Connection, respondent: Respondent) -> list[str]:
+    """The respondent's addresses, without those of a number that an enumerator found to be wrong."""
+    wrong = connection.scalar(select(respondents.c.phone).where(respondents.c.id == respondent.id, HAS_WRONG_NUMBER))
+    barred = phone_addresses(wrong) if wrong else []
+    return [address for address in addresses_of(connection, respondent) if address not in barred]
 
 
 def owner_of(connection: Connection, code: str) -> Respondent | None:

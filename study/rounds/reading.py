@@ -9,10 +9,12 @@ from sqlalchemy import Connection, Executable, case, func, select
 
 from dialogues.record import Record
 from study.database import in_utc
+from study.enumerators.wrong_numbers import is_reported
 from study.roster.people import Respondent
 from study.rounds.case import Attempt, Case, Contact, InterviewOutline, Visit
 from study.tables import (
     addresses,
+    calls,
     contacts,
     deliveries,
     interviews,
@@ -54,15 +56,19 @@ def read_visits(connection: Connection, ids: Collection[str]) -> list[Visit]:
 def last_record(connection: Connection, respondent_id: str) -> Record | None:
     """The respondent's latest interview, which tells their language and consent."""
     query = select(interviews.c.record).where(interviews.c.respondent_id == respondent_id)
+    # An interview at a wrong number may hold a stranger's consent.
+    query = query.where(~is_reported(interviews.c.respondent_id, calls.c.at >= interviews.c.started_at))
     record = connection.scalar(query.order_by(interviews.c.started_at.desc()).limit(1))
     return Record.model_validate_json(record) if record else None
 
 
 def _attempts(ids: Collection[str]) -> Executable:
     sent, arrived = invitations.c, deliveries.c.status.in_(("delivered", "read"))
+    reported = is_reported(contacts.c.respondent_id, calls.c.contact_id == sent.contact_id, calls.c.at > sent.at)
+    astray = sent.channel.in_(("sms", "whatsapp")) & undelivered.c.kind.is_(None) & reported
     return (
         select(sent.contact_id, sent.number, sent.kind, sent.channel, sent.at)
-        .add_columns(case((arrived, None), else_=undelivered.c.kind).label("failure"))
+        .add_columns(case((astray, "wrong_number"), (arrived, None), else_=undelivered.c.kind).label("failure"))
         .add_columns(case((arrived, deliveries.c.at)).label("delivered_at"))
         .join_from(contacts, invitations, sent.contact_id == contacts.c.id)
         .outerjoin(deliveries, deliveries.c.id == sent.id)

@@ -33,7 +33,7 @@ def read(text, wordings=(ENGLISH,), now=NOW):
         "5 08:00": "tomorrow 8h | tomorrow 08:00 | tomorrow morning 8",
         "5 12:00": "tomorrow noon | tomorrow 12pm",
         "9 09:00": "mon 9 | next monday 9am",
-        "ambiguous": "tomorrow 7 | fri 7:30 | next fri 3pm | 3h",
+        "ambiguous": "tomorrow 7 | fri 7:30 | next fri 3pm | 4h",
         "past": "9am | today 11:00 | 2 march 3pm | wed 9am | in 0 minutes",
         "night": "tomorrow 3am | tomorrow 12am | in 14 hours",
         "outside": "21 march 3pm | in 480 hours",
@@ -56,7 +56,7 @@ def test_a_wait_is_right_across_a_change_of_the_clocks():
 
 
 def test_the_words_are_data_and_the_enumerators_language_outranks_english():
-    words = {"tomorrow": "demain", "weekdays": "lundi, mardi/mar", "ignored": "à", "from_now": "dans"}
+    words = {"tomorrow": "demain", "weekdays": "lundi, mardi/mar", "months": "janv", "ignored": "à"}
     own = ENGLISH.reworded({f"words.desk.when.{key}": text for key, text in words.items()}, own=True)
-    typed = ("Demain à 9h15", "mar 16h", "dans 1h", "tomorrow 3pm")
+    typed = ("Demain à 9h15", "mar 16h", "in 1h", "tomorrow 3pm")
     assert [read(text, (own, ENGLISH)) for text in typed] == ["5 09:15", "10 16:00", "4 13:00", "5 15:00"]

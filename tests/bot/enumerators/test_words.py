@@ -1,6 +1,6 @@
 import pytest
 
-from bot.enumerators.keywords import EVERYWHERE
+from bot.enumerators.keywords import EVERYWHERE, WITH_TEXT
 from dialogues.engine.turn import begin
 from dialogues.reading.commands import command_in
 from dialogues.reading.phrases import words_of
@@ -31,4 +31,5 @@ def test_each_button_fits_whatsapp_and_help_names_each_word(language):
     wording = default_context().wording(language)
     assert all(len(text) <= 20 for key, text in wording.texts.items() if key.startswith("desk.button."))
     for key in ("desk.help", "desk.help_interview"):
-        assert all(wording.words[f"desk.{word}"].find(wording.texts[key]) for word in EVERYWHERE)
+        text = f"{wording.texts[key]} {wording.texts['desk.help_follow_up']}"
+        assert all(wording.words[f"desk.{word}"].find(text) for word in (*EVERYWHERE, *WITH_TEXT))
