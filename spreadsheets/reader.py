@@ -17,7 +17,10 @@ _MOST_HEADINGS_SHOWN = 8
 
 def read_table(path: Path, columns: Columns, sheet_name: str | None = None) -> Table:
     """The file's one table that has the required columns, or the one on the named sheet."""
-    sheets = read_sheets(path, columns)
+    return Table(choose_sheet(read_sheets(path, columns), columns, sheet_name), columns)
+
+
+def choose_sheet(sheets: Sequence[Sheet], columns: Columns, sheet_name: str | None = None) -> Sheet:
     if sheet_name is not None:
         sheets = [_named(sheets, sheet_name)]
     found = sheets_with_header(sheets, columns)
@@ -25,7 +28,7 @@ def read_table(path: Path, columns: Columns, sheet_name: str | None = None) -> T
     found = [sheet for sheet in found if _fit(sheet, columns)[1]] or found
     if len(found) > 1:
         raise TableError(f"several sheets hold such a table: {_names(found)}. Choose one with --sheet")
-    return Table(found[0], columns)
+    return found[0]
 
 
 def read_sheets(path: Path, columns: Columns) -> list[Sheet]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from openpyxl import Workbook
@@ -16,7 +16,7 @@ from openpyxl.utils.exceptions import WorkbookAlreadySaved
 from openpyxl.writer.excel import ExcelWriter
 
 from spreadsheets.columns import Rows, Variable
-from spreadsheets.sheet import MOST_ROWS
+from spreadsheets.sheet import MOST_ROWS, Unreadable
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _NARROWEST = {"time": 20, "date": 12, "text": 16}
@@ -24,7 +24,7 @@ _BOLD = Font(bold=True)
 
 
 def write_workbook(
-    path: Path, tables: Iterable[tuple[str, Sequence[Variable], Rows]], most_rows: int = MOST_ROWS
+    path: Path | BinaryIO, tables: Iterable[tuple[str, Sequence[Variable], Rows]], most_rows: int = MOST_ROWS
 ) -> None:
     """A sheet a table. One that is too long for Excel goes on in sheets called "name 2", "name 3" and so on."""
     workbook = Workbook(write_only=True)
@@ -64,9 +64,12 @@ def _new_sheet(workbook: Workbook, name: str, variables: Sequence[Variable]) -> 
 
 
 def _cell(sheet: Any, value: object) -> object:
+    if isinstance(value, Unreadable):
+        # As an error of the spreadsheet, it cannot be read back as a value.
+        return "#N/A"
     if isinstance(value, str):
         text = _NOT_IN_XML.sub(" ", value)
-        return _text_cell(sheet, text) if text.startswith(("=", "+", "-", "@", "#")) else text or None
+        return _text_cell(sheet, text) if text.startswith(("=", "+", "-", "@", "#", "0")) else text or None
     if isinstance(value, datetime):
         return value.replace(tzinfo=None)
     return int(value) if isinstance(value, bool) else value

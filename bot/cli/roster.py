@@ -1,6 +1,7 @@
 """`dietchat roster`: the people of a study."""
 
 import json
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -12,10 +13,10 @@ from bot.cli.options import BotName, Force, JsonLines, Sheet
 from bot.cli.output import TerminalProgress, confirmed, print_json_lines, print_rows
 from bot.config.settings import load_settings
 from bot.errors import UserError
-from bot.operations.files import check_csv_output, write_private_csv
+from bot.operations.files import check_csv_output, check_output, write_private_csv
 
 if TYPE_CHECKING:
-    from study.roster.importing import Outcome
+    from bot.operations.roster_import import FileOutcome
 
 app = typer.Typer(
     help="Import and list the people of a study.",
@@ -32,30 +33,85 @@ def import_(
     sheet: Sheet = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print what changed as JSON.")] = False,
     yes: Annotated[bool, typer.Option("--yes", help="Import it even if it looks like a mistake.")] = False,
+    pairs: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--map",
+            metavar="HEADING=COLUMN",
+            help="Read a heading as this column, or ignore it if nothing follows the =. It is kept for later imports.",
+        ),
+    ] = None,
+    skip_bad: Annotated[
+        bool, typer.Option("--skip-bad", help="Import the good rows, and write the bad ones to a sheet to mend.")
+    ] = False,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="The .xlsx file for the bad rows. Default: beside the table.")
+    ] = None,
+    force: Force = False,
 ) -> None:
-    """Add the people in a file, and update those who are already there. A file with an error changes nothing.
+    """Add the people in a table, or in an export of KoboToolbox, ODK or SurveyCTO, and update those already there.
 
     Example: dietchat roster import women.xlsx --country KE --dry-run
     """
-    from bot.operations.roster import import_roster
+    from bot.operations.roster_import import SomeRowsBad, import_roster, name_for_bad_rows
     from study.roster.importing import Unconfirmed
 
-    def run(is_confirmed: bool) -> "Outcome":
-        with TerminalProgress() as progress:
-            return import_roster(
-                load_settings(), file, sheet, country, dry_run=dry_run, confirmed=is_confirmed, progress=progress
-            )
-
-    try:
-        outcome = run(yes)
-    except Unconfirmed as error:
-        doubts = "".join([f"{file} may hold a mistake:", *(f"\n  {fault.message}" for fault in error.faults)])
-        if not confirmed(doubts, "Import it all the same?"):
-            raise UserError(f"{doubts}\nNothing was imported. If the file is right, add --yes.") from None
-        outcome = run(True)
-    typer.echo(json.dumps({"dry_run": dry_run, **asdict(outcome)}) if as_json else _summary(outcome, dry_run=dry_run))
+    if output:
+        if output.suffix.lower() != ".xlsx":
+            raise UserError("The bad rows are written as an Excel file, so the name after --output must end in .xlsx")
+        check_output(output, file, force=force)
+    mapping, outcome = dict(map(_pair, pairs or ())), None
+    while outcome is None:
+        try:
+            with TerminalProgress() as progress:
+                outcome = import_roster(
+                    load_settings(),
+                    file,
+                    sheet,
+                    country,
+                    mapping=mapping,
+                    skip_bad=skip_bad,
+                    bad_rows_file=output or name_for_bad_rows(file),
+                    dry_run=dry_run,
+                    confirmed=yes,
+                    progress=progress,
+                )
+        except SomeRowsBad as error:
+            if dry_run or not (skip_bad := confirmed(error.errors, f"Import {error.offer}?")):
+                raise
+        except Unconfirmed as error:
+            doubts = "".join([f"{file} may hold a mistake:", *(f"\n  {fault.message}" for fault in error.faults)])
+            if not (yes := confirmed(doubts, "Import it all the same?")):
+                raise UserError(f"{doubts}\nNothing was imported. If the file is right, add --yes.") from None
+    summary = _summary(outcome, country, dry_run=dry_run)
+    typer.echo(json.dumps({"dry_run": dry_run, **asdict(outcome)}) if as_json else summary)
     for note in outcome.notes:
         typer.echo(f"Note: {note}", err=True)
+
+
+@app.command("mapping")
+def mapping_(
+    headings: Annotated[list[str] | None, typer.Argument(help="With --forget, only these. Default: all.")] = None,
+    forget: Annotated[bool, typer.Option("--forget", help="Read these headings as if never mapped.")] = False,
+    as_json: JsonLines = False,
+) -> None:
+    """Show or forget what --map has said that headings mean. The people on the roster stay as they are.
+
+    Example: dietchat roster mapping --forget "contact/phone 1"
+    """
+    from bot.operations.roster_import import forget_mapping, kept_mapping
+
+    if headings and not forget:
+        raise UserError("Add --forget to forget these headings, or leave them out to see the whole mapping.")
+    mapping = forget_mapping(load_settings(), headings or ()) if forget else kept_mapping(load_settings())
+    if as_json:
+        print_json_lines({"heading": each.heading, "column": each.column or None} for each in mapping)
+    elif not mapping:
+        typer.echo("No mapping is kept. Give one with: dietchat roster import FILE --map HEADING=COLUMN", err=True)
+    elif forget:
+        typer.echo(f"Forgot: {', '.join(each.heading for each in mapping)}.")
+    else:
+        print_rows([{"heading": each.heading, "column": each.column or "(ignored)"} for each in mapping])
 
 
 @app.command()
@@ -138,13 +194,29 @@ def withdraw(
     typer.echo(f"{'Taking part again' if undo else 'Withdrawn'}: {some_of(ids)}.")
 
 
-def _summary(outcome: "Outcome", *, dry_run: bool) -> str:
+def _pair(text: str) -> tuple[str, str]:
+    heading, sign, column = text.rpartition("=")
+    if not (sign and heading.strip()):
+        raise UserError(f'--map takes a heading, = and a column, such as --map "contact/phone 1=phone", not {text!r}.')
+    return heading, column
+
+
+def _summary(outcome: "FileOutcome", country: str | None, *, dry_run: bool) -> str:
     from study.roster.notes import some_of
 
     counts = f"{len(outcome.added):,} added, {len(outcome.changed):,} changed, {len(outcome.unchanged):,} unchanged."
     lines = [f"Dry run, so nothing was saved. It would leave {counts}" if dry_run else counts]
     for column, ids in outcome.changed_by_column().items():
         lines.append(f"  {column} changed for {some_of(ids)}")
+    if rows := [str(each.row) for each in outcome.bad_rows]:
+        again = shlex.join([str(outcome.bad_rows_file), *(["--country", country] if country else [])])
+        lines.append(f"Bad rows, left out: {len(rows):,} ({'rows' if rows[1:] else 'row'} {some_of(rows)}).")
+        lines.append(
+            f"They would be written to {outcome.bad_rows_file}, each with its reason."
+            if dry_run
+            else f"They are in {outcome.bad_rows_file}, each with its reason. Keep it private, mend it, and run:"
+            f"\n  dietchat roster import {again}"
+        )
     if outcome.erased:
         lines.append(f"Erased before, and so left out: {len(outcome.erased):,}.")
     if outcome.absent:

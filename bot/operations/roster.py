@@ -1,4 +1,4 @@
-"""The roster: importing and undoing, listing, personal codes, and withdrawing people."""
+"""The roster: undoing an import, listing, personal codes, and withdrawing people."""
 
 import asyncio
 import re
@@ -6,81 +6,28 @@ from collections.abc import Sequence
 from contextlib import aclosing
 from dataclasses import replace
 from datetime import UTC, datetime
-from pathlib import Path
 
-from sqlalchemy import Connection, Engine, select
+from sqlalchemy import Connection, Engine
 
-from bot.config.places import named_country
 from bot.config.settings import Settings
-from bot.config.study_file import load_study
-from bot.erasure.lists import reconcile
 from bot.errors import UserError
 from bot.invitations.routing import LOCAL_URL
 from bot.operations.progress import SILENT, Progress
-from bot.operations.storage import database_of, require_data, transaction, with_stores
+from bot.operations.storage import require_data, transaction, with_stores
 from bot.providers.registry import Providers
 from bot.store.archive import archive_waiting
 from bot.store.base import Store
 from bot.store.leases import SCHEDULER_LEASE, leased, renewing
 from bot.store.records import in_thread
-from spreadsheets.errors import Problem, TableError
-from study.export.programme_columns import exported_keys, held_back
 from study.privacy.erasing import erasing
 from study.roster.codes import ways_to_join
-from study.roster.entries import Fault
-from study.roster.file import RosterFile
-from study.roster.importing import MOST_FAULTS, WAS_ERASED, Outcome, RosterError, Unconfirmed, import_people
 from study.roster.notes import some_of
 from study.roster.people import Respondent, find_respondent, has_roster, read_roster
 from study.roster.undoing import contacted_since, read_imports, undo_import
 from study.roster.writing import renew_code, update_people
-from study.tables import respondents
 
 TRIES, PAUSE_SECONDS = 60, 0.5
 _USERNAME = re.compile(r"(?:@|(?:https?://)?t\.me/)?(\w{5,32})/?", re.ASCII)
-
-
-def import_roster(
-    settings: Settings,
-    path: Path,
-    sheet: str | None = None,
-    country: str | None = None,
-    *,
-    dry_run: bool = False,
-    confirmed: bool = False,
-    progress: Progress = SILENT,
-) -> Outcome:
-    """Raises Unconfirmed if the import is probably a mistake."""
-    study = load_study(settings)
-    country = named_country(country) if country else None if study and study.countries else settings.country
-    try:
-        progress.begin("Reading")
-        file = RosterFile(path, sheet)
-        with database_of(settings) as database, database.begin() as connection:
-            reconcile(database, settings.erasures_file)
-            file.require_phones(set(connection.scalars(select(respondents.c.id))))
-            people, now = progress.track(file, "Importing", len(file)), datetime.now(UTC)
-            outcome = import_people(
-                connection,
-                people,
-                now,
-                study=study,
-                country=country,
-                dry_run=dry_run,
-                confirmed=confirmed,
-                file=path.name,
-            )
-    except TableError as error:
-        raise _refusal(path, error.problems) from None
-    except Unconfirmed:
-        raise
-    except RosterError as error:
-        raise _refusal(path, [file.problem(fault) for fault in error.faults]) from None
-    renamed = [f"The column {heading!r} is read as {key}." for heading, key in file.renamed.items()]
-    erased = [f"{file.problem(Fault(index, None, WAS_ERASED))}." for index in outcome.erased.values()]
-    held = [column for column in file.extra_columns if column not in exported_keys(study)]
-    notes = [*renamed, *map(str, file.warnings), *erased, *outcome.notes, *([held_back(held)] if held else [])]
-    return replace(outcome, notes=notes)
 
 
 def undo_last_import(settings: Settings) -> str:
@@ -151,14 +98,6 @@ def _find(connection: Connection, ids: Sequence[str]) -> list[Respondent]:
     if unknown := [id for id, person in found.items() if person is None]:
         raise UserError(f"Nobody on the roster has the id {', '.join(map(repr, unknown))}. See: dietchat roster list")
     return list(filter(None, found.values()))
-
-
-def _refusal(path: Path, problems: Sequence[Problem]) -> UserError:
-    if len(problems) == 1:
-        return UserError(f"{path}: {problems[0]}\nNothing was imported.")
-    count = f"{MOST_FAULTS} errors or more" if len(problems) >= MOST_FAULTS else f"{len(problems)} errors"
-    listed = "".join(f"\n  {problem}" for problem in problems[:MOST_FAULTS])
-    return UserError(f"{path} has {count}:{listed}\nNothing was imported.")
 
 
 def _undo(database: Engine, now: datetime) -> str:

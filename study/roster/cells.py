@@ -37,6 +37,11 @@ _HEADINGS = {
 }
 # These headings may also mean body weight, and do so beside a heading such as "sampling weight".
 EITHER_WEIGHT: Final = ("weight", "poids")
+# In a file, one of these is the id if no heading above is.
+FALLBACK_IDS: Final = frozenset(
+    {"hhid", "hh_id", "household_id", "id_menage", "case_id", "record_id", "subject_id", "beneficiary_id", "woman_id"}
+    | {"member_id", "individual_id", "resp_id", "respondentid", "participantid", "pid", "uid", "id_beneficiaire"}
+)
 KNOWN_COLUMNS: Final = tuple(_HEADINGS)
 _ALIASES = {alias: key for key, aliases in _HEADINGS.items() for alias in (key, *aliases.split())}
 
@@ -59,13 +64,17 @@ _ROUNDED = re.compile(r"[0-9][.,][0-9]+[eE]\+[0-9]+")
 _NOT_TEXT = re.compile(r"[\0\ud800-\udfff]")
 
 
+def known_column(key: str) -> str | None:
+    return _ALIASES.get(folded(key))
+
+
 @lru_cache(16)
 def column_keys(headings: tuple[str, ...]) -> tuple[str, ...]:
     """The key of each heading, such as phone for "Téléphone". An alias stays as it is if its key is a heading too."""
     keys = [column_key(heading) for heading in headings]
-    if any(_ALIASES.get(folded(key)) == "weight" for key in keys if key not in EITHER_WEIGHT):
+    if any(known_column(key) == "weight" for key in keys if key not in EITHER_WEIGHT):
         keys = ["body_weight" if key in EITHER_WEIGHT else key for key in keys]
-    meant = [_ALIASES.get(folded(key), key) for key in keys]
+    meant = [known_column(key) or key for key in keys]
     return tuple(key if other in keys else other for key, other in zip(keys, meant, strict=True))
 
 

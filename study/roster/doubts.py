@@ -43,12 +43,12 @@ class Doubt:
 
 def name_in(columns: Mapping[str, object]) -> str:
     """All parts of the person's name, in one order and spelling. Empty if no column has any."""
-    cells = (str(cell) for heading, cell in columns.items() if cell and _holds_name(heading))
+    cells = (str(cell) for heading, cell in columns.items() if cell and holds_name(heading))
     return " ".join(sorted(re.findall(r"\w+", anyascii(" ".join(cells)).lower())))
 
 
 @lru_cache(1024)
-def _holds_name(heading: str) -> bool:
+def holds_name(heading: str) -> bool:
     words = anyascii(heading).lower().split("_")
     return any(map(_NAME.fullmatch, words)) and not any(map(_OF_OTHER_THINGS.fullmatch, words))
 

@@ -1,6 +1,6 @@
 """Checks each person who is given, and lays the new values over those that are stored."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from statistics import median
@@ -29,6 +29,11 @@ class Fault:
     column: str | None
     message: str
     earlier: int | None = None
+
+
+def faulty(faults: Iterable[Fault]) -> set[int]:
+    """The indexes of the people with a fault. Of two with one id, nothing tells which is right."""
+    return {index for fault in faults for index in (fault.index, fault.earlier) if index is not None}
 
 
 @dataclass
@@ -63,6 +68,11 @@ class Entries:
             self.names[values["id"]] = name_in(values)
             if values.get("weight") and _has_unclear_weight(tuple(given)):
                 self.unclear_weights[values["id"]] = values["weight"]
+
+    def leave_out(self, indexes: Collection[int]) -> None:
+        for id, index in self.places.items():
+            if index in indexes:
+                self.people.pop(id, None)
 
     def body_weights(self) -> Iterator[Fault]:
         """Finds sampling weights that look like kilograms, which would silently skew every estimate."""

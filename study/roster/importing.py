@@ -1,4 +1,4 @@
-"""Adds people to the roster and updates them: all of them, or none."""
+"""Adds people to the roster and updates them."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -12,7 +12,7 @@ from study.enumerators.staff import id_key, read_enumerators
 from study.privacy.erased_events import barred_among
 from study.protocol import Study
 from study.roster.doubts import Doubt, doubts_about
-from study.roster.entries import Entries, Fault
+from study.roster.entries import Entries, Fault, faulty
 from study.roster.groups import spell_groups_alike
 from study.roster.nearby import neighbours, people_with
 from study.roster.notes import notes_on
@@ -34,6 +34,10 @@ class RosterError(Exception):
     def __init__(self, faults: Sequence[Fault]) -> None:
         super().__init__(f"Faults in the people given: {len(faults)}")
         self.faults = faults
+
+
+class UnclearWeights(RosterError):
+    """The whole column of weights may be kilograms, so leaving some people out would not mend it."""
 
 
 class Unconfirmed(RosterError):
@@ -76,17 +80,26 @@ def import_people(
     dry_run: bool = False,
     confirmed: bool = False,
     file: str | None = None,
+    on_faults: Callable[[Sequence[Fault]], None] | None = None,
 ) -> Outcome:
     """Each person is a mapping from column to text or number. Raises RosterError before anything is written.
 
     A missing column keeps its stored value, and a blank or None clears it. `country` is for national numbers.
-    Given the name of a `file`, the import can be undone.
+    Given the name of a `file`, the import can be undone. `on_faults` is told of every fault that concerns only some
+    of the people, and unless it raises, the others are imported.
     """
     mark = roster_mark(connection)
     stored = {person.id: person for person in read_roster(connection)}
-    entries = _read(Entries(stored, country, list(study.countries) if study else ()), people)
+    entries = Entries(stored, country, list(study.countries) if study else ())
+    _read(entries, people, to_the_end=on_faults is not None)
+    if on_faults is None:
+        _check(entries)
+    elif whole_column := list(entries.body_weights()):
+        raise UnclearWeights(whole_column)
+    elif faults := sorted([*entries.faults, *entries.altered_ids()], key=lambda fault: fault.index):
+        on_faults(faults)
+        entries.leave_out(faulty(faults))
     spell_groups_alike(entries.people, entries.stored)
-    _check(entries)
     doubts = _doubts(entries, is_file=True, confirmed=confirmed or dry_run)
     if not dry_run:
         # The lock comes late, since on SQLite it holds up every writer, and a long file takes a while to check.
@@ -154,7 +167,7 @@ def _apply(
         added=[person.id for person in added],
         changed={new.id: list(differences(old, new)) for old, new in changed},
         unchanged=[id for id, person in given.items() if stored.get(id) == person],
-        absent=len(stored.keys() - given.keys()),
+        absent=len(stored.keys() - entries.places.keys()),
         notes=list(notes_on(list(given.values()), list((stored | given).values()), study)),
         erased=erased,
         doubts=[],
@@ -173,12 +186,12 @@ def _spell_enumerators_alike(
             given[person.id] = replace(person, enumerator_id=name)
 
 
-def _read(entries: Entries, people: Iterable[Mapping[str, object]]) -> Entries:
+def _read(entries: Entries, people: Iterable[Mapping[str, object]], *, to_the_end: bool = False) -> Entries:
     for index, person in enumerate(people):
         if index == MOST_PEOPLE:
             raise RosterError([Fault(index, None, f"at most {MOST_PEOPLE:,} people can be imported at once")])
         entries.add(index, person)
-        if len(entries.faults) >= MOST_FAULTS:
+        if len(entries.faults) >= MOST_FAULTS and not to_the_end:
             break
     return entries
 

@@ -9,7 +9,8 @@ from httpx import ASGITransport, AsyncClient
 from bot.config.settings import Settings
 from bot.operations.export import export_data, target_of
 from bot.operations.progress import Progress
-from bot.operations.roster import import_roster, list_people, set_active
+from bot.operations.roster import list_people, set_active
+from bot.operations.roster_import import import_roster
 from study.results import Filters
 
 

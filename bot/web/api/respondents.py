@@ -14,7 +14,7 @@ from study.feed.reading import plain
 from study.names import country_code
 from study.results import Filters
 from study.roster.codes import ways_to_join
-from study.roster.file import LINK_COLUMNS
+from study.roster.headings import LINK_COLUMNS
 from study.roster.importing import WAS_ERASED, import_few
 from study.roster.people import Respondent, find_respondent
 
