@@ -13,6 +13,7 @@ from scoring.score import Score
 from study.database import in_utc, reaching_database
 from study.practice import COUNTS
 from study.roster.people import Respondent
+from study.rounds.pilot import PILOT
 from study.tables import BLANK, addresses, flags, interviews, respondents, revisions
 
 ROWS_IN_MEMORY = 500
@@ -53,7 +54,7 @@ FINISHED = Filters()
 
 
 def conditions(filters: Filters) -> list[ColumnElement[bool]]:
-    """The filters as conditions on the table `interviews`."""
+    """The filters as conditions on the table `interviews`. A pilot counts only if it is asked for by round or id."""
     column = interviews.c
     equal = {
         column.instrument: filters.instrument,
@@ -65,6 +66,7 @@ def conditions(filters: Filters) -> list[ColumnElement[bool]]:
         COUNTS,
         *(each == value for each, value in equal.items() if value is not None),
         *([column.round.in_(filters.rounds)] if filters.rounds else []),
+        *([] if filters.rounds or filters.interview_id else [column.round.is_distinct_from(PILOT)]),
         *([column.recalled_day >= filters.since] if filters.since else []),
         *([column.recalled_day <= filters.until] if filters.until else []),
     ]

@@ -9,6 +9,7 @@ import typer
 from bot.cli.options import AsJson
 from bot.cli.output import TerminalProgress, print_rows, warn
 from bot.config.settings import load_settings
+from bot.errors import UserError
 
 app = typer.Typer(
     help="Plan, watch and pause a study's rounds, which `dietchat serve` runs.",
@@ -93,6 +94,26 @@ def resume() -> None:
 
     resume_rounds(load_settings())
     typer.echo("The rounds are running.")
+
+
+@app.command("send-now")
+def send_now(
+    id: Annotated[str, typer.Argument(help="The respondent's id in the roster.")], as_json: AsJson = False
+) -> None:
+    """Invite one person now, whatever the planned day and the hour. Before a round opens, this is a pilot.
+
+    Example: dietchat rounds send-now KE-0042
+    """
+    from bot.operations.rounds import OUTCOMES, invite_one
+
+    outcome = invite_one(load_settings(), id.strip())
+    is_queued = outcome in ("sent", "pilot_sent")
+    if as_json:
+        typer.echo(json.dumps({"queued": is_queued, "outcome": outcome, "message": OUTCOMES[outcome]}))
+    if not is_queued:
+        raise UserError(f"Nothing was sent. {OUTCOMES[outcome]}")
+    if not as_json:
+        typer.echo(OUTCOMES[outcome])
 
 
 @app.command()

@@ -58,7 +58,8 @@ class EnumeratorTurn:
         self._entered = change.entered or self._entered
         if change.outgoing and replies:
             mark = f"{state.id[:_MARK_LENGTH]}."
-            marked = tuple(replace(each, token=mark + each.token.removeprefix(mark)) for each in replies.messages)
+            shown = map(_with_ranges, replies.messages) if state.channel == "whatsapp" else replies.messages
+            marked = tuple(replace(each, token=mark + each.token.removeprefix(mark)) for each in shown)
             self._replies = self._conversation.replies = replies.model_copy(update={"messages": marked})
         return state
 
@@ -112,3 +113,11 @@ class EnumeratorTurn:
         del self._conversation.interviews[state.id]
         if state.mode == "enumerator":
             self.session.remember(RecentInterview.of(state))
+
+
+def _with_ranges(message: Message) -> Message:
+    """Puts an amount's lettered choices in the text, to be read out. WhatsApp would hide them in a list."""
+    options = message.options
+    if not (message.listed and options and all(option.alone and option.letter for option in options)):
+        return message
+    return replace(message, text=lines(message.text, *(f"{o.key} {o.label}" for o in options)), listed=False)

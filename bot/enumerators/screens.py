@@ -126,4 +126,6 @@ class Screens:
         label, most = self._who(due.person), KEYBOARD_WIDTH
         if self.channel == "whatsapp":
             label, most = self.line(due), WHATSAPP_ROW_DESCRIPTION
-        return label.encode("utf-16-le", "replace")[: 2 * most].decode("utf-16-le", "ignore")
+        cut = label.encode("utf-16-le", "replace")[: 2 * most].decode("utf-16-le", "ignore")
+        # Half of a time or a number would mislead.
+        return cut.rsplit(", ", 1)[0] if cut != label else cut

@@ -3,8 +3,9 @@
 import json
 import logging
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from typing import Literal
 
 from bot.conversation import notices
 from bot.conversation.cases import LiveCase
@@ -36,6 +37,8 @@ SOON, LATER = timedelta(minutes=15), timedelta(hours=1)
 _NEVER = datetime.min.replace(tzinfo=UTC)
 _WINDOW_MARGIN = timedelta(minutes=15)
 
+Obstacle = Literal["no_address", "needs_template", "daily_cap", "busy"]
+
 
 @dataclass(frozen=True)
 class Wait:
@@ -52,6 +55,7 @@ class _Draft:
     who: str | None = None
     # The provider to use, unless the message goes on with an exchange.
     provider: str | None = None
+    is_requested: bool = False
 
 
 async def invite(bot: Runtime, live: LiveCase, round_plan: RoundPlan, notes: Mapping[str, str]) -> Invitation | Wait:
@@ -61,13 +65,45 @@ async def invite(bot: Runtime, live: LiveCase, round_plan: RoundPlan, notes: Map
         draft = await _nudge(bot, live, round_plan, round_plan.step)
         if draft is None:
             return Wait(round_plan.idle_until)
-    elif (draft := await _invitation(bot, live, round_plan, round_plan.step.visit, notes)) is None:
+    elif isinstance(checked := await _checked(bot, live, round_plan, round_plan.step.visit, notes), str):
         is_handed = is_handed_link(bot.providers, round_plan.study, bot.settings, live.case.person)
-        return Wait(now + LATER, is_unreachable=not is_handed)
-    elif not await bot.limits.would_begin(draft.address, now):
-        # A reply to the invitation would be refused.
-        return Wait(now + LATER)
+        return Wait(now + LATER, is_unreachable=checked != "daily_cap" and not is_handed)
+    else:
+        draft = checked
     return await _post(bot, draft, live, round_plan.step.visit) or Wait(now + SOON)
+
+
+async def invite_now(bot: Runtime, live: LiveCase, round_plan: RoundPlan, notes: Mapping[str, str]) -> Obstacle | None:
+    """Queues the next visit's invitation, at any hour. None if it did."""
+    visit = round_plan.ahead[0]
+    if isinstance(draft := await _checked(bot, live, round_plan, visit, notes), str):
+        return draft
+    return None if await _post(bot, replace(draft, is_requested=True), live, visit) else "busy"
+
+
+async def obstacle_to(
+    bot: Runtime, live: LiveCase, round_plan: RoundPlan, visit: Visit, notes: Mapping[str, str]
+) -> Obstacle | None:
+    """What would keep the visit's invitation or reminder from going now. Sends nothing."""
+    if isinstance(draft := await _checked(bot, live, round_plan, visit, notes), str):
+        return draft
+    conversation = live.conversations.get(str(draft.address)) or Conversation(address=draft.address)
+    return (
+        "busy"
+        if _is_taken(conversation, round_plan.now) or _is_busy(conversation, live, visit, round_plan.now)
+        else None
+    )
+
+
+async def _checked(
+    bot: Runtime, live: LiveCase, round_plan: RoundPlan, visit: Visit, notes: Mapping[str, str]
+) -> _Draft | Obstacle:
+    if (draft := await _invitation(bot, live, round_plan, visit, notes)) is None:
+        tried = await _addresses_to_try(bot, live, visit, round_plan.study)
+        replying = (each for each in tried if not needs_link(bot.providers, round_plan.study, live.case.person, each))
+        return "needs_template" if any(replying) else "no_address"
+    # Over the cap, a reply to the invitation would be refused.
+    return draft if await bot.limits.would_begin(draft.address, round_plan.now) else "daily_cap"
 
 
 async def _nudge(bot: Runtime, live: LiveCase, round_plan: RoundPlan, step: Step) -> _Draft | None:
@@ -93,8 +129,7 @@ async def _invitation(
     bot: Runtime, live: LiveCase, round_plan: RoundPlan, visit: Visit, notes: Mapping[str, str]
 ) -> _Draft | None:
     context, name, language = bot.context, round_plan.study.name, live.case.language
-    has_heard = visit.interviews or any(not attempt.failure for attempt in visit.invitations)
-    kind: InvitationKind = "reminder" if has_heard else "invitation"
+    kind: InvitationKind = "reminder" if visit.has_heard else "invitation"
     for address in await _addresses_to_try(bot, live, visit, round_plan.study):
         if needs_link(bot.providers, round_plan.study, live.case.person, address):
             if draft := await _with_link(bot, live, round_plan, address, kind, language):
@@ -151,9 +186,7 @@ async def _post(bot: Runtime, draft: _Draft, live: LiveCase, visit: Visit) -> In
         nonlocal sent
         is_same = (conversation.heard_at, conversation.admission) == (seen.heard_at, seen.admission)
         is_free = draft.kind == "nudge" or not _is_busy(conversation, live, visit, now)
-        if (chat := conversation.open_staff_chat) and now < chat.at + STAFF_TURN:
-            return None
-        if conversation.stopped or conversation.enumerator or not (is_same and is_free):
+        if _is_taken(conversation, now) or not (is_same and is_free):
             return None
         sent = Invitation(contact_id=visit.contact.id, number=number, kind=draft.kind, channel=address.channel, at=now)
         conversation.admission = conversation.admission or AdmissionState()
@@ -164,6 +197,11 @@ async def _post(bot: Runtime, draft: _Draft, live: LiveCase, visit: Visit) -> In
         return Change((sent,), _outgoing(draft, sent, live.case.person.id, base_url))
 
     return sent if await bot.conversations.change(str(address), decide, address) else None
+
+
+def _is_taken(conversation: Conversation, now: datetime) -> bool:
+    chat = conversation.open_staff_chat
+    return bool(conversation.stopped or conversation.enumerator or (chat and now < chat.at + STAFF_TURN))
 
 
 def _is_busy(conversation: Conversation, live: LiveCase, visit: Visit, now: datetime) -> bool:
@@ -194,6 +232,7 @@ def _outgoing(draft: _Draft, sent: Invitation, respondent_id: str, base_url: str
             template=draft.template,
             variables=json.dumps({WHO: draft.who}) if draft.who else None,
             respondent_id=respondent_id,
+            is_requested=draft.is_requested,
         )
         for number, part in enumerate(render(channel, draft.message))
     )

@@ -3,6 +3,7 @@
 import logging
 from datetime import datetime
 
+from bot.invitations.inviting import SOON
 from bot.providers.messages import Outgoing
 from bot.runtime import Runtime
 from bot.store.base import StoreUnavailable
@@ -39,5 +40,7 @@ async def _open_until(bot: Runtime, outgoing: Outgoing) -> datetime | None:
     if any(each.heard_at and each.heard_at > written_at for each in live.conversations.values()):
         return None
     until, number = plan.hours.open_until(now), number_in(outgoing.id)
+    if outgoing.is_requested and now < written_at + SOON:
+        until = max(until or now, written_at + SOON)
     wanted = (round_plan.wanted_until(outgoing.interview_id, number) for round_plan in plan.round_plans)
     return min(until, last) if until and (last := next(filter(None, wanted), None)) else None

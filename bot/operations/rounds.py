@@ -1,4 +1,4 @@
-"""A study's rounds: what they will cost, where they stand, pausing them, and their WhatsApp templates."""
+"""A study's rounds: what they will cost, where they stand, pausing them, inviting one person, and their WhatsApp templates."""
 
 import asyncio
 from contextlib import aclosing
@@ -12,20 +12,54 @@ from bot.config.context import load_context
 from bot.config.settings import Settings
 from bot.config.study_file import load_study
 from bot.errors import UserError
+from bot.invitations.send_now import Outcome, send_now
 from bot.invitations.templates import all_templates, approval_of
 from bot.operations.forecast import forecast_roster
 from bot.operations.incentive_forecast import forecast_incentives
 from bot.operations.progress import SILENT, Progress
-from bot.operations.storage import database_of, require_data, transaction
+from bot.operations.storage import database_of, require_conversations, require_data, transaction, with_stores
 from bot.providers.base import Approval, Template, TemplateService
 from bot.providers.registry import Providers
+from bot.runtime import Runtime
+from bot.store.archive import archive_waiting
+from bot.store.base import Clock, Store, system_clock
 from study.protocol import Study
 from study.roster.people import read_roster
 from study.rounds import notes
 from study.rounds.case import ContactStatus
+from study.rounds.pilot import PILOT
 from study.rounds.reading import count_failures, count_statuses
 
 _COUNTS = ("interviews", "invitations", "sent", "received")
+_QUEUED = "The running bot sends it in a moment. If dietchat serve is not running, start it now."
+# What to say of each outcome of `send_now`. The dashboard has the same in its own languages.
+OUTCOMES: dict[Outcome, str] = {
+    "sent": f"The invitation is queued, and the interview will count in the round. {_QUEUED}",
+    "pilot_sent": (
+        f"No round is open, so a pilot invitation is queued. {_QUEUED} The round's own invitation still follows."
+        f" Results leave the pilot out. To see it: dietchat export --round {PILOT}"
+    ),
+    "unknown": "Nobody on the roster has that id.",
+    "no_rounds": "The study file has no rounds.",
+    "withdrawn": "This person was withdrawn from the roster.",
+    "opted_out": "This person has opted out.",
+    "refused": "This person has refused.",
+    "ineligible": "This person is not eligible.",
+    "phoned": "This person is phoned by an enumerator, and never written to.",
+    "relayed": "Another system writes to this person, through the API.",
+    "paused": "The rounds are paused. To go on: dietchat rounds resume",
+    "rounds_over": "No round is open or still to come.",
+    "done": "This person has finished the round.",
+    "already": "This person has been invited already, or has begun.",
+    "blackout": "Today is one of the study's days without messages.",
+    "too_soon": "An interview today would not fit the round's schedule of visits.",
+    "per_minute": "This minute's limit on invitations is reached. Try again in a minute.",
+    "wrong_number": "An enumerator found the number to be wrong. Import the roster with another.",
+    "no_address": "No provider can reach this person. To see why: dietchat study check",
+    "needs_template": "WhatsApp needs an approved template. See: dietchat rounds templates",
+    "daily_cap": "Today's cap on paid messages or on new interviews is reached.",
+    "busy": "The phone is in another exchange, or is an enumerator's.",
+}
 
 
 def plan_rounds(settings: Settings, response_rate: float, progress: Progress = SILENT) -> dict[str, Any]:
@@ -78,6 +112,23 @@ def pause_rounds(settings: Settings) -> None:
 def resume_rounds(settings: Settings) -> None:
     with transaction(require_data(settings)) as connection:
         notes.resume(connection)
+
+
+def invite_one(settings: Settings, respondent_id: str, clock: Clock = system_clock) -> Outcome:
+    """Queues one person's invitation for the running bot."""
+    _study_with_rounds(settings)
+    require_conversations(require_data(settings))
+
+    async def queue(store: Store, database: Engine) -> Outcome:
+        await archive_waiting(store, database)
+        async with aclosing(Providers(settings)) as providers:
+            bot = Runtime(settings, load_context(settings), providers, store, database, clock)
+            try:
+                return await send_now(bot, respondent_id)
+            finally:
+                await bot.records.close()
+
+    return with_stores(settings, queue)
 
 
 def settle_templates(settings: Settings, category: str | None) -> list[dict[str, str]]:

@@ -90,7 +90,7 @@ class Outgoing(BaseModel):
 
     With `template`, that approved WhatsApp template goes instead of the content, filled with the JSON `variables`.
     A `respondent_id` marks an invitation, reminder or nudge, which the provider must drop if it cannot send it
-    within `valid_seconds`.
+    within `valid_seconds`. One that `is_requested` by a supervisor may go in the quiet hours.
     """
 
     model_config = ConfigDict(hide_input_in_errors=True)
@@ -107,6 +107,7 @@ class Outgoing(BaseModel):
     variables: str | None = None
     respondent_id: str | None = None
     valid_seconds: int | None = None
+    is_requested: bool = False
 
 
 class SendError(Exception):

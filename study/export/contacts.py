@@ -1,17 +1,20 @@
 """The table of contacts: everyone on the roster, whether or not they answered."""
 
+from collections import defaultdict
 from collections.abc import Generator
 from typing import NamedTuple, get_args
 
 from sqlalchemy import ColumnElement, Connection, RowMapping, exists, func, select
 
-from spreadsheets.columns import Column, Kind, column, labelled, within
+from spreadsheets.columns import Column, Kind, column, joined, labelled, within
 from study.database import in_utc
+from study.enumerators.wrong_numbers import HAS_WRONG_NUMBER
 from study.export.interviews import CHANNELS, STATUSES
 from study.results import RESPONDENT, ROWS_IN_MEMORY, Filters
 from study.roster.people import Respondent
 from study.rounds.case import ContactStatus
-from study.tables import contacts, interviews, respondents
+from study.rounds.pilot import PILOT
+from study.tables import calls, contacts, interviews, respondents
 
 
 class Contact(NamedTuple):
@@ -20,6 +23,8 @@ class Contact(NamedTuple):
     respondent_id: str
     respondent: Respondent | None
     visit: RowMapping | None
+    wrong_number: bool
+    notes: list[str]
 
 
 def _stored(name: str, label: str, kind: Kind | dict[str, str] = "text", stored_as: str | None = None) -> Column:
@@ -54,7 +59,10 @@ CONTACTS = [
         column("age", "Age in the roster", "integer"),
         column("withdrawn", "She has been withdrawn from the roster", "yes_no", lambda person: not person.active),
     ),
+    column("wrong_number", "An enumerator found the roster's number to be wrong", "yes_no"),
 ]
+# A note may hold names, so it leaves only with the phone numbers.
+NOTES = column("enumerator_notes", "Enumerators' notes on the person, oldest first", get=lambda row: joined(row.notes))
 
 
 def read_contacts(connection: Connection, filters: Filters) -> Generator[Contact, None, None]:
@@ -66,21 +74,33 @@ def read_contacts(connection: Connection, filters: Filters) -> Generator[Contact
         *([day <= filters.until] if filters.until else []),
     ]
     who = [] if filters.respondent_id is None else [respondents.c.id == filters.respondent_id]
+    wrong = set(connection.scalars(select(respondents.c.id).where(HAS_WRONG_NUMBER, *who)))
+    notes = _read_notes(connection, filters.respondent_id)
     # The respondent's columns come first, so that they keep their plain names.
     planned = (
         select(*RESPONDENT, contacts, *interviews.c["status", "question"])
         .select_from(contacts)
         .outerjoin(respondents, respondents.c.id == contacts.c.respondent_id)
         .outerjoin(interviews, interviews.c.id == contacts.c.interview_id)
-        .where(*when, *who)
+        .where(*when, *who, *([] if filters.rounds else [contacts.c.round != PILOT]))
         .order_by(contacts.c.respondent_id, contacts.c.due_on, contacts.c.round, contacts.c.visit)
     )
     with connection.execute(planned.execution_options(yield_per=ROWS_IN_MEMORY)) as rows:
         for row in rows.mappings():
-            yield Contact(row[contacts.c.respondent_id], None if row["id"] is None else Respondent.of(row), row)
+            id = row[contacts.c.respondent_id]
+            yield Contact(id, None if row["id"] is None else Respondent.of(row), row, id in wrong, notes.get(id, []))
     if when:
         return
     is_planned = exists().where(contacts.c.respondent_id == respondents.c.id)
     others = select(*RESPONDENT).where(~is_planned, *who).order_by(respondents.c.id)
     with connection.execute(others.execution_options(yield_per=ROWS_IN_MEMORY)) as rows:
-        yield from (Contact(row["id"], Respondent.of(row), None) for row in rows.mappings())
+        for person in map(Respondent.of, rows.mappings()):
+            yield Contact(person.id, person, None, person.id in wrong, notes.get(person.id, []))
+
+
+def _read_notes(connection: Connection, respondent_id: str | None) -> dict[str, list[str]]:
+    query = select(*calls.c["respondent_id", "note"]).where(calls.c.note.is_not(None)).order_by(calls.c.at)
+    notes = defaultdict(list)
+    for id, note in connection.execute(query.where(calls.c.respondent_id == respondent_id) if respondent_id else query):
+        notes[id].append(note)
+    return notes

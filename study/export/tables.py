@@ -17,7 +17,7 @@ from spreadsheets.columns import Column, within
 from spreadsheets.header import column_key
 from study.database import snapshot
 from study.export import details, interviews
-from study.export.contacts import CONTACTS, read_contacts
+from study.export.contacts import CONTACTS, NOTES, read_contacts
 from study.export.interviews import MESA, Interview
 from study.export.programme_columns import (
     CONTACT_DETAILS,
@@ -94,7 +94,7 @@ def open_export(
             Table(
                 "contacts",
                 "Contacts",
-                [*CONTACTS, *within("respondent", *person)],
+                [*CONTACTS, *within("respondent", *person), *([NOTES] if with_phones else [])],
                 lambda: readings.enter_context(closing(read_contacts(connection, filters))),
             ),
         ]
@@ -147,7 +147,7 @@ def _programme_columns(
 
 def _taken_names() -> set[str]:
     """The built-in columns, and the record's and score's fields, which stand beside the columns in JSON."""
-    ours = [*interviews.builtin_columns(INSTRUMENTS), interviews.ADDRESS, *MESA, *CONTACTS, other_answers(())]
+    ours = [*interviews.builtin_columns(INSTRUMENTS), interviews.ADDRESS, *MESA, *CONTACTS, NOTES, other_answers(())]
     return (
         {each.name for each in (*ours, SITE, *CONTACT_DETAILS)}
         | {each.name for each in fields(Score)}

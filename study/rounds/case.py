@@ -114,6 +114,11 @@ class Visit:
     def is_touched(self) -> bool:
         return bool(self.invitations or self.interviews)
 
+    @property
+    def has_heard(self) -> bool:
+        """Whether an invitation got through, as far as is known, or the person began without one."""
+        return bool(self.interviews) or any(not attempt.failure for attempt in self.invitations)
+
     def including(self, interview: InterviewOutline) -> Self:
         """Adds or updates an interview. A finished one stays finished while the respondent corrects it."""
         if self.finished and self.finished.id == interview.id:

@@ -8,6 +8,7 @@ from functools import cached_property
 from study.protocol import VISITS, Round, Study
 from study.rounds.case import Case, Contact, Visit, contact_id
 from study.rounds.hours import Hours
+from study.rounds.pilot import PILOT, pilot_round
 from study.rounds.round_plan import RoundPlan, lapsed
 
 
@@ -28,11 +29,21 @@ class Plan:
     @cached_property
     def round_plans(self) -> list[RoundPlan]:
         """The round that closes first comes first."""
+        rounds = [*self._pilots(), *((round, tuple(self._visits(round))) for round in self.study.rounds)]
         return [
             RoundPlan(self.study, round, self.case, visits, self.hours, self.lasts, self.now)
-            for round in sorted(self.study.rounds, key=lambda round: round.closes)
-            if (visits := tuple(self._visits(round)))
+            for round, visits in sorted(rounds, key=lambda pair: pair[0].closes)
+            if visits
         ]
+
+    def new_pilot(self) -> RoundPlan | None:
+        """A pilot that would begin today. None if no round is still to open."""
+        id, today = self.case.person.id, self.hours.today(self.now)
+        known = [visit for visit in self.case.visits if visit.contact.round == PILOT]
+        number = len(known) + 1
+        fresh = Visit(Contact(contact_id(id, PILOT, number), id, PILOT, number, due_on=today))
+        visit, round = next((visit for visit in known if not visit.is_touched), fresh), pilot_round(self.study, today)
+        return round and RoundPlan(self.study, round, self.case, (visit,), self.hours, self.lasts, self.now)
 
     @property
     def due(self) -> RoundPlan | None:
@@ -47,7 +58,9 @@ class Plan:
         """The contacts as they should be now. A visit dropped from the study file stays only if it had begun."""
         rows = [row for round_plan in self.round_plans for row in round_plan.contacts()]
         planned = {row.id for row in rows}
-        dropped = [v.as_it_stands() for v in self.case.visits if v.contact.id not in planned and v.is_touched]
+        # A pilot's invitation may be on its way to SQL.
+        kept = (visit for visit in self.case.visits if visit.is_touched or visit.contact.round == PILOT)
+        dropped = [visit.as_it_stands() for visit in kept if visit.contact.id not in planned]
         return [*rows, *(replace(row, status=lapsed(row), next_at=None) for row in dropped)]
 
     def contacts_waiting(self, until: datetime, *, is_unreachable: bool = False) -> list[Contact]:
@@ -63,6 +76,12 @@ class Plan:
         """The contacts, woken only by the end of a window or an interview. Resuming plans everyone again."""
         ends = {round_plan.round.id: round_plan.idle_until for round_plan in self.round_plans}
         return [replace(row, next_at=ends[row.round]) if row.next_at else row for row in self.contacts()]
+
+    def _pilots(self) -> Iterator[tuple[Round, tuple[Visit, ...]]]:
+        for visit in self.case.visits:
+            sent = visit.invitations if visit.contact.round == PILOT else []
+            if sent and (round := pilot_round(self.study, self.hours.today(sent[0].at))):
+                yield round, (visit,)
 
     def _visits(self, round: Round) -> Iterator[Visit]:
         """A person has no visits in a round that closed before they were added."""

@@ -24,7 +24,7 @@ def read(text, wordings=(ENGLISH,), now=NOW):
     {
         "5 15:00": "tomorrow 3pm | 3 P.M. tmrw | tomorrow at 3 | thu 15h | 5 March 1500 | 5/3 15:00 | 2026-03-05 3pm",
         "6 10:30": "fri 10:30 | Friday, 10.30am | day after tomorrow 10h30 | fri 6th mar 10:30 | fri १०:३०",
-        "4 14:00": "in 2 hours | in 2h | after 120 min | 2pm | 2h | this afternoon at 2 | wed 14:00",
+        "4 14:00": "in 2 hours | in 2h | after 120 min | 2pm | this afternoon at 2 | wed 14:00",
         "4 15:00": "15h | 15 h | 15:00 | 3 | today 3 o'clock",
         "4 13:30": "in 1h30 | in 1.5 hours | 90 minutes",
         "4 13:00": "in an hour",
@@ -33,7 +33,7 @@ def read(text, wordings=(ENGLISH,), now=NOW):
         "5 08:00": "tomorrow 8h | tomorrow 08:00 | tomorrow morning 8",
         "5 12:00": "tomorrow noon | tomorrow 12pm",
         "9 09:00": "mon 9 | next monday 9am",
-        "ambiguous": "tomorrow 7 | fri 7:30 | next fri 3pm | 4h",
+        "ambiguous": "tomorrow 7 | fri 7:30 | next fri 3pm",
         "past": "9am | today 11:00 | 2 march 3pm | wed 9am | in 0 minutes",
         "night": "tomorrow 3am | tomorrow 12am | in 14 hours",
         "outside": "21 march 3pm | in 480 hours",
@@ -49,6 +49,10 @@ def test_a_date_that_fits_the_round_both_ways_round_is_refused():
     with pytest.raises(NoAppointment) as refusal:
         read_appointment("5/4 3pm", [ENGLISH], NOW, lambda _: None)
     assert [(at.day, at.month) for at in refusal.value.times] == [(5, 4), (4, 5)]
+
+
+def test_a_few_hours_alone_may_be_a_wait_or_a_time():
+    assert read("2h", now=NOW.replace(hour=10)) == "ambiguous"
 
 
 def test_a_wait_is_right_across_a_change_of_the_clocks():

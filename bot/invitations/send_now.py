@@ -1,0 +1,145 @@
+"""An invitation at a supervisor's request, and what a supervisor is told of each person's next message."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from sqlalchemy import Connection, select
+
+from bot.conversation.cases import LiveCase
+from bot.invitations.inviting import Obstacle, invite_now, obstacle_to
+from bot.invitations.scheduler import count_this_minute
+from bot.runtime import Runtime
+from study.enumerators.wrong_numbers import HAS_WRONG_NUMBER
+from study.rounds.case import Case
+from study.rounds.notes import PAUSED, read_notes
+from study.rounds.pilot import PILOT
+from study.rounds.plan import Plan
+from study.rounds.reading import read_cases
+from study.rounds.round_plan import RoundPlan
+from study.rounds.writing import write_contacts
+from study.tables import respondents
+
+# What holds for any message to the person.
+Bar = Literal["withdrawn", "opted_out", "refused", "ineligible", "phoned", "relayed", "paused"]
+NotDue = Literal["rounds_over", "done", "already", "blackout", "too_soon"]
+Outcome = Literal["sent", "pilot_sent", "unknown", "no_rounds", "wrong_number", "per_minute", Bar, NotDue, Obstacle]
+Waiting = Literal["opening", "planned_day", "reminder_gap", "silence", "turn", "no_reminders"]
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """The next message, if one is planned, and why it waits or why there is none. `offer` is what may be sent now."""
+
+    why: Outcome | Waiting
+    kind: Literal["invitation", "reminder", "nudge"] | None = None
+    at: datetime | None = None
+    round: str | None = None
+    offer: Literal["invitation", "pilot"] | None = None
+
+
+async def send_now(bot: Runtime, respondent_id: str) -> Outcome:
+    """Queues the invitation, whatever the planned day and the hour. Every other rule holds."""
+    await bot.config.reread_study()
+    if not bot.config.has_rounds:
+        return "no_rounds"
+    # A second request sees the first one's invitation only if the contact was stored before either read the case.
+    if (notes := await bot.records.run(_prepare, bot, respondent_id)) is None:
+        return "unknown"
+    if not (cases := await bot.records.run(read_cases, [respondent_id])):
+        return "unknown"
+    live = await bot.cases.find(cases[0])
+    plan = bot.config.plan(live.case, bot.clock())
+    if isinstance(chosen := _bar(plan, notes) or _to_invite(plan), str):
+        return chosen
+    if await count_this_minute(bot, "sent", 0, plan.now) >= plan.study.sending.per_minute:
+        return "per_minute"
+    if obstacle := await invite_now(bot, live, chosen, notes):
+        return await _explained(bot, live, obstacle)
+    await count_this_minute(bot, "sent", 1, plan.now)
+    return "pilot_sent" if chosen.round.id == PILOT else "sent"
+
+
+async def outlook_of(bot: Runtime, case: Case, notes: Mapping[str, str]) -> Outlook:
+    if not bot.config.has_rounds:
+        return Outlook("no_rounds")
+    live = await bot.cases.find(case)
+    plan = bot.config.plan(live.case, bot.clock())
+    if bar := _bar(plan, notes):
+        return Outlook(bar)
+    chosen, steps = _to_invite(plan), [(each.step, each) for each in plan.round_plans if each.step]
+    offer: Literal["invitation", "pilot"] | None = None
+    if not isinstance(chosen, str):
+        offer = "pilot" if chosen.round.id == PILOT else "invitation"
+    if not steps:
+        return Outlook("no_reminders" if chosen == "already" else chosen if isinstance(chosen, str) else "too_soon")
+    step, round_plan = min(steps, key=lambda pair: pair[0].at)
+    if step.nudges:
+        return Outlook("silence", "nudge", max(step.at, plan.now), round_plan.round.id)
+    obstacle, is_due = await obstacle_to(bot, live, round_plan, step.visit, notes), step.at <= plan.now
+    if obstacle in ("no_address", "needs_template"):
+        return Outlook(await _explained(bot, live, obstacle))
+    why: Obstacle | Waiting = "reminder_gap" if step.visit.is_touched else "planned_day"
+    if is_due:
+        why = obstacle or "turn"
+    elif plan.hours.today(plan.now) < round_plan.round.opens:
+        why = "opening"
+    # The scheduler has noted when it will try again.
+    at = max(plan.now, step.visit.contact.next_at or plan.now) if is_due else step.at
+    return Outlook(why, "reminder" if step.visit.has_heard else "invitation", at, round_plan.round.id, offer)
+
+
+def _prepare(connection: Connection, bot: Runtime, respondent_id: str) -> dict[str, str] | None:
+    """Stores the contacts that are missing, and returns the study's notes. None for an unknown person."""
+    notes = read_notes(connection)
+    for case in read_cases(connection, [respondent_id]):
+        plan = bot.config.plan(case, bot.clock())
+        chosen = _bar(plan, notes) or _to_invite(plan)
+        write_contacts(
+            connection, [], [*plan.contacts(), *([] if isinstance(chosen, str) else [chosen.ahead[0].contact])]
+        )
+        return notes
+    return None
+
+
+def _bar(plan: Plan, notes: Mapping[str, str]) -> Bar | None:
+    person, objection = plan.case.person, plan.case.objection
+    if not person.active:
+        return "withdrawn"
+    if objection in ("opted_out", "refused", "ineligible"):
+        return objection
+    if plan.round_plans and all(each.is_ineligible for each in plan.round_plans):
+        return "ineligible"
+    if person.channel in ("enumerator", "api"):
+        return "phoned" if person.channel == "enumerator" else "relayed"
+    return "paused" if PAUSED in notes else None
+
+
+def _to_invite(plan: Plan) -> RoundPlan | NotDue | Bar:
+    """The round whose next visit may be announced now: one that is open, or else a pilot."""
+    today = plan.hours.today(plan.now)
+    current = [each for each in plan.round_plans if each.round.opens <= today <= each.round.closes]
+    found = [_not_due(each) or each for each in current or filter(None, [plan.new_pilot()])]
+    if "already" in found:
+        return "already"
+    return next((each for each in found if not isinstance(each, str)), found[0] if found else "rounds_over")
+
+
+def _not_due(round_plan: RoundPlan) -> NotDue | Bar | None:
+    today = round_plan.hours.today(round_plan.now)
+    if round_plan.is_ineligible:
+        return "ineligible"
+    if not round_plan.ahead:
+        return "done"
+    if round_plan.ahead[0].has_heard:
+        return "already"
+    if today in round_plan.study.sending.blackout:
+        return "blackout"
+    return None if round_plan.takes(today) else "too_soon"
+
+
+async def _explained(bot: Runtime, live: LiveCase, obstacle: Obstacle) -> Outcome:
+    query = select(respondents.c.id).where(respondents.c.id == live.case.person.id, HAS_WRONG_NUMBER)
+    is_wrong = obstacle == "no_address" and await bot.records.run(lambda connection: connection.scalar(query))
+    return "wrong_number" if is_wrong else obstacle
