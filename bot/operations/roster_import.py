@@ -210,7 +210,7 @@ class _Job:
         shown = {*KNOWN_COLUMNS, *exported_keys(self.study)}
         held = [column for column in file.layout.columns if column not in shown]
         notes = [*file.notes(), *erased, *outcome.notes, *([held_back(held)] if held else [])]
-        return FileOutcome(**vars(outcome) | {"notes": notes}, bad_rows=file.bad_rows(faults), bad_rows_file=None)
+        return FileOutcome(**vars(replace(outcome, notes=notes)), bad_rows=file.bad_rows(faults), bad_rows_file=None)
 
 
 @contextmanager

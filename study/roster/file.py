@@ -10,7 +10,7 @@ from pathlib import Path
 
 from spreadsheets.columns import Variable
 from spreadsheets.errors import Problem, TableError, quoted
-from spreadsheets.header import Columns
+from spreadsheets.header import Columns, column_key
 from spreadsheets.reader import choose_sheet, read_sheets
 from spreadsheets.sheet import Sheet, Unreadable
 from spreadsheets.table import Row, Table
@@ -114,7 +114,7 @@ class RosterFile:
             and not any(each.column == "id" and each.basis != "heading" for each in layout.readings)
         ):
             # A roster that goes by the tool's ids would get everyone a second time.
-            for heading in layout.submission_ids:
+            for heading in (each for each in layout.submission_ids if column_key(each) == "id"):
                 if 2 * len(self._texts(heading).intersection(known)) > min(len(ids), len(known)):
                     why = f"the roster has the ids under {heading!r}, and none of those under {self._heading('id')!r}"
                     questions.append(choose_among("id", [heading, self._heading("id")], why))

@@ -1,6 +1,7 @@
 """A respondent, and reading the roster."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Final, Literal, Self
 
@@ -67,6 +68,11 @@ def read_roster(connection: Connection) -> list[Respondent]:
 def find_respondent(connection: Connection, id: str) -> Respondent | None:
     row = connection.execute(select(respondents).where(respondents.c.id == id)).mappings().first()
     return Respondent.of(row) if row else None
+
+
+def find_respondents(connection: Connection, ids: Iterable[str | None]) -> dict[str, Respondent]:
+    rows = connection.execute(select(respondents).where(respondents.c.id.in_(set(filter(None, ids))))).mappings()
+    return {row["id"]: Respondent.of(row) for row in rows}
 
 
 def roster_countries(connection: Connection) -> frozenset[str]:

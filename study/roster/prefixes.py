@@ -21,11 +21,12 @@ _PERSONAL = ("id", "phone", "age", "weight", "language", "name", "first_name", "
 def group_separator(headings: Sequence[str]) -> str | None:
     """None for a plain roster, in which "Village/site" and "alt-phone" are whole names."""
 
-    def revealed(separator: str) -> list[str]:
-        grouped = (heading for heading in headings if len(path_of(heading, separator)) > 1)
-        return [column for each in grouped if (column := _meaning(short_name(each, separator))) not in (None, *whole)]
+    def revealed(separator: str) -> set[str | None]:
+        """The known columns that only this separator brings out."""
+        return {_meaning(short_name(heading, separator)) for heading in questions} - whole - {None}
 
-    whole = {known_column(column_key(heading)) for heading in headings if not heading.startswith("_")}
+    questions = [heading for heading in headings if not heading.startswith("_")]
+    whole = {_meaning(column_key(heading)) for heading in questions}
     if is_export(headings):
         return max(GROUP_SEPARATORS, key=lambda each: (f"meta{each}instanceID" in headings, len(revealed(each))))
     # The tool's own columns may have been deleted from an export.

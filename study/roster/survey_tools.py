@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Final
 
+from spreadsheets.header import column_key
+
 GROUP_SEPARATORS: Final = "/-:."
 NOT_ASKED: Final = "n/a"
 
@@ -26,13 +28,21 @@ _OWN = re.compile(
 )
 # In a KoboToolbox export, or in other capitals, these are the programme's questions.
 _ODK_OWN = ("KEY", "Status", "Edits", "duration", "caseid")
-_ID = re.compile(r"_id|_uuid|_index|key|caseid|(?:meta[-/:._])?instanceid", re.IGNORECASE)
+_ID = re.compile(r"(?:x?_)?(?:id|uuid|index)|key|caseid|(?:meta[-/:._])?instanceid", re.IGNORECASE)
 _REVIEW = ("_validation_status", "reviewstate", "review_status")
 _REJECTED = re.compile(r"rejected|(?:validation_status_)?not[ _]approved", re.IGNORECASE)
 
 
 def is_export(headings: Collection[str]) -> bool:
-    return any(map(_KOBO_SIGN.fullmatch, headings)) or _is_from_odk(headings)
+    return any(map(_KOBO_SIGN.fullmatch, headings)) or _is_from_odk(headings) or bool(_tidied(headings))
+
+
+def _tidied(headings: Collection[str]) -> set[str]:
+    """KoboToolbox's own columns after a program has tidied their names, as R turns `_id` into `id` or `X_id`."""
+    bare = {heading: f"_{column_key(heading).removeprefix('x_')}" for heading in headings if heading[:1] != "_"}
+    if not {"_uuid", "_submission_time"}.issubset(bare.values()):
+        return set()
+    return {heading for heading, original in bare.items() if _KOBO_SIGN.fullmatch(original)}
 
 
 def _is_from_odk(headings: Collection[str]) -> bool:
@@ -43,7 +53,7 @@ def _is_from_odk(headings: Collection[str]) -> bool:
 
 def own_columns(headings: Collection[str]) -> set[str]:
     """Empty unless a tool wrote the file, since a plain roster may have a column such as `start`."""
-    own = set(filter(_OWN.fullmatch, headings)) if is_export(headings) else set()
+    own = {*filter(_OWN.fullmatch, headings), *_tidied(headings)} if is_export(headings) else set()
     return own.union(each for each in _ODK_OWN if each in headings and _is_from_odk(headings))
 
 

@@ -55,6 +55,8 @@ EXPORTS = {
     "kobo with dots": "who.respondent_id,contact.phone,design.arm,design.weight,home.owns,home.owns.phone,_id\n"
     f"007,{ONE},A,48.5,phone,1,9001\n",
     "kobo less its own columns": f"hhid,contact/phone,design/arm,design/weight,home/owns\n007,{ONE},A,48.5,phone\n",
+    "kobo tidied": "Who/Respondent Id,phone,design/arm,design/weight,owns,Id,Uuid,Submission Time\n"
+    f"007,{ONE},A,48.5,phone,9001,u,t\n",
     "odk": "SubmissionDate,deviceid,who-participant_id,a-b-phone,design-arm,design-weight,home-owns,home-owns/phone,"
     "home-gps-Latitude,meta-instanceID,KEY,SubmitterID,Status,ReviewState,DeviceID,Edits,FormVersion\n"
     f"t,x,007,{ONE},A,48.5,phone,1,-0.1,u,u,5,,approved,x,0,3\n",
@@ -111,6 +113,11 @@ def test_a_roster_that_goes_by_the_tools_ids_is_not_enrolled_again_and_keeps_its
     export = f"respondent_id,phone,home/size,_id\na,{ONE},5,9001\n"
     load(export, *options_in(refusal(export, "--yes"))[0])
     assert people() == [{"id": "9001", "phone": ONE, "home_size": "5", "respondent_id": "a"}]
+
+
+def test_row_numbers_that_happen_to_be_ids_on_the_roster_raise_no_doubt():
+    load(f"hhid,phone,_index\n1,{ONE},1\n")
+    assert "1 added" in load(f"hhid,phone,_index\n2,{TWO},1\n").stdout
 
 
 @pytest.mark.parametrize(
