@@ -29,6 +29,7 @@ from bot.web import public
 from bot.web.airtime import take_outcome
 from bot.web.api.app import mount_api
 from bot.web.dashboard.routes import ROUTERS as DASHBOARD
+from bot.web.dashboard.routing import wrong_address
 from bot.web.link.routes import router as link_router
 from bot.web.requests import worker_of
 from dialogues.engine.context import Context
@@ -55,6 +56,7 @@ def create_app(settings: Settings, context: Context, clock: Clock = system_clock
             yield
 
     refusals: dict[Any, Any] = {StoreUnavailable: _try_later, DatabaseUnavailable: _try_later, OverLimit: _over_limit}
+    refusals |= {404: wrong_address, 405: wrong_address}
     app = FastAPI(lifespan=lifespan, openapi_url=None, exception_handlers=refusals)
     if providers.airtime:
         app.include_router(providers.airtime.routes(take_outcome), prefix="/webhooks")

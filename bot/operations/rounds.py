@@ -1,4 +1,4 @@
-"""A study's rounds: what they will cost, where they stand, pausing them, inviting one person, and their WhatsApp templates."""
+"""A study's rounds: their cost, where they stand, pausing them, inviting one person, and their WhatsApp templates."""
 
 import asyncio
 from contextlib import aclosing

@@ -1,17 +1,13 @@
-"""The questions at which people leave."""
+"""The questions and the meals at which people leave."""
 
 from collections import Counter
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
 
+from study.monitoring.endings import INELIGIBLE, LEFT, UNDER_WAY, left_at, status_shown
 from study.results import Filters, conditions
 from study.tables import interviews
-
-UNDER_WAY: Final = ("open", "paused")
-LEFT: Final = ("expired", "stopped", "declined", "incomplete")
-# A declined interview has no open question, so it is counted under this one.
-CONSENT: Final = "consent"
 
 
 class Exit(NamedTuple):
@@ -22,22 +18,19 @@ class Exit(NamedTuple):
     statuses: Counter[str]
     ended: int
 
+    @property
+    def is_ineligible(self) -> bool:
+        return any(status in INELIGIBLE for status in self.statuses)
+
 
 def count_exits(connection: Connection, round: str) -> list[Exit]:
-    """Counts the interviews left at each question, commonest first."""
-    keys = interviews.c["status", "instrument", "question"]
-    is_over = interviews.c.status.not_in(UNDER_WAY)
-    query = (
-        select(*keys, func.count().label("people"))
-        .where(is_over, *conditions(Filters(unfinished=True)))
-        .group_by(*keys)
-    )
-    ended: Counter[str] = Counter()
-    exits: dict[tuple[str, str | None], Counter[str]] = {}
-    for row in connection.execute(query.where(interviews.c.round == round) if round else query):
-        ended[row.instrument] += row.people
-        if row.status in LEFT:
-            question = CONSENT if row.status == "declined" else row.question
-            exits.setdefault((row.instrument, question), Counter())[row.status] += row.people
-    found = [Exit(*key, statuses, ended[key[0]]) for key, statuses in exits.items()]
+    """Counts the interviews left at each question, commonest first. The ineligible have rows of their own."""
+    column, chosen = interviews.c, conditions(Filters(rounds=[round] if round else (), unfinished=True))
+    over = select(column.instrument, func.count()).where(column.status.not_in(UNDER_WAY), *chosen)
+    ended = {instrument: count for instrument, count in connection.execute(over.group_by(column.instrument))}  # noqa: C416
+    left = select(column.instrument, left_at(connection), status_shown(connection))
+    exits: dict[tuple[str, str | None, bool], Counter[str]] = {}
+    for instrument, question, status in connection.execute(left.where(column.status.in_(LEFT), *chosen)):
+        exits.setdefault((instrument, question, status in INELIGIBLE), Counter())[status] += 1
+    found = [Exit(name, question, counts, ended.get(name, 0)) for (name, question, _), counts in exits.items()]
     return sorted(found, key=lambda each: (-each.statuses.total(), each.instrument, each.question or ""))

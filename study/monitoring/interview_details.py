@@ -8,6 +8,9 @@ from sqlalchemy import Connection, select
 
 from dialogues.engine.messages import Message
 from dialogues.record import Record
+from scoring.score import Score
+from scoring.tables import CATEGORIES, GROUPS
+from study.monitoring.endings import status_shown
 from study.review.decisions import decision_of
 from study.review.rulings import Decision
 from study.tables import decisions, interviews, score_changes, transcripts
@@ -26,6 +29,23 @@ class ScoreChange(NamedTuple):
     decision: Decision
     low: float | None
     high: float | None
+
+
+class Points(NamedTuple):
+    group: str
+    submetric: str
+    category: str
+    points: float
+    most: float
+
+
+def points_of(score: Score | None) -> list[Points]:
+    given = ((GROUPS[id], category) for id, category in (score.categories if score else {}).items())
+    return [Points(g.id, g.submetric, each, g.points[CATEGORIES.index(each)], max(g.points)) for g, each in given]
+
+
+def read_status(connection: Connection, interview_id: str) -> str:
+    return str(connection.scalar(select(status_shown(connection)).where(interviews.c.id == interview_id)))
 
 
 def read_original(connection: Connection, interview_id: str) -> Record:

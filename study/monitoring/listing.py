@@ -4,11 +4,13 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import Final
 
-from sqlalchemy import ColumnElement, Connection, case, func, select, union
+from sqlalchemy import ColumnElement, Connection, Text, bindparam, func, or_, select, union
 
-from study.monitoring.dropouts import CONSENT, LEFT
+from study.monitoring.endings import INELIGIBLE, LEFT, left_at, status_shown
+from study.monitoring.json_fields import json_text
 from study.monitoring.paging import Page, read_page
-from study.tables import BLANK, flags, interviews, queued_foods, respondents, revisions
+from study.monitoring.searching import find_people
+from study.tables import BLANK, flags, interviews, queued_foods, revisions
 
 ANY_FLAG: Final = "any"
 _NEWEST_FIRST = (interviews.c.started_at.desc(), interviews.c.id.desc())
@@ -16,10 +18,11 @@ _NEWEST_FIRST = (interviews.c.started_at.desc(), interviews.c.id.desc())
 
 @dataclass(frozen=True)
 class Search:
-    """`id` is a respondent's id, or the start of an interview's. `left_at` is a question, `term` a food in review."""
+    """`id` finds respondents, or begins an interview's id. `left_at` is a question, `term` a food in review."""
 
     id: str = ""
     left_at: str = ""
+    ineligible: bool = False
     round: str = ""
     flag: str = ""
     term: str = ""
@@ -27,7 +30,8 @@ class Search:
 
 def list_interviews(connection: Connection, search: Search, number: int) -> Page:
     """The page's ids are found first, so that skipping to it reads no record."""
-    page = read_page(connection, select(interviews.c.id).where(*_conditions(search)).order_by(*_NEWEST_FIRST), number)
+    found = select(interviews.c.id).where(*_conditions(connection, search))
+    page = read_page(connection, found.order_by(*_NEWEST_FIRST), number)
     ids = [row.id for row in page.rows]
     raised: dict[str, dict[str, str]] = defaultdict(dict)
     for id, kind, detail in connection.execute(
@@ -36,7 +40,9 @@ def list_interviews(connection: Connection, search: Search, number: int) -> Page
         raised[id][kind] = detail
     query = (
         select(
-            *interviews.c["id", "status", "started_at", "respondent_id", "round", "channel", "enumerator_id", "gdqs"],
+            *interviews.c["id", "started_at", "respondent_id", "round", "channel", "enumerator_id", "gdqs"],
+            status_shown(connection).label("status"),
+            json_text(connection, interviews.c.record, "timezone").label("timezone"),
             *revisions.c["gdqs_low", "gdqs_high"],
         )
         .outerjoin(revisions, revisions.c.interview_id == interviews.c.id)
@@ -54,17 +60,23 @@ def count_flagged(connection: Connection) -> int:
     return connection.scalar(select(func.count(flags.c.interview_id.distinct()))) or 0
 
 
-def _conditions(search: Search) -> list[ColumnElement[bool]]:
+def _conditions(connection: Connection, search: Search) -> list[ColumnElement[bool]]:
     column = interviews.c
     # Blank rows are excluded by id, as comparing each status would read every row.
     conditions: list[ColumnElement[bool]] = [column.id.not_in(select(column.id).where(column.status == BLANK))]
     if search.id:
-        is_respondent = select(respondents.c.id).where(respondents.c.id == search.id).exists()
-        begins = select(column.id).where(~is_respondent, column.id.startswith(search.id.lower(), autoescape=True))
-        conditions.append(column.id.in_(union(begins, select(column.id).where(column.respondent_id == search.id))))
+        people = find_people(connection, search.id)
+        # They are written into the query, as there may be more of them than a query may have parameters.
+        ids = bindparam("people", people, Text, expanding=True, literal_execute=True)
+        found = [select(column.id).where(column.respondent_id.in_(ids) | (column.respondent_id == search.id))]
+        if people != [search.id]:
+            found.append(select(column.id).where(column.id.startswith(search.id.lower(), autoescape=True)))
+        conditions.append(column.id.in_(union(*found)))
     if search.left_at:
-        question = case((column.status == "declined", CONSENT), else_=column.question)
-        conditions += (column.status.in_(LEFT), question == search.left_at)
+        is_there = or_(left_at(connection) == search.left_at, column.question == search.left_at)
+        is_ineligible = status_shown(connection).in_(INELIGIBLE)
+        left = select(column.id).where(column.status.in_(LEFT), is_there, is_ineligible == search.ineligible)
+        conditions.append(column.id.in_(left))
         conditions += [column.round == search.round] if search.round else []
     if search.flag:
         kind = [] if search.flag == ANY_FLAG else [flags.c.kind == search.flag]

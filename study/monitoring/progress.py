@@ -1,17 +1,25 @@
 """How far people have got: from the contacts of a roster, or else from the interviews alone."""
 
+import json
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import Any, Final, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, and_, case, func, or_, select, true
 
+from study.enumerators.calls import UNREACHED
+from study.monitoring.endings import INELIGIBLE, status_shown
+from study.monitoring.json_fields import json_text
 from study.results import Filters, conditions
+from study.roster.groups import GROUPINGS
+from study.rounds.pilot import PILOT
 from study.tables import calls, contacts, interviews, respondents
 
 DAYS_SHOWN: Final = 42
 CONTACTS_BY: Final[dict[str, ColumnElement[Any]]] = {
     "round": contacts.c.round,
+    "country": respondents.c.country,
     "site": respondents.c.site,
     "language": respondents.c.language,
     "enumerator": contacts.c.enumerator_id,
@@ -20,9 +28,10 @@ CONTACTS_BY: Final[dict[str, ColumnElement[Any]]] = {
         (interviews.c.mode == "enumerator", "enumerator"), else_=func.coalesce(interviews.c.channel, contacts.c.channel)
     ),
 }
+# Before the heading of one of the roster's own columns, where it names a way to split the counts.
+COLUMN: Final = "column."
+MOST_GROUPS: Final = 30
 INTERVIEWS_BY: Final = ("language", "channel", "country", "instrument")
-# The interviews that the export holds, finished or not.
-_EXPORTED = conditions(Filters(unfinished=True))
 
 
 class Counts(NamedTuple):
@@ -35,6 +44,9 @@ class Counts(NamedTuple):
     finished: int = 0
     refused: int = 0
     failed: int = 0
+    ineligible: int = 0
+    # Invited, and neither finished, refused, failed nor ineligible.
+    unfinished: int = 0
 
 
 class Daily(NamedTuple):
@@ -49,12 +61,27 @@ def total_of(parts: Iterable[Counts]) -> Counts:
 
 def rounds_begun(connection: Connection) -> list[str]:
     """The rounds that have contacts, earliest first."""
-    query = select(contacts.c.round).group_by(contacts.c.round)
+    query = select(contacts.c.round).where(contacts.c.round != PILOT).group_by(contacts.c.round)
     return list(connection.scalars(query.order_by(func.min(contacts.c.due_on).nulls_last(), contacts.c.round)))
 
 
+def ways_to_split(connection: Connection) -> list[str]:
+    """CONTACTS_BY, the roster's design columns, and any other column that sorts people into a few groups."""
+    values: defaultdict[str, list[str]] = defaultdict(list)
+    for cells in connection.scalars(select(respondents.c["columns"])):
+        for heading, cell in json.loads(cells).items():
+            if cell:
+                values[heading].append(cell)
+    few = (name for name, cells in values.items() if 1 < len(set(cells)) <= min(MOST_GROUPS, len(cells) / 2))
+    headings = dict.fromkeys((*(name for name in GROUPINGS[::-1] if name in values), *few))
+    return [*CONTACTS_BY, *(COLUMN + name for name in headings if not set(name) & set('"\\'))]
+
+
 def count_contacts(connection: Connection, by: str, round: str) -> dict[str | None, Counts]:
-    row, status, key = contacts.c, contacts.c.status, CONTACTS_BY[by].label("subgroup")
+    """`by` is one of `ways_to_split`."""
+    row, status = contacts.c, contacts.c.status
+    cell = json_text(connection, respondents.c["columns"], by.removeprefix(COLUMN))
+    key = CONTACTS_BY.get(by, func.nullif(cell, "")).label("subgroup")
     finished = status == "finished"
     failed = or_(status.in_(("failed", "not_reached")), and_(status == "missed", row.calls > 0, _was_not_reached()))
     started = or_(finished, row.started_at.is_not(None))
@@ -62,14 +89,15 @@ def count_contacts(connection: Connection, by: str, round: str) -> dict[str | No
     refused = invited & status.in_(("refused", "opted_out"))
     # Telegram and a phone call give no receipt, but any answer shows that the person was reached.
     delivered = or_(started, refused, row.delivered_at.is_not(None))
-    stages = (true(), invited, delivered, started, finished, refused, failed)
+    ineligible = status == "ineligible"
+    unfinished = invited & status.not_in(("finished", "refused", "opted_out", "ineligible")) & ~failed
+    stages = (true(), invited, delivered, started, finished, refused, failed, ineligible, unfinished)
     query = select(key, *map(_count, stages)).select_from(contacts).group_by(key).order_by(key.nulls_last())
-    if by in ("site", "language"):
+    if by not in ("round", "enumerator", "channel"):
         query = query.outerjoin(respondents, respondents.c.id == row.respondent_id)
     if by == "channel":
         query = query.outerjoin(interviews, interviews.c.id == row.interview_id)
-    if round:
-        query = query.where(row.round == round)
+    query = query.where(row.round == round if round else row.round != PILOT)
     return {name: Counts(*counts) for name, *counts in connection.execute(query)}
 
 
@@ -80,7 +108,7 @@ def _was_not_reached() -> ColumnElement[bool]:
         later.respondent_id == call.respondent_id, later.contact_id == call.contact_id, later.started_at > call.at
     )
     of_contact = (call.respondent_id == row.respondent_id, call.contact_id == row.id)
-    return select(call.id).where(*of_contact, call.outcome == "not_reached", ~begun_since.exists()).exists()
+    return select(call.id).where(*of_contact, call.outcome.in_(UNREACHED), ~begun_since.exists()).exists()
 
 
 def count_finished(connection: Connection, round: str) -> int:
@@ -91,17 +119,22 @@ def count_finished(connection: Connection, round: str) -> int:
 
 def count_interviews(connection: Connection, by: str) -> dict[str | None, Counts]:
     """With no roster, whoever writes has been invited, has been reached and has started."""
-    key, status = interviews.c[by], interviews.c.status
-    query = select(key, func.count(), _count(status == "finished"), _count(status.in_(("declined", "stopped"))))
-    rows = connection.execute(query.where(*_EXPORTED).group_by(key).order_by(key.nulls_last()))
-    return {name: Counts(began, began, began, began, finished, refused) for name, began, finished, refused in rows}
+    key, status = interviews.c[by], status_shown(connection)
+    ends = (status == "finished", status.in_(("declined", "stopped")), status.in_(INELIGIBLE))
+    query = select(key, func.count(), *map(_count, ends)).where(*conditions(Filters(unfinished=True)))
+    return {
+        name: Counts(*[began] * 4, finished, refused, 0, ineligible, began - finished - refused - ineligible)
+        for name, began, finished, refused, ineligible in connection.execute(
+            query.group_by(key).order_by(key.nulls_last())
+        )
+    }
 
 
 def count_days(connection: Connection, round: str) -> list[Daily]:
     """Interviews by the day they began, over the last weeks in which anyone answered."""
     day, is_finished = interviews.c.recalled_day, interviews.c.status == "finished"
-    query = select(day, _count(is_finished), _count(~is_finished)).where(*_EXPORTED).group_by(day)
-    rows = connection.execute(query.where(interviews.c.round == round if round else true()))
+    chosen = conditions(Filters(rounds=[round] if round else (), unfinished=True))
+    rows = connection.execute(select(day, _count(is_finished), _count(~is_finished)).where(*chosen).group_by(day))
     counts = {recalled + timedelta(days=1): (finished, rest) for recalled, finished, rest in rows if recalled}
     if not counts:
         return []

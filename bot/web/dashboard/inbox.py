@@ -10,6 +10,7 @@ from bot.web.dashboard.rendering import render
 from bot.web.dashboard.routing import Refusal, Typed, go_to, new_router, reading
 from bot.web.requests import worker_of
 from study.inbox.threads import STATUSES, Thread, count_threads, list_threads
+from study.roster.people import find_respondents
 
 router = new_router(Depends(logged_in))
 
@@ -19,7 +20,8 @@ def inbox(request: Request, status: Typed = "", page: int = 1) -> Response:
     status = status if status in STATUSES else STATUSES[0]
     with reading(request) as connection:
         listed, counts = list_threads(connection, status, page), count_threads(connection)
-    return render(request, "inbox", page=listed, counts=counts, statuses=STATUSES, status=status)
+        people = find_respondents(connection, (row.respondent_id for row in listed.rows))
+    return render(request, "inbox", page=listed, people=people, counts=counts, statuses=STATUSES, status=status)
 
 
 @router.get("/thread")

@@ -6,7 +6,13 @@ from bot.web.dashboard.access import logged_in
 from bot.web.dashboard.rendering import render
 from bot.web.dashboard.routing import Refusal, Typed, new_router, reading
 from bot.web.requests import worker_of
-from study.monitoring.interview_details import read_original, read_score_changes, read_transcript
+from study.monitoring.interview_details import (
+    points_of,
+    read_original,
+    read_score_changes,
+    read_status,
+    read_transcript,
+)
 from study.monitoring.listing import ANY_FLAG, Search, count_flagged, count_flags, list_interviews
 from study.results import Filters, read_results
 from study.review.decisions import read_decisions
@@ -16,9 +22,15 @@ router = new_router(Depends(logged_in))
 
 @router.get("/interviews")
 def interviews(
-    request: Request, id: Typed = "", left_at: Typed = "", round: Typed = "", term: Typed = "", page: int = 1
+    request: Request,
+    id: Typed = "",
+    left_at: Typed = "",
+    ineligible: bool = False,
+    round: Typed = "",
+    term: Typed = "",
+    page: int = 1,
 ) -> Response:
-    search = Search(id=id, left_at=left_at, round=round, term=term)
+    search = Search(id=id, left_at=left_at, ineligible=ineligible, round=round, term=term)
     with reading(request) as connection:
         return render(request, "interviews", page=list_interviews(connection, search, page), search=search)
 
@@ -39,7 +51,10 @@ def interview(request: Request, id: Typed) -> Response:
     with reading(request) as connection:
         original, decisions = read_original(connection, id), read_decisions(connection)
         lines, changes = read_transcript(connection, id), read_score_changes(connection, id)
+        status = read_status(connection, id)
     # Only a finished interview's foods are queued.
     is_finished = original.status == "finished"
     terms = {food.id: is_finished and decisions.term_under_review(food, original) for food in original.foods}
-    return render(request, "interview", result=results[0], original=original, terms=terms, lines=lines, changes=changes)
+    score = results[0].record.score or original.score
+    details = {"status": status, "terms": terms, "lines": lines, "changes": changes, "points": points_of(score)}
+    return render(request, "interview", result=results[0], original=original, **details)

@@ -1,6 +1,7 @@
 """Logging in and out."""
 
 import hashlib
+import re
 import secrets
 from typing import Final
 
@@ -19,6 +20,8 @@ FORM_SECONDS: Final = 24 * 3600
 # Attempts, and the seconds over which they count. Each costs a hash, so all names together have a limit too.
 FOR_ONE_NAME: Final = 10, 15 * 60
 FOR_ALL_NAMES: Final = 10, 5
+# A page's name and its query. With no slash or colon before the query, it cannot lead out of the dashboard's folder.
+_OWN_PAGE = re.compile(r"[a-z]*(?:\?.*)?")
 
 router = new_router(Depends(known_users))
 
@@ -29,7 +32,7 @@ def login_form(request: Request) -> Response:
 
 
 @router.post("/login")
-async def log_in(request: Request) -> Response:
+async def log_in(request: Request, next: str = "") -> Response:
     worker, form = worker_of(request), await read_form(request, request.cookies.get(FORM_COOKIE, ""))
     name = plain_name(tidied(form.get("name", "")))
     await _count_attempt(request, "all", *FOR_ALL_NAMES)
@@ -38,7 +41,7 @@ async def log_in(request: Request) -> Response:
     if secret is None:
         return _form(request, 403, name)
     await worker.store.count(counter, -1, FOR_ONE_NAME[1])
-    begin_visit(request, response := go_to("./"), name, secret)
+    begin_visit(request, response := go_to(f"./{next if _OWN_PAGE.fullmatch(next) else ''}"), name, secret)
     return response
 
 

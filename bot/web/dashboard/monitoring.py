@@ -15,6 +15,7 @@ from study.monitoring.callbacks import REASONS, Planner, read_callbacks
 from study.monitoring.dropouts import count_exits
 from study.monitoring.listing import count_flagged
 from study.monitoring.paging import page_of
+from study.monitoring.people import count_groups
 from study.payments.reading import count_states
 from study.review.queue import count_queue
 from study.roster.people import has_roster
@@ -26,7 +27,7 @@ router = new_router(Depends(logged_in))
 def overview(request: Request, by: str = "", round: Typed = "", page: int = 1) -> Response:
     with reading(request) as connection:
         rounds = progress.rounds_begun(connection)
-        ways = tuple(progress.CONTACTS_BY) if rounds else progress.INTERVIEWS_BY
+        ways = progress.ways_to_split(connection) if rounds else progress.INTERVIEWS_BY
         by, round = by if by in ways else ways[0], round if round in rounds else ""
         counts = progress.count_contacts(connection, by, round) if rounds else progress.count_interviews(connection, by)
         rows = [(name, counts[name]) for name in (rounds if by == "round" else counts) if name in counts]
@@ -36,6 +37,7 @@ def overview(request: Request, by: str = "", round: Typed = "", page: int = 1) -
         states = count_states(connection)
         waiting |= {
             "threads": count_threads(connection)["waiting"],
+            "wrong_numbers": count_groups(connection)["wrong_number"],
             "uncertain": states["uncertain"],
             "failed": states["failed"],
         }
@@ -49,7 +51,9 @@ def overview(request: Request, by: str = "", round: Typed = "", page: int = 1) -
 def dropout(request: Request, round: Typed = "", page: int = 1) -> Response:
     with reading(request) as connection:
         rounds, exits = progress.rounds_begun(connection), count_exits(connection, round)
-    return render(request, "dropout", page=page_of(exits, page), exits=exits, rounds=rounds, round=round)
+    left, ineligible = ([each for each in exits if each.is_ineligible == which] for which in (False, True))
+    choices = {"rounds": rounds, "round": round}
+    return render(request, "dropout", page=page_of(left, page), exits=left, ineligible=ineligible, **choices)
 
 
 async def _planner(request: Request) -> Planner | None:

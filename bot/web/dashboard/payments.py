@@ -13,6 +13,7 @@ from dialogues.reading.phrases import tidied
 from study.payments.reading import count_states, page_of_payments, read_totals
 from study.payments.states import STATES, TO_SETTLE
 from study.protocol import Incentive
+from study.roster.people import find_respondents
 
 router = new_router(Depends(logged_in))
 
@@ -34,8 +35,9 @@ def payments(
 ) -> Response:
     with reading(request) as connection:
         listed, counts = page_of_payments(connection, state, id, page), count_states(connection)
+        people = find_respondents(connection, (row.respondent_id for row in listed.rows))
         totals = read_totals(connection, incentives)
-    choices = {"states": STATES, "state": state, "id": id, "to_settle": TO_SETTLE}
+    choices = {"states": STATES, "state": state, "id": id, "to_settle": TO_SETTLE, "people": people}
     return render(request, "payments", page=listed, counts=counts, totals=totals, saved=saved, **choices)
 
 

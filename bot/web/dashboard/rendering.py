@@ -19,6 +19,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from bot.web.requests import worker_of
 from study.database import in_utc
+from study.names import city_of
+from study.rounds.pilot import PILOT
 
 FOLDER: Final = Path(__file__).parent
 LANGUAGES: Final = ("en", "fr")
@@ -30,11 +32,13 @@ def language_of(request: Request) -> str:
 
 
 def render(request: Request, template: str, status: int = 200, /, **values: Any) -> Response:
-    environment = _environment(language_of(request), worker_of(request).config.place.timezone)
+    config = worker_of(request).config
+    environment = _environment(language_of(request), config.place.timezone)
     page = environment.get_template(f"{template}.html").render(
         user=getattr(request.state, "user", None),
         form_token=getattr(request.state, "form_token", None),
         here=partial(_with_query, request),
+        zone_of=lambda person: config.place_of(person).timezone if person else None,
         **values,
     )
     return HTMLResponse(page, status)
@@ -58,8 +62,12 @@ def _environment(language: str, zone: str) -> Environment:
     )
     environment.install_gettext_translations(_translations(language), newstyle=True)  # type: ignore[attr-defined]
 
-    def moment(time: datetime, pattern: str = "d MMM y, HH:mm") -> str:
-        return format_datetime(in_utc(time), pattern, ZoneInfo(zone), language)
+    def clock(time: datetime, own_zone: str | None, pattern: str = "HH:mm:ss") -> str:
+        return format_datetime(in_utc(time), pattern, ZoneInfo(own_zone or zone), language)
+
+    def moment(time: datetime, own_zone: str | None = None) -> str:
+        """In the person's own zone if that is given, or else the study's. Either is named."""
+        return f"{clock(time, own_zone, 'd MMM y, HH:mm')} ({city_of(own_zone or zone)})"
 
     def day(day: date, pattern: str = "EEE d MMM y") -> str:
         return format_date(day, pattern, language)
@@ -68,10 +76,11 @@ def _environment(language: str, zone: str) -> Environment:
         is_near_an_end = 0 < part < 0.1 * whole or 0.99 * whole < part < whole
         return format_percent(part / whole, "0.0%" if is_near_an_end else "0%", language) if whole else "–"
 
-    environment.globals |= {"language": language, "zone": zone}
+    environment.globals |= {"language": language, "pilot": PILOT}
     environment.filters |= {
         "number": partial(format_decimal, locale=language),
         "moment": moment,
+        "clock": clock,
         "day": day,
         "share": share,
     }

@@ -3,7 +3,7 @@
 from fastapi import Response
 from fastapi.responses import FileResponse
 
-from bot.web.dashboard import inbox, interviews, login, monitoring, payments, review
+from bot.web.dashboard import inbox, interviews, login, monitoring, payments, people, review
 from bot.web.dashboard.rendering import FOLDER
 from bot.web.dashboard.routing import go_to, new_router
 
@@ -25,4 +25,4 @@ async def icon() -> Response:
     return FileResponse(FOLDER / "icon.svg", headers={"Cache-Control": "max-age=600"})
 
 
-ROUTERS = (_open, login.router, monitoring.router, interviews.router, review.router, inbox.router, payments.router)
+ROUTERS = (_open, *(each.router for each in (login, monitoring, people, interviews, review, inbox, payments)))

@@ -6,13 +6,16 @@ All pages are in one folder and link to each other by relative address, so they 
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from typing import Annotated, Any
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.exception_handlers import http_exception_handler
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import RedirectResponse
 from fastapi.routing import APIRoute
 from pydantic import AfterValidator
 from sqlalchemy import Connection
+from starlette.exceptions import HTTPException as AnyHTTPException
 
 from bot.store.base import StoreUnavailable
 from bot.web.dashboard.rendering import render
@@ -53,7 +56,7 @@ class _Route(APIRoute):
             try:
                 response = await handle(request)
             except NotLoggedIn:
-                response = go_to("login")
+                response = go_to(_login_for(request))
             except Refusal as refusal:
                 response = render(request, "problem", refusal.status, reason=refusal.reason)
             except (RequestValidationError, HTTPException) as error:
@@ -65,6 +68,23 @@ class _Route(APIRoute):
             return response
 
         return with_headers
+
+
+def _login_for(request: Request) -> str:
+    """The login page, which leads on to the page that was asked for."""
+    asked = request.url.path.rpartition("/")[2] + (f"?{request.url.query}" if request.url.query else "")
+    return f"login?{urlencode({'next': asked})}" if asked and request.method == "GET" else "login"
+
+
+async def wrong_address(request: Request, error: AnyHTTPException) -> Response:
+    """A page for a person. A program gets the usual JSON."""
+    top, *deeper = request.url.path.removeprefix("/").split("/")
+    is_browser = "text/html" in request.headers.get("accept", "") and top not in ("api", "webhooks")
+    if not (is_browser or top == "dashboard"):
+        return await http_exception_handler(request, error)
+    response = render(request, "problem", error.status_code, reason="missing", root=f"{'../' * len(deeper)}dashboard/")
+    response.headers.update({**HEADERS, **(error.headers or {})})
+    return response
 
 
 def new_router(*dependencies: Any) -> APIRouter:

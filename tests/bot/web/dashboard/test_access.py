@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from typer.testing import CliRunner
 
@@ -39,6 +41,32 @@ def test_no_page_or_form_is_open_without_a_login(visitor):
     for route in routes:
         (method,) = route.methods
         assert visitor.request(method, f"..{route.path}?id=1&term=a").url.path == "/dashboard/login"
+
+
+@pytest.mark.parametrize("asked", ["people?id=A%C3%AFssa+Ba&page=2", "dropout", "?by=channel"])
+def test_a_link_survives_logging_in_and_a_wrong_password(site, visitor, asked):
+    form = str(visitor.get(site[0] + asked).url)
+    assert visitor.submit(form, name="supervisor", password="wrong").status_code == 403
+    assert visitor.submit(form, name="supervisor", password=PASSWORD).url == site[0] + asked
+
+
+def test_logging_in_leads_only_to_our_own_pages(visitor):
+    visitor.follow_redirects = False
+    for asked in ("https://other.invalid/", "//other.invalid", "/\\other.invalid", "../api/v1", "a:b", "people%0A/x"):
+        response = visitor.submit(f"login?next={asked}", name="supervisor", password=PASSWORD)
+        assert response.headers["location"] == "./"
+
+
+def test_a_wrong_address_gets_a_page_unless_a_program_asks(site, visitor):
+    root, browser = site[0].removesuffix("dashboard/"), {"accept": "text/html,*/*"}
+    for path, headers in (("dashboard/nope", {}), ("dashboard/a/b/c", {}), ("", browser), ("a/b", browser)):
+        response = visitor.get(root + path, headers=headers)
+        assert response.status_code == 404 and "There is nothing at this address" in response.text
+        links = re.findall(r'href="([^"]*)"', response.text)
+        assert [response.url.join(link) for link in links] == [site[0] + end for end in ("style.css", "icon.svg", "")]
+    assert "<h1>" in visitor.get("logout").text
+    for path, headers in (("nope", {}), ("api/nope", browser), ("api/v1/nope", browser), ("webhooks/nope", browser)):
+        assert "json" in visitor.get(root + path, headers=headers).headers["content-type"]
 
 
 def test_a_visit_holds_on_another_worker_until_she_logs_out_or_is_removed(site, visitor, clock):

@@ -17,6 +17,9 @@ from tests.dialogues.chat import Chat
 
 HOSTILE = "z\"'><img src=x onerror=alert(1)><script>alert(2)</script>{{7*7}} %(x)s " + "w" * 90
 PHONE = {"width": 360, "height": 740}
+SMALL_TARGETS = """[...document.querySelectorAll(
+    'a, button, select, label.choice, input:not([type=radio], [type=hidden])')]
+    .filter(each => Math.min(each.offsetWidth, each.offsetHeight) < 44).map(each => each.outerHTML)"""
 
 
 @pytest.fixture
@@ -85,12 +88,13 @@ def test_typed_text_stays_text_and_every_page_fits_a_phone(site, log_in, locale,
     page.select_option("#group [name=group]", "eggs")
     page.click("#group button")
     catch_up(database)
-    showing = ("?by=site", "?by=enumerator", "callbacks", "interview?id=one", "decisions", food)
+    showing = ("?by=site", "?by=enumerator", "people", "callbacks", "interview?id=one", "decisions", food)
     for address in (*showing, "dropout", "interviews", "flagged", "review"):
         page.goto(site[0] + address)
         assert (HOSTILE in page.locator("main").text_content()) == (address in showing), address
         assert page.locator("img, script").count() == 0
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], address
+        assert page.evaluate(SMALL_TARGETS) == [], address
 
 
 def test_a_transcript_shows_the_label_of_each_tap(site, log_in):

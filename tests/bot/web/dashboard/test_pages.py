@@ -113,7 +113,10 @@ def test_with_no_roster_it_counts_interviews_and_where_they_were_left(site, visi
         store(site[1].database, chat.record.model_copy(update={"id": f"{number}abc"}))
     assert "Started 5 Finished 1 20% of 5 started Refused 2 40% of 5 started" in visitor.read("./")
     dropout = visitor.read("dropout")
-    assert "What she ate at a meal GDQS 2 50% of 4" in dropout and "Consent GDQS 1 25% of 4 Declined (1)" in dropout
+    assert (
+        "What she ate at a meal (Morning) GDQS 2 50% of 4" in dropout
+        and "Consent GDQS 1 25% of 4 Declined (1)" in dropout
+    )
     assert "1abc" in visitor.read("interviews?left_at=consent")
     assert visitor.read("interviews?id=2A").startswith("Interviews 1 ")
     assert visitor.read("interviews?id=%25").startswith("Interviews 0 ")

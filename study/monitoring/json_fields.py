@@ -1,0 +1,14 @@
+"""Reading into a column of JSON text, in either database."""
+
+from typing import Any
+
+from sqlalchemy import JSON, ColumnElement, Connection, cast, type_coerce
+
+
+def json_text(connection: Connection, column: ColumnElement[Any], *path: str) -> ColumnElement[Any]:
+    """The value at that path, or null. No key may hold a double quote or a backslash."""
+    value = cast(column, JSON) if connection.dialect.name == "postgresql" else type_coerce(column, JSON)
+    for key in path[:-1]:
+        value = value[key]
+    text: ColumnElement[Any] = value[path[-1]].as_string()
+    return text

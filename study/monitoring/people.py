@@ -1,0 +1,34 @@
+"""The list of people on the roster."""
+
+from dataclasses import replace
+from typing import Final
+
+from sqlalchemy import Connection, select
+
+from study.enumerators.call_case import read_call_cases
+from study.enumerators.wrong_numbers import HAS_WRONG_NUMBER
+from study.monitoring.paging import Page, count_rows, page_of
+from study.monitoring.searching import find_people
+from study.tables import calls, respondents
+
+_EVERYONE = select(respondents.c.id)
+GROUPS: Final = {
+    "": _EVERYONE,
+    "wrong_number": _EVERYONE.where(
+        respondents.c.id.in_(select(calls.c.respondent_id).where(calls.c.phone.is_not(None))),
+        respondents.c.active,
+        HAS_WRONG_NUMBER,
+    ),
+    "note": _EVERYONE.where(respondents.c.id.in_(select(calls.c.respondent_id).where(calls.c.note.is_not(None)))),
+}
+
+
+def count_groups(connection: Connection) -> dict[str, int]:
+    return {name: count_rows(connection, query) for name, query in GROUPS.items()}
+
+
+def list_people(connection: Connection, typed: str, group: str, number: int) -> Page:
+    """A page of CallCases, in order of id: those found by a search, or else those of one of GROUPS."""
+    ids = find_people(connection, typed) if typed else connection.scalars(GROUPS[group]).all()
+    page = page_of(sorted(ids, key=lambda id: (len(id), id)), number)
+    return replace(page, rows=read_call_cases(connection, page.rows))
