@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 from sqlalchemy import Connection
 
-from spreadsheets.cell_text import visible
+from spreadsheets.sheet import visible
 from study.rounds.notes import put_note, read_notes
 
 _NOTE = "roster_mapping"
