@@ -403,11 +403,25 @@ inbox = Table(
     Index("inbox_by_thread", "thread", "at"),
 )
 
-# Who may open the dashboard. `secret` signs that user's cookies.
+# Who may open the dashboard. `secret` signs that user's cookies, and `scope` is a Scope as JSON.
 logins = Table(
     "logins",
     metadata,
     Column("name", Text, primary_key=True),
     Column("password_hash", Text, nullable=False),
     Column("secret", Text, nullable=False),
+    Column("role", Text, nullable=False, server_default="analyst"),
+    Column("scope", Text, nullable=False, server_default="{}"),
+)
+
+# Who changed what, and who downloaded identities. `author` is a login, or empty for the command line.
+audit = Table(
+    "audit",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("at", DateTime(timezone=True), nullable=False),
+    Column("author", Text, nullable=False),
+    Column("action", Text, nullable=False),
+    Column("subject", Text, nullable=False),
+    Index("audit_by_time", "at", "id"),
 )

@@ -19,6 +19,7 @@ from sqlalchemy import Engine, func, select, update
 from bot.config.settings import Settings
 from bot.invitations.scheduler import Scheduler
 from bot.operations.logins import set_login
+from bot.operations.roles import Role
 from study.database import open_database
 from study.review.decisions import decide
 from study.review.examining import catch_up, count_waiting
@@ -83,7 +84,7 @@ def timed_catch_up(database: Engine, done: str) -> None:
 
 
 def measure(settings: Settings, database: Engine) -> float:
-    set_login(database, "supervisor", PASSWORD)
+    set_login(database, "supervisor", PASSWORD, Role.ADMINISTRATOR)
     with database.connect() as connection:
         count, one = connection.execute(select(func.count(), func.max(interviews.c.id))).one()
     print(f"{count:,} interviews on {database.name}. Seconds, median and slowest of {TRIES}:")

@@ -22,12 +22,12 @@ def add(name: Name, force: Annotated[bool, typer.Option("--force", help="Replace
 
     Example: dietchat login add supervisor
     """
-    from bot.operations.logins import plain_name, read_secrets, set_login
+    from bot.operations.logins import plain_name, read_logins, set_login
     from bot.operations.storage import database_of
 
     settings, name = load_settings(), plain_name(name)
     with database_of(settings) as database:
-        if name in read_secrets(database) and not force:
+        if name in read_logins(database) and not force:
             raise UserError(f"There is already a login called {name}. To give it a new password, add --force.")
         if sys.stdin.isatty():
             password = typer.prompt("Password", hide_input=True, confirmation_prompt=True, err=True)
@@ -59,11 +59,11 @@ def list_logins(as_json: JsonLines = False) -> None:
 
     Example: dietchat login list
     """
-    from bot.operations.logins import read_secrets
+    from bot.operations.logins import read_logins
     from bot.operations.storage import database_of, require_data
 
     with database_of(require_data(load_settings())) as database:
-        names = list(read_secrets(database))
+        names = list(read_logins(database))
     for name in names:
         typer.echo(json.dumps({"name": name}) if as_json else name)
     if not names:

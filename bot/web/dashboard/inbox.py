@@ -2,17 +2,20 @@
 
 from urllib.parse import urlencode
 
-from fastapi import Depends, Request, Response
+from fastapi import Request, Response
 
 from bot.operations.inbox import LONGEST_REPLY, NotDone, close, current_thread, obstacle_to_reply, reply
-from bot.web.dashboard.access import CheckedForm, User, logged_in
+from bot.operations.roles import Need
+from bot.web.dashboard.access import Viewer
+from bot.web.dashboard.forms import Form
 from bot.web.dashboard.rendering import render
 from bot.web.dashboard.routing import Refusal, Typed, go_to, new_router, reading
 from bot.web.requests import worker_of
 from study.inbox.threads import STATUSES, Thread, count_threads, list_threads
 from study.roster.people import find_respondents
 
-router = new_router(Depends(logged_in))
+router = new_router(Need.PEOPLE)
+ROUTERS = (router,)
 
 
 @router.get("/inbox")
@@ -30,7 +33,7 @@ async def thread(request: Request, id: Typed) -> Response:
 
 
 @router.post("/thread")
-async def answer(request: Request, user: User, form: CheckedForm, id: Typed) -> Response:
+async def answer(request: Request, viewer: Viewer, form: Form, id: Typed) -> Response:
     worker, found, text, seen = (
         worker_of(request),
         await _thread(request, id),
@@ -39,9 +42,9 @@ async def answer(request: Request, user: User, form: CheckedForm, id: Typed) -> 
     )
     try:
         if form.get("action") == "close":
-            await close(worker, found, seen, user)
+            await close(worker, found, seen, viewer.name)
             return go_to("inbox")
-        await reply(worker, found, seen, user, text)
+        await reply(worker, found, seen, viewer.name, text)
     except NotDone as problem:
         return await _thread_page(request, await _thread(request, id), text, problem.reason)
     return go_to(f"thread?{urlencode({'id': id})}#reply")

@@ -1,8 +1,8 @@
 """The lists of interviews, and each one's own page."""
 
-from fastapi import Depends, Request, Response
+from fastapi import Request, Response
 
-from bot.web.dashboard.access import logged_in
+from bot.operations.roles import Need
 from bot.web.dashboard.rendering import render
 from bot.web.dashboard.routing import Refusal, Typed, new_router, reading
 from bot.web.requests import worker_of
@@ -17,7 +17,8 @@ from study.monitoring.listing import ANY_FLAG, Search, count_flagged, count_flag
 from study.results import Filters, read_results
 from study.review.decisions import read_decisions
 
-router = new_router(Depends(logged_in))
+router = new_router(Need.PEOPLE)
+ROUTERS = (router,)
 
 
 @router.get("/interviews")

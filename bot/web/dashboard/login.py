@@ -5,25 +5,27 @@ import re
 import secrets
 from typing import Final
 
-from fastapi import Depends, Request, Response
+from fastapi import Request, Response
 
-from bot.operations.logins import end_visits, plain_name, secret_if_right
+from bot.operations.logins import end_visits, plain_name, read_logins, secret_if_right
+from bot.operations.roles import Need
 from bot.store.records import in_thread
-from bot.web.dashboard.access import VISIT_COOKIE, CheckedForm, User, begin_visit, known_users, read_form, set_cookie
+from bot.web.dashboard.access import FORM_COOKIE, VISIT_COOKIE, Viewer, begin_visit, set_cookie
+from bot.web.dashboard.forms import Form
 from bot.web.dashboard.rendering import render
 from bot.web.dashboard.routing import Refusal, go_to, new_router
 from bot.web.requests import worker_of
 from dialogues.reading.phrases import tidied
 
-FORM_COOKIE: Final = "dietchat_form"
 FORM_SECONDS: Final = 24 * 3600
 # Attempts, and the seconds over which they count. Each costs a hash, so all names together have a limit too.
 FOR_ONE_NAME: Final = 10, 15 * 60
 FOR_ALL_NAMES: Final = 10, 5
 # A page's name and its query. With no slash or colon before the query, it cannot lead out of the dashboard's folder.
-_OWN_PAGE = re.compile(r"[a-z]*(?:\?.*)?")
+_OWN_PAGE = re.compile(r"[a-z-]*(?:\?.*)?")
 
-router = new_router(Depends(known_users))
+router, own = new_router(Need.ANYONE), new_router(Need.FIGURES)
+ROUTERS = (router, own)
 
 
 @router.get("/login")
@@ -32,8 +34,8 @@ def login_form(request: Request) -> Response:
 
 
 @router.post("/login")
-async def log_in(request: Request, next: str = "") -> Response:
-    worker, form = worker_of(request), await read_form(request, request.cookies.get(FORM_COOKIE, ""))
+async def log_in(request: Request, form: Form, next: str = "") -> Response:
+    worker = worker_of(request)
     name = plain_name(tidied(form.get("name", "")))
     await _count_attempt(request, "all", *FOR_ALL_NAMES)
     counter = await _count_attempt(request, hashlib.sha256(name.encode()).hexdigest()[:16], *FOR_ONE_NAME)
@@ -41,13 +43,14 @@ async def log_in(request: Request, next: str = "") -> Response:
     if secret is None:
         return _form(request, 403, name)
     await worker.store.count(counter, -1, FOR_ONE_NAME[1])
-    begin_visit(request, response := go_to(f"./{next if _OWN_PAGE.fullmatch(next) else ''}"), name, secret)
+    login = (await in_thread(read_logins, worker.database))[name]
+    begin_visit(request, response := go_to(f"./{next if _OWN_PAGE.fullmatch(next) else ''}"), login)
     return response
 
 
-@router.post("/logout")
-def log_out(request: Request, user: User, _: CheckedForm) -> Response:
-    end_visits(worker_of(request).database, user)
+@own.post("/logout")
+def log_out(request: Request, viewer: Viewer) -> Response:
+    end_visits(worker_of(request).database, viewer.name)
     set_cookie(request, response := go_to("login"), VISIT_COOKIE, "", 0)
     return response
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request, Response
 
-from bot.web.dashboard.access import logged_in
+from bot.operations.roles import Need
 from bot.web.dashboard.rendering import render
 from bot.web.dashboard.routing import Typed, new_router, reading
 from bot.web.requests import worker_of
@@ -20,10 +20,12 @@ from study.payments.reading import count_states
 from study.review.queue import count_queue
 from study.roster.people import has_roster
 
-router = new_router(Depends(logged_in))
+router = new_router(Need.PEOPLE)
+figures = new_router(Need.FIGURES)
+ROUTERS = (router, figures)
 
 
-@router.get("/")
+@figures.get("/")
 def overview(request: Request, by: str = "", round: Typed = "", page: int = 1) -> Response:
     with reading(request) as connection:
         rounds = progress.rounds_begun(connection)
@@ -43,11 +45,11 @@ def overview(request: Request, by: str = "", round: Typed = "", page: int = 1) -
         }
     choices = {"rounds": rounds, "round": round, "ways": ways, "by": by}
     total = progress.total_of(counts.values())
-    figures = {"total": total, "finished": finished, "days": days, "waiting": waiting}
-    return render(request, "overview", page=page_of(rows, page), **figures, **choices)
+    shown = {"total": total, "finished": finished, "days": days, "waiting": waiting}
+    return render(request, "overview", page=page_of(rows, page), **shown, **choices)
 
 
-@router.get("/dropout")
+@figures.get("/dropout")
 def dropout(request: Request, round: Typed = "", page: int = 1) -> Response:
     with reading(request) as connection:
         rounds, exits = progress.rounds_begun(connection), count_exits(connection, round)

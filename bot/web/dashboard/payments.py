@@ -5,7 +5,9 @@ from typing import Annotated
 from fastapi import Depends, Request, Response
 
 from bot.operations.payments import settle
-from bot.web.dashboard.access import CheckedForm, User, logged_in
+from bot.operations.roles import Need
+from bot.web.dashboard.access import Viewer
+from bot.web.dashboard.forms import Form
 from bot.web.dashboard.rendering import render
 from bot.web.dashboard.routing import Refusal, Typed, go_to, new_router, reading
 from bot.web.requests import worker_of
@@ -15,7 +17,8 @@ from study.payments.states import STATES, TO_SETTLE
 from study.protocol import Incentive
 from study.roster.people import find_respondents
 
-router = new_router(Depends(logged_in))
+router = new_router(Need.PEOPLE)
+ROUTERS = (router,)
 
 
 async def _incentives(request: Request) -> dict[str, Incentive]:
@@ -42,9 +45,11 @@ def payments(
 
 
 @router.post("/payments")
-async def settle_payment(request: Request, user: User, form: CheckedForm) -> Response:
+async def settle_payment(request: Request, viewer: Viewer, form: Form) -> Response:
     if (outcome := form.get("outcome")) not in ("paid", "not_paid"):
         raise Refusal(400, "unreadable")
     worker, id, attempt = worker_of(request), tidied(form.get("payment", "")), form.get("attempt", "")
-    is_done = await worker.records.run(settle, worker.settings, id, attempt, outcome == "paid", user, worker.clock())
+    is_done = await worker.records.run(
+        settle, worker.settings, id, attempt, outcome == "paid", viewer.name, worker.clock()
+    )
     return go_to(f"payments?{request.url.include_query_params(saved=outcome if is_done else 'changed').query}")

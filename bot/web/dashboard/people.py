@@ -2,11 +2,12 @@
 
 from urllib.parse import urlencode
 
-from fastapi import Depends, Request, Response
+from fastapi import Request, Response
 
 from bot.invitations.send_now import outlook_of, send_now
+from bot.operations.roles import Need
 from bot.store.archive import archive_waiting
-from bot.web.dashboard.access import CheckedForm, logged_in
+from bot.web.dashboard.forms import Form
 from bot.web.dashboard.rendering import render
 from bot.web.dashboard.routing import Typed, go_to, new_router
 from bot.web.requests import worker_of
@@ -15,7 +16,8 @@ from study.enumerators.calls import appointment_in
 from study.monitoring.people import GROUPS, count_groups, list_people
 from study.rounds.notes import read_notes
 
-router = new_router(Depends(logged_in))
+router = new_router(Need.PEOPLE)
+ROUTERS = (router,)
 
 
 @router.get("/people")
@@ -29,7 +31,7 @@ async def people(request: Request, id: Typed = "", group: Typed = "", saved: Typ
 
 
 @router.post("/people")
-async def invite(request: Request, form: CheckedForm) -> Response:
+async def invite(request: Request, form: Form) -> Response:
     worker, id = worker_of(request), tidied(form.get("person", ""))
     outcome = await send_now(worker, id)
     await archive_waiting(worker.store, worker.database)

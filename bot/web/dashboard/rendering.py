@@ -1,6 +1,7 @@
 """Fills the templates, in the browser's language."""
 
 import io
+from collections.abc import Callable
 from datetime import date, datetime
 from functools import cache, partial
 from pathlib import Path
@@ -17,6 +18,8 @@ from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from bot.operations.roles import Need
+from bot.web.dashboard.forms import UPLOAD_MEGABYTES
 from bot.web.requests import worker_of
 from study.database import in_utc
 from study.names import city_of
@@ -31,15 +34,20 @@ def language_of(request: Request) -> str:
     return next((tag for tag in asked if tag in LANGUAGES), LANGUAGES[0])
 
 
+def translator(request: Request) -> Callable[[str], str]:
+    """For texts in Python. Name it `_`, so that they are found for translation."""
+    return _translations(language_of(request)).gettext
+
+
 def render(request: Request, template: str, status: int = 200, /, **values: Any) -> Response:
     config = worker_of(request).config
     environment = _environment(language_of(request), config.place.timezone)
     page = environment.get_template(f"{template}.html").render(
-        user=getattr(request.state, "user", None),
+        viewer=getattr(request.state, "viewer", None),
         form_token=getattr(request.state, "form_token", None),
         here=partial(_with_query, request),
         zone_of=lambda person: config.place_of(person).timezone if person else None,
-        **values,
+        **{"form": {}, "errors": {}, **values},
     )
     return HTMLResponse(page, status)
 
@@ -76,7 +84,7 @@ def _environment(language: str, zone: str) -> Environment:
         is_near_an_end = 0 < part < 0.1 * whole or 0.99 * whole < part < whole
         return format_percent(part / whole, "0.0%" if is_near_an_end else "0%", language) if whole else "–"
 
-    environment.globals |= {"language": language, "pilot": PILOT}
+    environment.globals |= {"language": language, "pilot": PILOT, "Need": Need, "upload_megabytes": UPLOAD_MEGABYTES}
     environment.filters |= {
         "number": partial(format_decimal, locale=language),
         "moment": moment,
@@ -87,10 +95,14 @@ def _environment(language: str, zone: str) -> Environment:
     return environment
 
 
+@cache
 def _translations(language: str) -> NullTranslations:
     if language == LANGUAGES[0]:
         return NullTranslations()
-    compiled = io.BytesIO()
-    with (FOLDER / f"{language}.po").open("rb") as file:
-        write_mo(compiled, read_po(file))
-    return Translations(io.BytesIO(compiled.getvalue()))
+    joined = Translations()
+    for path in sorted((FOLDER / language).glob("*.po")):
+        compiled = io.BytesIO()
+        with path.open("rb") as file:
+            write_mo(compiled, read_po(file))
+        joined.merge(Translations(io.BytesIO(compiled.getvalue())))
+    return joined

@@ -1,11 +1,14 @@
 """The queue of foods, and the page on which one is classified."""
 
+from collections.abc import Mapping
 from urllib.parse import urlencode
 
-from fastapi import Depends, Request, Response
+from fastapi import Request, Response
 
-from bot.web.dashboard.access import CheckedForm, User, logged_in
+from bot.operations.roles import Need
+from bot.web.dashboard.access import Viewer
 from bot.web.dashboard.classifying import Unclear, find_foods, ruling_of
+from bot.web.dashboard.forms import Form
 from bot.web.dashboard.rendering import language_of, render
 from bot.web.dashboard.routing import Refusal, Typed, go_to, new_router, reading
 from bot.web.requests import worker_of
@@ -15,7 +18,8 @@ from study.review.examining import count_waiting
 from study.review.queue import Entry, read_entry, read_log, read_queue
 from study.review.rulings import EVERYWHERE
 
-router = new_router(Depends(logged_in))
+router = new_router(Need.PEOPLE)
+ROUTERS = (router,)
 
 # The form's choice of every country but those that have a decision of their own.
 ELSEWHERE = "elsewhere"
@@ -41,7 +45,7 @@ def food(request: Request, term: Typed, like: Typed = "") -> Response:
 
 
 @router.post("/food")
-def classify(request: Request, user: User, form: CheckedForm, term: Typed, like: Typed = "") -> Response:
+def classify(request: Request, viewer: Viewer, form: Form, term: Typed, like: Typed = "") -> Response:
     worker, entry, scope = worker_of(request), _entry(request, term), form.get("country", EVERYWHERE)
     country, is_undo = EVERYWHERE if scope == ELSEWHERE else scope, form.get("kind") == "undo"
     if country not in (EVERYWHERE, *entry.countries, *(decision.country for decision, _ in entry.history)):
@@ -53,7 +57,7 @@ def classify(request: Request, user: User, form: CheckedForm, term: Typed, like:
             raise DecidedMeanwhile
         ruling = None if is_undo else ruling_of(form, worker.context, language_of(request), country or entry.country)
         now, seen = worker.clock(), len(entry.history)
-        decide(worker.database, entry.words, country, ruling, user, now, undoing=undoing, seen=seen)
+        decide(worker.database, entry.words, country, ruling, viewer.name, now, undoing=undoing, seen=seen)
     except Unclear as problem:
         return _food_page(request, entry, like, form, problem)
     except DecidedMeanwhile:
@@ -70,7 +74,7 @@ def _entry(request: Request, term: str) -> Entry:
 
 
 def _food_page(
-    request: Request, entry: Entry, like: str, form: dict[str, str], problem: Unclear | None, status: int = 400
+    request: Request, entry: Entry, like: str, form: Mapping[str, str], problem: Unclear | None, status: int = 400
 ) -> Response:
     found = find_foods(worker_of(request).context, like or entry.words, language_of(request), entry.country)
     choices = {"groups": FOOD_GROUPS, "found": found, "like": like, "form": form}

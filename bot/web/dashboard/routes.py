@@ -3,11 +3,20 @@
 from fastapi import Response
 from fastapi.responses import FileResponse
 
-from bot.web.dashboard import inbox, interviews, login, monitoring, payments, people, review
+from bot.operations.roles import Need
+from bot.web.dashboard import (
+    inbox,
+    interviews,
+    login,
+    monitoring,
+    payments,
+    people,
+    review,
+)
 from bot.web.dashboard.rendering import FOLDER
 from bot.web.dashboard.routing import go_to, new_router
 
-_open = new_router()
+_open = new_router(Need.ANYONE)
 
 
 @_open.get("")
@@ -25,4 +34,13 @@ async def icon() -> Response:
     return FileResponse(FOLDER / "icon.svg", headers={"Cache-Control": "max-age=600"})
 
 
-ROUTERS = (_open, *(each.router for each in (login, monitoring, people, interviews, review, inbox, payments)))
+ROUTERS = (
+    _open,
+    *inbox.ROUTERS,
+    *interviews.ROUTERS,
+    *login.ROUTERS,
+    *monitoring.ROUTERS,
+    *payments.ROUTERS,
+    *people.ROUTERS,
+    *review.ROUTERS,
+)

@@ -1,27 +1,36 @@
-"""What every route of the dashboard shares: its headers, and a page in place of an error.
+"""What every route of the dashboard shares: who may use it, the audit trail, its headers, and pages for errors.
 
 All pages are in one folder and link to each other by relative address, so they work under any prefix of a proxy.
 """
 
+import secrets
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar, Concatenate, ParamSpec, TypeVar
 from urllib.parse import urlencode
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.exception_handlers import http_exception_handler
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import RedirectResponse
 from fastapi.routing import APIRoute
 from pydantic import AfterValidator
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Engine, Table, select
 from starlette.exceptions import HTTPException as AnyHTTPException
 
+from bot.operations.audit import record
+from bot.operations.logins import read_logins
+from bot.operations.roles import Need
 from bot.store.base import StoreUnavailable
+from bot.store.records import in_thread
+from bot.web.dashboard.access import FORM_COOKIE, visit_of
+from bot.web.dashboard.forms import read_form
 from bot.web.dashboard.rendering import render
 from bot.web.requests import worker_of
 from dialogues.reading.phrases import tidied
 from study.database import DatabaseUnavailable, reaching_database
+from study.scope import within
+from study.tables import respondents
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -34,6 +43,8 @@ HEADERS = {
     "X-Robots-Tag": "noindex",
 }
 
+P = ParamSpec("P")
+T = TypeVar("T")
 Typed = Annotated[str, AfterValidator(tidied)]
 
 
@@ -48,19 +59,24 @@ class NotLoggedIn(Exception):
     pass
 
 
-class _Route(APIRoute):
+class GuardedRoute(APIRoute):
+    need: ClassVar[Need]
+
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
 
         async def with_headers(request: Request) -> Response:
             try:
+                await _admit(request, self.need)
                 response = await handle(request)
+                await _audit(request, self.name, response)
             except NotLoggedIn:
                 response = go_to(_login_for(request))
             except Refusal as refusal:
                 response = render(request, "problem", refusal.status, reason=refusal.reason)
-            except (RequestValidationError, HTTPException) as error:
-                response = render(request, "problem", getattr(error, "status_code", 400), reason="unreadable")
+            except (RequestValidationError, AnyHTTPException) as error:
+                status = getattr(error, "status_code", 400)
+                response = render(request, "problem", status, reason="too_large" if status == 413 else "unreadable")
             except (DatabaseUnavailable, StoreUnavailable):
                 response = render(request, "problem", 503, reason="outage")
             for name, value in HEADERS.items():
@@ -68,6 +84,30 @@ class _Route(APIRoute):
             return response
 
         return with_headers
+
+
+async def _admit(request: Request, need: Need) -> None:
+    """The login is read for each request, so a change of role holds at once. No body is read before it is checked."""
+    token = request.cookies.get(FORM_COOKIE, "")
+    if need is not Need.ANYONE:
+        if (visit := visit_of(request, await in_thread(read_logins, worker_of(request).database))) is None:
+            raise NotLoggedIn
+        viewer, token = visit
+        request.state.viewer, request.state.form_token = viewer, token
+        if not viewer.may(need):
+            raise Refusal(403, "forbidden")
+    if request.method not in ("GET", "HEAD"):
+        request.state.form = form = await read_form(request, may_upload=need is not Need.ANYONE)
+        if not token or not secrets.compare_digest(form.get("token", "").encode(), token.encode()):
+            raise Refusal(403, "stale_form")
+        request.state.noted = "", ""
+
+
+async def _audit(request: Request, route: str, response: Response) -> None:
+    viewer, noted = getattr(request.state, "viewer", None), getattr(request.state, "noted", None)
+    if viewer and noted and response.status_code < 400:
+        worker, (action, subject) = worker_of(request), noted
+        await worker.records.run(record, viewer.name, action or route, subject, worker.clock())
 
 
 def _login_for(request: Request) -> str:
@@ -87,16 +127,38 @@ async def wrong_address(request: Request, error: AnyHTTPException) -> Response:
     return response
 
 
-def new_router(*dependencies: Any) -> APIRouter:
-    return APIRouter(prefix="/dashboard", route_class=_Route, dependencies=dependencies, include_in_schema=False)
+def new_router(need: Need) -> APIRouter:
+    route_class = type(GuardedRoute.__name__, (GuardedRoute,), {"need": need})
+    return APIRouter(prefix="/dashboard", route_class=route_class, include_in_schema=False)
 
 
 def go_to(page: str) -> Response:
     return RedirectResponse(page, 303)
 
 
+def visible_database(request: Request) -> Engine:
+    """For reading only. It holds nothing about people outside the viewer's scope."""
+    return within(worker_of(request).database, request.state.viewer.scope)
+
+
 @contextmanager
 def reading(request: Request) -> Iterator[Connection]:
     """A blocking connection, for routes that are plain functions and so run off the event loop."""
-    with reaching_database(), worker_of(request).database.connect() as connection:
+    with reaching_database(), visible_database(request).connect() as connection:
         yield connection
+
+
+async def read(request: Request, query: Callable[Concatenate[Connection, P], T], *args: P.args, **named: P.kwargs) -> T:
+    """`reading`, for routes that run on the event loop."""
+
+    def run() -> T:
+        with reading(request) as connection:
+            return query(connection, *args, **named)
+
+    return await in_thread(run)
+
+
+async def require_visible(request: Request, id: str, table: Table = respondents) -> None:
+    """Comes before acting on a row. One outside the viewer's scope is answered as one that does not exist."""
+    if await read(request, lambda connection: connection.scalar(select(table.c.id).where(table.c.id == id))) is None:
+        raise Refusal(404, "missing")

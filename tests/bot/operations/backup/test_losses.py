@@ -9,7 +9,7 @@ import pytest
 from redis import Redis
 
 from bot.errors import UserError
-from bot.operations.logins import read_secrets, remove_login, set_login
+from bot.operations.logins import read_logins, remove_login, set_login
 from bot.operations.roster import undo_last_import
 from study.roster.importing import import_people
 from study.roster.people import read_roster
@@ -84,6 +84,6 @@ async def test_a_removed_login_an_ended_pause_and_an_undone_import_stay_so(live,
     FILE.write_bytes(earlier)
     await source.restore(live.clock(), merge=True)
     async with live.running(**source.values):
-        assert list(read_secrets(live.worker.database)) == ["kept"]
+        assert list(read_logins(live.worker.database)) == ["kept"]
         assert PAUSED not in field.sql(read_notes)
         assert [person.id for person in field.sql(read_roster)] == [AMINA["id"]]

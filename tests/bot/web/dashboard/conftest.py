@@ -6,6 +6,7 @@ import pytest
 from bot.config.settings import Settings
 from bot.invitations.scheduler import Scheduler
 from bot.operations.logins import set_login
+from bot.operations.roles import Role
 from testkit.dashboard import PASSWORD, Visitor, serving
 
 
@@ -24,7 +25,7 @@ def clock():
 @pytest.fixture
 def site(clock):
     with serving(Settings(), clock) as (url, worker):
-        set_login(worker.database, "supervisor", PASSWORD)
+        set_login(worker.database, "supervisor", PASSWORD, Role.ADMINISTRATOR)
         yield url, worker
 
 

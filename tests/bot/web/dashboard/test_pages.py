@@ -8,6 +8,7 @@ from sqlalchemy import select
 
 from bot.config.settings import Settings
 from bot.operations.logins import set_login
+from bot.operations.roles import Role
 from bot.web.dashboard.rendering import FOLDER
 from dialogues.engine.enrolment import Enrolment
 from dialogues.engine.messages import Channel, Timeout
@@ -42,7 +43,7 @@ CONTACTS = {
 @pytest.fixture
 def site(storage, clock):
     with serving(Settings(**storage), clock) as (url, worker):
-        set_login(worker.database, "supervisor", PASSWORD)
+        set_login(worker.database, "supervisor", PASSWORD, Role.ADMINISTRATOR)
         yield url, worker
 
 

@@ -4,6 +4,7 @@ import re
 import pytest
 
 from bot.operations.logins import set_login
+from bot.operations.roles import Role
 from study.payments.reading import read_payments
 from testkit.airtime import owe, write_paying_study
 from testkit.dashboard import PASSWORD, Visitor
@@ -15,7 +16,7 @@ from testkit.traces import AMINA, GRACE, PHONE
 async def field(live):
     write_paying_study()
     async with live.running():
-        set_login(live.worker.database, "supervisor", PASSWORD)
+        set_login(live.worker.database, "supervisor", PASSWORD, Role.ADMINISTRATOR)
         field = Field(live)
         field.enrol(AMINA, GRACE)
         yield field

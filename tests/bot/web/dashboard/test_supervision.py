@@ -8,6 +8,7 @@ from sqlalchemy import update
 
 from bot.config.settings import Settings
 from bot.operations.logins import set_login
+from bot.operations.roles import Role
 from dialogues.engine.enrolment import Enrolment
 from dialogues.engine.messages import Timeout
 from study.enumerators.calls import Call, save_calls
@@ -32,7 +33,7 @@ PEOPLE = [
 def site(storage, clock):
     write_study(("2026-03-10", "2026-03-12"))
     with serving(Settings(**storage), clock) as (url, worker):
-        set_login(worker.database, "supervisor", PASSWORD)
+        set_login(worker.database, "supervisor", PASSWORD, Role.ADMINISTRATOR)
         with worker.database.begin() as connection:
             import_people(connection, PEOPLE, NOW, confirmed=True)
         yield url, worker
