@@ -97,8 +97,7 @@ def measure(settings: Settings, database: Engine) -> float:
             assert not any(response.history for response in responses), "not logged in"
             seconds = [response.elapsed.total_seconds() for response in responses]
             print(f"  {statistics.median(seconds):.2f}  {max(seconds):.2f}  {page}", flush=True)
-            # The call-back list plans each person who may be due, so its time grows with them and has no target.
-            slowest = slowest if page.startswith("callbacks") else max(slowest, *seconds)
+            slowest = max(slowest, *seconds)
     return slowest
 
 

@@ -1,5 +1,6 @@
 """The call-back list: everyone who is due for a call, by the same rule as the enumerators' own lists."""
 
+import math
 from collections.abc import Callable
 from datetime import date, datetime, timedelta
 from typing import Final, NamedTuple
@@ -12,9 +13,11 @@ from study.roster.people import Respondent
 from study.rounds.case import Case
 from study.rounds.notes import PAUSED, read_notes
 from study.rounds.plan import Plan
-from study.tables import contacts, interviews, respondents
+from study.tables import calls, contacts, interviews, respondents
 
 REASONS: Final = ("appointment", "planned", "invited", "started", "not_reached", "failed")
+# Each person has to be planned, so a longer list is read a part at a time.
+IN_A_PART: Final = 750
 
 Planner = Callable[[Case, datetime], Plan]
 
@@ -32,32 +35,44 @@ class CallBack(NamedTuple):
     note: str | None = None
 
 
-def read_callbacks(connection: Connection, plan: Planner | None, now: datetime) -> tuple[list[CallBack], int]:
-    """The list, most urgent first, and how many more were just called. Without rounds, `plan` is None."""
-    is_paused = PAUSED in read_notes(connection)
-    call_cases = read_call_cases(connection, _candidates(connection, now, has_rounds=plan is not None))
+class CallBacks(NamedTuple):
+    """`resting` counts those who were just called, and `parts` the parts that the whole list has."""
+
+    listed: list[CallBack]
+    resting: int
+    parts: int
+
+
+def read_callbacks(connection: Connection, plan: Planner | None, now: datetime, part: int = 1) -> CallBacks:
+    """One part of the list, most urgent first. Without rounds, `plan` is None."""
+    is_paused, ids = PAUSED in read_notes(connection), _candidates(connection, now, has_rounds=plan is not None)
+    parts = max(1, math.ceil(len(ids) / IN_A_PART))
+    start = (max(1, min(part, parts)) - 1) * IN_A_PART
     found = (
         due_of(each, plan(each.case, now) if plan else None, each.case.person.enumerator_id, is_paused=is_paused)
-        for each in call_cases
+        for each in read_call_cases(connection, ids[start : start + IN_A_PART])
     )
     due = [each for each in found if each]
     listed = [(each.urgency(now), _call_back(each)) for each in due if not each.is_resting(now)]
     listed.sort(key=lambda pair: (pair[0], pair[1].due_on or date.max, pair[1].person.id))
-    return [each for _, each in listed], len(due) - len(listed)
+    return CallBacks([each for _, each in listed], len(due) - len(listed), parts)
 
 
 def _candidates(connection: Connection, now: datetime, *, has_rounds: bool) -> list[str]:
-    """The people who may be due, so that slow planning is skipped for the rest."""
+    """The people who may be due, so that slow planning is skipped for the rest. Those with appointments lead."""
     person, contact = respondents.c, contacts.c
-    query = select(person.id).where(person.active)
+    has_agreed = person.id.in_(select(calls.c.respondent_id).where(calls.c.agreed_at > now - timedelta(1)))
+    query = select(person.id).where(person.active).order_by(has_agreed.desc())
     if not has_rounds:
         done = select(interviews.c.id).where(interviews.c.respondent_id == person.id, interviews.c.status == "finished")
-        return list(connection.scalars(query.where(~done.exists())))
+        return list(connection.scalars(query.where(~done.exists()).order_by(person.id)))
     # In some time zones it is tomorrow already.
-    may_be_due = or_(contact.status != "planned", contact.due_on.is_(None), contact.due_on <= now.date() + timedelta(1))
+    has_come = or_(contact.due_on.is_(None), contact.due_on <= now.date() + timedelta(1))
+    is_phoned = or_(person.channel == "enumerator", contact.channel == "enumerator")
     # Only a person's next visit has a `next_at`.
-    waiting = select(contact.respondent_id).where(contact.next_at.is_not(None), may_be_due)
-    return list(connection.scalars(query.where(person.id.in_(waiting))))
+    may_be_due = contact.next_at.is_not(None), or_(contact.status != "planned", is_phoned & has_come)
+    query = query.join(contacts, contact.respondent_id == person.id).where(*may_be_due)
+    return list(dict.fromkeys(connection.scalars(query.order_by(contact.due_on.nulls_last(), person.id))))
 
 
 def _call_back(due: Due) -> CallBack:

@@ -67,8 +67,8 @@ def _conditions(connection: Connection, search: Search) -> list[ColumnElement[bo
     if search.id:
         people = find_people(connection, search.id)
         # They are written into the query, as there may be more of them than a query may have parameters.
-        ids = bindparam("people", people, Text, expanding=True, literal_execute=True)
-        found = [select(column.id).where(column.respondent_id.in_(ids) | (column.respondent_id == search.id))]
+        ids = bindparam("people", [*people, search.id], Text, expanding=True, literal_execute=True)
+        found = [select(column.id).where(column.respondent_id.in_(ids))]
         if people != [search.id]:
             found.append(select(column.id).where(column.id.startswith(search.id.lower(), autoescape=True)))
         conditions.append(column.id.in_(union(*found)))

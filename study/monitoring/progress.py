@@ -31,6 +31,7 @@ CONTACTS_BY: Final[dict[str, ColumnElement[Any]]] = {
 # Before the heading of one of the roster's own columns, where it names a way to split the counts.
 COLUMN: Final = "column."
 MOST_GROUPS: Final = 30
+_SAMPLE: Final = 2000
 INTERVIEWS_BY: Final = ("language", "channel", "country", "instrument")
 
 
@@ -68,12 +69,13 @@ def rounds_begun(connection: Connection) -> list[str]:
 def ways_to_split(connection: Connection) -> list[str]:
     """CONTACTS_BY, the roster's design columns, and any other column that sorts people into a few groups."""
     values: defaultdict[str, list[str]] = defaultdict(list)
-    for cells in connection.scalars(select(respondents.c["columns"])):
+    # Join codes are random, so their order gives a fair sample.
+    for cells in connection.scalars(select(respondents.c["columns"]).order_by(respondents.c.join_code).limit(_SAMPLE)):
         for heading, cell in json.loads(cells).items():
             if cell:
                 values[heading].append(cell)
     few = (name for name, cells in values.items() if 1 < len(set(cells)) <= min(MOST_GROUPS, len(cells) / 2))
-    headings = dict.fromkeys((*(name for name in GROUPINGS[::-1] if name in values), *few))
+    headings = dict.fromkeys((*(name for name in GROUPINGS[::-1] if name in values), *sorted(few)))
     return [*CONTACTS_BY, *(COLUMN + name for name in headings if not set(name) & set('"\\'))]
 
 

@@ -64,11 +64,16 @@ async def _planner(request: Request) -> Planner | None:
 
 @router.get("/callbacks")
 def callbacks(
-    request: Request, plan: Annotated[Planner | None, Depends(_planner)], reason: Typed = "", page: int = 1
+    request: Request,
+    plan: Annotated[Planner | None, Depends(_planner)],
+    reason: Typed = "",
+    part: int = 1,
+    page: int = 1,
 ) -> Response:
     with reading(request) as connection:
-        everyone, resting = read_callbacks(connection, plan, worker_of(request).clock())
+        everyone, resting, part_count = read_callbacks(connection, plan, worker_of(request).clock(), part)
         is_study = has_roster(connection)
     listed = page_of([each for each in everyone if reason in ("", each.reason)], page)
     choices = {"counts": Counter(each.reason for each in everyone), "reasons": REASONS, "reason": reason}
-    return render(request, "callbacks", page=listed, resting=resting, is_study=is_study, **choices)
+    position = {"part": max(1, min(part, part_count)), "part_count": part_count}
+    return render(request, "callbacks", page=listed, resting=resting, is_study=is_study, **choices, **position)

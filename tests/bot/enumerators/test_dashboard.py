@@ -16,7 +16,7 @@ TYPES = {"id": "T1", "phone": "+254712345678", "language": "en", "enumerator": "
 
 def call_backs(field):
     config = field.bot.worker.config
-    listed, _ = field.sql(read_callbacks, config.plan if config.has_rounds else None, field.bot.clock())
+    listed = field.sql(read_callbacks, config.plan if config.has_rounds else None, field.bot.clock()).listed
     return {each.person.id: (each.reason, each.tries) for each in listed}
 
 
@@ -58,6 +58,14 @@ async def test_both_lists_agree_after_a_call_and_during_a_pause(field, rounds):
     assert call_backs(field) == {"A2": ("not_reached", 1), "A3": ("planned", 0)}
     field.sql(pause, field.bot.clock())
     assert await agreed_list(field, enumerator) == []
+
+
+async def test_a_long_list_comes_in_parts_with_appointments_in_the_first(field, monkeypatch):
+    monkeypatch.setattr("study.monitoring.callbacks.IN_A_PART", 2)
+    field.enrol(*phoned("A1", "A2", "A3"))
+    await (await joined(field)).say("A3 appt in 5 minutes")
+    parts = [field.sql(read_callbacks, field.bot.worker.config.plan, field.bot.clock(), part) for part in (1, 2)]
+    assert [[each.person.id for each in part.listed] for part in parts] == [["A3", "A1"], ["A2"]]
 
 
 async def test_tries_are_messages_and_calls_and_a_phoned_call_back_counts_as_phoned(field):
