@@ -1,5 +1,6 @@
 """The study file's values, however a programme spells them. A ValueError's text is fit for the user."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Callable
@@ -8,7 +9,9 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
+from dialogues.own_questions.definition import ROSTER, Range, Wanted
 from spreadsheets.errors import quoted
+from spreadsheets.header import column_key
 from study.names import country_code, folded, language_code, zone_name
 
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)")
@@ -77,9 +80,42 @@ def _question(value: Any) -> object:
         "text": _by_language,
         "choices": _choices,
         "rounds": lambda rounds: [_name(id) for id in ids] if isinstance(ids := _as_list(rounds), list) else rounds,
+        "only_if": _conditions,
+        "eligible_if": lambda wanted: None if wanted is None else _wanted("eligible_if", wanted),
     }
     implied = {"kind": "choice"} if question.get("choices") else {}
     return implied | {key: readers[key](each) if key in readers else each for key, each in question.items()}
+
+
+def _conditions(table: object) -> dict[str, Wanted]:
+    if not isinstance(table, dict):
+        raise ValueError('write only_if as a table, like: only_if = { pregnant = "yes" }')
+    conditions = {}
+    for key, wanted in table.items():
+        # Without quotation marks, TOML reads roster.arm as a table within the table.
+        is_nested = f"{key.lower()}." == ROSTER and isinstance(wanted, dict)
+        for name, each in ({ROSTER + k: v for k, v in wanted.items()} if is_nested else {key: wanted}).items():
+            plain = name.strip().lower()
+            plain = ROSTER + column_key(plain.removeprefix(ROSTER)) if plain.startswith(ROSTER) else plain
+            if plain in conditions:
+                raise ValueError(f"only_if names {plain} twice")
+            conditions[plain] = _wanted(f"only_if, {quoted(name)}", each)
+    return conditions
+
+
+def _wanted(where: str, value: object) -> Wanted:
+    if isinstance(ends := with_plain_keys(value), dict):
+        given = {end: number for end, number in ends.items() if number is not None}
+        are_numbers = all(type(number) in (int, float) and abs(number) < math.inf for number in given.values())
+        if not (given and are_numbers and given.keys() <= Range.model_fields.keys()):
+            raise ValueError(f"{where}: write a range with one end or both, like {{ lowest = 1, highest = 5 }}")
+        if given.get("lowest", -math.inf) > given.get("highest", math.inf):
+            raise ValueError(f"{where}: highest is below lowest")
+        return Range(**given)
+    values = value if isinstance(value, list | tuple) else [value]
+    if not values or not all(isinstance(each, str | int | float) and str(each).strip() for each in values):
+        raise ValueError(f'{where}: give an answer like "yes", a list like ["a", "b"] or a range like {{ lowest = 1 }}')
+    return tuple("yes" if each is True else "no" if each is False else str(each).strip() for each in values)
 
 
 def _choices(choices: object) -> object:

@@ -1,6 +1,7 @@
-"""What is kept of her consent."""
+"""Who may be asked for consent, and what is kept of it."""
 
 import hashlib
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Final
 
@@ -8,6 +9,25 @@ from pydantic import BaseModel
 
 ADULT_FROM: Final = 18
 TOGETHER_UP_TO: Final = 13
+
+
+@dataclass(frozen=True)
+class Ages:
+    """The ages that a study takes for an instrument that is not made for children. Both ends are included."""
+
+    youngest: int = ADULT_FROM
+    oldest: int | None = None
+
+    def __contains__(self, age: int) -> bool:
+        return self.youngest <= age and (self.oldest is None or age <= self.oldest)
+
+    def __str__(self) -> str:
+        return f"{self.youngest} and over" if self.oldest is None else f"{self.youngest} to {self.oldest}"
+
+    @property
+    def is_any_adult(self) -> bool:
+        """If so, the question of consent settles the age as well."""
+        return self == Ages()
 
 
 class Agreement(BaseModel, frozen=True):
