@@ -7,8 +7,8 @@ from sqlalchemy import JSON, ColumnElement, Connection, cast, type_coerce
 
 def json_text(connection: Connection, column: ColumnElement[Any], *path: str) -> ColumnElement[Any]:
     """The value at that path, or null. No key may hold a double quote or a backslash."""
-    value = cast(column, JSON) if connection.dialect.name == "postgresql" else type_coerce(column, JSON)
-    for key in path[:-1]:
+    value: Any = cast(column, JSON) if connection.dialect.name == "postgresql" else type_coerce(column, JSON)
+    for key in path:
         value = value[key]
-    text: ColumnElement[Any] = value[path[-1]].as_string()
+    text: ColumnElement[Any] = value.as_string()
     return text

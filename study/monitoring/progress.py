@@ -125,10 +125,8 @@ def count_interviews(connection: Connection, by: str) -> dict[str | None, Counts
     ends = (status == "finished", status.in_(("declined", "stopped")), status.in_(INELIGIBLE))
     query = select(key, func.count(), *map(_count, ends)).where(*conditions(Filters(unfinished=True)))
     return {
-        name: Counts(*[began] * 4, finished, refused, 0, ineligible, began - finished - refused - ineligible)
-        for name, began, finished, refused, ineligible in connection.execute(
-            query.group_by(key).order_by(key.nulls_last())
-        )
+        name: Counts(n, n, n, n, finished, refused, 0, ineligible, n - finished - refused - ineligible)
+        for name, n, finished, refused, ineligible in connection.execute(query.group_by(key).order_by(key.nulls_last()))
     }
 
 
