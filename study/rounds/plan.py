@@ -43,7 +43,7 @@ class Plan:
         number = len(known) + 1
         fresh = Visit(Contact(contact_id(id, PILOT, number), id, PILOT, number, due_on=today))
         visit, round = next((visit for visit in known if not visit.is_touched), fresh), pilot_round(self.study, today)
-        return round and RoundPlan(self.study, round, self.case, (visit,), self.hours, self.lasts, self.now)
+        return RoundPlan(self.study, round, self.case, (visit,), self.hours, self.lasts, self.now) if round else None
 
     @property
     def due(self) -> RoundPlan | None:
