@@ -43,7 +43,8 @@ def main(arguments: list[str]) -> int:
         install("dev")
         pytest = [str(PROGRAMS / "python"), "-m", "pytest", "-n", "auto", "--dist", "worksteal", "-m", "not slow"]
         return subprocess.call([*pytest, *arguments[1:]], cwd=ROOT)
-    install("")
+    # The dashboard offers the report, which needs the statistics.
+    install("analysis" if arguments[:1] == ["serve"] else "")
     return subprocess.call([str(PROGRAMS / "dietchat"), *(arguments or ["chat"])])
 
 

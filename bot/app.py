@@ -15,8 +15,9 @@ from multiprocessing.process import BaseProcess
 from typing import Any
 
 import uvicorn
-from fastapi import FastAPI, Request, Response
+from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.responses import PlainTextResponse
+from starlette.routing import BaseRoute
 
 from bot import logs
 from bot.config.context import load_context, prepared
@@ -52,20 +53,36 @@ def create_app(settings: Settings, context: Context, clock: Clock = system_clock
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        async with running(settings, context, providers, clock) as app.state.worker:
+        async with running(settings, context, providers, clock) as worker:
+            app.state.worker, worker.on_new_providers = worker, route_webhooks
+            route_webhooks()
             yield
 
     refusals: dict[Any, Any] = {StoreUnavailable: _try_later, DatabaseUnavailable: _try_later, OverLimit: _over_limit}
     refusals |= {404: wrong_address, 405: wrong_address}
     app = FastAPI(lifespan=lifespan, openapi_url=None, exception_handlers=refusals)
-    if providers.airtime:
-        app.include_router(providers.airtime.routes(take_outcome), prefix="/webhooks")
-    for provider in providers.all:
-        app.include_router(provider.routes(), prefix="/webhooks")
-    for router in (public.router, link_router, public.cubes_router(context, settings.cubes_dir), *DASHBOARD):
+    cubes = public.cubes_router(lambda: app.state.worker.context, settings.cubes_dir)
+    for router in (public.router, link_router, cubes, *DASHBOARD):
         app.include_router(router)
     mount_api(app)
+    webhooks: list[BaseRoute] = []
+
+    def route_webhooks() -> None:
+        others = [route for route in app.router.routes if route not in webhooks]
+        webhooks[:] = _webhooks(providers).routes
+        app.router.routes = [*webhooks, *others]
+
+    route_webhooks()
     return app
+
+
+def _webhooks(providers: Providers) -> APIRouter:
+    router = APIRouter()
+    if providers.airtime:
+        router.include_router(providers.airtime.routes(take_outcome), prefix="/webhooks")
+    for provider in providers.all:
+        router.include_router(provider.routes(), prefix="/webhooks")
+    return router
 
 
 def app_from_environment() -> FastAPI:

@@ -20,7 +20,6 @@ class Runtime:
     def __init__(
         self, settings: Settings, context: Context, providers: Providers, store: Store, database: Engine, clock: Clock
     ) -> None:
-        self.settings = settings
         self.store = store
         self.database = database
         self.clock = clock
@@ -32,6 +31,10 @@ class Runtime:
         self.cases = Cases(self.config, self.records, self.conversations)
         self.stepper = Stepper(self.config)
         self.limits = Limits(settings, store, AllowedCountries(self.config, self.records, self.providers))
+
+    @property
+    def settings(self) -> Settings:
+        return self.config.settings
 
     @property
     def context(self) -> Context:

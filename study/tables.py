@@ -403,6 +403,23 @@ inbox = Table(
     Index("inbox_by_thread", "thread", "at"),
 )
 
+# Every version of the study file, the workbook and each translation, as `versions.py` explains.
+file_versions = Table(
+    "file_versions",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("at", DateTime(timezone=True), nullable=False),
+    Column("author", Text),
+    Column("suffix", Text),
+    Column("content", LargeBinary, nullable=False),
+)
+
+# The providers' settings and the public URL, as saved from the browser. They hold secrets, so no backup has them.
+saved_settings = Table(
+    "saved_settings", metadata, Column("name", Text, primary_key=True), Column("value", Text, nullable=False)
+)
+
 # Who may open the dashboard. `secret` signs that user's cookies, and `scope` is a Scope as JSON.
 logins = Table(
     "logins",

@@ -1,20 +1,22 @@
-"""A running worker's settings, study and context. The study file and the catalogue may change while it runs."""
+"""A running worker's settings, study and context, which `jobs/reloading.py` replaces as they change."""
 
 import asyncio
-import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from datetime import datetime
 
 from bot.config.places import Place, place_of, study_place
 from bot.config.settings import Settings
-from bot.config.study_file import LARGEST_FILE_BYTES, load_study
+from bot.config.study_copy import LARGEST_FILE_BYTES
+from bot.config.study_file import load_study
+from bot.config.study_sync import Trouble
 from bot.errors import UserError
 from dialogues.engine.context import Context
+from study.database import DatabaseUnavailable
 from study.protocol import Incentive, Study
 from study.roster.people import Respondent
 from study.rounds.case import Case
 from study.rounds.plan import Plan
-
-log = logging.getLogger(__name__)
 
 
 class Configuration:
@@ -22,29 +24,35 @@ class Configuration:
         self.settings = settings
         self.context = context
         self.study: Study | None = None
-        self._last_read = b""
-        self._read_study()
+        self.trouble: Trouble | None = None
+        self.is_paused = False
+        self.reload: Callable[[], Awaitable[None]] | None = None
+        self.last_read = self.read_file()
+        # The first reload reports a faulty file, and takes the latest version in its place.
+        with suppress(UserError):
+            self.study = load_study(settings)
 
     async def reread_study(self) -> None:
-        await asyncio.to_thread(self._read_study)
+        """Reloads at once if the study file has changed, so that nothing is sent by a study that was just edited."""
+        if self.reload and await asyncio.to_thread(self.read_file) != self.last_read:
+            with suppress(DatabaseUnavailable):
+                await self.reload()
 
-    def _read_study(self) -> None:
-        """While the file is faulty or missing, the last good study stays in use."""
-        content = b""
+    def read_file(self) -> bytes | None:
         try:
-            if path := self.settings.study_file:
-                with path.open("rb") as file:
-                    content = file.read(LARGEST_FILE_BYTES)
-                if content != self._last_read:
-                    self.study = load_study(self.settings)
-        except (UserError, OSError) as error:
-            if content != self._last_read:
-                log.error("The study file is not used as it is now: %s", error)
-        self._last_read = content
+            with self.settings.study_path.open("rb") as file:
+                return file.read(LARGEST_FILE_BYTES + 1)
+        except OSError:
+            return None
 
     @property
     def has_rounds(self) -> bool:
         return bool(self.study and self.study.rounds)
+
+    @property
+    def is_shut(self) -> bool:
+        """Whether a study without rounds lets nobody begin. With rounds, each person's plan decides."""
+        return self.is_paused and self.study is not None and not self.has_rounds
 
     @property
     def place(self) -> Place:

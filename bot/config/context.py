@@ -67,6 +67,10 @@ def with_study(options: Options, study: Study) -> Options:
     )
 
 
+def cubes_page(settings: Settings) -> str | None:
+    return f"{settings.public_url}/cubes" if settings.public_url else None
+
+
 def load_context(settings: Settings) -> Context:
     study = load_study(settings)
     wordings, warnings = load_wordings(settings.wording_dir)
@@ -82,7 +86,7 @@ def load_context(settings: Settings) -> Context:
         meal_questions=settings.meal_questions,
         offer_ingredients=settings.ingredients == "offer",
         feedback=settings.feedback,
-        cubes_page=f"{settings.public_url}/cubes" if settings.public_url else None,
+        cubes_page=cubes_page(settings),
         expires_after=timedelta(hours=settings.expire_hours),
     )
     options = with_study(options, study) if study else options

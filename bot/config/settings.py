@@ -3,7 +3,11 @@
 Each setting's docstring is its entry in docs/reference.md.
 """
 
+import logging
+import os
 import re
+from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
 from zoneinfo import available_timezones
@@ -17,13 +21,17 @@ from pydantic import (
     PositiveInt,
     SecretStr,
     ValidationError,
+    create_model,
     model_validator,
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from bot.config.places import Place, main_zone
+from bot.config.saved import Saved
 from bot.errors import UserError
 from dialogues.engine.context import AmountMethod, MealQuestions
+
+log = logging.getLogger(__name__)
 
 ALL_COUNTRIES = "all"
 USUAL_STUDY_FILE = Path("study.toml")
@@ -163,14 +171,42 @@ class Settings(EnvironmentSettings):
     """The most WhatsApp messages sent in a second."""
 
     _given: dict[str, Any]
+    _saved: Saved = Saved()
+    _locked: frozenset[str] = frozenset()
 
     def __init__(self, **given: Any) -> None:
         super().__init__(**given)
-        self._given = given
+        self._given, self._locked = given, frozenset(self.model_fields_set)
+
+    @property
+    def saved(self) -> Saved:
+        return self._saved
+
+    def with_saved(self, saved: Saved) -> Self:
+        """Of these settings, only the three below are ever taken from the browser."""
+        own = {"public_url": saved.values.get("public_url"), "catalog": saved.catalog, "wording_dir": saved.wording_dir}
+        settings = self.model_copy(update={name: value for name, value in own.items() if name not in self._locked})
+        settings._saved = saved
+        return settings
+
+    def locked(self, model: type[EnvironmentSettings]) -> frozenset[str]:
+        """The names among a model's settings that the environment or `.env` gives."""
+        return self._locked if model is Settings else frozenset(_unchecked(model)(**self._given).model_fields_set)
 
     def section(self, model: type[Section]) -> Section:
         """A provider's settings, read from the same sources as these."""
-        return _read(model, self._given)
+        try:
+            return self.section_with(model, self._saved.values)
+        except ValidationError as error:
+            # The environment may have changed since. The server must still start, or nobody could mend what is saved.
+            section = _read(model, self._given)
+            log.warning("Some saved settings are not used. %s", _described(error))
+            return section
+
+    def section_with(self, model: type[Section], values: Mapping[str, str]) -> Section:
+        """Raises pydantic's own error, whose text shows the values."""
+        own = values.keys() & model.model_fields.keys()
+        return model(**{name: values[name] for name in own and own - self.locked(model)} | self._given)
 
     @model_validator(mode="after")
     def _webhook_is_signed(self) -> Self:
@@ -210,23 +246,46 @@ class Settings(EnvironmentSettings):
         return f"sqlite:///{self.records_file}"
 
     @property
+    def study_path(self) -> Path:
+        """Where the study file is, or would be."""
+        return self.study or USUAL_STUDY_FILE
+
+    @property
     def study_file(self) -> Path | None:
         """DIETCHAT_STUDY, or else ./study.toml if it is there."""
         return self.study or (USUAL_STUDY_FILE if USUAL_STUDY_FILE.exists() else None)
 
 
 def load_settings() -> Settings:
-    return _read(Settings, {})
+    """With what was saved from the browser, if there is a database. It creates none."""
+    settings = _read(Settings, {})
+    if not (settings.database_url or os.path.isfile(settings.records_file)):
+        return settings
+    # SQLAlchemy is slow to import.
+    from bot.config.stored import saved_for_command
+
+    return settings.with_saved(saved_for_command(settings.records_url, settings.data_dir, settings.study_path))
+
+
+@cache
+def _unchecked(model: type[EnvironmentSettings]) -> type[EnvironmentSettings]:
+    fields: dict[str, Any] = dict.fromkeys(model.model_fields, (object, None))
+    return create_model("Unchecked", __base__=EnvironmentSettings, **fields)
 
 
 def _read(model: type[Section], given: dict[str, Any]) -> Section:
     try:
         return model(**given)
     except ValidationError as error:
-        # Not the error's own text, which would show the value.
-        faults = [
-            "".join(f"DIETCHAT_{name}: ".upper() for name in fault["loc"][:1])
-            + fault["msg"].removeprefix("Value error, ")
-            for fault in error.errors()
-        ]
-        raise UserError("\n".join(faults)) from None
+        raise UserError(_described(error)) from None
+
+
+def faults_in(error: ValidationError) -> list[tuple[str, str]]:
+    """Each fault's setting, or "", and its cause. The error's own text would show the value."""
+    return [
+        ("".join(map(str, fault["loc"][:1])), fault["msg"].removeprefix("Value error, ")) for fault in error.errors()
+    ]
+
+
+def _described(error: ValidationError) -> str:
+    return "\n".join(f"DIETCHAT_{name.upper()}: {cause}" if name else cause for name, cause in faults_in(error))

@@ -1,81 +1,99 @@
 """Finds and reads the study file."""
 
 import tomllib
-import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Final
+from typing import Final
 
 from pydantic import ValidationError
 
 from bot.config.settings import Settings
+from bot.config.study_copy import LARGEST_FILE_BYTES, read_study_text
 from bot.config.study_faults import cause, place, syntax_fault
 from bot.config.wordings import load_wordings, require_instrument
 from bot.errors import UserError
-from spreadsheets.csv_file import decode
+from dialogues.wording.texts import Wording
 from study.protocol import VERSION, Study
 from study.protocol_checks import mistakes_in
 
-LARGEST_FILE_BYTES: Final = 200_000
+PLACEHOLDERS: Final = ("[ORGANISATION]", "[CONTACT]")
 _MOST_LISTED = 20
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """`keys` are as in pydantic, with indexes for lists. A mistake in the whole text has none."""
+
+    keys: tuple[str | int, ...]
+    message: str
+
+    def __str__(self) -> str:
+        return ": ".join(filter(None, (place(self.keys), self.message)))
 
 
 def load_study(settings: Settings, path: Path | None = None) -> Study | None:
     """None if the programme has no study file."""
-    if (path := path or settings.study_file) is None:
+    if path is None and settings.saved.study is not None:
+        path, text = settings.study_path, settings.saved.study
+    elif path := path or settings.study_file:
+        text = read_study_text(path)
+    else:
         return None
-    content = _parsed(path)
+    study, mistakes = examine_study(text, load_wordings(settings.wording_dir)[0])
+    if mistakes:
+        raise refusal(path, mistakes)
+    return study
+
+
+def examine_study(
+    text: str, wordings: Mapping[str, Wording], *, for_use: bool = False
+) -> tuple[Study | None, list[Mistake]]:
+    """The study, if it can be read at all, and its mistakes. One `for_use` may not keep the template's consent."""
+    if len(text.encode()) > LARGEST_FILE_BYTES:
+        return None, [Mistake((), f"it is over {LARGEST_FILE_BYTES:,} bytes, too large for a study")]
     try:
-        study = Study.model_validate(content | {"version": _version(path, content)})
+        content = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        return None, [Mistake((), syntax_fault(text, error))]
+    except (RecursionError, ValueError):
+        return None, [Mistake((), "a value in it is nested too deeply, or is too long a number")]
+    # The version comes first, since a newer file may have keys that would each be called a mistake.
+    version = content.pop(next((key for key in content if key.lower() == "version"), "version"), "")
+    if fault := _fault_in_version(str(version).removesuffix(".0")):
+        return None, [Mistake(("version",), fault)]
+    try:
+        study = Study.model_validate(content | {"version": VERSION})
     except ValidationError as error:
-        raise _refusal(path, ((place(each["loc"]), cause(each)) for each in error.errors())) from None
-    wordings, _ = load_wordings(settings.wording_dir)
-    if mistakes := [(place(keys), message) for keys, message in mistakes_in(study, wordings)]:
-        raise _refusal(path, mistakes)
+        return None, [Mistake(each["loc"], cause(each)) for each in error.errors()]
+    mistakes = [Mistake(*each) for each in mistakes_in(study, wordings)] or _unworded(study, wordings)
+    return study, [*mistakes, *(_placeholders(study) if for_use else ())]
+
+
+def _fault_in_version(version: str) -> str | None:
+    if version == str(VERSION):
+        return None
+    if version.isdecimal() and version.strip("0"):
+        return f"it is for a newer dietchat. This one reads version {VERSION}"
+    return f"start the file with the line: version = {VERSION}"
+
+
+def _unworded(study: Study, wordings: Mapping[str, Wording]) -> list[Mistake]:
     try:
         for instrument in study.instruments:
             require_instrument(wordings, study.languages, instrument)
     except UserError as error:
-        raise _refusal(path, [("languages", str(error))]) from None
-    return study
+        return [Mistake(("languages",), str(error))]
+    return []
 
 
-def _parsed(path: Path) -> dict[str, Any]:
-    text = _text(path)
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise UserError(f"{path}: {syntax_fault(text, error)}") from None
-    except (RecursionError, ValueError):
-        raise UserError(f"{path}: a value in it is nested too deeply, or is too long a number") from None
+def _placeholders(study: Study) -> Iterator[Mistake]:
+    for language in study.languages:
+        if left := [each for each in PLACEHOLDERS if each in study.consent.get(language, "").upper()]:
+            yield Mistake(("consent", language), f"it still holds {' and '.join(left)}. Put in your own words")
 
 
-def _text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            content = file.read(LARGEST_FILE_BYTES + 1)
-    except OSError as error:
-        raise UserError(f"The study file {path} cannot be read: {error.strerror}. See: dietchat study init") from None
-    if len(content) > LARGEST_FILE_BYTES:
-        raise UserError(f"{path} is over {LARGEST_FILE_BYTES:,} bytes, too large for a study file.")
-    if (text := decode(content)) is None:
-        raise UserError(f"{path} is not plain text. Save it from a text editor such as Notepad, as UTF-8.")
-    # A Mac may store é as two characters, which would double the cost of an SMS.
-    return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _version(path: Path, content: dict[str, Any]) -> int:
-    """Checks the version first, since a newer file may have keys that would each be called a mistake."""
-    key = next((key for key in content if key.lower() == "version"), "version")
-    version = str(content.pop(key, "")).removesuffix(".0")
-    if version == str(VERSION):
-        return VERSION
-    if version.isdecimal() and version.strip("0"):
-        raise UserError(f"{path}: version: it is for a newer dietchat. This one reads version {VERSION}")
-    raise UserError(f"{path}: version: start the file with the line: version = {VERSION}")
-
-
-def _refusal(path: Path, mistakes: Iterable[tuple[str, str]]) -> UserError:
-    lines = list(dict.fromkeys(": ".join(filter(None, (str(path), *mistake))) for mistake in mistakes))
+def refusal(path: Path, mistakes: Iterable[Mistake]) -> UserError:
+    lines = list(dict.fromkeys(f"{path}: {mistake}" for mistake in mistakes))
     more = [f"and {len(lines) - _MOST_LISTED} more"] if len(lines) > _MOST_LISTED else []
     return UserError("\n".join([*lines[:_MOST_LISTED], *more]))

@@ -54,7 +54,9 @@ def must_identify(arrival: Arrival) -> bool:
 async def admit_member(bot: Runtime, arrival: Arrival) -> Change | None:
     """Identifies the sender on the roster. None passes the message on to `arrival.interview`, which may be replaced."""
     if not await bot.roster.has_roster():
-        return None
+        is_new = arrival.interview is not arrival.conversation.state
+        is_early = bot.config.is_paused and bot.config.study and is_new
+        return await _send_notice(bot, arrival, [], "reception.nothing_due") if is_early else None
     await bot.config.reread_study()
     admission, code = _admission_of(arrival), code_in(arrival.text)
     joined = await _join(bot, arrival, code) if code else None

@@ -30,6 +30,8 @@ async def interview_due(bot: Runtime, arrival: Arrival, person: Respondent) -> S
     instruments = [study.instrument_in(round) for round in study.rounds] if study else []
     if all(is_too_young(person, each) for each in instruments or [bot.context.options.instrument]):
         return "ending.under_age"
+    if bot.config.is_shut:
+        return "reception.nothing_due"
     if not instruments:
         enrolment = Enrolment(respondent_id=person.id, age=person.age)
         return await bot.cases.new_interview(arrival, live.case, enrolment, bot.context.options.instrument)

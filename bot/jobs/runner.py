@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 
 from bot import metrics
@@ -22,6 +22,13 @@ class Jobs:
 
     def start(self, work: Coroutine[None, None, None]) -> None:
         self._tasks.append(asyncio.create_task(work))
+
+    def started_by(self, begin: Callable[[], None]) -> list[asyncio.Task[None]]:
+        """The jobs that `begin` starts, so that they can be cancelled apart from the rest."""
+        self._tasks = [task for task in self._tasks if not task.done()]
+        count = len(self._tasks)
+        begin()
+        return self._tasks[count:]
 
     def every(self, seconds: float, name: str, job: Job, *, also_after_outage: bool = False) -> None:
         self.start(self._repeat(seconds, name, job, self._outage if also_after_outage else asyncio.Event()))

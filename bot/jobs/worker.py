@@ -2,10 +2,12 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import replace
 from functools import partial
+from itertools import chain
+from typing import Any
 
 from sqlalchemy import Engine
 
@@ -13,6 +15,7 @@ from bot import metrics
 from bot.config.settings import Settings
 from bot.conversation.model import Change, Conversation
 from bot.erasure.eraser import Eraser
+from bot.errors import UserError
 from bot.inbound.changed_numbers import change_address
 from bot.inbound.stages import receive
 from bot.inbound.timing import fire_timers
@@ -21,11 +24,13 @@ from bot.invitations.pre_send_check import open_until
 from bot.invitations.scheduler import Scheduler
 from bot.invitations.templates import follow_approvals
 from bot.jobs.paying import FOLLOW_UP_SECONDS, PAY_SECONDS, Payer
+from bot.jobs.reloading import RELOAD_SECONDS, Reloader
 from bot.jobs.results_feed import Announcer, Publisher
 from bot.jobs.review import REVIEW_SECONDS, Reviewing
 from bot.jobs.runner import PAUSE_AFTER_FAULT, Jobs
 from bot.outbound.receipts import Receipts
 from bot.outbound.sender import Sender
+from bot.providers.base import Provider
 from bot.providers.messages import PAID_CHANNELS, Address, AddressChange, Incoming, Receipt
 from bot.providers.registry import Providers
 from bot.runtime import Runtime
@@ -46,6 +51,8 @@ FEED_SECONDS = 1
 ERASE_SECONDS = 3
 APPROVAL_SECONDS = 600
 DRAIN_SECONDS = 10
+# Long enough for a replaced provider to finish what it is sending.
+RETIRING_SECONDS = 120
 
 
 class Worker(Runtime):
@@ -64,16 +71,20 @@ class Worker(Runtime):
         self.feed, self.publisher = Feed(database, context.catalogue), Publisher(self)
         url, secret = settings.webhook_url, settings.webhook_secret
         self.announcer = Announcer(self, self.feed, url, secret) if url and secret else None
+        self.reload = self.config.reload = Reloader(self, self._swapped).reload
+        self.on_new_providers: Callable[[], None] = lambda: None
+        self._provider_jobs: dict[Provider[Any], list[asyncio.Task[None]]] = {}
+        self._channel_jobs: list[asyncio.Task[None]] = []
 
     def start(self) -> None:
         every = self.jobs.every
-        for provider in self.providers.all:
-            provider.start(self)
+        self._start_providers()
+        every(RELOAD_SECONDS, "reloading", self.reload)
         every(TICK_SECONDS, "sending", self.sender.sweep)
         every(TICK_SECONDS, "timers", partial(fire_timers, self))
         every(TICK_SECONDS, "saving", partial(archive_in_turn, self.store, self.database))
         every(REVIEW_SECONDS, "examining", self.reviewing.examine)
-        every(REVIEW_SECONDS, "learning", self.reviewing.learn)
+        every(REVIEW_SECONDS, "learning", self.reviewing.keep_catalogue)
         every(ROUNDS_SECONDS, "roster", self.roster.refresh)
         every(ROUNDS_SECONDS, "rounds", self.scheduler.run_in_turn)
         every(ERASE_SECONDS, "erasing", self.eraser.run)
@@ -82,12 +93,32 @@ class Worker(Runtime):
         every(FEED_SECONDS, "publishing", self.publisher.run)
         if self.announcer:
             every(FEED_SECONDS, "announcing", self.announcer.run_in_turn)
-        if set(PAID_CHANNELS).intersection(self.providers.channels):
-            every(ROUNDS_SECONDS, "countries", self.limits.countries.refresh)
-        if "whatsapp" in self.providers.channels:
-            every(APPROVAL_SECONDS, "approvals", partial(follow_approvals, self))
         if self.settings.metrics_port:
             every(MEASURE_SECONDS, "measuring", self._measure)
+
+    def _start_providers(self) -> None:
+        """Starts the providers that are new, and ends the jobs of those that are gone."""
+        old, started_by = self._provider_jobs, self.jobs.started_by
+        self._provider_jobs = {
+            each: old.pop(each) if each in old else started_by(partial(each.start, self)) for each in self.providers.all
+        }
+        for task in chain(self._channel_jobs, *old.values()):
+            task.cancel()
+        self._channel_jobs = started_by(self._start_channel_jobs)
+
+    def _start_channel_jobs(self) -> None:
+        if set(PAID_CHANNELS).intersection(self.providers.channels):
+            self.jobs.every(ROUNDS_SECONDS, "countries", self.limits.countries.refresh)
+        if "whatsapp" in self.providers.channels:
+            self.jobs.every(APPROVAL_SECONDS, "approvals", partial(follow_approvals, self))
+
+    def _swapped(self, fresh: Providers | None) -> None:
+        self.feed.use(self.context.catalogue)
+        if fresh:
+            self.providers.exchange(fresh)
+            self._start_providers()
+            self.on_new_providers()
+            self.jobs.start(_close_later(fresh))
 
     async def stop(self) -> None:
         await self.jobs.stop()
@@ -123,16 +154,29 @@ class Worker(Runtime):
             metrics.WAITING.labels(queue).set(size)
 
 
+async def _close_later(retired: Providers) -> None:
+    try:
+        await asyncio.sleep(RETIRING_SECONDS)
+    finally:
+        await retired.aclose()
+
+
 @asynccontextmanager
 async def running(settings: Settings, context: Context, providers: Providers, clock: Clock) -> AsyncIterator[Worker]:
     async with AsyncExitStack() as stack:
         database = stack.enter_context(connect_database(settings.records_url))
         # `serve` has migrated the database already, so a worker that starts during an outage can still interview.
+        is_reachable = False
         with suppress(DatabaseUnavailable):
             migrate(database)
+            is_reachable = True
         worker = Worker(settings, context, providers, await _wait_for_store(settings, stack), database, clock)
         stack.push_async_callback(worker.stop)
         worker.start()
+        if is_reachable:
+            # A worker that replaces a dead one begins with what `serve` read, which may be long out of date.
+            with suppress(DatabaseUnavailable, UserError):
+                await worker.reload()
         yield worker
 
 

@@ -9,11 +9,10 @@ from zoneinfo import ZoneInfo
 
 from bot.config.places import main_zone, zones_of
 from bot.config.settings import Settings
-from bot.config.study_file import load_study
+from bot.config.study_file import PLACEHOLDERS, load_study
 from bot.errors import UserError
 from bot.invitations.routing import Route, routes, routing_faults
 from bot.operations.incentive_check import incentive_warnings, incentives_in
-from bot.operations.study_templates import PLACEHOLDERS
 from bot.providers.registry import Providers
 from dialogues.instruments import INSTRUMENTS
 from dialogues.wording.gsm import is_gsm, segments

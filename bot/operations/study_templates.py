@@ -48,7 +48,6 @@ DESIGNS: Final[Mapping[str, Design]] = {
 }
 
 _MONTHS_APART = 3
-PLACEHOLDERS: Final = ("[ORGANISATION]", "[CONTACT]")
 _CONSENT = {
     "en": "[ORGANISATION] asks what you eat, for research. It is your choice. We keep your answers and number."
     " Questions: [CONTACT]",

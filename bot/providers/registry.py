@@ -1,5 +1,6 @@
 """The providers that dietchat knows, and which of them carries a message."""
 
+from itertools import product
 from typing import Any
 
 from bot.config.settings import Settings
@@ -33,9 +34,23 @@ class Providers:
     def __init__(self, settings: Settings) -> None:
         every = (kind(settings.section(kind.settings_model), settings) for kind in PROVIDERS)
         self.all = [provider for provider in every if provider.own.senders]
-        self.channels: list[Channel] = list(dict.fromkeys(c for each in self.all for c in each.own.senders))
         account = settings.section(AfricasTalkingSettings)
         self.airtime: AirtimeGateway | None = AfricasTalkingAirtime(account) if account.has_account else None
+
+    @property
+    def channels(self) -> list[Channel]:
+        return list(dict.fromkeys(channel for each in self.all for channel in each.own.senders))
+
+    def exchange(self, fresh: "Providers") -> None:
+        """Takes over those of `fresh` whose settings differ, and leaves it with the ones that they replace."""
+        same = {
+            new: old
+            for new, old in product(fresh.all, self.all)
+            if (new.own, new.settings.public_url) == (old.own, old.settings.public_url)
+        }
+        retired = [old for old in self.all if old not in same.values()]
+        self.all, fresh.all = [same.get(new, new) for new in fresh.all], retired
+        self.airtime, fresh.airtime = fresh.airtime, self.airtime
 
     def on(self, channel: Channel) -> list[Provider[Any]]:
         return [provider for provider in self.all if channel in provider.own.senders]

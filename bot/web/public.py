@@ -1,5 +1,6 @@
 """The routes that need no login: health checks, the cube pictures, and the page of cubes that an SMS links to."""
 
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
@@ -48,7 +49,7 @@ def _touch_every_table(connection: Connection) -> None:
     connection.execute(select(*(select(table).where(false()).exists() for table in metadata.sorted_tables)))
 
 
-def cubes_router(context: Context, cubes_dir: Path | None) -> APIRouter:
+def cubes_router(context_of: Callable[[], Context], cubes_dir: Path | None) -> APIRouter:
     router = APIRouter()
 
     # Twilio fetches a picture with both HEAD and GET.
@@ -61,7 +62,7 @@ def cubes_router(context: Context, cubes_dir: Path | None) -> APIRouter:
     # Phones ask with HEAD to preview a link.
     @router.api_route("/cubes", methods=["GET", "HEAD"])
     async def cubes(lang: str = "") -> HTMLResponse:
-        asked = lang.strip().lower()
+        context, asked = context_of(), lang.strip().lower()
         voice = Voice(context.wording(asked if asked in context.wordings else asked.partition("-")[0]), sms=False)
         page = _TEMPLATE.render(
             language=voice.wording.language,

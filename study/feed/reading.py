@@ -37,11 +37,14 @@ class Page:
 class Feed:
     def __init__(self, database: Engine, catalogue: Catalogue) -> None:
         self._database = database
+        self._instruments: frozenset[str] = frozenset()
+        self._withheld: list[str] = []
+        self.use(catalogue)
+
+    def use(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
         self._sweeteners = {food.id for food in catalogue.foods.values() if "sweetener" in food.tags}
         self._known: tuple[object, Sequence[Column]] = None, ()
-        self._instruments: frozenset[str] = frozenset()
-        self._withheld: list[str] = []
 
     def page(self, study: Study | None, filters: Filters, after: int, most: int) -> Page:
         query = select(*interviews.c["id", "published"]).where(*conditions(filters), interviews.c.published > after)

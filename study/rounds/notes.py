@@ -10,6 +10,10 @@ from study.tables import study_notes
 PAUSED = "paused"
 # When a pause was last ended, so that no older backup brings it back.
 RESUMED = "resumed"
+# Stands beside PAUSED while a study that was made in the browser has never run.
+NOT_LAUNCHED = "not-launched"
+# A backup holds no settings, but by this a restore knows that there were some.
+HAS_SETTINGS = "has-settings"
 
 
 def read_notes(connection: Connection) -> dict[str, str]:
@@ -26,5 +30,5 @@ def pause(connection: Connection, now: datetime) -> None:
 
 
 def resume(connection: Connection) -> None:
-    connection.execute(study_notes.delete().where(study_notes.c.name == PAUSED))
+    connection.execute(study_notes.delete().where(study_notes.c.name.in_((PAUSED, NOT_LAUNCHED))))
     put_note(connection, RESUMED, datetime.now(UTC).isoformat())

@@ -12,7 +12,7 @@ from bot.operations.logins import REMOVED
 from study.database import snapshot
 from study.privacy.marks import Erasure
 from study.roster.undoing import read_imports, undo_import
-from study.rounds.notes import PAUSED, RESUMED, read_notes
+from study.rounds.notes import NOT_LAUNCHED, PAUSED, RESUMED, read_notes
 from study.tables import logins, study_notes
 
 
@@ -48,7 +48,7 @@ def repeat_removals(stage: Connection, target: Connection, taken_at: datetime, n
         logins.delete().where(logins.c.name.in_(name.removeprefix(REMOVED) for name in since if name != RESUMED))
     )
     if RESUMED in since:
-        stage.execute(study_notes.delete().where(study_notes.c.name == PAUSED))
+        stage.execute(study_notes.delete().where(study_notes.c.name.in_((PAUSED, NOT_LAUNCHED))))
     undone = {each.id for each in read_imports(target, undone=True)}
     for each in read_imports(stage, undone=False):
         if each.id in undone:

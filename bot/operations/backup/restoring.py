@@ -12,6 +12,7 @@ from sqlalchemy import Engine, MetaData
 from sqlalchemy.exc import OperationalError, StatementError
 
 from bot.config.settings import Settings
+from bot.config.stored import read_values
 from bot.erasure.eraser import Eraser
 from bot.erasure.lists import note_list
 from bot.erasure.scrubbing import belongs_to_erased, scrub, still_to_send
@@ -33,6 +34,7 @@ from study.payments.reading import count_states
 from study.payments.restoring import add_from_journal
 from study.privacy.erasing import adopt, delete_recognised, erasing
 from study.privacy.marks import Erasure, Erasures, read_erasures
+from study.rounds.notes import HAS_SETTINGS, read_notes
 from study.saving import save_events
 
 # Long enough to move a stopped bot. After that, the old bot may have sent the waiting messages and got answers.
@@ -72,6 +74,8 @@ async def restore_backup(
                 add_from_journal(connection, read_journal(settings.payments_file))
                 if uncertain := count_states(connection)["uncertain"]:
                     counts["uncertain payments, to settle on the dashboard"] = uncertain
+                if read_notes(connection).get(HAS_SETTINGS) and not read_values(connection):
+                    progress.warn("no backup holds the channels' settings or the public URL. Enter them again.")
             if erasure_list := backup.header.erasures:
                 with database.begin() as connection:
                     note_list(connection, erasure_list.path, erasure_list.key)

@@ -27,6 +27,7 @@ from study.saving import replace_older
 from study.tables import (
     decisions,
     erasures,
+    file_versions,
     interviews,
     links,
     metadata,
@@ -36,10 +37,13 @@ from study.tables import (
     queued_foods,
     respondents,
     roster_imports,
+    saved_settings,
     study_notes,
 )
 
 ROWS_A_LINE = 100
+# The saved settings hold the providers' secrets.
+_BACKED_UP = [table for table in metadata.sorted_tables if table is not saved_settings]
 _EXAMINE_AGAIN = update(interviews).values(examined=False)
 _PARSERS: dict[type, Callable[[str], object]] = {
     DateTime: datetime.fromisoformat,
@@ -50,19 +54,19 @@ _PARSERS: dict[type, Callable[[str], object]] = {
 
 
 def count_rows(connection: Connection) -> int:
-    return sum(connection.scalar(select(func.count()).select_from(table)) or 0 for table in metadata.sorted_tables)
+    return sum(connection.scalar(select(func.count()).select_from(table)) or 0 for table in _BACKED_UP)
 
 
 def has_rows(database: Engine) -> bool:
-    """Erasures do not count, as a new database gets them from the data folder. Nor do import logs and notes."""
-    tables = set(metadata.sorted_tables) - {erasures, pending_erasures, roster_imports, study_notes}
+    """Erasures do not count, as a new database gets them from the data folder. Nor do files, logs and notes."""
+    tables = set(_BACKED_UP) - {erasures, file_versions, pending_erasures, roster_imports, study_notes}
     with snapshot(database) as connection:
         return any(connection.scalar(select(literal(1)).select_from(table).limit(1)) for table in tables)
 
 
 def read_rows(connection: Connection) -> Iterator[SavedRows]:
     """A table comes after those that it refers to."""
-    for table in metadata.sorted_tables:
+    for table in _BACKED_UP:
         with connection.execute(select(table).execution_options(yield_per=ROWS_A_LINE)) as result:
             for rows in result.mappings().partitions():
                 yield SavedRows(table=table.name, rows=[{k: _saved(v) for k, v in row.items()} for row in rows])

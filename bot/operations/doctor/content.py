@@ -20,8 +20,11 @@ _SIGNATURES = {".jpg": b"\xff\xd8\xff", ".jpeg": b"\xff\xd8\xff", ".png": b"\x89
 
 
 def check_study(settings: Settings) -> Iterator[Finding]:
+    if settings.saved.study is not None:
+        message = f"{settings.study_path} does not hold the study's latest stored version, which is used in its place."
+        yield warning(message, "Start the bot, and open Versions on the dashboard.")
     if study := load_study(settings):
-        yield ok(f"{settings.study_file}: {study.name}. Rounds: {len(study.rounds)}.")
+        yield ok(f"{settings.study_path}: {study.name}. Rounds: {len(study.rounds)}.")
         for text in warnings_on(study, settings, datetime.now(UTC).date()):
             yield warning(text, "Edit the study file or .env, then run: dietchat study check")
         require_own_words(study)

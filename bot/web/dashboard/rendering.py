@@ -45,6 +45,7 @@ def render(request: Request, template: str, status: int = 200, /, **values: Any)
     page = environment.get_template(f"{template}.html").render(
         viewer=getattr(request.state, "viewer", None),
         form_token=getattr(request.state, "form_token", None),
+        study_trouble=config.trouble,
         here=partial(_with_query, request),
         zone_of=lambda person: config.place_of(person).timezone if person else None,
         **{"form": {}, "errors": {}, **values},

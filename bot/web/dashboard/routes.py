@@ -5,6 +5,8 @@ from fastapi.responses import FileResponse
 
 from bot.operations.roles import Need
 from bot.web.dashboard import (
+    files,
+    history,
     inbox,
     interviews,
     login,
@@ -36,6 +38,8 @@ async def icon() -> Response:
 
 ROUTERS = (
     _open,
+    *files.ROUTERS,
+    *history.ROUTERS,
     *inbox.ROUTERS,
     *interviews.ROUTERS,
     *login.ROUTERS,

@@ -55,7 +55,7 @@ def create_demo(context: Context, place: Place, cubes_dir: Path | None) -> FastA
     # Windows may give scripts the type text/plain, which browsers refuse to run as modules.
     mimetypes.add_type("text/javascript", ".js")
     app.mount("/static", StaticFiles(packages=[("bot.web.demo", "static")]))
-    app.include_router(cubes_router(context, cubes_dir))
+    app.include_router(cubes_router(lambda: context, cubes_dir))
     chats: OrderedDict[str, Practice] = OrderedDict()
     for router in (files_router, _chats_router(chats, context, place.timezone), _link_router(chats)):
         app.include_router(router)

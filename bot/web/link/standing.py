@@ -67,7 +67,7 @@ async def _between_interviews(bot: Runtime, person: Respondent, conversation: Co
 async def _is_due(bot: Runtime, case: Case, last: State | None, now: datetime) -> bool:
     if bot.config.has_rounds:
         return await has_open_visit(bot, case, now)
-    return last is None or needs_new_interview(bot.context, last, Text("hi"), now)
+    return not bot.config.is_shut and (last is None or needs_new_interview(bot.context, last, Text("hi"), now))
 
 
 def _under_way(conversation: Conversation, now: datetime) -> State | None:

@@ -26,7 +26,8 @@ async def test_a_running_bot_learns_a_food_and_scores_past_interviews_again(live
         await ask(phone, "zukwezu")
         await live.quiet()
         await eventually(lambda: any(result.gdqs_high == 18 for result in read_results(database)))
-        await live.worker.reviewing.learn()
+        await live.worker.reload()
+        await live.worker.reviewing.keep_catalogue()
         kept = [row.version for row in await live.rows(catalogues)]
         (ongoing,) = (r.record for r in read_results(database, Filters(unfinished=True)) if r.record.id != "one")
     assert (ongoing.foods[0].group, ongoing.catalogue_version in kept) == ("legumes", True)

@@ -1,0 +1,63 @@
+"""Keeps the study file and the study's latest stored version the same, or says why they differ."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from sqlalchemy import Connection
+
+from bot.config.settings import Settings
+from bot.config.study_copy import StudyCopy
+from bot.config.study_file import examine_study, refusal
+from bot.config.wordings import load_wordings
+from bot.errors import UserError
+from study.versions import STUDY, Version, add_version, lock_configuration, read_versions, text_of
+
+
+@dataclass(frozen=True)
+class Trouble:
+    """Why the file is not the study in use, which is then the latest version."""
+
+    kind: Literal["faulty", "conflict", "missing", "unwritable"]
+    detail: str
+
+
+def copy_of(settings: Settings) -> StudyCopy:
+    return StudyCopy(settings.study_path, settings.data_dir)
+
+
+def synchronise(connection: Connection, settings: Settings, now: datetime) -> Trouble | None:
+    """Stores an edit by hand as a version, or brings a stale file up to date."""
+    copy = copy_of(settings)
+    try:
+        if copy.relation(connection, text := copy.text()) != "same":
+            # A save may be half done, so the file is looked at again under the lock.
+            lock_configuration(connection)
+            text = copy.text()
+        relation = copy.relation(connection, text)
+        if text is not None and relation == "edited":
+            store_file(connection, settings, text, None, now)
+    except UserError as error:
+        return Trouble("faulty", str(error))
+    if not (versions := read_versions(connection)):
+        return None
+    latest = versions[-1]
+    if relation == "conflict":
+        return Trouble(relation, f"{copy.path} was edited from another version than the latest, {latest.number}.")
+    if relation == "missing":
+        return Trouble(relation, f"{copy.path} is missing.")
+    if relation == "stale":
+        try:
+            copy.write(text_of(connection, latest))
+        except UserError as error:
+            return Trouble("unwritable", f"{error} It does not hold the latest version, {latest.number}.")
+    if relation == "stale" or text == text_of(connection, latest):
+        copy.mark(latest)
+    return None
+
+
+def store_file(connection: Connection, settings: Settings, text: str, author: str | None, now: datetime) -> Version:
+    _, mistakes = examine_study(text, load_wordings(settings.wording_dir)[0], for_use=True)
+    if mistakes:
+        raise refusal(settings.study_path, mistakes)
+    return add_version(connection, STUDY, text.encode(), ".toml", author, now)

@@ -1,0 +1,98 @@
+"""The page on which a programme uploads its own workbook of foods, and its own translations."""
+
+from pathlib import PurePath
+from typing import Any
+
+from fastapi import Request, Response
+
+from bot.config.wordings import LARGEST_FILE_BYTES
+from bot.errors import UserError
+from bot.operations import uploads
+from bot.operations.roles import Need
+from bot.store.records import in_thread
+from bot.web.dashboard.access import Viewer, note
+from bot.web.dashboard.forms import Form
+from bot.web.dashboard.rendering import render, translator
+from bot.web.dashboard.routing import Refusal, Typed, go_to, new_router, read
+from bot.web.requests import worker_of
+from study.versions import CATALOGUE, read_uploads
+
+router = new_router(Need.ADMINISTER)
+ROUTERS = (router,)
+
+
+@router.get("/files")
+async def files(request: Request) -> Response:
+    return await _page(request)
+
+
+async def _page(request: Request, status: int = 200, **values: Any) -> Response:
+    worker = worker_of(request)
+    stored = await read(request, read_uploads)
+    return render(
+        request,
+        "files",
+        status,
+        workbook=stored.pop(CATALOGUE, None),
+        translations=stored,
+        foods=len(worker.context.catalogue.foods),
+        names={code: each.texts["language.name"] for code, each in worker.context.wordings.items()},
+        translation_megabytes=LARGEST_FILE_BYTES // 10**6,
+        offered=worker.context.options.languages,
+        is_workbook_locked=uploads.is_locked(worker.settings, CATALOGUE),
+        is_wording_locked=uploads.is_locked(worker.settings, ""),
+        **{"checked": None, **values},
+    )
+
+
+@router.get("/files-download")
+def download_file(request: Request, name: Typed = CATALOGUE, empty: bool = False) -> Response:
+    name = name.lower()
+    if name != CATALOGUE and not uploads.LANGUAGE_CODE.fullmatch(name):
+        raise Refusal(404, "missing")
+    if empty:
+        suffix, content = ".xlsx", uploads.builtin_workbook(with_foods=False)
+    else:
+        suffix, content = uploads.file_to_edit(worker_of(request).settings, name)
+    headers = {"Content-Disposition": f'attachment; filename="{name}{suffix}"'}
+    return Response(content, media_type="application/octet-stream", headers=headers)
+
+
+@router.post("/files")
+async def upload_file(request: Request, viewer: Viewer, form: Form) -> Response:
+    worker, _ = worker_of(request), translator(request)
+    is_workbook = "language" not in form
+    field, language = "workbook" if is_workbook else "translation", form.get("language", "").strip().lower()
+    upload, errors = form.uploads.get(field), {}
+    suffix = PurePath(upload.name).suffix.lower() if upload else ""
+    if not (is_workbook or uploads.LANGUAGE_CODE.fullmatch(language)):
+        errors["language"] = _("Type the language’s code: two or three letters, such as fr or yo.")
+    if suffix not in (uploads.WORKBOOK_SUFFIXES if is_workbook else uploads.TRANSLATION_SUFFIXES):
+        errors[field] = _("Choose an Excel workbook, whose name ends in .xlsx.")
+    if errors or upload is None:
+        return await _page(request, 400, form=form, errors=errors)
+    stores, file = (worker.settings, worker.database), (suffix, upload.content, viewer.name, worker.clock())
+    try:
+        if is_workbook:
+            checked = await in_thread(uploads.upload_workbook, *stores, *file)
+        else:
+            checked = await in_thread(uploads.upload_translation, *stores, language, *file)
+    except UserError as error:
+        return await _page(request, 400, form=form, errors={"": str(error)})
+    note(request, language or CATALOGUE)
+    await worker.reload()
+    return await _page(request, 400 if checked.errors else 200, form=form, checked=checked, is_workbook=is_workbook)
+
+
+@router.post("/files-remove")
+async def remove_file(request: Request, viewer: Viewer, form: Form) -> Response:
+    worker, name = worker_of(request), form.get("name", "")
+    if name not in await read(request, read_uploads):
+        return go_to("files")
+    try:
+        await in_thread(uploads.remove_upload, worker.settings, worker.database, name, viewer.name, worker.clock())
+    except UserError as error:
+        return await _page(request, 400, errors={"": str(error)})
+    note(request, name)
+    await worker.reload()
+    return go_to("files")

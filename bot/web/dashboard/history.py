@@ -1,0 +1,84 @@
+"""The pages of the study's versions: what each changed, bringing one back, and settling a difference with the file."""
+
+from fastapi import Request, Response
+
+from bot.errors import UserError
+from bot.operations.configuration import Outdated, preview_study, read_study, save_study, settle_study
+from bot.operations.history import differences, file_text, version_text
+from bot.operations.roles import Need
+from bot.store.records import in_thread
+from bot.web.dashboard.access import Viewer, note
+from bot.web.dashboard.forms import Fields, Form
+from bot.web.dashboard.rendering import render, translator
+from bot.web.dashboard.routing import Refusal, go_to, new_router, reading
+from bot.web.requests import worker_of
+from study.versions import read_versions
+
+router = new_router(Need.ADMINISTER)
+ROUTERS = (router,)
+
+
+@router.get("/history")
+def history(request: Request, number: int = 0, saved: bool = False) -> Response:
+    return _page(request, number, saved=saved)
+
+
+def _page(request: Request, number: int, error: UserError | None = None, *, saved: bool = False) -> Response:
+    worker, _ = worker_of(request), translator(request)
+    settings, now = worker.settings, worker.clock()
+    present = read_study(settings, worker.database)
+    number = number or present.version
+    with reading(request) as connection:
+        versions = read_versions(connection)
+        text, earlier = version_text(connection, number), version_text(connection, number - 1)
+    if text is None and number:
+        raise Refusal(404, "missing")
+    in_file = file_text(settings) if present.trouble else None
+    other = in_file if present.trouble else text if number != present.version else None
+    outdated = _("Someone else changed the study meanwhile. Look at it again.")
+    return render(
+        request,
+        "history",
+        400 if error else 200,
+        errors={"": outdated if isinstance(error, Outdated) else str(error)} if error else {},
+        saved=saved,
+        present=present,
+        versions=versions[::-1],
+        number=number,
+        changed=differences(earlier or "", text or ""),
+        to_other=differences(present.text, other) if other else [],
+        preview=preview_study(settings, worker.database, other, now) if other else None,
+    )
+
+
+@router.post("/history")
+async def bring_back_study(request: Request, viewer: Viewer, form: Form) -> Response:
+    worker, number, seen = worker_of(request), _number(form, "number"), _number(form, "version")
+    if (text := await worker.records.run(version_text, number)) is None:
+        raise Refusal(404, "missing")
+    try:
+        version = await in_thread(save_study, worker.settings, worker.database, text, seen, viewer.name, worker.clock())
+    except UserError as error:
+        return await in_thread(_page, request, number, error)
+    note(request, str(version))
+    await worker.reload()
+    return go_to("history?saved=1")
+
+
+@router.post("/history-settle")
+async def settle_study_file(request: Request, viewer: Viewer, form: Form) -> Response:
+    worker, seen, takes_file = worker_of(request), _number(form, "version"), form.get("keep") == "file"
+    try:
+        await in_thread(
+            settle_study, worker.settings, worker.database, seen, viewer.name, worker.clock(), takes_file=takes_file
+        )
+    except UserError as error:
+        return await in_thread(_page, request, 0, error)
+    await worker.reload()
+    return go_to("history?saved=1")
+
+
+def _number(form: Fields, name: str) -> int:
+    if not (typed := form.get(name, "")).isdecimal() or len(typed) > 9:
+        raise Refusal(400, "unreadable")
+    return int(typed)
