@@ -259,7 +259,7 @@ class Settings(EnvironmentSettings):
 def load_settings() -> Settings:
     """With what was saved from the browser, if there is a database. It creates none."""
     settings = _read(Settings, {})
-    if not (settings.database_url or os.path.isfile(settings.records_file)):
+    if not (settings.database_url or os.access(settings.records_file, os.R_OK)):
         return settings
     # SQLAlchemy is slow to import.
     from bot.config.stored import saved_for_command

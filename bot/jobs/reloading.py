@@ -90,7 +90,7 @@ class Reloader:
     def _look(self, connection: Connection, content: bytes | None) -> tuple[_Sources, bool]:
         saved = read_saved(connection, self._bot.settings.data_dir)
         # Checking a faulty file is slow, so it is done once for each change.
-        if (seen := (content, saved, read_versions(connection)[-1:])) != self._synchronised:
+        if (seen := (content, saved, read_versions(connection)[-1:])) != self._synchronised or not self._trouble:
             self._trouble = synchronise(connection, self._bot.settings.with_saved(saved), self._bot.clock())
             self._synchronised = seen
         versions = read_versions(connection)

@@ -206,9 +206,12 @@ def save_settings(settings: Settings, database: Engine, group: str, values: Mapp
     with changing(database) as connection:
         kept = {name: value for name, value in (read_values(connection) | typed).items() if value and name in names}
         try:
-            settings.section_with(model, kept)
+            checked = settings.section_with(model, kept)
         except ValidationError as error:
             raise SettingsRefused(dict(faults_in(error))) from None
+        if isinstance(checked, Settings) and typed.get("public_url"):
+            # It is used as it is stored, so it must be in its checked form, with no slash at the end.
+            kept["public_url"] = str(checked.public_url)
         _replace_values(connection, names, kept)
 
 

@@ -119,9 +119,10 @@ def _on_questions(connection: Connection, old: Study, new: Study, under_way: int
         if (after := questions.pop(before.id, None)) == before:
             continue
         answers = _answers(connection, before.id)
+        given = {value for answer in answers for value in before.values_in(answer)}
         if after is None:
             yield Effect("question_removed", before.id, answers.total())
-        elif after.kind != before.kind or (before.choices.keys() - after.choices.keys()) & answers.keys():
+        elif after.kind != before.kind or (before.choices.keys() - after.choices.keys()) & given:
             yield Effect("answers_changed", before.id, answers.total(), is_refused=bool(answers))
         else:
             yield Effect("question_changed", before.id, answers.total())

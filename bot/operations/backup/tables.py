@@ -25,6 +25,7 @@ from study.database import Row, add_missing, in_utc, insert_into, snapshot
 from study.payments.restoring import merge_payments
 from study.saving import replace_older
 from study.tables import (
+    audit,
     decisions,
     erasures,
     file_versions,
@@ -59,7 +60,7 @@ def count_rows(connection: Connection) -> int:
 
 def has_rows(database: Engine) -> bool:
     """Erasures do not count, as a new database gets them from the data folder. Nor do files, logs and notes."""
-    tables = set(_BACKED_UP) - {erasures, file_versions, pending_erasures, roster_imports, study_notes}
+    tables = set(_BACKED_UP) - {audit, erasures, file_versions, pending_erasures, roster_imports, study_notes}
     with snapshot(database) as connection:
         return any(connection.scalar(select(literal(1)).select_from(table).limit(1)) for table in tables)
 

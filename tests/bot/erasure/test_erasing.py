@@ -27,6 +27,7 @@ from testkit.rounds import TODAY, TOMORROW, Field, utc, write_study
 from testkit.traces import AMINA, GRACE, HERS, PHONE, bytes_in, erase, let_finish, places_with, tell_breakfast
 
 NOT_ABOUT_A_RESPONDENT = {
+    "audit": "staff, and for a respondent only the hash that an erasure leaves too",
     "catalogues": "foods",
     "decisions": "a food's name and its group, with nothing of who ate it",
     "enumerators": "staff",
