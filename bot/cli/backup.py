@@ -35,10 +35,11 @@ def backup(
     Example: dietchat backup monday.jsonl.gz
     """
     from bot.operations.backup.taking import take_backup
-    from bot.operations.storage import require_conversations, require_data
+    from bot.operations.storage import is_before_first_message, require_conversations, require_data
 
     settings = require_data(load_settings())
-    require_conversations(settings)
+    if not is_before_first_message(settings):
+        require_conversations(settings)
     with TerminalProgress() as progress:
         taken = asyncio.run(take_backup(settings, file, datetime.now(UTC), progress))
     typer.echo(f"Wrote {file}. It holds phone numbers and answers, so keep it as safe as the database.")

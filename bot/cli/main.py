@@ -9,6 +9,7 @@ import typer
 from typer.core import TyperGroup, TyperOption
 
 from bot.cli import calcium, catalog, enumerator, failed, login, mesa, payments, roster, rounds, study, webhook, wording
+from bot.cli.audit import record_command
 from bot.cli.backup import backup, restore
 from bot.cli.chat import chat
 from bot.cli.cubes import cubes
@@ -27,14 +28,21 @@ from bot.errors import UserError
 
 
 class Commands(TyperGroup):
-    """Typer prints <bool> beside each flag, as if it took a value. An empty placeholder prevents that."""
+    """Tidies the help, and records each command that succeeds in the audit trail."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         _clear_placeholders(self, ctx)
+        self.typed = list(args)
         return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: Any) -> Any:
+        result = super().invoke(ctx)
+        record_command(self.typed)
+        return result
 
 
 def _clear_placeholders(command: Any, context: typer.Context) -> None:
+    """Typer prints <bool> beside each flag, as if it took a value. An empty placeholder prevents that."""
     for parameter in command.get_params(context):
         if isinstance(parameter, TyperOption) and parameter.is_flag:
             parameter.metavar = ""

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from bot.config.settings import load_settings
+from bot.config.settings import Settings, load_settings
 
 log = logging.getLogger(__name__)
 
@@ -34,6 +34,7 @@ def serve(
     if study := load_study(settings):
         require_own_words(study)
     check_storage(settings)
+    _offer_first_link(settings, host, port)
     dictConfig(logs.CONFIG)
     with serving_metrics(settings.metrics_host, settings.metrics_port) if settings.metrics_port else nullcontext():
         # Imported here, as the import creates the metrics, which need `serving_metrics` first.
@@ -43,3 +44,18 @@ def serve(
         channels = Providers(settings).channels
         log.info("Channels: %s.", ", ".join(channels) or "none. For Telegram, set DIETCHAT_TELEGRAM_TOKEN")
         run_workers(lambda: create_app(settings, context), host, port, workers)
+
+
+def _offer_first_link(settings: Settings, host: str, port: int) -> None:
+    """Printed and not logged, as logs are often sent elsewhere."""
+    from bot.operations.logins import renew_first_key
+    from bot.operations.storage import database_of
+
+    with database_of(settings) as database:
+        key = renew_first_key(database)
+    local = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    base = settings.public_url or f"http://{local}:{port}"
+    if key:
+        typer.echo(
+            f"\nOpen this link to become the administrator. It works once:\n\n    {base}/dashboard/welcome?key={key}\n"
+        )

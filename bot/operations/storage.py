@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TypeVar
 
-from sqlalchemy import Connection, Engine, inspect
+from sqlalchemy import Connection, Engine, inspect, select
 
 from bot.config.context import load_context
 from bot.config.settings import Settings
@@ -23,7 +23,7 @@ from study.practice import end_practice
 from study.review.decisions import read_decisions
 from study.review.examining import catch_up
 from study.review.learning import learn
-from study.tables import decisions
+from study.tables import addresses, decisions, invitations
 
 T = TypeVar("T")
 
@@ -75,6 +75,14 @@ def require_conversations(settings: Settings) -> None:
         raise UserError(
             f"There is no {settings.conversations_file.resolve()}. Give this command the settings of dietchat serve."
         )
+
+
+def is_before_first_message(settings: Settings) -> bool:
+    """Whether there is a database, and nothing in it shows that there should be conversations too."""
+    if not settings.database_url and not settings.records_file.exists():
+        return False
+    with transaction(settings) as connection:
+        return not any(connection.execute(select(table).limit(1)).first() for table in (addresses, invitations))
 
 
 @contextmanager

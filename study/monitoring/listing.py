@@ -26,6 +26,7 @@ class Search:
     round: str = ""
     flag: str = ""
     term: str = ""
+    respondent_id: str = ""
 
 
 def list_interviews(connection: Connection, search: Search, number: int) -> Page:
@@ -72,6 +73,8 @@ def _conditions(connection: Connection, search: Search) -> list[ColumnElement[bo
         if people != [search.id]:
             found.append(select(column.id).where(column.id.startswith(search.id.lower(), autoescape=True)))
         conditions.append(column.id.in_(union(*found)))
+    if search.respondent_id:
+        conditions.append(column.respondent_id == search.respondent_id)
     if search.left_at:
         is_there = or_(left_at(connection) == search.left_at, column.question == search.left_at)
         is_ineligible = status_shown(connection).in_(INELIGIBLE)

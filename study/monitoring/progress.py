@@ -30,6 +30,7 @@ CONTACTS_BY: Final[dict[str, ColumnElement[Any]]] = {
 }
 # Before the heading of one of the roster's own columns, where it names a way to split the counts.
 COLUMN: Final = "column."
+ANONYMOUS: Final = ("round", "country", "site", "language", "channel", f"{COLUMN}arm", f"{COLUMN}stratum")
 MOST_GROUPS: Final = 30
 _SAMPLE: Final = 2000
 INTERVIEWS_BY: Final = ("language", "channel", "country", "instrument")
@@ -66,8 +67,11 @@ def rounds_begun(connection: Connection) -> list[str]:
     return list(connection.scalars(query.order_by(func.min(contacts.c.due_on).nulls_last(), contacts.c.round)))
 
 
-def ways_to_split(connection: Connection) -> list[str]:
-    """CONTACTS_BY, the roster's design columns, and any other column that sorts people into a few groups."""
+def ways_to_split(connection: Connection, *, may_identify: bool) -> list[str]:
+    """CONTACTS_BY, the roster's design columns, and any other column that sorts people into a few groups.
+
+    Any column could hold names, such as a household's head, so without `may_identify` only those of ANONYMOUS stay.
+    """
     values: defaultdict[str, list[str]] = defaultdict(list)
     # Join codes are random, so their order gives a fair sample.
     for cells in connection.scalars(select(respondents.c["columns"]).order_by(respondents.c.join_code).limit(_SAMPLE)):
@@ -76,7 +80,8 @@ def ways_to_split(connection: Connection) -> list[str]:
                 values[heading].append(cell)
     few = (name for name, cells in values.items() if 1 < len(set(cells)) <= min(MOST_GROUPS, len(cells) / 2))
     headings = dict.fromkeys((*(name for name in GROUPINGS[::-1] if name in values), *sorted(few)))
-    return [*CONTACTS_BY, *(COLUMN + name for name in headings if not set(name) & set('"\\'))]
+    ways = [*CONTACTS_BY, *(COLUMN + name for name in headings if not set(name) & set('"\\'))]
+    return [way for way in ways if may_identify or way in ANONYMOUS]
 
 
 def count_contacts(connection: Connection, by: str, round: str) -> dict[str | None, Counts]:

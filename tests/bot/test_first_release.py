@@ -14,7 +14,7 @@ from analysis.mesa.scale import read_scale
 from bot.config.calcium_table import read_calcium_table
 from bot.operations.backup.file import reading
 from bot.operations.backup.tables import load_rows
-from bot.operations.logins import secret_if_right
+from bot.operations.logins import login_if_right
 from bot.operations.storage import database_of
 from bot.simulation.child import Child, ChildDay, ChildFood
 from bot.simulation.week import Eaten, WeekRespondent, voice_at
@@ -116,7 +116,7 @@ async def test_the_backup_keeps_its_rows_results_and_login(storage):
     assert tables - {table for table, _ in stores.rows()} == {"pending_erasures"}
     with database_of(stores.settings) as database:
         results = {result.record.id: result for result in read_results(database)}
-        assert secret_if_right(database, "supervisor", "a stored password")
+        assert login_if_right(database, "supervisor", "a stored password").role == "administrator"
     reviewed = results.pop("reviewed")
     assert (reviewed.gdqs_low, reviewed.gdqs_high) == (14, 18)
     assert sorted((r.record.mode, r.record.score.gdqs) for r in results.values()) == [

@@ -6,11 +6,12 @@ from fastapi import Request, Response
 
 from bot.operations.inbox import LONGEST_REPLY, NotDone, close, current_thread, obstacle_to_reply, reply
 from bot.operations.roles import Need
-from bot.web.dashboard.access import Viewer
+from bot.web.dashboard.access import Viewer, note
 from bot.web.dashboard.forms import Form
 from bot.web.dashboard.rendering import render
-from bot.web.dashboard.routing import Refusal, Typed, go_to, new_router, reading
+from bot.web.dashboard.routing import Refusal, Typed, go_to, new_router, reading, require_visible
 from bot.web.requests import worker_of
+from study import tables
 from study.inbox.threads import STATUSES, Thread, count_threads, list_threads
 from study.roster.people import find_respondents
 
@@ -40,6 +41,7 @@ async def answer(request: Request, viewer: Viewer, form: Form, id: Typed) -> Res
         form.get("text", ""),
         form.get("seen", ""),
     )
+    note(request, found.respondent_id or "")
     try:
         if form.get("action") == "close":
             await close(worker, found, seen, viewer.name)
@@ -53,6 +55,7 @@ async def answer(request: Request, viewer: Viewer, form: Form, id: Typed) -> Res
 async def _thread(request: Request, id: str) -> Thread:
     if (found := await current_thread(worker_of(request), id)) is None:
         raise Refusal(404, "missing")
+    await require_visible(request, found.entries[-1].id, tables.inbox)
     return found
 
 

@@ -4,8 +4,7 @@ from fastapi import Request, Response
 
 from bot.operations.roles import Need
 from bot.web.dashboard.rendering import render
-from bot.web.dashboard.routing import Refusal, Typed, new_router, reading
-from bot.web.requests import worker_of
+from bot.web.dashboard.routing import Refusal, Typed, new_router, reading, visible_database
 from study.monitoring.interview_details import (
     points_of,
     read_original,
@@ -46,7 +45,7 @@ def flagged(request: Request, kind: Typed = "", page: int = 1) -> Response:
 
 @router.get("/interview")
 def interview(request: Request, id: Typed) -> Response:
-    results = list(read_results(worker_of(request).database, Filters(interview_id=id, unfinished=True)))
+    results = list(read_results(visible_database(request), Filters(interview_id=id, unfinished=True)))
     if not results:
         raise Refusal(404, "missing")
     with reading(request) as connection:

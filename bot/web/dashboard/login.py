@@ -1,4 +1,4 @@
-"""Logging in and out."""
+"""Logging in and out, making the first administrator, and changing one's own password."""
 
 import hashlib
 import re
@@ -7,7 +7,17 @@ from typing import Final
 
 from fastapi import Request, Response
 
-from bot.operations.logins import end_visits, plain_name, read_logins, secret_if_right
+from bot.operations.logins import (
+    Login,
+    Refused,
+    add_first_administrator,
+    end_visits,
+    is_first_key,
+    login_if_right,
+    plain_name,
+    read_logins,
+    set_login,
+)
 from bot.operations.roles import Need
 from bot.store.records import in_thread
 from bot.web.dashboard.access import FORM_COOKIE, VISIT_COOKIE, Viewer, begin_visit, set_cookie
@@ -16,6 +26,7 @@ from bot.web.dashboard.rendering import render
 from bot.web.dashboard.routing import Refusal, go_to, new_router
 from bot.web.requests import worker_of
 from dialogues.reading.phrases import tidied
+from study.database import reaching_database
 
 FORM_SECONDS: Final = 24 * 3600
 # Attempts, and the seconds over which they count. Each costs a hash, so all names together have a limit too.
@@ -30,21 +41,52 @@ ROUTERS = (router, own)
 
 @router.get("/login")
 def login_form(request: Request) -> Response:
-    return _form(request, 200, "")
+    if not read_logins(worker_of(request).database):
+        raise Refusal(403, "shut")
+    return _open_form(request, "login", 200, name="", is_wrong=False)
 
 
 @router.post("/login")
 async def log_in(request: Request, form: Form, next: str = "") -> Response:
-    worker = worker_of(request)
     name = plain_name(tidied(form.get("name", "")))
-    await _count_attempt(request, "all", *FOR_ALL_NAMES)
-    counter = await _count_attempt(request, hashlib.sha256(name.encode()).hexdigest()[:16], *FOR_ONE_NAME)
-    secret = await in_thread(secret_if_right, worker.database, name, form.get("password", ""))
-    if secret is None:
-        return _form(request, 403, name)
-    await worker.store.count(counter, -1, FOR_ONE_NAME[1])
-    login = (await in_thread(read_logins, worker.database))[name]
+    if (login := await _check_password(request, name, form.get("password", ""))) is None:
+        return _open_form(request, "login", 403, name=name, is_wrong=True)
     begin_visit(request, response := go_to(f"./{next if _OWN_PAGE.fullmatch(next) else ''}"), login)
+    return response
+
+
+@router.get("/welcome")
+def welcome(request: Request, key: str = "") -> Response:
+    _require_first_key(request, key)
+    return _open_form(request, "welcome", 200, key=key)
+
+
+@router.post("/welcome")
+def become_administrator(request: Request, form: Form) -> Response:
+    _require_first_key(request, key := form.get("key", ""))
+    name, database = plain_name(tidied(form.get("name", ""))), worker_of(request).database
+    try:
+        login = add_first_administrator(database, key, name, _new_password(form))
+    except Refused as problem:
+        return _open_form(request, "welcome", 400, key=key, form=form, problem=problem.reason)
+    begin_visit(request, response := go_to("setup"), login)
+    return response
+
+
+@own.get("/account")
+def account(request: Request, saved: bool = False) -> Response:
+    return render(request, "account", saved=saved)
+
+
+@own.post("/account")
+async def change_password(request: Request, viewer: Viewer, form: Form) -> Response:
+    try:
+        if await _check_password(request, viewer.name, form.get("current", "")) is None:
+            raise Refused("wrong_password")
+        login = await in_thread(set_login, worker_of(request).database, viewer.name, _new_password(form))
+    except Refused as problem:
+        return render(request, "account", 400, saved=False, problem=problem.reason)
+    begin_visit(request, response := go_to("account?saved=1"), login)
     return response
 
 
@@ -55,11 +97,32 @@ def log_out(request: Request, viewer: Viewer) -> Response:
     return response
 
 
-def _form(request: Request, status: int, name: str) -> Response:
-    token = request.cookies.get(FORM_COOKIE) or secrets.token_urlsafe()
-    response = render(request, "login", status, token=token, name=name, is_wrong=status != 200)
-    set_cookie(request, response, FORM_COOKIE, token, FORM_SECONDS)
+def _open_form(request: Request, template: str, status: int, **values: object) -> Response:
+    request.state.form_token = request.cookies.get(FORM_COOKIE) or secrets.token_urlsafe()
+    response = render(request, template, status, **values)
+    set_cookie(request, response, FORM_COOKIE, request.state.form_token, FORM_SECONDS)
     return response
+
+
+def _require_first_key(request: Request, key: str) -> None:
+    with reaching_database(), worker_of(request).database.connect() as connection:
+        if not is_first_key(connection, key):
+            raise Refusal(403, "used_link")
+
+
+def _new_password(form: Form) -> str:
+    if form.get("password") != form.get("again"):
+        raise Refused("passwords_differ")
+    return form.get("password", "")
+
+
+async def _check_password(request: Request, name: str, password: str) -> Login | None:
+    worker = worker_of(request)
+    await _count_attempt(request, "all", *FOR_ALL_NAMES)
+    counter = await _count_attempt(request, hashlib.sha256(name.encode()).hexdigest()[:16], *FOR_ONE_NAME)
+    if login := await in_thread(login_if_right, worker.database, name, password):
+        await worker.store.count(counter, -1, FOR_ONE_NAME[1])
+    return login
 
 
 async def _count_attempt(request: Request, who: str, most: int, seconds: int) -> str:

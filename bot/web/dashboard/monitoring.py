@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import Depends, Request, Response
 
 from bot.operations.roles import Need
+from bot.web.dashboard.access import Viewer
 from bot.web.dashboard.rendering import render
 from bot.web.dashboard.routing import Typed, new_router, reading
 from bot.web.requests import worker_of
@@ -26,10 +27,14 @@ ROUTERS = (router, figures)
 
 
 @figures.get("/")
-def overview(request: Request, by: str = "", round: Typed = "", page: int = 1) -> Response:
+def overview(request: Request, viewer: Viewer, by: str = "", round: Typed = "", page: int = 1) -> Response:
     with reading(request) as connection:
         rounds = progress.rounds_begun(connection)
-        ways = progress.ways_to_split(connection) if rounds else progress.INTERVIEWS_BY
+        ways = (
+            progress.ways_to_split(connection, may_identify=viewer.may(Need.PEOPLE))
+            if rounds
+            else progress.INTERVIEWS_BY
+        )
         by, round = by if by in ways else ways[0], round if round in rounds else ""
         counts = progress.count_contacts(connection, by, round) if rounds else progress.count_interviews(connection, by)
         rows = [(name, counts[name]) for name in (rounds if by == "round" else counts) if name in counts]

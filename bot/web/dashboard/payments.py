@@ -6,12 +6,13 @@ from fastapi import Depends, Request, Response
 
 from bot.operations.payments import settle
 from bot.operations.roles import Need
-from bot.web.dashboard.access import Viewer
+from bot.web.dashboard.access import Viewer, note
 from bot.web.dashboard.forms import Form
 from bot.web.dashboard.rendering import render
-from bot.web.dashboard.routing import Refusal, Typed, go_to, new_router, reading
+from bot.web.dashboard.routing import Refusal, Typed, go_to, new_router, reading, require_visible
 from bot.web.requests import worker_of
 from dialogues.reading.phrases import tidied
+from study import tables
 from study.payments.reading import count_states, page_of_payments, read_totals
 from study.payments.states import STATES, TO_SETTLE
 from study.protocol import Incentive
@@ -30,6 +31,7 @@ async def _incentives(request: Request) -> dict[str, Incentive]:
 @router.get("/payments")
 def payments(
     request: Request,
+    viewer: Viewer,
     incentives: Annotated[dict[str, Incentive], Depends(_incentives)],
     state: Typed = "",
     id: Typed = "",
@@ -39,7 +41,8 @@ def payments(
     with reading(request) as connection:
         listed, counts = page_of_payments(connection, state, id, page), count_states(connection)
         people = find_respondents(connection, (row.respondent_id for row in listed.rows))
-        totals = read_totals(connection, incentives)
+        # A budget is a whole country's, so what is left of it cannot be told from a part.
+        totals = [each for each in read_totals(connection, incentives) if viewer.scope.covers(each.country)]
     choices = {"states": STATES, "state": state, "id": id, "to_settle": TO_SETTLE, "people": people}
     return render(request, "payments", page=listed, counts=counts, totals=totals, saved=saved, **choices)
 
@@ -49,6 +52,8 @@ async def settle_payment(request: Request, viewer: Viewer, form: Form) -> Respon
     if (outcome := form.get("outcome")) not in ("paid", "not_paid"):
         raise Refusal(400, "unreadable")
     worker, id, attempt = worker_of(request), tidied(form.get("payment", "")), form.get("attempt", "")
+    await require_visible(request, id, tables.payments)
+    note(request, id)
     is_done = await worker.records.run(
         settle, worker.settings, id, attempt, outcome == "paid", viewer.name, worker.clock()
     )

@@ -18,6 +18,7 @@ from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from bot.operations.logins import SHORTEST_PASSWORD
 from bot.operations.roles import Need
 from bot.web.dashboard.forms import UPLOAD_MEGABYTES
 from bot.web.requests import worker_of
@@ -86,6 +87,7 @@ def _environment(language: str, zone: str) -> Environment:
         return format_percent(part / whole, "0.0%" if is_near_an_end else "0%", language) if whole else "–"
 
     environment.globals |= {"language": language, "pilot": PILOT, "Need": Need, "upload_megabytes": UPLOAD_MEGABYTES}
+    environment.globals["shortest_password"] = SHORTEST_PASSWORD
     environment.filters |= {
         "number": partial(format_decimal, locale=language),
         "moment": moment,

@@ -50,6 +50,8 @@ def classify(request: Request, viewer: Viewer, form: Form, term: Typed, like: Ty
     country, is_undo = EVERYWHERE if scope == ELSEWHERE else scope, form.get("kind") == "undo"
     if country not in (EVERYWHERE, *entry.countries, *(decision.country for decision, _ in entry.history)):
         raise Refusal(400, "unreadable")
+    if not viewer.scope.covers(scope):
+        raise Refusal(403, "forbidden")
     # A country's own decision would otherwise hide this one there.
     undoing = filter(None, entry.standing) if scope == EVERYWHERE and not is_undo else ()
     try:

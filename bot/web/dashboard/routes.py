@@ -10,9 +10,11 @@ from bot.web.dashboard import (
     inbox,
     interviews,
     login,
+    logins,
     monitoring,
     payments,
     people,
+    person,
     review,
 )
 from bot.web.dashboard.rendering import FOLDER
@@ -43,8 +45,10 @@ ROUTERS = (
     *inbox.ROUTERS,
     *interviews.ROUTERS,
     *login.ROUTERS,
+    *logins.ROUTERS,
     *monitoring.ROUTERS,
     *payments.ROUTERS,
     *people.ROUTERS,
+    *person.ROUTERS,
     *review.ROUTERS,
 )

@@ -10,6 +10,7 @@ from typing import Annotated, Any, ClassVar, Concatenate, ParamSpec, TypeVar
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.exception_handlers import http_exception_handler
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import RedirectResponse
@@ -22,7 +23,6 @@ from bot.operations.audit import record
 from bot.operations.logins import read_logins
 from bot.operations.roles import Need
 from bot.store.base import StoreUnavailable
-from bot.store.records import in_thread
 from bot.web.dashboard.access import FORM_COOKIE, visit_of
 from bot.web.dashboard.forms import read_form
 from bot.web.dashboard.rendering import render
@@ -38,7 +38,8 @@ HEADERS = {
         " base-uri 'none'"
     ),
     "Cache-Control": "no-store",
-    "Referrer-Policy": "same-origin",
+    # An address can hold the first administrator's key, or a name that was searched for.
+    "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
     "X-Robots-Tag": "noindex",
 }
@@ -90,7 +91,7 @@ async def _admit(request: Request, need: Need) -> None:
     """The login is read for each request, so a change of role holds at once. No body is read before it is checked."""
     token = request.cookies.get(FORM_COOKIE, "")
     if need is not Need.ANYONE:
-        if (visit := visit_of(request, await in_thread(read_logins, worker_of(request).database))) is None:
+        if (visit := visit_of(request, await run_in_threadpool(read_logins, worker_of(request).database))) is None:
             raise NotLoggedIn
         viewer, token = visit
         request.state.viewer, request.state.form_token = viewer, token
@@ -117,11 +118,13 @@ def _login_for(request: Request) -> str:
 
 
 async def wrong_address(request: Request, error: AnyHTTPException) -> Response:
-    """A page for a person. A program gets the usual JSON."""
+    """A page for a person, whom the bare address leads to the dashboard. A program gets the usual JSON."""
     top, *deeper = request.url.path.removeprefix("/").split("/")
     is_browser = "text/html" in request.headers.get("accept", "") and top not in ("api", "webhooks")
     if not (is_browser or top == "dashboard"):
         return await http_exception_handler(request, error)
+    if request.url.path == "/":
+        return go_to("dashboard/")
     response = render(request, "problem", error.status_code, reason="missing", root=f"{'../' * len(deeper)}dashboard/")
     response.headers.update({**HEADERS, **(error.headers or {})})
     return response
@@ -155,7 +158,7 @@ async def read(request: Request, query: Callable[Concatenate[Connection, P], T],
         with reading(request) as connection:
             return query(connection, *args, **named)
 
-    return await in_thread(run)
+    return await run_in_threadpool(run)
 
 
 async def require_visible(request: Request, id: str, table: Table = respondents) -> None:

@@ -1,3 +1,4 @@
+import io
 from datetime import date
 from typing import get_args
 
@@ -167,8 +168,7 @@ def test_every_channel_has_a_label(site, visitor):
 
 
 def test_every_text_is_in_french_too():
-    english = {message for _, _, message, *_ in extract_from_dir(FOLDER / "templates", [("*.html", "jinja2")])}
-    with (FOLDER / "fr.po").open("rb") as file:
-        french = read_po(file)
-    assert {message.id for message in french if message.id and message.string} == english
-    assert list(french.check()) == []
+    english = {message for _, _, message, *_ in extract_from_dir(FOLDER, [("**.html", "jinja2"), ("**.py", "python")])}
+    files = [read_po(io.BytesIO(path.read_bytes())) for path in (FOLDER / "fr").glob("*.po")]
+    assert {message.id for french in files for message in french if message.id and message.string} == english
+    assert [fault for french in files for fault in french.check()] == []
