@@ -71,13 +71,8 @@ def erase(settings: Settings, who: Who, shown: Preview | None, clock: Clock = sy
     async def run(store: Store, database: Engine) -> None:
         eraser = Eraser(settings, store, database, clock)
         if shown:
-            # The person is looked up again, as they may have written while the preview was being read.
             await archive_waiting(store, database)
-            with erasing(database) as connection:
-                subject = _finder(settings, connection, who).subject(who.text, who.kind)
-                if subject is None or subject.people != shown.subject.people:
-                    raise UserError("The roster has just changed, so nothing was erased. Run the command again.")
-                begin_erasure(connection, uuid.uuid4().hex, subject, clock())
+            begin_erasing(settings, database, who, shown.subject.people, clock)
         await eraser.copy_list()
         for _ in range(TRIES):
             if await eraser.finish() and await eraser.overwrite():
@@ -86,6 +81,16 @@ def erase(settings: Settings, who: Who, shown: Preview | None, clock: Clock = sy
         raise UserError("She is erased, but the stores were too busy to clear the last traces. Run the command again.")
 
     with_stores(settings, run)
+
+
+def begin_erasing(settings: Settings, database: Engine, who: Who, people: set[str], clock: Clock) -> None:
+    """Deletes the records at once. A running bot clears the conversations within seconds."""
+    with erasing(database) as connection:
+        # The person is looked up again, as they may have written while the preview was being read.
+        subject = _finder(settings, connection, who).subject(who.text, who.kind)
+        if subject is None or subject.people != people:
+            raise UserError("The roster has just changed, so nothing was erased. Run the command again.")
+        begin_erasure(connection, uuid.uuid4().hex, subject, clock())
 
 
 def shown_consent_texts(settings: Settings, version: str | None, progress: Progress = SILENT) -> list[ConsentText]:

@@ -19,6 +19,7 @@ from bot.web.dashboard import (
 )
 from bot.web.dashboard.rendering import FOLDER
 from bot.web.dashboard.routing import go_to, new_router
+from bot.web.dashboard.setup import routes as setup
 
 _open = new_router(Need.ANYONE)
 
@@ -51,4 +52,5 @@ ROUTERS = (
     *people.ROUTERS,
     *person.ROUTERS,
     *review.ROUTERS,
+    *setup.ROUTERS,
 )

@@ -1,0 +1,179 @@
+"""The page of one person: adding, editing, personal links, withdrawing and erasing."""
+
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import urlencode
+
+from babel import Locale
+from fastapi import Request, Response
+from phonenumbers import SUPPORTED_REGIONS
+
+from bot.errors import UserError
+from bot.operations.erasure import Who, begin_erasing
+from bot.operations.person import NotSaved, fingerprint, own_columns, save_person
+from bot.operations.roles import Need
+from bot.operations.roster import renew_codes, set_active
+from bot.store.archive import archive_waiting
+from bot.store.records import in_thread
+from bot.web.dashboard.access import Viewer, note
+from bot.web.dashboard.forms import Fields, Form
+from bot.web.dashboard.rendering import language_of, render, translator
+from bot.web.dashboard.routing import Refusal, Typed, go_to, new_router, read, reading
+from bot.web.requests import base_url_of, worker_of
+from study.enumerators.call_case import read_call_cases
+from study.monitoring.listing import Search, list_interviews
+from study.privacy.erasing import count_rows
+from study.privacy.subject import find_subject
+from study.roster.codes import ways_to_join
+from study.roster.importing import Unconfirmed
+from study.roster.people import FIELDS, Respondent, find_respondent
+
+router = new_router(Need.PEOPLE)
+administering = new_router(Need.ADMINISTER)
+ROUTERS = (router, administering)
+
+# Keeps a roster's column apart from the form's other fields.
+CELL = "cell."
+
+
+@router.get("/person")
+async def person(request: Request, id: Typed = "", saved: Typed = "", page: int = 1) -> Response:
+    if not id:
+        return await _form(request, await _edited(request, id))
+    found = await _found(request, id)
+    (case,) = await read(request, read_call_cases, [id])
+    interviews = await read(request, list_interviews, Search(respondent_id=id), page)
+    names = [await worker_of(request).providers.public_name(channel) for channel in ("telegram", "whatsapp")]
+    links = ways_to_join(found.join_code, base_url_of(request), *names)
+    is_public = bool(worker_of(request).settings.public_url)
+    return render(
+        request, "person", person=found, case=case, page=interviews, links=links, is_public=is_public, saved=saved
+    )
+
+
+@router.get("/person-edit")
+async def person_form(request: Request, id: Typed = "") -> Response:
+    return await _form(request, await _edited(request, id))
+
+
+@router.post("/person")
+async def edit_person(request: Request, viewer: Viewer, form: Form, id: Typed = "") -> Response:
+    worker, before = worker_of(request), await _edited(request, id)
+    columns = [*(name for name in FIELDS if name != "active"), *await read(request, own_columns)]
+    cells = {name: form[CELL + name] for name in columns if CELL + name in form}
+    study = worker.config.study
+    try:
+        saved = await worker.records.run(
+            save_person,
+            cells | {"id": id or cells.get("id", "")},
+            form.get("seen", "") if before else None,
+            worker.clock,
+            study=study,
+            country=None if study and study.countries else worker.settings.country,
+            scope=viewer.scope,
+            confirmed="confirmed" in form,
+        )
+    except Unconfirmed as error:
+        return await _form(request, before, form, doubts=[fault.message for fault in error.faults])
+    except NotSaved as error:
+        return await _form(request, before, form, errors=_errors(error.faults, translator(request)))
+    note(request, saved.id, action="" if before else "add_person")
+    return _show(saved.id, "edited" if before else "added")
+
+
+@router.post("/person-active")
+async def withdraw_person(request: Request, form: Form, id: Typed = "") -> Response:
+    await _found(request, id)
+    is_active = form.get("active") == "yes"
+    await in_thread(set_active, worker_of(request).settings, [id], is_active)
+    note(request, id, action="bring_back_person" if is_active else "")
+    return _show(id, "back" if is_active else "withdrawn")
+
+
+@router.post("/person-code")
+async def renew_code(request: Request, id: Typed = "") -> Response:
+    await _found(request, id)
+    await in_thread(renew_codes, worker_of(request).settings, [id])
+    note(request, id)
+    return _show(id, "renewed")
+
+
+@administering.get("/person-erase")
+def erasure_preview(request: Request, id: Typed = "") -> Response:
+    with reading(request) as connection:
+        if (found := find_respondent(connection, id)) is None:
+            raise Refusal(404, "missing")
+        return render(request, "erasure", person=found, rows=count_rows(connection, find_subject(connection, id)))
+
+
+@administering.post("/person-erase")
+async def erase_person(request: Request, form: Form, id: Typed = "") -> Response:
+    """The audit trail gets no id, as the erasure would not reach it."""
+    worker = worker_of(request)
+    if form.get("sure") != "yes":
+        raise Refusal(400, "unreadable")
+    await archive_waiting(worker.store, worker.database)
+    try:
+        await in_thread(begin_erasing, worker.settings, worker.database, Who(id, "id"), {id}, worker.clock)
+    except UserError:
+        raise Refusal(404, "missing") from None
+    return go_to("person-erased")
+
+
+@administering.get("/person-erased")
+def erased(request: Request) -> Response:
+    return render(request, "erasure", person=None)
+
+
+async def _found(request: Request, id: str) -> Respondent:
+    if (found := await read(request, find_respondent, id)) is None:
+        raise Refusal(404, "missing")
+    return found
+
+
+async def _edited(request: Request, id: str) -> Respondent | None:
+    """None for a new person. Only a login that sees everyone may add one, as the checks name other people."""
+    if not id and request.state.viewer.scope.is_limited:
+        raise Refusal(403, "forbidden")
+    return await _found(request, id) if id else None
+
+
+async def _form(request: Request, person: Respondent | None, form: Fields | None = None, **values: Any) -> Response:
+    worker, row = worker_of(request), person.as_row() if person else {}
+    study, context = worker.config.study, worker.context
+    countries = {*(study.countries if study and study.countries else SUPPORTED_REGIONS), row.get("country")}
+    languages = dict.fromkeys(filter(None, (*context.options.languages, row.get("language"))))
+    locale = Locale(language_of(request))
+    return render(
+        request,
+        "person_form",
+        400 if form else 200,
+        person=person,
+        row=row,
+        seen=person and fingerprint(person),
+        own_columns=await read(request, own_columns),
+        countries=[(code, locale.territories.get(code, code)) for code in countries if code],
+        languages=[(code, locale.languages.get(code, code)) for code in languages],
+        **{"form": form or {}, "doubts": (), **values},
+    )
+
+
+def _errors(faults: dict[str, str], _: Callable[[str], str]) -> dict[str, str]:
+    by_cause = {
+        "taken": _("Someone on the roster has this id already."),
+        "erased": _("Someone with this id or number was erased, and can come back only by sending START."),
+        "changed": _("Someone else changed this person after you opened the page. Saving again replaces their change."),
+        "out_of_scope": _("That would move this person out of your countries or sites. Ask an administrator."),
+    }
+    by_column = {
+        "id": _("Type an id of up to 64 characters."),
+        "phone": _("This is not a number that can be reached. Check it, and begin with + and the country code."),
+        "age": _("Type an age in years, or leave it empty."),
+        "timezone": _("Type a time zone such as Africa/Nairobi, or leave it empty."),
+        "weight": _("Type a number above 0, or leave it empty."),
+    }
+    return {name and CELL + name: by_cause.get(fault) or by_column.get(name, fault) for name, fault in faults.items()}
+
+
+def _show(id: str, saved: str) -> Response:
+    return go_to(f"person?{urlencode({'id': id, 'saved': saved})}")
