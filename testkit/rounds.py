@@ -36,8 +36,8 @@ def write_countries(**zones):
     Path("study.toml").write_text("\n".join(lines))
 
 
-def add_to_study(lines):
-    Path("study.toml").write_text(f"{Path('study.toml').read_text()}\n{lines}")
+def add_to_study(lines="", *, first=""):
+    Path("study.toml").write_text("\n".join(filter(None, (first, Path("study.toml").read_text(), lines))))
 
 
 def utc(text):

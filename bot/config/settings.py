@@ -236,6 +236,10 @@ class Settings(EnvironmentSettings):
         return self.data_dir / "payments.jsonl"
 
     @property
+    def tasks_dir(self) -> Path:
+        return self.data_dir / "tasks"
+
+    @property
     def cluster_nodes_file(self) -> Path:
         return self.data_dir / "redis-nodes.json"
 

@@ -15,6 +15,7 @@ from bot.config.places import main_zone, named_country
 from bot.config.settings import Settings
 from bot.errors import UserError
 from bot.operations.files import writing
+from dialogues.engine.context import Context
 from study.protocol import Schedule
 
 
@@ -89,6 +90,17 @@ def study_text(design: Design, countries: Sequence[str], today: date) -> str:
         question=_USUAL_WEEK if weekly else _USUAL_DAY,
         pregnant=_PREGNANT,
     )
+
+
+def design_of(instrument: str) -> Design:
+    return next((design for design in DESIGNS.values() if design.instrument == instrument), DESIGNS["rounds"])
+
+
+def consent_text(context: Context, language: str, instrument: str, organisation: str | None = None) -> str:
+    """A language with no template gets the interview's own account of the survey, after the organisation's name."""
+    built_in = context.voice(language, "web", (instrument,)).say("consent.purpose")
+    text = _CONSENT.get(language, f"[ORGANISATION]: {built_in}")
+    return text.replace("[ORGANISATION]", organisation) if organisation else text
 
 
 def _languages(countries: Sequence[str]) -> list[str]:

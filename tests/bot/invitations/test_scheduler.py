@@ -4,7 +4,6 @@ import asyncio
 from collections import Counter
 from datetime import date, timedelta
 from itertools import pairwise
-from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from bot.invitations import scheduler
@@ -184,7 +183,7 @@ async def test_those_who_are_phoned_get_contacts_and_no_message(field):
 async def test_a_round_has_its_own_instrument_and_no_roster_the_studys(live):
     write_study(WEEK)
     add_to_study('instrument = "calcium"')
-    Path("study.toml").write_text(f'instrument = "mesa"\n{Path("study.toml").read_text()}')
+    add_to_study(first='instrument = "mesa"')
     field = Field(live)
     async with live.running():
         await field.say(live.phone("telegram"), "hi")

@@ -1,8 +1,6 @@
-from pathlib import Path
-
 from bot.operations import configuration as config
 from testkit.live import LiveBot, ask, eventually
-from testkit.rounds import TODAY, Field, write_study
+from testkit.rounds import TODAY, Field, add_to_study, write_countries, write_study
 from testkit.traces import AMINA
 from testkit.turns import default_context
 
@@ -45,7 +43,8 @@ async def test_nobody_begins_before_the_launch_and_then_the_saved_consent_is_sho
 
 async def test_an_interview_outlasts_a_pause_and_the_removal_of_its_language_and_question(bot):
     field, phone = Field(bot), bot.phone("telegram")
-    Path("study.toml").write_text(STUDY + QUESTION)
+    write_countries(KE="Africa/Nairobi")
+    add_to_study(QUESTION)
     await bot.worker.reload()
     for words in ("hi", "2", "1"):
         await field.say(phone, words)

@@ -160,18 +160,17 @@ def test_unsafe_or_partial_settings_are_refused(database, group, values, fault):
     assert load_settings().saved.values == {}
 
 
-async def test_a_backup_has_the_study_and_uploads_but_no_secret(database, monkeypatch):
+async def test_a_backup_has_the_study_and_uploads_but_no_secret(database, monkeypatch, tmp_path, tmp_path_factory):
     save(database, "One", 0)
     foods = b"id,en,group\nzorblat,zorblat,legumes\n"
     assert upload_workbook(Settings(), database, ".csv", foods, "awa", NOW).errors == []
     config.save_settings(Settings(), database, "telegram", {"telegram_token": TOKEN})
-    await take_backup(load_settings(), path := Path("backup.jsonl.gz").resolve(), NOW)
+    await take_backup(load_settings(), path := tmp_path / "backup.jsonl.gz", NOW)
     content = gzip.decompress(path.read_bytes())
     assert TOKEN.encode() not in content
     assert TOKEN.encode().hex().encode() not in content
 
-    Path("new").mkdir()
-    monkeypatch.chdir("new")
+    monkeypatch.chdir(tmp_path_factory.mktemp("new"))
     progress, warnings = Progress(), []
     progress.warn = warnings.append
     with reading(path) as backup:
