@@ -76,6 +76,8 @@ class Record(BaseModel):
     catalogue_version: str
     wording_version: str
     own_answers: dict[str, str | None] = {}
+    screened_out: str | None = None
+    screened_at: datetime | None = None
     meal_questions: MealQuestions = 6
     occasions: dict[Occasion, Literal["told", "forgotten"]]
     foods: list[RecordedFood]

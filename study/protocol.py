@@ -4,13 +4,14 @@ Each key's docstring is its entry in docs/reference.md.
 """
 
 from datetime import time
-from typing import Annotated, Final, Literal
+from typing import Annotated, Final, Literal, Self
 
 from babel.numbers import is_currency
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from dialogues.engine.context import AmountMethod
 from dialogues.instruments import INSTRUMENTS
+from dialogues.opening.consent import ADULT_FROM, Ages
 from dialogues.own_questions.definition import OwnQuestion
 from spreadsheets.errors import quoted
 from study.names import did_you_mean
@@ -54,6 +55,8 @@ def _whole_cents(amount: float) -> float:
 
 _Instrument = Annotated[str, ANY_CASE, AfterValidator(_known_instrument)]
 _Method = Annotated[AmountMethod, ANY_CASE]
+_Channel = Annotated[Literal["sms", "whatsapp", "telegram", "web"], ANY_CASE]
+_Age = Annotated[int, Field(le=120), NUMBER]
 _Price = Annotated[float, Field(ge=0), NUMBER]
 _Money = Annotated[float, Field(ge=0, le=10**12), NUMBER, AfterValidator(_whole_cents)]
 
@@ -96,7 +99,7 @@ class Amounts(Section):
 
 
 class Sending(Section):
-    channel: Annotated[Literal["sms", "whatsapp", "telegram", "web"], ANY_CASE] = "sms"
+    channel: _Channel = "sms"
     """`sms`, `whatsapp`, `telegram` or `web` (a personal link), for people who have none in the roster."""
     quiet_from: Clock = time(20)
     """When invitations and reminders stop for the night, in the respondent's time zone."""
@@ -159,6 +162,28 @@ class Routes(Section):
     """The provider for WhatsApp: `twilio` or `meta`."""
 
 
+class Dates(Section):
+    opens: Day | None = None
+    closes: Day | None = None
+
+
+class Local(Section):
+    """What differs in one country."""
+
+    consent: dict[Language, Name] = {}
+    """Its consent text, such as `consent.fr = "Nous..."`; in a language left out, the study's holds."""
+    contact: Name | None = None
+    """Its contact details."""
+    channel: _Channel | None = None
+    """Its channel, for people who have none in the roster."""
+    rounds: dict[str, Dates] = {}
+    """Its dates, by the round's id: `rounds.baseline = { opens = 2030-04-01, closes = 2030-04-14 }`."""
+
+    def dated(self, round: Round) -> Round:
+        dates = self.rounds.get(round.id)
+        return round.model_copy(update=dates.model_dump(exclude_none=True)) if dates else round
+
+
 class Study(Section):
     version: Literal[1]
     """The file's format, which is `1`."""
@@ -174,6 +199,12 @@ class Study(Section):
     """Tells the respondent about her diet at the end, which can change her later answers."""
     consent: dict[Language, Name] = {}
     """Under `[consent]`, your text in each language, of up to 3,000 characters: `en = "We are..."`."""
+    contact: Name = ""
+    """Whom respondents can ask, such as a name and a number, which is shown with the consent text and the help."""
+    min_age: _Age = ADULT_FROM
+    """The youngest age for the GDQS, from 15; under 18, a guardian consents and the respondent assents."""
+    max_age: _Age | None = None
+    """The oldest age for the GDQS, if there is a limit."""
     amounts: Amounts = Amounts()
     """How amounts are asked on each channel."""
     questions: Annotated[tuple[Annotated[OwnQuestion, QUESTION], ...], LISTED] = ()
@@ -194,6 +225,39 @@ class Study(Section):
     """One for each country in which people on the roster get airtime, such as `[incentives.KE]`."""
     providers: dict[Country, Routes] = {}
     """One for each country, such as `[providers.KE]`, where a channel has several providers."""
+    by_country: dict[Country, Local] = {}
+    """One for each country that differs from the rest of the study, such as `[by_country.SN]`."""
+
+    def in_country(self, country: str | None) -> Self:
+        """The study as it applies there. All that concerns one person goes by this."""
+        if (local := self.by_country.get(country or "")) is None:
+            return self
+        changes = {
+            "consent": self.consent | local.consent,
+            "contact": local.contact or self.contact,
+            "sending": self.sending.model_copy(update={"channel": local.channel or self.sending.channel}),
+            "rounds": tuple(map(local.dated, self.rounds)),
+            "by_country": {},
+        }
+        return self.model_copy(update=changes)
+
+    @property
+    def in_each_country(self) -> dict[str | None, Self]:
+        """If the study lists no countries, None stands for all that do not differ."""
+        countries: list[str | None] = [*self.countries] or [None, *self.by_country]
+        return {country: self.in_country(country) for country in countries}
+
+    @property
+    def overall_rounds(self) -> list[Round]:
+        """Each round, from its first day in any country to its last."""
+        return [
+            same[0].model_copy(update={"opens": min(r.opens for r in same), "closes": max(r.closes for r in same)})
+            for same in zip(*(local.rounds for local in self.in_each_country.values()), strict=True)
+        ]
+
+    @property
+    def ages(self) -> Ages:
+        return Ages(self.min_age, self.max_age)
 
     def instrument_in(self, round: Round) -> str:
         return round.instrument or self.instrument

@@ -64,6 +64,11 @@ class State(BaseModel):
     meal_questions: MealQuestions = 6
     # The answers to the study's own questions, by id. None is a question that she chose not to answer.
     own_answers: dict[str, str | None] = {}
+    # The respondent's cells in those columns of the roster that the questions' conditions name. No record has them.
+    roster: dict[str, str] = {}
+    # The id of the question whose answer ended the interview, and when that last happened or was undone.
+    screened_out: str | None = None
+    screened_at: datetime | None = None
     # The instrument is done, so her result stands even if she never answers the study's own questions.
     only_own_left: bool = False
 
