@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import Final
 
-from sqlalchemy import ColumnElement, Connection, Text, bindparam, func, or_, select, union
+from sqlalchemy import ColumnElement, Connection, Text, bindparam, func, or_, select
 
 from study.monitoring.endings import INELIGIBLE, LEFT, left_at, status_shown
 from study.monitoring.json_fields import json_text
@@ -68,10 +68,10 @@ def _conditions(connection: Connection, search: Search) -> list[ColumnElement[bo
         people = find_people(connection, search.id)
         # They are written into the query, as there may be more of them than a query may have parameters.
         ids = bindparam("people", [*people, search.id], Text, expanding=True, literal_execute=True)
-        found = [select(column.id).where(column.respondent_id.in_(ids))]
-        if people != [search.id]:
-            found.append(select(column.id).where(column.id.startswith(search.id.lower(), autoescape=True)))
-        conditions.append(column.id.in_(union(*found)))
+        begins = select(column.id).where(column.id.startswith(search.id.lower(), autoescape=True))
+        conditions.append(
+            or_(column.respondent_id.in_(ids), *([] if people == [search.id] else [column.id.in_(begins)]))
+        )
     if search.left_at:
         is_there = or_(left_at(connection) == search.left_at, column.question == search.left_at)
         is_ineligible = status_shown(connection).in_(INELIGIBLE)

@@ -37,7 +37,7 @@ def test_each_message_names_the_respondent_and_keeps_typing_out_of_what_is_read(
 
 @pytest.mark.parametrize("channel", ["sms", "telegram"])
 def test_she_uses_her_own_cubes(channel):
-    chat = phoned(channel).ate("mango").until("cube")
+    chat = phoned(channel, enumerator_amounts="cubes").ate("mango").until("cube")
     assert chat.messages[0].picture is None and "cup" not in chat.text
     assert "teaspoon" not in chat.send("what").text
     assert "cube 4" in chat.send("4").text and chat.messages[0].picture is None
