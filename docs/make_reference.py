@@ -100,7 +100,7 @@ def _keys_table(model: type[BaseModel]) -> str:
     rows = (
         (f"`{name}`", _default(field), described[name])
         for name, field in model.model_fields.items()
-        if not _section_in(field.annotation)
+        if model is not Study or not _section_in(field.annotation)
     )
     return _table(("Key", "Default", "Meaning"), rows)
 

@@ -5,7 +5,9 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import time
 from typing import Final
 
-from dialogues.own_questions.definition import OwnQuestion
+from dialogues.opening.consent import YOUNGEST_FOR_GDQS
+from dialogues.own_questions.conditions import in_order_asked
+from dialogues.own_questions.definition import NONE_CHOSEN, ROSTER, OwnQuestion, Range, Wanted, comparable, is_met
 from spreadsheets.errors import quoted
 from study.names import did_you_mean
 from study.protocol import VISITS, Round, Schedule, Study
@@ -18,6 +20,7 @@ MOST_ROUNDS: Final = 100
 LONGEST_ROUND_DAYS: Final = 366
 LONGEST_CONSENT: Final = 3000
 LONGEST_QUESTION: Final = 500
+LONGEST_CONTACT: Final = 300
 
 # As in pydantic: keys, and indexes in lists.
 Path = tuple[str | int, ...]
@@ -29,6 +32,7 @@ _DAYS_SEARCHED = 40
 _ROUND_ID = re.compile(r"\w[\w .-]{0,31}")
 # What Stata and SPSS take as a variable's name.
 _QUESTION_ID = re.compile(r"[a-z](?:[a-z0-9_]{0,26}[a-z0-9])?")
+_CHOICE_ID = re.compile(r"[a-z0-9][a-z0-9_]*")
 _NEEDS: Mapping[Schedule, str] = {
     "once": "one day",
     "twice": "two days that are 7 to 14 days apart",
@@ -42,11 +46,13 @@ def mistakes_in(study: Study, worded: Collection[str]) -> Iterator[Mistake]:
         yield (), f"a study may have up to {MOST_ROUNDS} rounds and {MOST_QUESTIONS} questions of its own"
         return
     yield from _in_settings(study, worded)
-    if study.consent:
-        yield from _in_texts(("consent",), study.consent, study, LONGEST_CONSENT)
+    yield from _in_ages(study)
+    yield from _in_terms(study)
     yield from _repeated_ids("rounds", [round.id for round in study.rounds])
     for at, round in enumerate(study.rounds):
         yield from ((("rounds", at, key), message) for key, message in _in_round(round, study))
+    for country in study.by_country:
+        yield from ((("by_country", country, *path), message) for path, message in _in_country(country, study))
     yield from _repeated_ids("questions", [question.id for question in study.questions])
     for at, question in enumerate(study.questions):
         yield from ((("questions", at, *path), message) for path, message in _in_question(question, study))
@@ -60,8 +66,8 @@ def _in_settings(study: Study, worded: Collection[str]) -> Iterator[Mistake]:
     if unworded := [language for language in study.languages if language not in worded]:
         offered = f"There is wording for {', '.join(worded)}, and docs/languages.md says how to add a language"
         yield ("languages",), f"there is no wording for {', '.join(unworded)}. {offered}"
-    for section, countries in (("prices", study.prices), ("incentives", study.incentives)):
-        for country in countries:
+    for section in ("prices", "incentives", "by_country"):
+        for country in getattr(study, section):
             if study.countries and country not in study.countries:
                 yield (section, country), "this country is not under [countries]"
     for country, incentive in study.incentives.items():
@@ -71,6 +77,35 @@ def _in_settings(study: Study, worded: Collection[str]) -> Iterator[Mistake]:
     if time(6) <= sending.quiet_from < time(12) and sending.quiet_until > sending.quiet_from:
         swapped = 'this leaves the night open for messages. The quiet hours start in the evening, like "20:00"'
         yield ("sending", "quiet_from"), swapped
+
+
+def _in_ages(study: Study) -> Iterator[Mistake]:
+    if study.min_age < YOUNGEST_FOR_GDQS:
+        reason = "since the amounts by which it scores are those of adults, and would misjudge a child's diet"
+        yield (
+            ("min_age",),
+            f"the GDQS is for ages {YOUNGEST_FOR_GDQS} and over, {reason}. For children, see docs/children.md",
+        )
+    elif study.max_age is not None and study.max_age < study.min_age:
+        yield ("max_age",), f"it is below min_age, which is {study.min_age}"
+
+
+def _in_terms(study: Study) -> Iterator[Mistake]:
+    if study.consent:
+        yield from _in_texts(("consent",), study.consent, study, LONGEST_CONSENT)
+    if len(study.contact) > LONGEST_CONTACT:
+        yield ("contact",), f"it has {len(study.contact):,} characters, and may have {LONGEST_CONTACT}"
+
+
+def _in_country(country: str, study: Study) -> Iterator[Mistake]:
+    """Only the mistakes that the country's own keys bring."""
+    local, dated = study.in_country(country), study.by_country[country].rounds
+    yield from (mistake for mistake in _in_terms(local) if mistake not in _in_terms(study))
+    ids = [round.id for round in study.rounds]
+    for id in (id for id in dated if id not in ids):
+        yield ("rounds", id), f"no round has the id {quoted(id)}{did_you_mean(id, ids)}"
+    for round in (round for round in local.rounds if round.id in dated):
+        yield from ((("rounds", round.id, key), message) for key, message in _in_round(round, local) if key != "id")
 
 
 def _repeated_ids(section: str, ids: Sequence[str]) -> Iterator[Mistake]:
@@ -112,18 +147,72 @@ def _in_question(question: OwnQuestion, study: Study) -> Iterator[Mistake]:
     for id in question.rounds:
         if id not in ids:
             yield ("rounds",), f"no round has the id {quoted(id)}{did_you_mean(id, ids)}"
+    for key in question.only_if:
+        if not key.startswith(ROSTER):
+            yield from ((("only_if", key), message) for message in _in_condition(question, key, study))
+    if question.eligible_if and not question.before_recall:
+        yield ("eligible_if",), "only a question with before_recall = true can screen people out"
+    elif question.eligible_if:
+        yield from ((("eligible_if",), message) for message in _in_wanted(question.eligible_if, question))
+
+
+def _in_condition(question: OwnQuestion, id: str, study: Study) -> Iterator[str]:
+    asked = in_order_asked(study.questions)
+    ids = [each.id for each in asked]
+    if id not in ids:
+        hint = did_you_mean(id, ids) or f'. For a column of the roster, write "{ROSTER}{id}"'
+        yield f"no question has the id {quoted(id)}{hint}"
+    elif ids.index(id) >= ids.index(question.id):
+        yield f"{id} is not asked before this question. They go in the file's order, those with before_recall first"
+    elif (earlier := asked[ids.index(id)]).rounds and question.rounds and not {*earlier.rounds} & {*question.rounds}:
+        yield f"{id} is asked in none of this question's rounds, and a condition reads only the same interview"
+    else:
+        yield from _in_wanted(question.only_if[id], earlier)
+
+
+def _in_wanted(wanted: Wanted, question: OwnQuestion) -> Iterator[str]:
+    """Why no answer to the question could ever be one that is wanted."""
+    if question.kind == "text":
+        yield f"{question.id} is answered in free words, which cannot be compared. Make it a choice"
+    elif question.kind == "number":
+        yield from _in_numbers(wanted, question)
+    elif isinstance(wanted, Range):
+        yield f'a range needs a question with kind = "number", which {question.id} is not'
+    else:
+        answers = [*question.choices, *[NONE_CHOSEN] * (question.kind == "several")] or ["yes", "no"]
+        for value in (value for value in wanted if not is_met((value,), answers)):
+            hint = did_you_mean(value, answers)
+            yield f"{quoted(value)} is not an answer to {question.id}: {', '.join(answers)}{hint}"
+
+
+def _in_numbers(wanted: Wanted, question: OwnQuestion) -> Iterator[str]:
+    accepted = Range(lowest=question.lowest, highest=question.highest)
+    if isinstance(wanted, Range):
+        ends = (end for end in (wanted.lowest, wanted.highest, accepted.lowest, accepted.highest) if end is not None)
+        if not any(wanted.holds(end) and accepted.holds(end) for end in ends):
+            yield f"{question.id} accepts only {accepted}, so it is never {wanted}"
+        return
+    for value in wanted:
+        if isinstance(comparable(value), str):
+            yield f"{quoted(value)} is not a number. For a range, write {{ lowest = 1, highest = 5 }}"
+        elif not is_met(accepted, [value]):
+            yield f"{question.id} accepts only {accepted}, so it is never {value}"
 
 
 def _in_choices(question: OwnQuestion, study: Study) -> Iterator[Mistake]:
-    if question.kind != "choice":
+    if question.kind not in ("choice", "several"):
         if question.choices:
-            yield ("kind",), 'choices need kind = "choice"'
+            yield ("kind",), 'choices need kind = "choice" or "several"'
     elif not 2 <= len(question.choices) <= MOST_CHOICES:
         example = f'choices.market.{next(iter(study.languages), "en")} = "At the market"'
         yield ("choices",), f"give from 2 to {MOST_CHOICES} choices, each on a line like: {example}"
     else:
         for id, texts in question.choices.items():
             yield from _in_texts(("choices", id), texts, study, LONGEST_QUESTION)
+            if question.kind == "several" and id == NONE_CHOSEN:
+                yield ("choices", id), 'leave it out, as the bot adds "None of these" itself'
+            elif question.kind == "several" and not _CHOICE_ID.fullmatch(id):
+                yield ("choices", id), "it names a column of the exports, so write it in small letters, digits and _"
 
 
 def _in_texts(path: Path, texts: Mapping[str, str], study: Study, longest: int) -> Iterator[Mistake]:

@@ -220,6 +220,7 @@ def _describe_interview(row):
         *(f"{meal}: not remembered" for meal, how in record.occasions.items() if how == "forgotten"),
         *map(_describe_amount, record.amounts),
         *(f"answer to {question}: {answer or 'skipped'}" for question, answer in record.own_answers.items()),
+        *([f"screened out by: {record.screened_out}"] if record.screened_out else []),
         *_describe_results(record),
     ]
     heading = f"Interview{whose} ({', '.join(facts)}) about {_day_name(record.recalled_day)}: {row.status}"

@@ -21,18 +21,19 @@ def script(
         ChannelName.whatsapp
     ),
     instrument: InstrumentOption = None,
+    country: Annotated[str | None, typer.Option(help="Show only this country's consent text and contact.")] = None,
 ) -> None:
     """Print every question, choice and reply as Markdown, for an ethics board or a translator.
 
     Example: dietchat script --lang fr --instrument mesa > script.md
     """
     from bot.config.context import known_language, load_context
+    from bot.config.places import named_country
     from bot.operations.wording import script_lines
 
     context = with_instrument(load_context(load_settings()), instrument)
-    typer.echo(
-        "\n".join(script_lines(context, known_language(context, lang, context.options.instrument), channel.value))
-    )
+    language = known_language(context, lang, context.options.instrument)
+    typer.echo("\n".join(script_lines(context, language, channel.value, country and named_country(country))))
 
 
 @app.command()

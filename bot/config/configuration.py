@@ -59,4 +59,5 @@ class Configuration:
 
     def plan(self, case: Case, now: datetime) -> Plan:
         assert self.study
-        return Plan(self.study, case, self.place_of(case.person).timezone, self.context.options.expires_after, now)
+        place = self.place_of(case.person)
+        return Plan(self.study.in_country(place.country), case, place.timezone, self.context.options.expires_after, now)

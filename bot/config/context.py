@@ -15,7 +15,7 @@ from bot.errors import UserError
 from catalog.builtin import builtin_catalogue
 from catalog.catalogue import Catalogue
 from catalog.matching.matcher import Matcher
-from dialogues.engine.context import AmountMethod, Context, Options
+from dialogues.engine.context import AmountMethod, Context, LocalTexts, Options
 from scoring.calcium.table import CalciumTable
 from scoring.calcium.usda import USDA_TABLE
 from study.protocol import Study
@@ -55,6 +55,7 @@ def offered_languages(settings: Settings, worded: Collection[str]) -> tuple[str,
 def with_study(options: Options, study: Study) -> Options:
     """A study file decides all that it has a key for, also where it leaves the key out."""
     amounts: dict[Any, AmountMethod] = study.amounts.model_dump(exclude={"enumerator"})
+    local = {country: study.in_country(country) for country in study.by_country}
     return replace(
         options,
         instrument=study.instrument,
@@ -63,6 +64,9 @@ def with_study(options: Options, study: Study) -> Options:
         enumerator_amounts=study.amounts.enumerator,
         feedback=study.feedback,
         consent=study.consent,
+        contact=study.contact,
+        by_country={country: LocalTexts(each.consent, each.contact) for country, each in local.items()},
+        ages=study.ages,
         questions=study.questions,
     )
 

@@ -14,7 +14,7 @@ from pydantic_core import ErrorDetails
 from dialogues.own_questions.definition import OwnQuestion
 from spreadsheets.errors import quoted
 from study.names import did_you_mean
-from study.protocol import Amounts, Incentive, Prices, Round, Routes, Sending, Study
+from study.protocol import Amounts, Incentive, Local, Prices, Round, Routes, Sending, Study
 
 _SECTIONS: Mapping[str, tuple[str, type[BaseModel]]] = {
     "": ("at the top of the file, above the first heading in brackets", Study),
@@ -25,6 +25,7 @@ _SECTIONS: Mapping[str, tuple[str, type[BaseModel]]] = {
     "prices": ("under a heading like [prices.KE]", Prices),
     "incentives": ("under a heading like [incentives.KE]", Incentive),
     "providers": ("under a heading like [providers.KE]", Routes),
+    "by_country": ("under a heading like [by_country.SN]", Local),
 }
 _TABLES = {
     "countries": 'write a heading [countries], then lines like: KE = "Africa/Nairobi"',
@@ -33,6 +34,7 @@ _TABLES = {
     "choices": 'write a line for each choice and language, like: choices.market.en = "At the market"',
     "prices": "write a heading for each country, like [prices.KE], then lines like: sms_sent = 0.05",
     "incentives": 'write a heading like [incentives.KE], then: amount = 50, currency = "KES" and budget = 50000',
+    "by_country": 'write a heading like [by_country.SN], then lines like: channel = "whatsapp"',
     "amounts": 'write a heading [amounts], then lines like: sms = "brief"',
 }
 _EXPECTED = {
@@ -84,6 +86,14 @@ def place(path: Sequence[str | int]) -> str:
 
 def cause(error: ErrorDetails) -> str:
     kind, keys = error["type"], [key for key in error["loc"] if isinstance(key, str) and key != "[key]"]
+    is_local = keys[:1] == ["by_country"]
+    if is_local and keys[2:3] == ["rounds"] and kind in ("extra_forbidden", "dict_type", "model_type"):
+        return "write each round's dates on a line, like: rounds.baseline = { opens = 2030-04-01, closes = 2030-04-14 }"
+    if is_local and keys[2:] == ["consent"] and kind == "dict_type":
+        return 'write a line for each language, like: consent.en = "We are..."'
+    if is_local and kind == "extra_forbidden":
+        known = Local.model_fields
+        return f"a country can have only its own {', '.join(known)}{did_you_mean(keys[-1], known)}"
     if kind == "extra_forbidden":
         return _unknown(keys[-1], keys[0] if len(keys) > 1 else "")
     if len(keys) == 2 and keys[0] in ("countries", "consent", "prices") and (home := _home(keys[1])):

@@ -16,11 +16,13 @@ from dialogues.engine.enrolment import Enrolment
 from dialogues.engine.incentive import Promise
 from dialogues.engine.state import State
 from dialogues.engine.turn import begin
+from dialogues.own_questions.definition import roster_columns_in
 from dialogues.record import consent_of
 from study.payments.budget import promise
 from study.payments.states import payment_id
 from study.roster.lookup import usable_addresses
-from study.rounds.case import PARTICIPATION_BY_CONSENT, Case, InterviewOutline, Visit
+from study.roster.people import cells_of
+from study.rounds.case import Case, InterviewOutline, Visit, participation_in
 from study.rounds.reading import last_record
 
 
@@ -54,6 +56,7 @@ class Cases:
         record, previous = await self._records.run(last_record, case.person.id), conversation.state
         is_same_person = previous and previous.enrolment and previous.enrolment.respondent_id == case.person.id
         promised = await self._promise(conversation, case, enrolment, place.country, arrival.now)
+        cells, named = cells_of(case.person, place.country), roster_columns_in(self._config.context.options.questions)
         return begin(
             uuid.uuid4().hex,
             channel=conversation.address.channel,
@@ -65,6 +68,7 @@ class Cases:
             instrument=instrument,
             enrolment=enrolment.model_copy(update={"promise": promised}),
             consent=consent_of(record) if record else None,
+            roster={key: cell for key, cell in cells.items() if key in named},
         )
 
     async def _promise(
@@ -100,6 +104,6 @@ def _with_unsaved(case: Case, conversations: Iterable[Conversation]) -> Case:
             if state.enrolment and state.enrolment.respondent_id == case.person.id:
                 interview = InterviewOutline.of(state, str(conversation.address))
                 case = case.changing(state.enrolment.contact_id, partial(Visit.including, interview=interview))
-                if state.consent and state.consent_at:
-                    case = case.with_participation(PARTICIPATION_BY_CONSENT[state.consent], state.consent_at)
+                for kind, at in participation_in(state):
+                    case = case.with_participation(kind, at)
     return case

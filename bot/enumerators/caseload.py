@@ -11,7 +11,7 @@ from dialogues.engine.state import State
 from study.enumerators.assignments import people_of
 from study.enumerators.call_case import CallCase, RecentInterview, read_call_cases
 from study.enumerators.due import Due, due_of
-from study.rounds.case import is_too_young
+from study.rounds.case import is_outside_ages
 from study.rounds.notes import PAUSED, read_notes
 from study.rounds.round_plan import RoundPlan
 from study.rounds.writing import write_contacts
@@ -62,8 +62,8 @@ class Caseload:
         for state in self._conversation.interviews.values():
             if state.is_live and state.enrolment and state.enrolment.respondent_id == call_case.case.person.id:
                 return Due(call_case, state.enrolment, parked=state.id) if call_case.allows(state) else None
-        has_rounds = self._bot.config.has_rounds
-        if not has_rounds and is_too_young(call_case.case.person, self._bot.context.options.instrument):
+        has_rounds, options = self._bot.config.has_rounds, self._bot.context.options
+        if not has_rounds and is_outside_ages(call_case.case.person, options.instrument, options.ages):
             return None
         plan = self._bot.config.plan(call_case.case, self._now) if has_rounds else None
         return due_of(call_case, plan, self._session.enumerator_id, is_paused=is_paused)

@@ -34,9 +34,10 @@ class Keywords:
         word, rest = self._split(text, "park")
         if word and len(rest.split()) == 1 and any(map(str.isdecimal, rest)):
             return word, rest
+        is_own = state.only_own_left or (state.question or "").startswith("own.")
         is_free = {
-            "list": state.instrument != "mesa" and not state.only_own_left,
-            "refused": state.consent == "given" and not state.only_own_left,
+            "list": state.instrument != "mesa" and not is_own,
+            "refused": state.consent == "given" and not is_own,
         }
         found = (word for word in EVERYWHERE if self._phrases(word, is_free.get(word, False)).is_all_of(text))
         return next(found, None), ""

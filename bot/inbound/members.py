@@ -11,7 +11,7 @@ from bot.runtime import Runtime
 from dialogues.engine.enrolment import Enrolment
 from dialogues.engine.state import State
 from study.roster.people import Respondent
-from study.rounds.case import Case, Visit, is_too_young
+from study.rounds.case import Case, Visit, is_outside_ages
 from study.rounds.events import ParticipationEvent
 from study.rounds.notes import PAUSED, read_notes
 from study.rounds.plan import Plan
@@ -28,13 +28,16 @@ async def interview_due(bot: Runtime, arrival: Arrival, person: Respondent) -> S
         return None
     study = bot.config.study
     instruments = [study.instrument_in(round) for round in study.rounds] if study else []
-    if all(is_too_young(person, each) for each in instruments or [bot.context.options.instrument]):
-        return "ending.under_age"
+    ages = study.ages if study else bot.context.options.ages
+    if all(is_outside_ages(person, each, ages) for each in instruments or [bot.context.options.instrument]):
+        return ages.ending
+    if live.case.is_screened_out:
+        return "ending.ineligible"
     if not instruments:
         enrolment = Enrolment(respondent_id=person.id, age=person.age)
         return await bot.cases.new_interview(arrival, live.case, enrolment, bot.context.options.instrument)
     if live.case.objection:
-        return "ending.under_age" if live.case.objection == "ineligible" else "ending.refused"
+        return ages.ending if live.case.objection == "ineligible" else "ending.refused"
     plan = bot.config.plan(live.case, arrival.now)
     if (due := await _open_visit(bot, plan)) is None:
         is_over = not any(row.next_at for row in plan.contacts())

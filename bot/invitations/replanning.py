@@ -30,7 +30,8 @@ class Replanning:
     async def people(self, paused: str | None, most: int) -> list[str]:
         """The next ids to replan, to be passed to `done` afterwards. Empty once all are planned."""
         assert self._bot.config.study
-        rules = self._bot.config.study.model_dump_json(include={"rounds", "sending", "countries"})
+        keys = {"rounds", "sending", "countries", "by_country", "min_age", "max_age"}
+        rules = self._bot.config.study.model_dump_json(include=keys)
         study = hashlib.sha256(f"{rules}{paused}".encode()).hexdigest()
         if self._goal is None or self._goal.study != study:
             size, changed_at = await self._bot.records.run(roster_mark)

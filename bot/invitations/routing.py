@@ -84,13 +84,16 @@ class Route:
 
 
 def routes(providers: Providers, study: Study, settings: Settings) -> Iterator[Route]:
-    countries = filter(None, dict.fromkeys([*(study.countries or [settings.country]), *study.providers]))
+    countries = filter(
+        None, dict.fromkeys([*(study.countries or [settings.country]), *study.providers, *study.by_country])
+    )
     for country in countries if study.rounds else ():
-        for channel in _cold_channels(study, None):
+        local = study.in_country(country)
+        for channel in _cold_channels(local, None):
             address = _address_in(country, channel)
             provider = providers.for_invitation(address, study)
             carries_replies = provider is None or provider.carries_replies(address)
-            sends_link = provider is not None and (_is_on_web(study, None) or not carries_replies)
+            sends_link = provider is not None and (_is_on_web(local, None) or not carries_replies)
             if settings.public_url or not (sends_link and carries_replies):
                 yield Route(country, channel, provider.name if provider else None, carries_replies, sends_link)
 
@@ -103,12 +106,13 @@ def routing_faults(providers: Providers, study: Study, settings: Settings) -> It
                 yield f"[providers.{country}] {channel}: {fault}"
     for route in routes(providers, study, settings):
         if not (route.carries_replies or settings.public_url):
+            own = study.in_country(route.country).sending.channel
             yield (
                 f"{country_name(route.country)} would be invited by {_NAMES[route.channel]} through {route.provider},"
                 " which carries no replies from there, so nobody could answer. Set DIETCHAT_PUBLIC_URL, so that"
                 " invitations send a web link, or set up a provider that carries replies and name it under"
                 f" [providers.{route.country}]."
-                + ("" if study.sending.channel in ("web", route.channel) else " Or set fall_back_to_sms = false.")
+                + ("" if own in ("web", route.channel) else " Or set fall_back_to_sms = false.")
             )
 
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from functools import cache, partial
+from functools import cache
 
 from sqlalchemy import Connection, select
 
@@ -21,7 +21,7 @@ from dialogues.engine.context import Context
 from dialogues.engine.messages import Channel
 from study.protocol import VISITS, Prices, Round, Study
 from study.roster.people import Respondent, read_roster
-from study.rounds.case import is_too_young
+from study.rounds.case import is_outside_ages
 from study.rounds.days import Days, days_of
 from study.rounds.hours import Hours, days_from
 from study.rounds.notes import read_notes
@@ -63,7 +63,7 @@ class Forecast:
         self._context = context
         self._settings = settings
         self._response = response
-        self._length = cache(partial(interview_length, context))
+        self._length = cache(self._rehearse)
         self._lines: dict[LineKey, Line] = {}
         self._daily: defaultdict[str, defaultdict[date, float]] = defaultdict(lambda: defaultdict(float))
         self._short: Counter[str] = Counter()
@@ -106,11 +106,17 @@ class Forecast:
             minutes = sum((end - start).total_seconds() for start, end in Hours(sending, "UTC").spans(day)) / 60
             yield from self._over("invited", minutes * sending.per_minute, "invitations", "sending.per_minute")
 
+    def _rehearse(self, country: str | None, instrument: str, channel: Channel, language: str | None) -> Length:
+        context = replace(self._context, options=self._context.options.in_country(country))
+        return interview_length(context, instrument, channel, language)
+
     def _add_messages(self, line: Line, round: Round, group: Group, later: Days, day: date, visits: int) -> None:
         assert group.channel
         channel, finishing = group.channel, visits * self._response
         silent, instrument = visits - finishing, self._study.instrument_in(round)
-        length = Length(0, 0, 0) if group.by_link else self._length(instrument, channel, group.language)
+        # Countries with no texts of their own share one rehearsal.
+        country = group.country if group.country in self._study.by_country else None
+        length = Length(0, 0, 0) if group.by_link else self._length(country, instrument, channel, group.language)
         first, again = (billed(channel, self._invitation(group, channel, kind)) for kind in ("invitation", "reminder"))
         inviting = visits * first + silent * len(later) * again
         sent, received = finishing * length.billed_sent, finishing * length.billed_received
@@ -173,20 +179,21 @@ def forecast_roster(
     groups: defaultdict[Group, list[Respondent]] = defaultdict(list)
     remarks: Counter[str] = Counter()
     for person in filter(lambda person: person.active, read_roster(connection)):
-        channel, remark = _channel(person, study, joined)
-        if by_link := channel in ("web", *PAID_CHANNELS) and is_invited_by_link(providers, study, person):
+        country = place_of(person, study, settings.place).country
+        local = study.in_country(country)
+        channel, remark = _channel(person, local, joined)
+        if by_link := channel in ("web", *PAID_CHANNELS) and is_invited_by_link(providers, local, person):
             address = (
-                None if is_handed_link(providers, study, settings, person) else first_address(providers, study, person)
+                None if is_handed_link(providers, local, settings, person) else first_address(providers, local, person)
             )
             channel = address.channel if address else None
         remarks[remark] += 1
         if channel or by_link or person.channel == "enumerator":
-            country = place_of(person, study, settings.place).country
             groups[Group(country, channel, person.language, by_link)].append(person)
     forecast = Forecast(study, context, settings, response)
-    for round in study.rounds:
-        for group, people in groups.items():
-            ids = [each.id for each in people if not is_too_young(each, study.instrument_in(round))]
+    for group, people in groups.items():
+        for round in study.in_country(group.country).rounds:
+            ids = [each.id for each in people if not is_outside_ages(each, study.instrument_in(round), study.ages)]
             forecast.add(round, group, ids)
     warnings = [f"{remark}: {count:,}." for remark, count in remarks.items() if remark]
     warnings += dict.fromkeys(warning for group in groups for warning in _missing(group, study, settings, providers))

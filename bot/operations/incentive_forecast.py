@@ -9,7 +9,7 @@ from dialogues.engine.incentive import money
 from study.names import country_name
 from study.protocol import VISITS, Study
 from study.roster.people import Respondent
-from study.rounds.case import is_too_young
+from study.rounds.case import is_outside_ages
 
 
 def forecast_incentives(
@@ -18,7 +18,7 @@ def forecast_incentives(
     """A line for each country with an incentive, and warnings. `cost` is what paying everyone would take."""
     visits: Counter[str | None] = Counter()
     for person in (person for person in people if person.active and study.incentives):
-        rounds = (round for round in study.rounds if not is_too_young(person, study.instrument_in(round)))
+        rounds = (each for each in study.rounds if not is_outside_ages(person, study.instrument_in(each), study.ages))
         visits[place_of(person, study, default).country] += sum(VISITS[round.schedule] for round in rounds)
     lines, warnings = [], []
     for country, each in study.incentives.items():

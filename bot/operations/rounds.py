@@ -99,7 +99,7 @@ def rounds_status(settings: Settings) -> dict[str, Any]:
     rows = [
         {"round": each.id, "opens": str(each.opens), "closes": str(each.closes)}
         | {name: counts[each.id][name] for name in get_args(ContactStatus)}
-        for each in study.rounds
+        for each in study.overall_rounds
     ]
     return {"paused_since": paused, "rounds": rows, "failures": failures}
 

@@ -23,7 +23,8 @@ from study.practice import end_practice
 from study.review.decisions import read_decisions
 from study.review.examining import catch_up
 from study.review.learning import learn
-from study.tables import decisions
+from study.roster.people import Respondent, read_roster
+from study.tables import decisions, respondents
 
 T = TypeVar("T")
 
@@ -107,6 +108,14 @@ def learned_catalogue(settings: Settings, catalogue: Catalogue, progress: Progre
         progress.warn(f"foods classified in review are left out. {error}")
         return catalogue
     return learn(catalogue, standing) if standing else catalogue
+
+
+def roster_if_any(settings: Settings) -> list[Respondent]:
+    """Creates nothing, and so works where there is no database. Raises DatabaseUnavailable."""
+    if not settings.database_url and not settings.records_file.exists():
+        return []
+    with connect_database(settings.records_url) as database, reaching_database(), database.connect() as connection:
+        return read_roster(connection) if inspect(connection).has_table(respondents.name) else []
 
 
 def learned_context(settings: Settings, progress: Progress = SILENT) -> Context:

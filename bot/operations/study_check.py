@@ -1,25 +1,32 @@
 """Describes a study in plain words, and warns of what in it may be a mistake."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime, timedelta
 from itertools import combinations
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from bot.config.places import main_zone, zones_of
+from bot.config.places import main_zone, place_of, zones_of
 from bot.config.settings import Settings
 from bot.config.study_file import load_study
 from bot.errors import UserError
 from bot.invitations.routing import Route, routes, routing_faults
 from bot.operations.incentive_check import incentive_warnings, incentives_in
+from bot.operations.storage import roster_if_any
 from bot.operations.study_templates import PLACEHOLDERS
 from bot.providers.registry import Providers
 from dialogues.instruments import INSTRUMENTS
+from dialogues.opening.consent import ADULT_FROM
+from dialogues.own_questions.definition import ROSTER, Range, in_words, is_met, roster_columns_in, rules_of
 from dialogues.wording.gsm import is_gsm, segments
+from spreadsheets.errors import quoted
+from spreadsheets.header import column_key
+from study.database import DatabaseUnavailable
 from study.export.interviews import builtin_columns
-from study.names import country_name, language_name
+from study.names import country_name, did_you_mean, language_name
 from study.protocol import Round, Schedule, Study
+from study.roster.people import FIELDS, Respondent, cells_of
 
 _SCHEDULES: Mapping[Schedule, str] = {
     "once": "once",
@@ -38,8 +45,30 @@ def check_study(settings: Settings, path: Path | None = None) -> tuple[Study, li
     providers = Providers(settings)
     if faults := list(routing_faults(providers, study, settings)):
         raise UserError("\n  ".join(["The study's invitations cannot go as it asks:", *faults]))
-    warnings = warnings_on(study, settings, datetime.now().astimezone().date())
-    return study, list(routes(providers, study, settings)), list(warnings)
+    people, warnings = _roster(settings)
+    if faults := list(_unknown_columns(study, people)):
+        raise UserError("\n".join(faults))
+    if not people and (keys := sorted(roster_columns_in(study.questions))):
+        warnings.append(
+            f"With no roster, these columns in only_if are unchecked, and hold for nobody: {', '.join(keys)}."
+        )
+    warnings += warnings_on(study, settings, datetime.now().astimezone().date(), people)
+    return study, list(routes(providers, study, settings)), warnings
+
+
+def _roster(settings: Settings) -> tuple[list[Respondent], list[str]]:
+    try:
+        return roster_if_any(settings), []
+    except DatabaseUnavailable as error:
+        return [], [f"The study was not checked against its roster. {error}"]
+
+
+def _unknown_columns(study: Study, people: Sequence[Respondent]) -> Iterator[str]:
+    known = dict.fromkeys([*FIELDS, *map(column_key, dict.fromkeys(key for each in people for key in each.columns))])
+    for question in study.questions if people else ():
+        for key in sorted(roster_columns_in([question]) - known.keys()):
+            hint = did_you_mean(key, known) or f". It has: {', '.join(known)}"
+            yield f"Question {question.id}: only_if: the roster has no column {quoted(key)}{hint}"
 
 
 def summary(study: Study, by_country: Iterable[Route]) -> Iterator[str]:
@@ -49,15 +78,20 @@ def summary(study: Study, by_country: Iterable[Route]) -> Iterator[str]:
     yield f"Languages: {', '.join(map(language_name, study.languages))}."
     yield f"Countries: {', '.join(places) or 'any'}."
     yield f"Consent: {'your own' if study.consent else 'the built-in'} text."
+    if study.contact:
+        yield f"Contact: {study.contact}"
     yield from (_round(study, round) for round in study.rounds)
     if not study.rounds:
         given = INSTRUMENTS[study.instrument].description
         yield f"No rounds, so nobody is invited. Whoever takes part is given {given}."
     if "gdqs" in (study.instrument, *map(study.instrument_in, study.rounds)):
+        minors = " Under 18, a guardian is asked as well." if study.min_age < ADULT_FROM else ""
+        yield f"Ages for the GDQS: {study.ages}.{minors}"
         yield f"Amounts: {', '.join(f'{method} by {way}' for way, method in study.amounts)}."
     yield f"Feedback on her diet: {'on' if study.feedback else 'off'}."
     yield from incentives_in(study)
     yield f"Your own questions: {', '.join(question.id for question in study.questions) or 'none'}."
+    yield from (f"  {each.id}: {rules}." for each in study.questions if (rules := "; ".join(rules_of(each))))
     yield f"Roster columns in the exports, besides the design's: {', '.join(study.export_columns) or 'none'}."
     if study.rounds:
         yield f"Invitations: by {sending.channel} unless the roster says otherwise. Reminders: {sending.reminders}."
@@ -65,30 +99,106 @@ def summary(study: Study, by_country: Iterable[Route]) -> Iterator[str]:
         yield f"Quiet: from {sending.quiet_from:%H:%M} to {sending.quiet_until:%H:%M}, her time."
         yield f"Blackout dates: {', '.join(map(_day, sorted(sending.blackout))) or 'none'}."
         yield f"Prices: {f'in {study.currency}, for ' + ', '.join(study.prices) if study.prices else 'not given'}."
+    for country in study.by_country:
+        yield from _differences(study, country)
 
 
-def warnings_on(study: Study, settings: Settings, today: date) -> Iterator[str]:
+def warnings_on(study: Study, settings: Settings, today: date, people: Sequence[Respondent] = ()) -> Iterator[str]:
+    """`people` is the roster, if there is one."""
+    providers = Providers(settings)
+    channels = _channels_in_use(study, settings, providers, people)
+    yield from _on_texts(study, channels)
+    yield from _on_consent(study)
+    yield from _on_questions(study)
+    yield from _on_conditions(study, settings, people)
+    yield from _on_settings(study, settings, {channel for each in channels.values() for channel in each})
+    yield from _on_zones(study, today)
+    yield from _on_rounds(study, today)
+    if study.incentives:
+        yield from incentive_warnings(study, providers.airtime is not None)
+
+
+def _channels_in_use(
+    study: Study, settings: Settings, providers: Providers, people: Sequence[Respondent]
+) -> dict[str | None, set[str]]:
+    """The channels that interviews will take in each country."""
+    chosen: dict[str | None, set[str]] = {}
+    for person in (person for person in people if person.active):
+        country = place_of(person, study, settings.place).country
+        chosen.setdefault(country, set()).add(person.channel or study.in_country(country).sending.channel)
+    for country, local in study.in_each_country.items():
+        # A country's people may be still to come.
+        if country or not people:
+            chosen.setdefault(country, {local.sending.channel})
+    if not study.rounds and providers.channels:
+        # Nobody is invited, so people write on whatever is set up.
+        return {country: {*providers.channels, *own & {"web"}} for country, own in chosen.items()}
+    falls_back = study.sending.fall_back_to_sms and "sms" in providers.channels
+    return {
+        country: own | {"sms"} if falls_back and own & {"whatsapp", "telegram"} else own
+        for country, own in chosen.items()
+    }
+
+
+def _on_texts(study: Study, channels: Mapping[str | None, set[str]]) -> Iterator[str]:
+    by_sms = {
+        text for country, own in channels.items() if "sms" in own for _, text in _texts(study.in_country(country))
+    }
     for key, text in _own_texts(study):
         if placeholders := _PLACEHOLDER.findall(text):
             effect = "so dietchat serve will not start" if _unfilled(text) else "which people would read"
             yield f"{key} still holds {' and '.join(placeholders)}, {effect}. Put in your own words."
-        if cost := _sms_cost(text):
+        if text in by_sms and (cost := _sms_cost(text)):
             yield f"{key} {cost}"
+
+
+def _on_consent(study: Study) -> Iterator[str]:
+    lacking = [country for country, local in study.in_each_country.items() if not local.consent]
+    if lacking:
+        is_everywhere = len(lacking) == len(study.in_each_country)
+        where = "" if is_everywhere else " for " + ", ".join(country or "other countries" for country in lacking)
+        yield f"There is no [consent]{where}, so people read the built-in text, which does not say who you are."
+    for country, local in study.by_country.items():
+        if local.consent and (others := [each for each in study.languages if each not in local.consent]):
+            yield f"by_country.{country} has no consent text in {', '.join(others)}, so the study's is shown."
+
+
+def _on_questions(study: Study) -> Iterator[str]:
     taken = {column.name for column in builtin_columns(INSTRUMENTS)}
-    for id in (question.id for question in study.questions if question.id in taken):
+    for id in (question.id for question in study.questions if question.id in taken and question.kind != "several"):
         yield f"Question {id}: the exports already have a column {id}, so its answers will be in question_{id}."
-    if not study.consent:
-        yield "There is no [consent], so people read the built-in text, which does not say who you are."
+    for question in study.questions:
+        if question.eligible_if and not question.rounds and len(study.rounds) > 1:
+            yield f"Question {question.id} screens people in every round. To screen only once, give it rounds."
+
+
+def _on_conditions(study: Study, settings: Settings, people: Sequence[Respondent]) -> Iterator[str]:
+    if not (people and roster_columns_in(study.questions)):
+        return
+    rows = [cells_of(person, place_of(person, study, settings.place).country) for person in people]
+    for question in study.questions:
+        for key in sorted(roster_columns_in([question])):
+            wanted, cells = question.only_if[ROSTER + key], {row.get(key, "") for row in rows}
+            for each in [wanted] if isinstance(wanted, Range) else [(value,) for value in wanted]:
+                if not is_met(each, cells):
+                    yield f"Question {question.id}: only_if: nobody on the roster has {in_words(each)} under {key}."
+
+
+def _on_settings(study: Study, settings: Settings, channels: set[str]) -> Iterator[str]:
     for name in _DECIDED_BY_STUDY:
         if name in settings.model_fields_set:
             yield f"DIETCHAT_{name.upper()} is ignored, as the study file decides that."
+    if "web" in channels and not settings.public_url:
+        yield "With no DIETCHAT_PUBLIC_URL no link is sent, and those from dietchat roster links work only here."
+    if not study.ages.is_any_adult and all(INSTRUMENTS[each].takes_minors for each in study.instruments):
+        yield "min_age and max_age are ignored, as they apply only to the GDQS."
+
+
+def _on_zones(study: Study, today: date) -> Iterator[str]:
     for country, zone in study.countries.items():
         own = [_offsets(each, today.year) for each in zones_of(country)]
         if own and _offsets(zone, today.year) not in own:
             yield f"Clocks in {country_name(country)} differ from those of {zone}. Its zone is {main_zone(country)}."
-    yield from _on_rounds(study, settings, today)
-    if study.incentives:
-        yield from incentive_warnings(study, Providers(settings).airtime is not None)
 
 
 def require_own_words(study: Study) -> None:
@@ -108,19 +218,36 @@ def _offsets(zone: str, year: int) -> list[timedelta | None]:
     return [datetime(year, month, 15, tzinfo=ZoneInfo(zone)).utcoffset() for month in range(1, 13)]
 
 
-def _on_rounds(study: Study, settings: Settings, today: date) -> Iterator[str]:
-    if study.sending.channel == "web" and not settings.public_url:
-        yield "With no DIETCHAT_PUBLIC_URL no link is sent, and those from dietchat roster links work only here."
+def _on_rounds(study: Study, today: date) -> Iterator[str]:
     if study.feedback and (len(study.rounds) > 1 or any(round.schedule != "once" for round in study.rounds)):
         yield "Feedback is on, and people are asked more than once. It can change their later answers."
     if study.sending.quiet_from <= study.sending.quiet_until:
         yield "The quiet hours do not start in the evening, so messages may go out until midnight."
+    found = {country: list(_on_dates(local, today)) for country, local in study.in_each_country.items()}
+    for text in dict.fromkeys(text for texts in found.values() for text in texts):
+        where = [country_name(each) if each else "Other countries" for each, texts in found.items() if text in texts]
+        yield text if len(where) == len(found) else f"{', '.join(where)}: {text}"
+
+
+def _on_dates(study: Study, today: date) -> Iterator[str]:
     if study.rounds and all(round.closes < today for round in study.rounds):
         yield "Every round has closed, so nobody will be invited."
     for one, other in combinations(study.rounds, 2):
         overlap = one.opens <= other.closes and other.opens <= one.closes
         if overlap and study.instrument_in(one) == study.instrument_in(other):
             yield f"Rounds {one.id} and {other.id} overlap, and have the same instrument."
+
+
+def _differences(study: Study, country: str) -> Iterator[str]:
+    own, local = study.by_country[country], study.in_country(country)
+    yield f"In {country_name(country)}:"
+    if own.consent:
+        yield f"  Consent: its own text in {', '.join(map(language_name, own.consent))}."
+    if own.contact:
+        yield f"  Contact: {own.contact}"
+    if own.channel:
+        yield f"  Invitations: by {own.channel}."
+    yield from (f"  {_round(local, round)}" for round in local.rounds if round.id in own.rounds)
 
 
 def _round(study: Study, round: Round) -> str:
@@ -133,6 +260,17 @@ def _day(day: date) -> str:
 
 
 def _own_texts(study: Study) -> Iterator[tuple[str, str]]:
+    """The study's texts and each country's, under the keys at which they are written."""
+    general = list(_texts(study))
+    yield from general
+    for country in study.by_country:
+        own = (each for each in _texts(study.in_country(country)) if each not in general)
+        yield from ((f"by_country.{country}.{key}", text) for key, text in own)
+
+
+def _texts(study: Study) -> Iterator[tuple[str, str]]:
+    if study.contact:
+        yield "contact", study.contact
     groups = {"consent": study.consent}
     for question in study.questions:
         groups[f"Question {question.id}: text"] = question.text

@@ -50,10 +50,8 @@ DESIGNS: Final[Mapping[str, Design]] = {
 _MONTHS_APART = 3
 PLACEHOLDERS: Final = ("[ORGANISATION]", "[CONTACT]")
 _CONSENT = {
-    "en": "[ORGANISATION] asks what you eat, for research. It is your choice. We keep your answers and number."
-    " Questions: [CONTACT]",
-    "fr": "[ORGANISATION] étudie ce que vous mangez. C'est votre choix. Nous gardons vos réponses et votre numéro."
-    " Questions : [CONTACT]",
+    "en": "[ORGANISATION] asks what you eat, for research. It is your choice. We keep your answers and number.",
+    "fr": "[ORGANISATION] étudie ce que vous mangez. C'est votre choix. Nous gardons vos réponses et votre numéro.",
 }
 _USUAL_DAY = {"en": "Did you eat as usual yesterday?", "fr": "Hier, avez-vous mangé comme d'habitude ?"}
 _USUAL_WEEK = {
@@ -61,6 +59,7 @@ _USUAL_WEEK = {
     "fr": "Ces 7 derniers jours, avez-vous mangé comme d'habitude ?",
 }
 _PREGNANT = {"en": "Are you pregnant?", "fr": "Attendez-vous un enfant ?"}
+_MONTHS = {"en": "For how many months?", "fr": "Depuis combien de mois ?"}
 
 
 def write_study_file(settings: Settings, path: Path, design: str, countries: Sequence[str] = ()) -> None:
@@ -89,6 +88,7 @@ def study_text(design: Design, countries: Sequence[str], today: date) -> str:
         question_id="usual_week" if weekly else "usual_day",
         question=_USUAL_WEEK if weekly else _USUAL_DAY,
         pregnant=_PREGNANT,
+        months=_MONTHS,
     )
 
 

@@ -15,13 +15,18 @@ from bot.errors import UserError
 from bot.operations.files import writing
 from dialogues.engine.context import Context, Options
 from dialogues.engine.messages import Channel
+from dialogues.engine.question import lines
 from dialogues.instruments import INSTRUMENTS
+from dialogues.opening.consent import ADULT_FROM
+from dialogues.own_questions.conditions import in_order_asked
+from dialogues.own_questions.definition import rules_of
 from dialogues.wording.texts import SMS_SUFFIX, Wording
 from dialogues.wording.translation import Entry, entries_of, write_translation
 from dialogues.wording.usage import instruments_covered, keys_to_translate, keys_used
 from dialogues.wording.voice import Voice
 
 _AUDIENCES = ("enumerator", "together", "enrolled")
+_FOR_MINORS = ("opening.for_guardian", "opening.ask_guardian", "opening.guardian_yes", "opening.ask_assent")
 
 
 def export_translation(settings: Settings, path: Path, instrument: str | None = None) -> int:
@@ -81,12 +86,19 @@ def _write_workbook(path: Path, entries: list[Entry], *, is_model_translated: bo
     book.save(path)
 
 
-def script_lines(context: Context, language: str, channel: Channel) -> Iterator[str]:
+def script_lines(context: Context, language: str, channel: Channel, country: str | None = None) -> Iterator[str]:
+    """With no country, the script has the texts of each that differs."""
+    options = context.options.in_country(country) if country else context.options
     voice, instrument = context.voice(language, channel), context.options.instrument
     yield f"# Interview script: {instrument}, {voice.say('language.name')}, {channel}, version {voice.wording.version}"
     yield "\nA word in {braces} is filled in during the interview, for example with her own foods."
-    yield from _study_texts(context.options, voice)
+    if own := list(_study_texts(options, voice)):
+        yield "\n## The study's own texts\n\n*Its consent text stands in for `purpose`. Its questions come last, unless"
+        yield "they say otherwise.*\n"
+        yield from own
     keys = _keys_of(instrument)
+    if not INSTRUMENTS[instrument].takes_minors and options.ages.youngest >= ADULT_FROM:
+        keys = {name: key for name, key in keys.items() if not name.endswith(_FOR_MINORS)}
     sections = list(english_source().notes)
     for section, names in groupby(sorted(keys, key=lambda name: sections.index(_section(name))), key=_section):
         yield f"\n## {section.replace('_', ' ').capitalize()}\n\n*{english_source().notes[section]}*\n"
@@ -94,12 +106,18 @@ def script_lines(context: Context, language: str, channel: Channel) -> Iterator[
 
 
 def _study_texts(options: Options, voice: Voice) -> Iterator[str]:
-    if options.consent or options.questions:
-        yield "\n## The study's own texts\n\n*Its consent text stands in for `purpose`. Its questions come last.*\n"
-    if options.consent:
-        yield _entry("consent", voice.in_her_language(options.consent))
-    for own in options.questions:
-        yield _entry(own.id, "\n".join(map(voice.in_her_language, (own.text, *own.choices.values()))))
+    if not (options.ages.is_any_adult or INSTRUMENTS[options.instrument].takes_minors):
+        yield _entry("ages", str(options.ages))
+    for country in (None, *options.by_country):
+        local, where = options.in_country(country), f" in {country}" if country else ""
+        if local.consent:
+            yield _entry(f"consent{where}", voice.in_her_language(local.consent))
+        if local.contact:
+            yield _entry(f"contact{where}", local.contact)
+    for own in in_order_asked(options.questions):
+        rules = "; ".join(rules_of(own))
+        texts = map(voice.in_her_language, (own.text, *own.choices.values()))
+        yield _entry(own.id, lines(*texts, rules and f"*({rules})*"))
 
 
 def _keys_of(instrument: str) -> dict[str, str]:

@@ -23,7 +23,7 @@ def answer_opening(screen: Screen, age: int | None = None) -> Reply | None:
         return screen.choose("own.skip")
     if screen.offers("language.name"):
         return screen.choose("language.name")
-    if age and screen.says("opening.ask_age") is not None:
+    if age and any(screen.says(key) is not None for key in ("opening.ask_age", "study.ask_age")):
         return Reply(str(age))
     return next((screen.choose(yes) for asked, yes in _AGREEMENTS.items() if screen.says(asked) is not None), None)
 

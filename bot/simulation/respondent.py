@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from random import Random
 
@@ -22,6 +22,7 @@ from catalog.food import NOT_SCORED
 from dialogues.engine.context import Context
 from dialogues.engine.messages import Channel
 from dialogues.gdqs.identify import MENUS, TOP
+from dialogues.opening.consent import ADULT_FROM
 from dialogues.reading.phrases import holds_words, words_of
 from dialogues.recall.day import MAIN_MEALS, OCCASIONS, main_meal_of
 from dialogues.recall.which_food import NOT_FOOD
@@ -50,6 +51,7 @@ class Respondent:
     def __init__(self, day: DietDay, context: Context, channel: Channel, errs: Fallibility = EXACT) -> None:
         self.voice, self.errs, self.random = context.voice(day.lang, channel), errs, Random(day.id)
         self.memory = Memory(day, context, self.spell)
+        self.age = context.options.ages.oldest or max(context.options.ages.youngest, ADULT_FROM)
         self.added: set[Known] = set()
         self.misplaced: set[str] = set()
         self.details = Details(self.memory, context)
@@ -80,7 +82,7 @@ class Respondent:
         """None when the respondent is asked nothing more."""
         screen = Screen(parts, self.voice)
         on_foods = (self._occasion, self._doubt, self._which_food, self._kind, self._ingredients, self._review)
-        for answer in (answer_opening, *on_foods, self.details.answer):
+        for answer in (partial(answer_opening, age=self.age), *on_foods, self.details.answer):
             if reply := answer(screen):
                 return reply
         return answer_amounts(screen, self.memory)

@@ -7,14 +7,16 @@ from dialogues.instruments import instrument_of
 from dialogues.opening.consenting import ask_consent
 from dialogues.opening.language import ask_language
 from dialogues.own_questions.asking import ask_own
+from dialogues.own_questions.conditions import screened_out_by
 
 
 def open_question(turn: Turn) -> Question | None:
     question = first_question(turn, (ask_language, ask_consent, ask_who_is_writing))
-    if question or turn.state.consent != "given":
+    state, instrument = turn.state, instrument_of(turn.state)
+    if question or state.consent != "given" or screened_out_by(turn.context.options.questions, state):
         return question
-    instrument = instrument_of(turn.state)
-    return instrument.next_question(turn) or (ask_own(turn) if instrument.can_be_scored(turn.state) else None)
+    question = ask_own(turn, before_recall=True) or instrument.next_question(turn)
+    return question or (ask_own(turn, before_recall=False) if instrument.can_be_scored(state) else None)
 
 
 def token_of(turn: Turn, question: Question) -> str:

@@ -1,14 +1,15 @@
 """Everything that an interview depends on and cannot change."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple, Self
 
 from catalog.catalogue import Catalogue
 from catalog.matching.matcher import Matcher
 from dialogues.engine.messages import Channel
+from dialogues.opening.consent import Ages
 from dialogues.own_questions.definition import OwnQuestion
 from dialogues.reading.cues import Cues
 from dialogues.wording.texts import Wording
@@ -21,6 +22,11 @@ MealQuestions = Literal[3, 6]
 
 PICTURE_CHANNELS: tuple[Channel, ...] = ("telegram", "whatsapp", "api_pictures", "web")
 _ASKED_LIKE: Mapping[Channel, Channel] = {"api_sms": "sms", "api_pictures": "whatsapp"}
+
+
+class LocalTexts(NamedTuple):
+    consent: Mapping[str, str]
+    contact: str
 
 
 @dataclass(frozen=True)
@@ -40,7 +46,14 @@ class Options:
     expires_after: timedelta = timedelta(hours=24)
     # The programme's own consent text by language, which replaces our account of the survey's purpose.
     consent: Mapping[str, str] = field(default_factory=dict)
+    contact: str = ""
+    by_country: Mapping[str, LocalTexts] = field(default_factory=dict)
+    ages: Ages = field(default_factory=Ages)
     questions: tuple[OwnQuestion, ...] = ()
+
+    def in_country(self, country: str | None) -> Self:
+        consent, contact = self.by_country.get(country or "", (self.consent, self.contact))
+        return replace(self, consent=consent, contact=contact, by_country={})
 
     def amount_method(self, channel: Channel) -> AmountMethod:
         return self.amounts.get(_ASKED_LIKE.get(channel, channel), "cubes" if channel in PICTURE_CHANNELS else "brief")

@@ -8,8 +8,9 @@ from dialogues.engine.messages import Continuation, Input, Message, Option, Text
 from dialogues.engine.question import Turn, lines
 from dialogues.engine.replies import LONGEST_MESSAGE, take_late_correction, take_reply
 from dialogues.instruments import instrument_of
-from dialogues.opening.consenting import settle_from_what_is_known
+from dialogues.opening.consenting import contact_line, ending_without_consent, settle_from_what_is_known
 from dialogues.opening.language import ask_language, language_named, language_of_greeting, set_language
+from dialogues.own_questions.conditions import screened_out_by
 from dialogues.reading.commands import Command
 
 _SECONDS_TO_LOSE_TRACK = 5 * 3600
@@ -45,10 +46,7 @@ def reopen(turn: Turn, event: Input, command: Command | None) -> Message | None:
     if command == "back" and state.undo:
         _go_back(turn)
     elif (
-        state.status != "declined"
-        and not command
-        and isinstance(event, Text)
-        and take_late_correction(turn, event.text)
+        state.consent == "given" and not command and isinstance(event, Text) and take_late_correction(turn, event.text)
     ):
         undo.remember(turn.before, state)
     else:
@@ -110,11 +108,12 @@ def _obey(turn: Turn, command: Command) -> None:
         if turn.context.options.offer_erasure and turn.state.mode == "self" and turn.state.channel != "terminal":
             turn.note("privacy.offer")
         _note_opt_out(turn)
+        turn.notes += contact_line(turn, turn.voice)
     elif command == "language":
         turn.state.language_chosen = False
     elif command == "restart":
         instrument_of(turn.state).clear(turn.state)
-        turn.state.own_answers, turn.state.progress = {}, 0
+        turn.state.own_answers, turn.state.only_own_left, turn.state.progress = {}, False, 0
         turn.note("command.restarted")
     elif turn.state.consent:
         turn.note("command.resumed")
@@ -123,14 +122,17 @@ def _obey(turn: Turn, command: Command) -> None:
 def _ask(turn: Turn) -> Message:
     state = turn.state
     state.catalogue_version, state.wording_version = turn.context.catalogue.version, turn.voice.wording.version
+    if (screened_out := screened_out_by(turn.context.options.questions, state)) != state.screened_out:
+        state.screened_out, state.screened_at = screened_out, turn.now
     question = open_question(turn)
     if question is None:
         return _close(turn)
     if turn.seconds_since_last > _SECONDS_TO_LOSE_TRACK and state.day.occasions and not question.is_own:
         turn.note("day.still", day=turn.day_name)
     is_aside = question.name == "language" and state.only_own_left and not instrument_of(state).next_question(turn)
-    state.only_own_left = question.is_own or is_aside
-    if question.is_own:
+    is_last = question.is_own and not question.comes_first
+    state.only_own_left = is_last or is_aside
+    if is_last:
         state.finished_at = turn.now
     state.status, state.question, state.token = "open", question.name, token_of(turn, question)
     # The progress shown never falls, even when an answer raises new questions.
@@ -154,9 +156,9 @@ def _ask(turn: Turn) -> Message:
 def _close(turn: Turn) -> Message:
     state = turn.state
     state.question, state.misses, state.only_own_left = None, 0, False
-    if state.consent != "given":
+    if state.consent != "given" or state.screened_out:
         state.status = "declined"
-        return Message(turn.say(f"ending.{state.consent}"))
+        return Message(turn.say("ending.ineligible" if state.screened_out else ending_without_consent(turn)))
     if not instrument_of(state).can_be_scored(state):
         state.status = "incomplete"
         return Message(turn.say("ending.incomplete"))

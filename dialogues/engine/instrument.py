@@ -11,6 +11,7 @@ from typing import Any, ClassVar, NamedTuple
 from dialogues.engine.context import Context
 from dialogues.engine.question import Question, Turn
 from dialogues.engine.state import State
+from dialogues.opening.consent import Ages
 from dialogues.record import Record
 from spreadsheets.columns import Column
 
@@ -52,6 +53,7 @@ class Instrument(ABC):
     list_questions: ClassVar[tuple[str, ...]] = ()
     # Questions that "sorry, 3" never answers again.
     final_questions: ClassVar[tuple[str, ...]] = ()
+    # The instrument is made for children, and a study's ages do not bind it.
     takes_minors: ClassVar[bool] = False
     # The instrument scores each of six eating occasions, whatever the study would ask.
     needs_six_occasions: ClassVar[bool] = False
@@ -70,6 +72,9 @@ class Instrument(ABC):
     def card(self, record: Record) -> ResultCard | None:
         rows = [[column.label, str(column.get(record))] for column in self.columns]
         return ResultCard(rows[0][1], rows[0][0], "", ["", ""], rows[1:]) if rows else None
+
+    def takes_age(self, age: int | None, ages: Ages) -> bool:
+        return age is None or self.takes_minors or age in ages
 
     def has_begun(self, state: State) -> bool:
         return bool(state.instrument_answers)

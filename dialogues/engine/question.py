@@ -54,6 +54,8 @@ class Question:
     takes_any_words: bool = False
     # A question that the study added, which may well be answered with the name of a language.
     is_own: bool = False
+    # The study asks it before the instrument, so a reply can neither add a food nor correct one.
+    comes_first: bool = False
     # The choices have letters, since a digit could be a count.
     lettered: bool = False
 

@@ -12,6 +12,7 @@ from dialogues.engine.messages import Attachment, Edit, Input, Late, Tap, Text, 
 from dialogues.engine.question import Question, Turn
 from dialogues.engine.state import ANSWERS
 from dialogues.instruments import instrument_of
+from dialogues.opening.consenting import contact_line
 from dialogues.opening.language import language_named, set_language
 from dialogues.reading import menu
 from dialogues.reading.phrases import singular, words_of
@@ -55,10 +56,12 @@ def take_reply(turn: Turn, question: Question, event: Input) -> None:
 def take_late_correction(turn: Turn, text: str) -> bool:
     instrument = instrument_of(turn.state)
     try:
-        return len(text) <= LONGEST_MESSAGE and (
-            _amend(turn, text)
-            or instrument.correct_first(turn, None, text)
-            or instrument.correct_otherwise(turn, None, text)
+        if len(text) > LONGEST_MESSAGE:
+            return False
+        if _add_to_list(turn, text) or _amend(turn, text):
+            return True
+        return not turn.state.screened_out and (
+            instrument.correct_first(turn, None, text) or instrument.correct_otherwise(turn, None, text)
         )
     except TooMuchTextError:
         return False
@@ -78,9 +81,7 @@ def _take_text(turn: Turn, question: Question, text: str) -> None:
         turn.note("problem.changed")
     elif _is_reaction(turn, text) or (not _ONLY_KEYS.fullmatch(text) and _is_aside(turn, question, text)):
         state.last_reply = None
-    elif (turn.words("and").starts(text) and menu.numbers_in(turn, text) and _add_to_list(turn, text)) or _amend(
-        turn, text
-    ):
+    elif _add_to_list(turn, text) or _amend(turn, text):
         state.misses, state.last_reply = 0, None
     elif _use(turn, question, text):
         # Only a reply that changed something can be undone, and so be joined with the next.
@@ -105,7 +106,7 @@ def _use(turn: Turn, question: Question, text: str) -> bool:
     notes = len(turn.notes)
     if _answer(turn, question, text):
         return True
-    may_change = turn.state.consent == "given" and len(turn.notes) == notes
+    may_change = _is_open_to_changes(turn, question, text) and len(turn.notes) == notes
     return may_change and instrument.correct_otherwise(turn, question, text)
 
 
@@ -135,6 +136,8 @@ def _is_aside(turn: Turn, question: Question, text: str) -> bool:
         turn.note("airtime.cost", amount=state.promise)
     else:
         turn.note(f"answer.{reading.topic}", day=turn.day_name)
+    if reading.topic in ("who", "privacy"):
+        turn.notes += contact_line(turn, turn.voice)
     if menu.chosen_with_remark(turn, question, text):
         return False
     return not any(told.stance in ("eaten", "denied") and told.mention.status == "sure" for told in reading.foods)
@@ -146,9 +149,20 @@ def _is_own_answer(turn: Turn, question: Question, text: str) -> bool:
 
 def _may_correct(turn: Turn, question: Question, text: str) -> bool:
     """Whether the text may be a correction. To "What would you change?", "add more fruit" is an answer."""
-    if question.takes_any_words:
-        return turn.words("opening.correction").starts(turn.words("apology").without(text))
-    return turn.state.consent == "given" and not _is_own_answer(turn, question, text)
+    if not _is_open_to_changes(turn, question, text):
+        return False
+    return _says_it_corrects(turn, text) if question.takes_any_words else not _is_own_answer(turn, question, text)
+
+
+def _is_open_to_changes(turn: Turn, question: Question, text: str) -> bool:
+    """To "Which crops do you grow?", "also cassava" names no food that was eaten."""
+    if turn.state.consent != "given" or question.comes_first:
+        return False
+    return not (question.is_own and question.takes_several) or _says_it_corrects(turn, text)
+
+
+def _says_it_corrects(turn: Turn, text: str) -> bool:
+    return turn.words("opening.correction").starts(turn.words("apology").without(text))
 
 
 def _answer(turn: Turn, question: Question, text: str) -> bool:
@@ -192,7 +206,10 @@ def _take_continuation(turn: Turn, question: Question, text: str) -> None:
         raise TooMuchTextError
     if joined and _answer_again(turn, lambda earlier, question: _use(earlier, question, joined)):
         state.last_reply = joined
-    elif not (_is_aside(turn, question, text) or instrument_of(state).correct_otherwise(turn, None, text)):
+    elif not (
+        _is_aside(turn, question, text)
+        or (not question.comes_first and instrument_of(state).correct_otherwise(turn, None, text))
+    ):
         turn.note("problem.too_quick", words=turn.voice.echo(text))
 
 
@@ -207,13 +224,16 @@ def _joined(turn: Turn, first: str, second: str) -> str:
 
 
 def _add_to_list(turn: Turn, text: str) -> bool:
-    """Adds "and 3" to the list of numbers that she has just sent."""
+    """Adds "and 3" to the list that she has just sent. At a question of the study's own, a label will do too."""
+    if not (turn.state.last_reply and turn.words("and").starts(text)):
+        return False
     joined, lists = f"{turn.state.last_reply}, {text}", instrument_of(turn.state).list_questions
 
     def answer(earlier: Turn, question: Question) -> bool:
-        return (question.takes_several or question.name in lists) and _answer(earlier, question, joined)
+        is_list = question.takes_several or question.name in lists
+        return is_list and bool(question.is_own or menu.numbers_in(turn, text)) and _answer(earlier, question, joined)
 
-    if not (turn.state.last_reply and _answer_again(turn, answer)):
+    if not _answer_again(turn, answer):
         return False
     turn.note("problem.joined")
     return True

@@ -1,5 +1,6 @@
 """One turn: a stored interview and one input give the next state and what to send."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -33,6 +34,7 @@ def begin(
     instrument: str = "gdqs",
     enrolment: Enrolment | None = None,
     consent: Consent | None = None,
+    roster: Mapping[str, str] | None = None,
 ) -> State:
     """A new interview's state. `previous` is the last interview at the same address, whose language is kept.
 
@@ -45,6 +47,7 @@ def begin(
         instrument=instrument,
         enrolment=enrolment,
         earlier_consent=consent,
+        roster=dict(roster or {}),
         age=enrolment.age if enrolment else None,
         channel=channel,
         country=country,
@@ -137,7 +140,8 @@ def _is_stale(state: State, now: datetime) -> bool:
 
 
 def _may_reopen(state: State, now: datetime) -> bool:
-    closed_at = {"finished": state.finished_at, "declined": state.consent_at, "incomplete": state.updated_at}.get(
+    declined_at = state.screened_at if state.screened_out else state.consent_at
+    closed_at = {"finished": state.finished_at, "declined": declined_at, "incomplete": state.updated_at}.get(
         state.status
     )
     return closed_at is not None and now - closed_at <= LATE_CORRECTIONS and not _is_stale(state, now)

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 ADULT_FROM: Final = 18
 TOGETHER_UP_TO: Final = 13
+YOUNGEST_FOR_GDQS: Final = 15
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,11 @@ class Ages:
     def is_any_adult(self) -> bool:
         """If so, the question of consent settles the age as well."""
         return self == Ages()
+
+    @property
+    def ending(self) -> str:
+        """The key of the text for someone of another age."""
+        return "ending.under_age" if self.is_any_adult else "ending.ineligible"
 
 
 class Agreement(BaseModel, frozen=True):

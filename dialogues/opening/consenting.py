@@ -1,6 +1,7 @@
 """Consent: an adult's own, or a guardian's and then the child's."""
 
 import re
+from collections.abc import Mapping
 from datetime import timedelta
 from itertools import product
 from typing import Literal
@@ -33,21 +34,39 @@ def ask_consent(turn: Turn) -> Question | None:
     state = turn.state
     if state.consent:
         return None
-    if state.age is None and instrument_of(state).takes_minors:
+    if state.age is None and _needs_age(turn):
         return _ask_age(turn)
     return _ask(turn, "assent" if state.guardian else "guardian" if _is_minor(turn) else "consent")
 
 
 def settle_from_what_is_known(turn: Turn) -> None:
     """Settles age and consent without asking, where the roster or an earlier visit allows it."""
-    state, earlier, takes_minors = turn.state, turn.state.earlier_consent, instrument_of(turn.state).takes_minors
-    if takes_minors and state.age is None and earlier and turn.now - earlier.at < _AGE_HOLDS_FOR:
+    state, earlier, needs_age = turn.state, turn.state.earlier_consent, _needs_age(turn)
+    if needs_age and state.age is None and earlier and turn.now - earlier.at < _AGE_HOLDS_FOR:
         state.age = earlier.age
-    if _is_minor(turn) and not takes_minors:
+    if state.age is not None and not instrument_of(state).takes_age(state.age, turn.context.options.ages):
         state.consent, state.consent_at = "under_age", turn.now
-    elif earlier and (state.age is not None or not takes_minors) and _still_holds(turn, earlier):
+    elif earlier and (state.age is not None or not needs_age) and _still_holds(turn, earlier):
         state.consent, state.consent_at, state.consent_wording = "given", earlier.at, earlier.version
         state.guardian, state.assent = earlier.guardian, earlier.assent
+
+
+def ending_without_consent(turn: Turn) -> str:
+    return turn.context.options.ages.ending if turn.state.consent == "under_age" else "ending.refused"
+
+
+def contact_line(turn: Turn, voice: Voice) -> list[str]:
+    """Empty where the study gives no contact details."""
+    contact = turn.context.options.in_country(turn.state.country).contact
+    return [voice.say("study.contact", contact=contact)] if contact else []
+
+
+def _needs_age(turn: Turn) -> bool:
+    return instrument_of(turn.state).takes_minors or not turn.context.options.ages.is_any_adult
+
+
+def _own_consent(turn: Turn) -> Mapping[str, str]:
+    return turn.context.options.in_country(turn.state.country).consent
 
 
 def _is_minor(turn: Turn) -> bool:
@@ -73,10 +92,11 @@ def _still_holds(turn: Turn, earlier: Consent) -> bool:
 def _text(turn: Turn, voice: Voice, form: Form) -> str:
     if form == "assent":
         return voice.say("opening.ask_assent")
-    own = turn.context.options.consent
+    own = _own_consent(turn)
     return lines(
         voice.say("opening.for_guardian") if form == "guardian" else None,
         voice.in_her_language(own) if own else voice.say("consent.purpose"),
+        *contact_line(turn, voice),
         voice.say("airtime.offer", amount=turn.state.promise) if turn.state.promise else None,
         voice.say("consent.opt_out"),
         voice.say("opening.ask_guardian" if form == "guardian" else "consent.ask"),
@@ -101,7 +121,7 @@ def _ask(turn: Turn, form: Form) -> Question:
 
     return Question(
         form,
-        about=dict(turn.context.options.consent) or None,
+        about=dict(_own_consent(turn)) or None,
         text=_text(turn, turn.voice, form),
         choices=[
             turn.choice(value, key, *([] if value == "under_age" else [value])) for value, key in _CHOICES[form].items()
@@ -113,7 +133,7 @@ def _ask(turn: Turn, form: Form) -> Question:
 
 def _answer(turn: Turn, form: Form, shown: str, answer: str) -> None:
     state, version = turn.state, version_of(shown)
-    if answer == "under_age" and instrument_of(state).takes_minors:
+    if answer == "under_age" and _needs_age(turn):
         state.age = None
         return
     state.consent_texts = state.consent_texts | {version: shown}
@@ -155,14 +175,18 @@ def _relay(turn: Turn, shown: str, text: str) -> bool:
 
 
 def _ask_age(turn: Turn) -> Question:
+    is_for_children = instrument_of(turn.state).takes_minors
+    youngest = _AGES.start if is_for_children else turn.context.options.ages.youngest
+
     def write(text: str) -> bool:
         age = number_in(turn, _AND_A_HALF.sub(" ", text), "my_age", "opening.whose_age")
         if age is None or int(age) not in _AGES:
             is_too_young = age is not None and 0 <= age < _AGES.start
-            turn.note("opening.too_young" if is_too_young else "opening.age_hint", youngest=_AGES.start)
+            turn.note("opening.too_young" if is_too_young else "opening.age_hint", youngest=youngest)
             return False
         turn.state.age = int(age)
         settle_from_what_is_known(turn)
         return True
 
-    return Question("age", about=None, text=turn.say("opening.ask_age"), choices=(), pick=lambda _: None, write=write)
+    text = turn.say("opening.ask_age" if is_for_children else "study.ask_age")
+    return Question("age", about=None, text=text, choices=(), pick=lambda _: None, write=write)

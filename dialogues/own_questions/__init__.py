@@ -1,1 +1,1 @@
-"""The questions that a study adds after its instrument."""
+"""The questions that a study adds before and after its instrument."""

@@ -1,11 +1,11 @@
-"""Asking the study's own questions, after the instrument. Each can be skipped."""
+"""Asking the study's own questions, before and after the instrument. Each can be skipped."""
 
-from collections.abc import Mapping
 from decimal import Decimal
 from functools import partial
 
-from dialogues.engine.question import Choice, Question, Turn, lines
-from dialogues.own_questions.definition import OwnQuestion
+from dialogues.engine.question import NONE, Choice, Question, Turn, lines
+from dialogues.own_questions.conditions import applying
+from dialogues.own_questions.definition import NONE_CHOSEN, OwnQuestion
 from dialogues.reading.numbers import number_in
 from dialogues.reading.phrases import words_of
 
@@ -15,15 +15,16 @@ _SKIP = "skip"
 _ANSWER = "="
 
 
-def ask_own(turn: Turn) -> Question | None:
+def ask_own(turn: Turn, *, before_recall: bool) -> Question | None:
     state = turn.state
-    round = state.enrolment.round if state.enrolment else None
-    due = [own for own in turn.context.options.questions if not own.rounds or round in own.rounds]
+    due = [own for own in applying(turn.context.options.questions, state) if own.before_recall == before_recall]
     own = next((own for own in due if own.id not in state.own_answers), None)
-    if own is None:
+    # A question that the study gains meanwhile must not take a finished recall's score away.
+    if own is None or (before_recall and state.only_own_left):
         return None
     is_typed = own.kind in ("number", "text")
-    lead = None if state.own_answers or state.only_own_left else "own.last_few" if due[1:] else "own.last_one"
+    has_lead = own is due[0] and not (before_recall or state.only_own_left)
+    lead = ("own.last_few" if due[1:] else "own.last_one") if has_lead else None
     return Question(
         f"own.{own.id}",
         about=own.kind,
@@ -31,23 +32,34 @@ def ask_own(turn: Turn) -> Question | None:
             turn.say(lead, count=len(due)) if lead else None,
             turn.voice.in_her_language(own.text),
             turn.say(f"own.how_{own.kind}") if is_typed else None,
+            turn.say("common.several") if own.kind == "several" else None,
         ),
         # Skipping is never 0, which people also write for "no".
         choices=[*_choices(turn, own), turn.choice(_SKIP, "own.skip", "skip", "opening.skip", "unsure")],
-        pick=lambda values: _keep(turn, own, None if values == [_SKIP] else values[0].removeprefix(_ANSWER)),
+        pick=lambda values: _keep(turn, own, _picked(own, values)),
         write=partial(_write, turn, own) if is_typed else None,
         listed=not is_typed,
         only_writes=is_typed,
         takes_any_words=own.kind == "text",
         is_own=True,
+        comes_first=before_recall,
     )
 
 
 def _choices(turn: Turn, own: OwnQuestion) -> list[Choice]:
     if own.kind == "yes_no":
         return [turn.choice(_ANSWER + answer, f"common.{answer}", answer) for answer in ("yes", "no")]
-    labels: Mapping[str, Mapping[str, str]] = own.choices if own.kind == "choice" else {}
-    return [Choice(_ANSWER + id, turn.voice.in_her_language(label)) for id, label in labels.items()]
+    alone = own.kind != "several"
+    listed = [Choice(_ANSWER + id, turn.voice.in_her_language(label), alone=alone) for id, label in own.choices.items()]
+    return listed if alone else [*listed, turn.choice(NONE, "common.none", "nothing", "no")]
+
+
+def _picked(own: OwnQuestion, values: list[str]) -> str | None:
+    if values == [_SKIP]:
+        return None
+    if own.kind == "several":
+        return " ".join(id for id in own.choices if _ANSWER + id in values) or NONE_CHOSEN
+    return values[0].removeprefix(_ANSWER)
 
 
 def _keep(turn: Turn, own: OwnQuestion, answer: str | None) -> None:

@@ -1,7 +1,7 @@
 """A question of the study's own, and the conditions that it may have."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Final, Literal
 
 from pydantic import BaseModel
@@ -78,6 +78,18 @@ def comparable(value: str) -> str | float:
 
 def in_words(wanted: Wanted) -> str:
     return str(wanted) if isinstance(wanted, Range) else " or ".join(wanted)
+
+
+def rules_of(question: OwnQuestion) -> Iterator[str]:
+    """In English, when the question is asked and whom it screens out."""
+    if question.before_recall:
+        yield "asked before the recall"
+    if question.rounds:
+        yield f"only in round {' and '.join(question.rounds)}"
+    if question.only_if:
+        yield "only if " + " and ".join(f"{key} is {in_words(wanted)}" for key, wanted in question.only_if.items())
+    if question.eligible_if:
+        yield f"any answer but {in_words(question.eligible_if)} screens out"
 
 
 def roster_columns_in(questions: Iterable[OwnQuestion]) -> set[str]:

@@ -188,8 +188,21 @@ def _by_several_labels(turn: Turn, question: Question, text: str) -> list[Choice
     if not question.takes_several:
         return None
     parts = [part for part in re.split(r"[,;\n]", turn.words("joining").without(text)) if part.strip()]
-    choices = [_by_words(turn, question, part) for part in parts]
-    return list(dict.fromkeys(choice for choice in choices if choice)) if all(choices) else None
+    found = [_named_in_part(turn, question, part) for part in parts]
+    return list(dict.fromkeys(choice for choices in found for choice in choices)) if all(found) else None
+
+
+def _named_in_part(turn: Turn, question: Question, part: str) -> list[Choice]:
+    """At a question of the study's own, numbers may stand among labels, and labels of one word need no commas."""
+    if choice := _by_words(turn, question, part):
+        return [choice]
+    if not question.is_own:
+        return []
+    words = part.split()
+    if all(map(str.isdecimal, words)):
+        return by_numbers(turn, question, part) or []
+    labelled = {words_of(choice.label): choice for choice in question.choices}
+    return [labelled[words_of(word)] for word in words] if all(words_of(word) in labelled for word in words) else []
 
 
 def _only(choices: list[Choice]) -> Choice | None:

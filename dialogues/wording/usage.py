@@ -13,8 +13,7 @@ _USED_BY: Final[Mapping[str, str]] = {
     for user, prefixes in {
         "gdqs": "period kind placing frying extras probe amount cube compare range measure feedback",
         "recalls": "occasion doubt which_food dish review correction probe.assumed probe.sweetness probe.iced_tea",
-        "minors": "opening together words.opening.says words.opening.whose_age",
-        "all": "opening.welcome_back",
+        "minors": "together opening.ask_age opening.answer_together words.opening.says",
     }.items()
     for prefix in prefixes.split()
 }

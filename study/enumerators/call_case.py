@@ -47,7 +47,8 @@ class CallCase:
             case = case.changing(each.contact_id, partial(Visit.including, interview=each.interview))
             if each.interview.status == "finished":
                 finished |= {each.interview.id}
-            elif each.interview.status == "declined":
+            elif each.interview.status in ("declined", "ineligible"):
+                # Either keeps the person off the list until SQL has the reason.
                 case = case.with_participation("refusal", each.interview.updated_at)
         by_id = {call.id: call for call in (*self.calls, *made) if call.respondent_id == id}
         for call in by_id.values():
@@ -73,8 +74,8 @@ class CallCase:
         """Whether an enumerator's interview may go on."""
         enrolment, case = state.enrolment, self.case
         assert enrolment and enrolment.enumerator_id
-        if state.consent != "given" or state.consent_at is None:
-            # A refusal does not count yet, as it may have been a slip that this interview has taken back.
+        if state.consent != "given" or state.consent_at is None or state.screened_at:
+            # A refusal or a screening does not count yet, as it may be a slip that this interview has taken back.
             objects = case.objection == "opted_out"
         else:
             objects = case.with_participation("return", state.consent_at).objection is not None

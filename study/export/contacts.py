@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Generator
 from typing import NamedTuple, get_args
 
-from sqlalchemy import ColumnElement, Connection, RowMapping, exists, func, select
+from sqlalchemy import ColumnElement, Connection, RowMapping, case, exists, func, select
 
 from spreadsheets.columns import Column, Kind, column, joined, labelled, within
 from study.database import in_utc
 from study.enumerators.wrong_numbers import HAS_WRONG_NUMBER
 from study.export.interviews import CHANNELS, STATUSES
+from study.monitoring.json_fields import json_text
 from study.results import RESPONDENT, ROWS_IN_MEMORY, Filters
 from study.roster.people import Respondent
 from study.rounds.case import ContactStatus
@@ -51,6 +52,7 @@ CONTACTS = [
         _stored("interview_id", "Interview id"),
         column("interview_status", "Status of the interview", STATUSES, lambda row: row[interviews.c.status]),
         column("question", "Question at which it stands, if unfinished", get=lambda row: row[interviews.c.question]),
+        column("screened_out", "Question whose answer made the person ineligible", get=lambda row: row["screened_out"]),
     ),
     *within(
         "respondent",
@@ -76,9 +78,10 @@ def read_contacts(connection: Connection, filters: Filters) -> Generator[Contact
     who = [] if filters.respondent_id is None else [respondents.c.id == filters.respondent_id]
     wrong = set(connection.scalars(select(respondents.c.id).where(HAS_WRONG_NUMBER, *who)))
     notes = _read_notes(connection, filters.respondent_id)
+    screened_out = case((interviews.c.status != "finished", json_text(connection, interviews.c.record, "screened_out")))
     # The respondent's columns come first, so that they keep their plain names.
     planned = (
-        select(*RESPONDENT, contacts, *interviews.c["status", "question"])
+        select(*RESPONDENT, contacts, *interviews.c["status", "question"], screened_out.label("screened_out"))
         .select_from(contacts)
         .outerjoin(respondents, respondents.c.id == contacts.c.respondent_id)
         .outerjoin(interviews, interviews.c.id == contacts.c.interview_id)

@@ -18,7 +18,7 @@ from spreadsheets.columns import Column, column, joined, labelled, within
 from study.export.indicators import derived_indicators, is_whole_recall
 from study.results import Result
 
-STATUSES = labelled(get_args(Status), incomplete="Could not remember the day")
+STATUSES = labelled(get_args(Status), incomplete="Could not remember the day", declined="Refused, or not eligible")
 # Stata and SPSS files number the codes in this order, so a new one goes last.
 CHANNELS = labelled(
     ("telegram", "whatsapp", "sms", "terminal", "api", "api_sms", "api_pictures", "enumerator", *get_args(Channel)),
@@ -132,9 +132,10 @@ QUALITY = within(
 )
 CONSENT = within(
     "record",
-    column("consent", "Consent", labelled(("given", "refused", "under_age"))),
+    column("consent", "Consent", labelled(("given", "refused", "under_age"), under_age="Outside the study's ages")),
     column("consent_version", "Version of the consent text", get="consent_wording"),
     _time("consent_at", "Time of consent"),
+    column("screened_out", "Question whose answer made the person ineligible"),
 )
 MINORS = [*_agreement("guardian", "guardian's consent"), *_agreement("assent", "child's assent")]
 VERSIONS = within(
@@ -171,7 +172,7 @@ def _about() -> list[Column]:
     ]
 
 
-def builtin_columns(instruments: Collection[str]) -> list[Column]:
+def builtin_columns(instruments: Collection[str], *, with_minors: bool = False) -> list[Column]:
     """The built-in columns that a study with these instruments can fill."""
     used = [each for id, each in INSTRUMENTS.items() if id in instruments]
     return [
@@ -182,7 +183,7 @@ def builtin_columns(instruments: Collection[str]) -> list[Column]:
         *([FOODS_TYPED] if any(isinstance(each, Recall) for each in used) else ()),
         *QUALITY,
         *CONSENT,
-        *(MINORS if any(each.takes_minors for each in used) else ()),
+        *(MINORS if with_minors or any(each.takes_minors for each in used) else ()),
         *VERSIONS,
     ]
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, select
 
-from dialogues.own_questions.definition import OwnQuestion
+from dialogues.own_questions.definition import NONE_CHOSEN, OwnQuestion, rules_of
 from spreadsheets.columns import Column, Kind, column
 from spreadsheets.header import column_key
 from study.protocol import Study
@@ -22,6 +22,9 @@ _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,8})(?:\.\d{1,15})?")
 _ID = re.compile(r"id(?:_|$)|(?:^|_)(?:identifiant|code|no|number|numero|numéro|key)(?:_|$)")
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _YES_NO = {"yes": True, "no": False}
+_STATUSES = {"answered": "Answered", "skipped": "Skipped", "not_asked": "Not asked, or the interview ended first"}
+
+Answers = Mapping[str, str | None]
 
 
 @dataclass
@@ -77,21 +80,38 @@ def held_back(headings: Iterable[str]) -> str:
     )
 
 
-def question_column(question: OwnQuestion) -> Column:
+def question_columns(question: OwnQuestion) -> list[Column]:
+    """The answer, in a column for each choice if several can be chosen, and last whether there was one."""
+    id, text = question.id, _in_english(question.text)
     choices = {choice: _in_english(texts) for choice, texts in question.choices.items()}
-    return column(
-        question.id,
-        _in_english(question.text),
-        choices if question.kind == "choice" else question.kind,
-        lambda answers: _value(question, answers.get(question.id)),
-    )
+
+    def was_chosen(choice: str) -> Callable[[Answers], bool | None]:
+        return lambda answers: choice in question.values_in(answers[id]) if _is_known(question, answers) else None
+
+    def status(answers: Answers) -> str:
+        return "not_asked" if id not in answers else "skipped" if answers[id] is None else "answered"
+
+    if question.kind == "several":
+        values = [
+            column(f"{id}_{key}", f"{label}: {text}", "yes_no", was_chosen(key)) for key, label in choices.items()
+        ]
+    else:
+        kind = choices if question.kind == "choice" else question.kind
+        values = [column(id, text, kind, lambda answers: _value(question, answers.get(id)))]
+    label = "; ".join([f"Whether {id} was answered", *rules_of(question)])
+    return [*values, column(f"{id}_status", label, _STATUSES, status)]
+
+
+def _is_known(question: OwnQuestion, answers: Answers) -> bool:
+    """Whether an answer names any choice that the question still has."""
+    return not {NONE_CHOSEN, *question.choices}.isdisjoint(question.values_in(answers.get(question.id)))
 
 
 def other_answers(questions: Sequence[OwnQuestion]) -> Column:
     """A column for answers whose question was later changed or dropped, so that nothing is lost."""
     known = {question.id: question for question in questions}
 
-    def get(answers: Mapping[str, str | None]) -> str | None:
+    def get(answers: Answers) -> str | None:
         rest = {
             id: said for id, said in answers.items() if said and (id not in known or _value(known[id], said) is None)
         }
@@ -103,6 +123,8 @@ def other_answers(questions: Sequence[OwnQuestion]) -> Column:
 def _value(question: OwnQuestion, answer: str | None) -> object:
     if answer is None or question.kind == "text":
         return answer
+    if question.kind == "several":
+        return answer if {NONE_CHOSEN, *question.choices}.issuperset(question.values_in(answer)) else None
     if question.kind == "number":
         return (float(answer) if "." in answer else int(answer)) if _NUMBER.fullmatch(answer) else None
     return _YES_NO.get(answer) if question.kind == "yes_no" else answer if answer in question.choices else None

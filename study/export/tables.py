@@ -1,6 +1,6 @@
 """Puts the tables of one study together."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, fields, replace
 from functools import partial
@@ -11,6 +11,8 @@ from sqlalchemy import Connection, Engine, select, union
 from catalog.builtin import builtin_catalogue
 from catalog.catalogue import Catalogue
 from dialogues.instruments import INSTRUMENTS
+from dialogues.opening.consent import ADULT_FROM
+from dialogues.own_questions.definition import OwnQuestion
 from dialogues.record import Record
 from scoring.score import Score
 from spreadsheets.columns import Column, within
@@ -24,7 +26,7 @@ from study.export.programme_columns import (
     SITE,
     exported_keys,
     other_answers,
-    question_column,
+    question_columns,
     roster_columns,
 )
 from study.export.table import Table, codebook_of
@@ -81,8 +83,9 @@ def open_export(
         person, answers, withheld = _programme_columns(connection, study, with_phones, also)
         carried = [*within("result.respondent", *person), *within("record.own_answers", *answers)]
         address = [interviews.ADDRESS] if with_phones else []
+        builtin = interviews.builtin_columns(instruments, with_minors=bool(study and study.min_age < ADULT_FROM))
         tables: list[Table[Any]] = [
-            Table("interviews", "Interviews", [*interviews.builtin_columns(instruments), *carried, *address], rows),
+            Table("interviews", "Interviews", [*builtin, *carried, *address], rows),
             Table("amounts", "Amounts of food groups", details.AMOUNTS, each(details.amounts_of)),
             Table("foods", "Foods", details.food_columns(sweeteners), each(details.foods_of)),
             *(
@@ -137,12 +140,20 @@ def _programme_columns(
         each for column, each in named if not (with_phones or each.key in allowed or column_key(column.name) in also)
     ]
     person = [column for column, each in named if each not in held]
-    answers = [_apart(question_column(question), "question", taken) for question in questions]
+    answers = _answer_columns(questions, taken)
     return (
         [SITE, *person, *(CONTACT_DETAILS if with_phones else ())],
         [*answers, other_answers(questions)],
         [each.heading for each in held],
     )
+
+
+def _answer_columns(questions: Sequence[OwnQuestion], taken: set[str]) -> list[Column]:
+    """A question's id names its own column, even if another's status or choice would have that name too."""
+    pairs = [(question, each) for question in questions for each in question_columns(question)]
+    places = sorted(range(len(pairs)), key=lambda at: pairs[at][0].id != pairs[at][1].name)
+    named = {at: _apart(pairs[at][1], "question", taken) for at in places}
+    return [named[at] for at in sorted(named)]
 
 
 def _taken_names() -> set[str]:

@@ -8,6 +8,7 @@ from typing import Any, Final, Literal, Self
 from sqlalchemy import Connection, RowMapping, func, select
 
 from dialogues.reading.phrases import words_of
+from spreadsheets.header import column_key
 from study.roster.numbers import country_of
 from study.tables import erasures, respondents
 
@@ -56,6 +57,12 @@ class Respondent:
     def as_row(self) -> dict[str, Any]:
         """All of the respondent's columns, under the roster's headings, without the join code."""
         return {column: getattr(self, name) for column, name in FIELDS.items()} | self.columns
+
+
+def cells_of(person: Respondent, country: str | None) -> dict[str, str]:
+    """The person's row as text, by column key. `country` is where the person is taken to be."""
+    row = person.as_row() | {"country": country, "active": "yes" if person.active else "no"}
+    return {column_key(heading): "" if cell is None else str(cell) for heading, cell in row.items()}
 
 
 def read_roster(connection: Connection) -> list[Respondent]:

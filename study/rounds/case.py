@@ -1,18 +1,19 @@
 """All that decides what happens next to one person."""
 
 import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from typing import Final, Literal, Self
 
 from dialogues.engine.state import State
 from dialogues.instruments import INSTRUMENTS
-from dialogues.opening.consent import ADULT_FROM
+from dialogues.opening.consent import Ages
+from dialogues.record import Record
 from study.roster.people import Respondent
 
 # "not_reached" is an enumerator's call that nobody took, "failed" an invitation that could not be delivered,
-# "missed" a window that closed first, and "ineligible" someone too young for the round's instrument.
+# "missed" a window that closed first, and "ineligible" someone outside the study's ages, or screened out.
 ContactStatus = Literal[
     "planned", "invited", "started", "not_reached", "failed", "finished", "refused", "opted_out", "missed", "ineligible"
 ]
@@ -20,16 +21,24 @@ CLOSED: Final[tuple[ContactStatus, ...]] = ("finished", "refused", "opted_out", 
 
 
 # "stop" and "start" are opting out and in. A "return" takes back a "refusal" of consent, or an "under_age" answer.
-ParticipationKind = Literal["stop", "start", "refusal", "under_age", "return"]
-PARTICIPATION_BY_CONSENT: Final[dict[str, ParticipationKind]] = {
+# Only "screened_in", which is undoing the answer within its interview, takes back "screened_out".
+ParticipationKind = Literal["stop", "start", "refusal", "under_age", "return", "screened_out", "screened_in"]
+_BY_CONSENT: Final[dict[str, ParticipationKind]] = {
     "given": "return",
     "refused": "refusal",
     "under_age": "under_age",
 }
 
 
-def is_too_young(person: Respondent, instrument: str) -> bool:
-    return person.age is not None and person.age < ADULT_FROM and not INSTRUMENTS[instrument].takes_minors
+def participation_in(interview: State | Record) -> Iterator[tuple[ParticipationKind, datetime]]:
+    if interview.consent and interview.consent_at:
+        yield _BY_CONSENT[interview.consent], interview.consent_at
+    if interview.screened_at:
+        yield "screened_out" if interview.screened_out else "screened_in", interview.screened_at
+
+
+def is_outside_ages(person: Respondent, instrument: str, ages: Ages) -> bool:
+    return not INSTRUMENTS[instrument].takes_age(person.age, ages)
 
 
 def contact_id(respondent_id: str, round: str, visit: int) -> str:
@@ -72,7 +81,7 @@ class Attempt:
 
 @dataclass(frozen=True)
 class InterviewOutline:
-    """An interview, without its answers."""
+    """An interview, without its answers. One that was declined for age or by screening is "ineligible"."""
 
     id: str
     status: str
@@ -85,7 +94,9 @@ class InterviewOutline:
 
     @classmethod
     def of(cls, state: State, address: str) -> Self:
-        status = "finished" if state.is_finished else state.status
+        status: str = "finished" if state.is_finished else state.status
+        if status == "declined" and state.consent != "refused":
+            status = "ineligible"
         times = state.recalled_day, state.started_at, state.updated_at
         return cls(state.id, status, state.channel, *times, state.language, address)
 
@@ -157,7 +168,9 @@ class Visit:
         if row.status == "not_reached" and (last is None or last.id == row.interview_id):
             return "not_reached"
         if last:
-            return "refused" if last.status == "declined" else "started"
+            return (
+                "refused" if last.status == "declined" else "ineligible" if last.status == "ineligible" else "started"
+            )
         if any(not attempt.failure for attempt in self.invitations):
             return "invited"
         return "failed" if self.invitations or row.status == "failed" else "planned"
@@ -190,9 +203,18 @@ class Case:
     def objection(self) -> ContactStatus | None:
         if self._holds("stop", "start"):
             return "opted_out"
-        if self._holds("under_age", "return"):
+        if self.is_ineligible:
             return "ineligible"
         return "refused" if self._holds("refusal", "return") else None
+
+    @property
+    def is_screened_out(self) -> bool:
+        return self._holds("screened_out", "screened_in")
+
+    @property
+    def is_ineligible(self) -> bool:
+        """By the person's own answers. The roster's age is judged for each round."""
+        return self.is_screened_out or self._holds("under_age", "return")
 
     def _holds(self, kind: ParticipationKind, opposite: ParticipationKind) -> bool:
         latest = self.participation

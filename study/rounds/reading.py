@@ -10,6 +10,7 @@ from sqlalchemy import Connection, Executable, case, func, select
 from dialogues.record import Record
 from study.database import in_utc
 from study.enumerators.wrong_numbers import is_reported
+from study.monitoring.endings import INELIGIBLE, status_shown
 from study.roster.people import Respondent
 from study.rounds.case import Attempt, Case, Contact, InterviewOutline, Visit
 from study.tables import (
@@ -48,7 +49,7 @@ def read_visits(connection: Connection, ids: Collection[str]) -> list[Visit]:
     for attempt in _rows(connection, _attempts(ids)):
         attempts[attempt.pop("contact_id")].append(Attempt(**attempt))
     outlines: defaultdict[str, list[InterviewOutline]] = defaultdict(list)
-    for interview in _rows(connection, _outlines(ids)):
+    for interview in _rows(connection, _outlines(connection, ids)):
         outlines[interview.pop("contact_id")].append(InterviewOutline(**interview))
     return [Visit(Contact(**row), tuple(attempts[row["id"]]), tuple(outlines[row["id"]])) for row in rows]
 
@@ -78,10 +79,11 @@ def _attempts(ids: Collection[str]) -> Executable:
     )
 
 
-def _outlines(ids: Collection[str]) -> Executable:
-    names = ("contact_id", "id", "status", "channel", "recalled_day", "started_at", "updated_at", "language")
+def _outlines(connection: Connection, ids: Collection[str]) -> Executable:
+    names = ("contact_id", "id", "channel", "recalled_day", "started_at", "updated_at", "language")
+    status = case((status_shown(connection).in_(INELIGIBLE), "ineligible"), else_=interviews.c.status)
     return (
-        select(*(interviews.c[name] for name in names), addresses.c.address)
+        select(*(interviews.c[name] for name in names), status.label("status"), addresses.c.address)
         .outerjoin(addresses, addresses.c.interview_id == interviews.c.id)
         .where(interviews.c.respondent_id.in_(ids))
         .order_by(interviews.c.started_at)

@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 from functools import cached_property
 
 from study.protocol import Round, Study
-from study.rounds.case import Case, Contact, ContactStatus, InterviewOutline, Visit, is_too_young
+from study.rounds.case import Case, Contact, ContactStatus, InterviewOutline, Visit, is_outside_ages
 from study.rounds.days import Days, days_of, draw, fit
 from study.rounds.hours import DAY, Hours
 from study.rounds.timing import earliest_invitation, nudge_time
@@ -42,7 +42,7 @@ class RoundPlan:
 
     @property
     def is_ineligible(self) -> bool:
-        return is_too_young(self.case.person, self.study.instrument_in(self.round))
+        return is_outside_ages(self.case.person, self.study.instrument_in(self.round), self.study.ages)
 
     @property
     def _is_uninvited(self) -> bool:
@@ -131,7 +131,8 @@ class RoundPlan:
             return "ineligible"
         if not self.case.person.active or (self.now >= self.ends_at and not self.under_way):
             return "missed"
-        return self.case.objection
+        # An opt-out counts as a refusal, which someone who is ineligible cannot make.
+        return "ineligible" if self.case.is_ineligible else self.case.objection
 
     @cached_property
     def _done(self) -> Days:

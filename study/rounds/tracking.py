@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, select
 from study.database import add_missing, insert_into
 from study.events import Delivery, StudyEvent, Turn, Undelivered
 from study.roster.lookup import people_at
-from study.rounds.case import PARTICIPATION_BY_CONSENT
+from study.rounds.case import participation_in
 from study.rounds.events import Invitation, ParticipationEvent, is_invitation
 from study.rounds.reading import read_visits
 from study.tables import contacts, invitations, participation_events
@@ -72,6 +72,6 @@ def _participation_in(events: Sequence[StudyEvent]) -> Iterator[ParticipationEve
     for event in events:
         if isinstance(event, ParticipationEvent):
             yield event
-        elif isinstance(event, Turn) and (record := event.record).enrolment and record.consent and record.consent_at:
-            kind = PARTICIPATION_BY_CONSENT[record.consent]
-            yield ParticipationEvent(kind=kind, at=record.consent_at, respondent_id=record.enrolment.respondent_id)
+        elif isinstance(event, Turn) and (enrolment := event.record.enrolment):
+            for kind, at in participation_in(event.record):
+                yield ParticipationEvent(kind=kind, at=at, respondent_id=enrolment.respondent_id)

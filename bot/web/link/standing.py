@@ -52,7 +52,8 @@ async def _between_interviews(bot: Runtime, person: Respondent, conversation: Co
     case = live.case
     language = case.language or (state.language if state and state.language_chosen else None)
     if case.objection == "ineligible":
-        return notice_screen(context, language, "ending.under_age", "erase")
+        key = "ending.ineligible" if case.is_screened_out else context.options.ages.ending
+        return notice_screen(context, language, key, "erase")
     if conversation.stopped or case.objection:
         key = "ending.refused" if case.objection == "refused" else "command.stopped"
         return notice_screen(context, language, key, "rejoin", "erase")

@@ -38,7 +38,7 @@ def test_the_study_file_decides_over_the_settings(monkeypatch):
     study, options = load_study(load_settings()), load_context(load_settings()).options
     assert options.expires_after.total_seconds() == 12 * 3600
     assert replace(options, expires_after=Options.expires_after) == Options(
-        amounts={"telegram": "cubes", "whatsapp": "brief", "sms": "brief"},
+        amounts={"telegram": "cubes", "whatsapp": "brief", "sms": "brief", "web": "cubes"},
         enumerator_amounts="brief",
         consent=study.consent,
         questions=study.questions,
