@@ -1,4 +1,4 @@
-"""One look for every plot. Fills differ in lightness and lines in dash, so that no reader needs colour."""
+"""One look for every plot. Lines differ in dash, so that no reader needs colour."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,8 +8,6 @@ from matplotlib import rc_context
 
 INK: Final = "#0b4f8a"
 BAND: Final = "0.9"
-# Fill colours, from light to dark.
-FILLS: Final = ("#e4edf6", "#97bddf", "#2f6fab", "#111111")
 
 
 @contextmanager

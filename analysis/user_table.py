@@ -113,7 +113,7 @@ class UserTable:
         """A column of a few categories, in which Female and FEMALE are one."""
         texts = self.texts(name)
         spellings: dict[str, str] = {}
-        spelt = {text: spellings.setdefault(_plain(text), printable(text)) for text in dict.fromkeys(texts)}
+        spelt = {text: spellings.setdefault(plain(text), printable(text)) for text in dict.fromkeys(texts)}
         if len(spellings) > _MOST_GROUPS:
             message = f"it has {len(spellings)} different values, and at most {_MOST_GROUPS} can be groups"
             raise TableError(self.problem(message, name))
@@ -185,7 +185,7 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(" ", text).strip()
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """One form for texts that differ only in case, spacing or how their accents are stored."""
     return " ".join(normalize("NFKC", printable(text)).casefold().split())
 

@@ -1,6 +1,7 @@
 """Running `dietchat report`, and reading what it wrote."""
 
 import html
+import re
 from pathlib import Path
 
 from openpyxl import load_workbook
@@ -13,6 +14,8 @@ class Written:
         self.stderr = dietchat("report", "--force", *options).stderr
         self.html = Path("report.html").read_text(encoding="utf-8")
         self.text = html.unescape(self.html)
+        opening = self.html.partition("<main>")[2].partition("<nav>")[0]
+        self.first_page = html.unescape(re.sub("<[^>]*>", " ", opening))
         self.workbook = load_workbook("report.xlsx")
 
     def rows(self, sheet):

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from analysis.arrays import Bools, Labels
+from analysis.report.children import calcium_intake
 from analysis.report.content import Cell, Ratio, Section, Table
 from analysis.report.interviews import Interviews
 from analysis.report.population import Measure, Population
@@ -38,7 +39,7 @@ def attrition_section(data: Interviews, words: Words) -> Section | None:
             reasons.append([block, words.name("status", status), Ratio(count, why.total())])
         for each in measures if population else ():
             is_shown = all(population.may_show(each, (lost, ~lost), earlier))
-            if is_shown and (gap := population.difference(each, lost, ~lost)):
+            if is_shown and (gap := population.contrast(each, [lost], [~lost])):
                 traits.append(
                     [block, each.name, population.estimate(each, ~lost), population.estimate(each, lost), gap]
                 )
@@ -76,7 +77,7 @@ def _levels(data: Interviews, words: Words, within: Bools) -> Iterator[tuple[str
 
 def _traits(data: Interviews, words: Words) -> Iterator[Measure]:
     yield Measure(words("measure.gdqs"), data.numbers("gdqs"), scale=(0, MOST["gdqs"]))
-    yield Measure(words("measure.calcium_mg"), data.numbers("calcium_mg"), decimals=0)
+    yield calcium_intake(data, words)
     yield Measure(words("measure.age"), data.ages())
     sexes = Labels.of([text.casefold() for text in data.table.texts("sex")])
     for column, labels in ({"sex": sexes} | data.groupings).items():

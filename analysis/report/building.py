@@ -1,4 +1,4 @@
-"""Puts a report's sections together, and names those that the data cannot fill."""
+"""Puts a report's first page and its details together."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -11,55 +11,65 @@ from analysis.report.attrition import attrition_section
 from analysis.report.children import Scoring, calcium_section, mesa_sections
 from analysis.report.comparisons import by_subgroup, contrasts, means_plot
 from analysis.report.content import Report, Section
+from analysis.report.effect import Effect
+from analysis.report.first_page import first_page
 from analysis.report.food_groups import FoodGroups
 from analysis.report.gdqs import derived_section, risk_section, scores_section
 from analysis.report.interviews import Interviews
 from analysis.report.methods import methods_section
+from analysis.report.outcome import main_outcome
 from analysis.report.participation import participation_section
 from analysis.report.population import FEWEST_PEOPLE, Measure, Population
+from analysis.report.questions import questions_section
 from analysis.report.words import Words
-
-_ESTIMATES = ("scores", "risk", "groups", "derived", "calcium")
 
 
 def build_report(data: Interviews, words: Words, today: date, title: str | None, scoring: Scoring | None) -> Report:
     """The whole report. Raises TableError or AnalysisError."""
     _check_rounds(data)
-    findings: list[str] = []
-    groups = FoodGroups(data, words)
-    sections = {
-        "participation": participation_section(data, words),
-        "attrition": attrition_section(data, words),
-        "scores": scores_section(data, words, findings),
-        "risk": risk_section(data, words, findings),
+    groups, outcome = FoodGroups(data, words), main_outcome(data, words, scoring)
+    recalls = {
+        "scores": scores_section(data, words),
+        "risk": risk_section(data, words),
         "groups": groups.categories(),
-        "losses": groups.losses(findings),
+        "losses": groups.losses(),
         "foods": groups.foods(),
         "derived": derived_section(data, words),
-        "calcium": calcium_section(data, words, findings),
     }
-    mesa = list(mesa_sections(data, words, findings, scoring))
-    others = list(_means_sections(data, words, findings))
-    if data.finished.any() and not data.table.is_from_study and not any((*map(sections.get, _ESTIMATES), *mesa)):
+    estimates = [*recalls.values(), calcium_section(data, words), *mesa_sections(data, words, scoring)]
+    if data.finished.any() and not data.table.is_from_study and not any(estimates):
         raise AnalysisError(_why_nothing(data))
-    absent = [words(f"section.{name}") for name, section in (sections | {"mesa": mesa}).items() if not section]
-    left_out = [words("text.left_out", list=words("page.separator").join(absent))] if absent else []
-    summary = Section(words("section.summary"), [*sample_text(data, words), *findings, *left_out])
-    parts = (summary, *sections.values(), *mesa, *others, methods_section(data, words), groups.annex())
-    setting = data.sources.setting
+    notes = list(cautions(data, words))
+    if data.usable.any() and not data.is_weighted:
+        notes.append(words("method.no_weights"))
+    if any(recalls.values()) and (absent := [words(f"section.{name}") for name in recalls if not recalls[name]]):
+        notes.append(words("text.left_out", list=words("page.separator").join(absent)))
+    countries = Effect(outcome.population, outcome.measure).by_country() if outcome else None
+    details = (
+        Section(words("section.notes"), notes) if notes else None,
+        Section(words("section.countries"), [countries]) if countries else None,
+        participation_section(data, words),
+        attrition_section(data, words),
+        *estimates,
+        *_means_sections(data, words),
+        questions_section(data, words),
+        methods_section(data, words),
+        groups.annex(),
+    )
     return Report(
-        title or setting.name or words("page.title"),
+        title or data.sources.setting.name or words("page.title"),
         words("page.subtitle", today=today),
-        [section for section in parts if section],
+        " ".join(_scope(data, words)),
+        first_page(data, words, outcome, today),
+        [section for section in details if section],
         [*dict.fromkeys(data.table.warnings), *cautions(data, Words("en", {}))],
     )
 
 
-def _means_sections(data: Interviews, words: Words, findings: list[str]) -> Iterator[Section]:
+def _means_sections(data: Interviews, words: Words) -> Iterator[Section]:
     for title, labels in data.sources.setting.means.items():
         measures = [Measure(label, data.numbers(column)) for column, label in labels.items()]
         if population := Population(data, words, ~np.isnan(measures[0].values)):
-            findings += population.findings("finding.mean", {"value": measures[0]}, measure=measures[0].name)
             table = by_subgroup(population, title, title, measures)
             yield Section(title, [means_plot(population, table), table, *contrasts(population, title, measures)])
 
@@ -80,16 +90,19 @@ def _check_rounds(data: Interviews) -> None:
             raise AnalysisError(f"there is no round {name!r}. {advice}")
 
 
-def sample_text(data: Interviews, words: Words) -> Iterator[str]:
-    """What the first page says of the sample, so that nobody quotes a figure without knowing who is left out."""
+def _scope(data: Interviews, words: Words) -> Iterator[str]:
+    if data.filters:
+        each = (
+            words(
+                "heading.level",
+                column=words.name("column", column),
+                level=", ".join(words.level(column, level) for level in levels),
+            )
+            for column, levels in data.filters.items()
+        )
+        yield words("text.filtered", list=words("page.separator").join(each))
     if data.choices.only_rounds:
         yield words("text.only_rounds", list=words.listed(dict.fromkeys(data.choices.only_rounds)))
-    if count := int(data.finished.sum()):
-        key = "text.sample" if data.named[data.finished].all() else "text.interviews"
-        yield words(key, interviews=count, people=data.count_people(data.finished))
-    yield from cautions(data, words)
-    if data.usable.any() and not data.is_weighted:
-        yield words("method.no_weights")
 
 
 def cautions(data: Interviews, words: Words) -> Iterator[str]:
@@ -97,8 +110,8 @@ def cautions(data: Interviews, words: Words) -> Iterator[str]:
         yield words("text.none")
     elif 0 < (people := data.count_people(data.usable)) < FEWEST_PEOPLE:
         yield words("text.few", count=people)
-    scores, instruments = data.numbers("gdqs"), dict(data.instruments.masks())
-    recalls = data.usable & instruments.get("gdqs", data.instruments.codes == MISSING)
+    scores = data.numbers("gdqs")
+    recalls = data.usable & (data.is_recall if data.is_recall.any() else data.instruments.codes == MISSING)
     left_out = {
         "unplaced": data.finished & ~data.placed,
         "weightless": data.placed & (data.weights == 0),
@@ -113,5 +126,5 @@ def cautions(data: Interviews, words: Words) -> Iterator[str]:
             yield words("text.no_group", column=words.name("column", column), count=count)
     if shared := data.count_shared_ids():
         yield words("text.shared_ids", count=shared)
-    if data.usable.any() and (lonely := data.design(data.usable).lonely_strata):
+    if data.usable.any() and (lonely := data.lonely_strata()):
         yield words(f"method.lonely_{data.choices.lonely}", list=words.listed(lonely))

@@ -31,12 +31,15 @@ class Scoring(NamedTuple):
     cutoffs_are_given: bool
 
 
-def calcium_section(data: Interviews, words: Words, findings: list[str]) -> Section | None:
-    intake = Measure(words("measure.calcium_mg"), data.numbers("calcium_mg"), decimals=0)
+def calcium_intake(data: Interviews, words: Words) -> Measure:
+    return Measure(words("measure.calcium_mg"), data.numbers("calcium_mg"), decimals=0)
+
+
+def calcium_section(data: Interviews, words: Words) -> Section | None:
+    intake = calcium_intake(data, words)
     population = Population(data, words, ~np.isnan(intake.values))
     if not population:
         return None
-    findings += population.findings("finding.mean", {"value": intake}, measure=intake.name)
     table = by_subgroup(population, "Calcium", words("table.calcium"), [intake])
     parts: list[Table | Plot] = [means_plot(population, table), table, *contrasts(population, "Calcium", [intake])]
     return Section(words("section.calcium"), [words("text.calcium"), *parts, *_sources(population, intake)])
@@ -62,20 +65,19 @@ def _sources(population: Population, intake: Measure) -> Iterator[str | Table | 
     yield Table(words("sheet.sources"), words("table.sources"), headings, rows) if rows else words("text.no_sources")
 
 
-def mesa_sections(data: Interviews, words: Words, findings: list[str], scoring: Scoring | None) -> Iterator[Section]:
-    """A section for the MESA interview and one for GDQS recalls, kept apart since a recall finds more items."""
-    answers = _answers(data)
-    is_derived = dict(data.instruments.masks()).get("gdqs", np.zeros(len(data), np.bool_))
-    for kind, rows in (("mesa", ~is_derived), ("mesa_derived", is_derived)):
+def mesa_sections(data: Interviews, words: Words, scoring: Scoring | None) -> Iterator[Section]:
+    """A section for the MESA interview. GDQS recalls find more items, and get their own if there is a scale."""
+    answers = mesa_answers(data)
+    for kind, rows in (("mesa", ~data.is_recall), ("mesa_derived", data.is_recall & bool(scoring))):
         if population := Population(data, words, rows & ~np.isnan(answers).all(axis=1)):
             sheet = words(f"sheet.{kind}")
-            scored = _scores(population, sheet, answers, scoring, findings) if scoring else [words("text.no_scale")]
+            scored = _scores(population, sheet, answers, scoring) if scoring else [words("text.no_scale")]
             yield Section(
                 words(f"section.{kind}"), [words(f"text.{kind}"), *_items(population, sheet, answers), *scored]
             )
 
 
-def _answers(data: Interviews) -> Floats:
+def mesa_answers(data: Interviews) -> Floats:
     table = export_table(data.sources, "mesa", "id")
     if table is None or any(item in data.table for item in ITEMS):
         return data.table.yes_no(list(ITEMS))
@@ -97,10 +99,9 @@ def _items(population: Population, sheet: str, answers: Floats) -> Iterator[Tabl
     yield Table(sheet, title, ("", *names.values()), rows)
 
 
-def _scores(
-    everyone: Population, sheet: str, answers: Floats, scoring: Scoring, findings: list[str]
-) -> Iterator[str | Table | Plot]:
-    data, words, (scale, cutoffs, are_given) = everyone.data, everyone.words, scoring
+def mesa_days(data: Interviews, words: Words, answers: Floats, scoring: Scoring) -> tuple[Measure, Labels]:
+    """Each day's score and level."""
+    scale, cutoffs, _ = scoring
     columns = {item: answers[:, place] for place, item in enumerate(ITEMS) if not np.isnan(answers[:, place]).all()}
     if absent := [item for item in scale.names if item not in columns]:
         raise AnalysisError(f"the scale has items that no interview has: {', '.join(absent)}")
@@ -111,6 +112,12 @@ def _scores(
         )
     )
     score = Measure(words("measure.mesa"), np.array([np.nan if day.flag else day.score for day in days]))
+    return score, Labels.of([day.level for day in days], _LEVELS)
+
+
+def _scores(everyone: Population, sheet: str, answers: Floats, scoring: Scoring) -> Iterator[str | Table | Plot]:
+    data, words, (scale, cutoffs, are_given) = everyone.data, everyone.words, scoring
+    score, levels = mesa_days(data, words, answers, scoring)
     population = Population(data, words, everyone.rows & ~np.isnan(score.values))
     origin = words("text.fitted", days=scale.days) if scale.days else words("text.typed")
     unscored = int((everyone.rows & ~population.rows).sum())
@@ -119,8 +126,6 @@ def _scores(
         yield words("text.not_converged")
     if not population:
         return
-    label = f"{score.name}, {sheet}" if sheet != "MESA" else score.name
-    findings += population.findings("finding.mean", {"value": score}, measure=label)
     table = by_subgroup(population, words("sheet.score", of=sheet), words("table.mesa_score"), [score])
     yield means_plot(population, table)
     yield table
@@ -128,7 +133,6 @@ def _scores(
     if cutoffs is None:
         yield words("text.no_levels")
         return
-    levels = Labels.of([day.level for day in days], _LEVELS)
     measures = [Measure(words(f"level.{level}"), values, is_share=True) for level, values in levels.indicators()]
     limits = {name: words.number(limit, 1) for name, limit in cutoffs._asdict().items()}
     note = words("table.cutoffs_given" if are_given else "table.cutoffs_suggested", **limits)

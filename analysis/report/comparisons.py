@@ -66,7 +66,9 @@ def _gaps(
     places = [place for place in range(len(groups)) if any(each[place] for each in shown)]
     for place in places[1:]:
         gaps = [
-            population.difference(measure, masks[place], masks[places[0]]) if each[place] and each[places[0]] else None
+            population.contrast(measure, [masks[place]], [masks[places[0]]])
+            if each[place] and each[places[0]]
+            else None
             for measure, each in zip(measures, shown, strict=True)
         ]
         if any(gaps):
@@ -82,7 +84,7 @@ def _differences(population: Population, measures: Sequence[Measure]) -> Iterato
 def _changes(population: Population, measures: Sequence[Measure]) -> Iterator[Sequence[Cell]]:
     words, ((start, earlier), *rounds) = population.words, population.rounds.items()
     for end, later in rounds:
-        changes = [_change(each, population.data.people, earlier, later) for each in measures]
+        changes = [change_of(each, population.data.people, earlier, later) for each in measures]
         block = words("heading.from_to", start=start, end=end)
         if people := population.count_people(changes[0]):
             yield [block, words("heading.everyone"), people, *map(population.estimate, changes)]
@@ -98,7 +100,7 @@ def _changes(population: Population, measures: Sequence[Measure]) -> Iterator[Se
             yield from ([block, label, None, *gaps] for label, gaps in _gaps(population, changes, groups, later))
 
 
-def _change(measure: Measure, people: Ints, earlier: Bools, later: Bools) -> Measure:
+def change_of(measure: Measure, people: Ints, earlier: Bools, later: Bools) -> Measure:
     """Each person's change in a measure. A change in a share is in percentage points, and may be below 0."""
     unit, (least, most) = 100 if measure.is_share else 1, measure.scale_of_differences
     values = np.where(later, measure.values, np.nan) - own_mean(measure.values, people, earlier)

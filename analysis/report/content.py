@@ -41,7 +41,17 @@ class Table:
 @dataclass(frozen=True)
 class Plot:
     title: str
-    svg: bytes
+    markup: str
+
+
+@dataclass(frozen=True)
+class Lead:
+    """A paragraph that stands out."""
+
+    text: str
+
+
+Part = str | Lead | Table | Plot
 
 
 @dataclass(frozen=True)
@@ -49,15 +59,23 @@ class Section:
     """A titled part of the report. Each string among its `parts` is a paragraph."""
 
     title: str
-    parts: Sequence[str | Table | Plot]
+    parts: Sequence[Part]
 
 
 @dataclass(frozen=True)
 class Report:
+    """`scope` says which part of the study it covers, if not the whole."""
+
     title: str
     subtitle: str
-    sections: Sequence[Section]
+    scope: str
+    first_page: Sequence[Section]
+    details: Sequence[Section]
     warnings: Sequence[str] = field(default=())
+
+    @property
+    def sections(self) -> list[Section]:
+        return [*self.first_page, *self.details]
 
     @property
     def tables(self) -> list[Table]:

@@ -14,7 +14,6 @@ from analysis.validation.reading import categories_of
 from scoring.tables import CATEGORIES, GROUPS, REPORTED_GROUPS
 
 _FOODS_SHOWN = 3
-_LOSSES_NAMED = 3
 
 
 class FoodGroups:
@@ -59,7 +58,7 @@ class FoodGroups:
         table = Table(words("sheet.annex"), words("table.annex"), self._headings, rows)
         return Section(words("section.annex"), [table]) if rows else None
 
-    def losses(self, findings: list[str]) -> Section | None:
+    def losses(self) -> Section | None:
         population, words, title = self._population, self._words, self._words("table.losses")
         headings = ("", words("heading.lost"), words("heading.possible"), words("heading.best"))
         rows: list[list[Cell]] = []
@@ -68,8 +67,6 @@ class FoodGroups:
             if not (lost := self._points_lost(within)):
                 continue
             named = [("", words.name("group", group), value) for group, value in lost]
-            worst = (f"{label} ({words.number(value.estimate, 1)})" for _, label, value in named[:_LOSSES_NAMED])
-            findings.append(population.in_round(name, words("finding.losses", groups=words.listed(worst))))
             bars.append(plots.dots(population.in_round(name, title), headings[1], named, words, as_bars=True))
             rows += [
                 [name, words.name("group", group), value, float(max(GROUPS[group].points)), self._advice(group)]

@@ -18,22 +18,20 @@ _FEMALE = ("f", "female", "woman", "femme", "féminin")
 _RISKS = ("low", "moderate", "high")
 
 
-def scores_section(data: Interviews, words: Words, findings: list[str]) -> Section | None:
+def scores_section(data: Interviews, words: Words) -> Section | None:
     measures = _measures(data, words, SCORES)
     if not (population := _having(data, words, measures)):
         return None
     table = by_subgroup(population, "GDQS", words("table.scores"), measures, words("table.scores_note"))
-    findings += population.findings("finding.mean", {"value": measures[0]}, measure=measures[0].name)
     tables = [table, *contrasts(population, "GDQS", measures), *_sensitivity(population)]
     return Section(words("section.scores"), [means_plot(population, table), *tables])
 
 
-def risk_section(data: Interviews, words: Words, findings: list[str]) -> Section | None:
+def risk_section(data: Interviews, words: Words) -> Section | None:
     measures = [Measure(words(f"risk.{risk}"), values, is_share=True) for risk, values in _risks(data).indicators()]
     if not (population := _having(data, words, measures)):
         return None
     table = by_subgroup(population, words("sheet.risk"), words("table.risk"), measures)
-    findings += population.findings("finding.risk", {"high": measures[2], "low": measures[0]})
     return Section(
         words("section.risk"), [shares_plot(population, table), table, *contrasts(population, table.sheet, measures)]
     )

@@ -14,12 +14,15 @@ from analysis.survey.design import Design, Lonely
 from analysis.survey.gaps import refuse_gaps
 from analysis.survey.panel import shared_weights
 from analysis.survey.rounds import rounds_in_order
-from analysis.user_table import UserTable
+from analysis.user_table import UserTable, plain
 from spreadsheets.header import column_key
 
 # However they are typed, these columns have a name in each language.
 _OURS = frozenset(("arm", "mode", "sex", "site", "country", "language", "channel", "stratum"))
+_OF_INTERVIEWS = frozenset(("status", "question"))
 _YES_NO = {"0": "no", "1": "yes"}
+# Of the arms, one whose name begins with one of these is the one that the others are compared with.
+_COMPARISON = ("control", "contrôle", "comparison", "comparaison", "témoin", "temoin", "placebo", "ctrl")
 _FINISHED = frozenset(("finished", "complete", "completed", "terminé", "terminée", "termine", "complet"))
 
 
@@ -36,6 +39,14 @@ class Choices:
     only_rounds: Sequence[str] = ()
     lonely: Lonely = "adjust"
     exclude_flagged: bool = False
+    # Columns, each with a value that it must have. Of several values for one column, any will do.
+    where: Sequence[tuple[str, str]] = ()
+    comparison_arm: str | None = None
+
+    @property
+    def columns(self) -> tuple[str | None, ...]:
+        filtered = (column for column, _ in self.where)
+        return (*self.by, *filtered, self.stratum, self.cluster, self.weight, self.person, self.round)
 
 
 class Interviews:
@@ -43,7 +54,7 @@ class Interviews:
 
     def __init__(self, sources: Sources, choices: Choices) -> None:
         weight = choices.weight or "weight"
-        named = (*choices.by, choices.stratum, choices.cluster, choices.weight, choices.person, choices.round)
+        named = choices.columns
         self.table = table = UserTable(
             sources.interviews, None, named, KNOWN, (weight, *SCORES, *DERIVED, "calcium_mg")
         )
@@ -53,15 +64,26 @@ class Interviews:
         self.contacts = contacts if contacts and any(contacts.texts("round")) else None
         self.rounds = rounds_in_order(table, choices.round or "round")
         self.instruments = Labels.of([column_key(text) for text in table.texts("instrument")])
+        self.is_recall = dict(self.instruments.masks()).get("gdqs", np.zeros(len(table), np.bool_))
         self._yes_no = yes_no_columns(sources)
+        self.filters = self._filters()
+        # Those who never answered cannot be filtered by something that only an interview tells.
+        if self.contacts and not all(
+            column in self.contacts and column not in _OF_INTERVIEWS for column in self.filters
+        ):
+            self.contacts = None
         self.groupings = self.groupings_of(table)
         self.ids = table.texts(choices.person or ("respondent_id" if "respondent_id" in table else "id"))
         self.named = np.array([bool(id) for id in self.ids], bool)
 
-        self.chosen = self.in_rounds(self.rounds)
+        self.chosen = self.in_rounds(self.rounds) & self.matching(table)
         self.has_status, ended = _statuses(table)
         self.finished = self.chosen & ended
+        # A filter picks a subgroup, whose variance needs every cluster that was drawn.
+        self._sampled = self.in_rounds(self.rounds) & ended
         self._refuse_empty(named)
+        reasons = zip(table.texts("screened_out"), table.texts("consent"), strict=True)
+        self.ineligible = np.array([bool(question) or consent == "under_age" for question, consent in reasons], bool)
         self.flagged = table.yes_no(["flagged"])[:, 0] == 1
 
         self.strata, self.clusters = (
@@ -70,11 +92,12 @@ class Interviews:
         )
         weights = table.numbers(weight)
         table.refuse(weights < 0, weight, "the weight is negative. Mend it, or write 0 to leave the row out")
-        self.is_weighted = not np.isnan(weights[self.finished]).all()
+        self.is_weighted = not np.isnan(weights[self._sampled]).all()
         self.weights = weights if self.is_weighted else np.ones(len(table))
         design = ((choices.stratum or "stratum", self.strata), (choices.cluster or "cluster", self.clusters))
         gaps = {name: units.codes == MISSING for name, units in design if units} | {weight: np.isnan(self.weights)}
-        self.placed = self.finished & ~np.any(list(gaps.values()), axis=0)
+        self._drawn = self._sampled & ~np.any(list(gaps.values()), axis=0)
+        self.placed = self.finished & self._drawn
         for name, lacking in gaps.items():
             refuse_gaps(table, name, lacking & self.finished & (self.weights != 0))
         self.people = self._people()
@@ -93,6 +116,19 @@ class Interviews:
         wanted = {name.strip().casefold() for name in self.choices.only_rounds}
         codes = [code for code, level in enumerate(rounds.levels) if level.casefold() in wanted]
         return np.isin(rounds.codes, codes) if wanted else np.ones(len(rounds.codes), np.bool_)
+
+    def matching(self, table: UserTable) -> Bools:
+        """The rows of the interviews or the contacts that pass the filters."""
+        rows = np.ones(len(table), np.bool_)
+        for column, levels in self.filters.items():
+            wanted = set(map(plain, levels))
+            rows &= np.array([plain(text) in wanted for text in self._spelt(table, column)], np.bool_)
+        return rows
+
+    def lonely_strata(self) -> list[str]:
+        """The strata with one cluster, among those that the filters leave."""
+        used = {self.strata.levels[code] for code in np.unique(self.strata.codes[self.placed])} if self.strata else ()
+        return [name for name in self.design(self.usable).lonely_strata if name in used]
 
     def numbers(self, name: str, most: float = np.inf) -> Floats:
         values = self.table.numbers(name)
@@ -119,7 +155,7 @@ class Interviews:
         anchor = int(self.placed.argmax())
 
         def anchored(levels: tuple[str, ...], codes: Ints) -> Labels:
-            return Labels(levels, np.where(self.placed, codes, codes[anchor]))
+            return Labels(levels, np.where(self._drawn, codes, codes[anchor]))
 
         # One phone may serve one person many times, so its interviews are not taken as independent.
         drawn = np.where(self.named | (self.chats == MISSING), self.people, self.people.max() + 1 + self.chats)
@@ -142,19 +178,46 @@ class Interviews:
             if name in table and len((labels := table.groups(name)).levels) > (0 if key in asked else 1):
                 spelt = _YES_NO if key in self._yes_no else {}
                 found[name] = Labels(tuple(spelt.get(level, level) for level in labels.levels), labels.codes)
-        return found
+        return found | ({"arm": self._comparison_first(found["arm"])} if "arm" in found else {})
+
+    def _comparison_first(self, arms: Labels) -> Labels:
+        asked = self.choices.comparison_arm
+
+        def is_comparison(arm: str) -> bool:
+            return plain(arm) == plain(asked) if asked else plain(arm).startswith(_COMPARISON)
+
+        return Labels.of(arms.texts(), sorted(arms.levels, key=lambda arm: not is_comparison(arm)))
+
+    def _spelt(self, table: UserTable, column: str) -> list[str]:
+        texts = table.texts(column)
+        return [_YES_NO.get(text, text) for text in texts] if column_key(column) in self._yes_no else texts
+
+    def _filters(self) -> dict[str, list[str]]:
+        """The values that each filtered column may have, as the data spell them."""
+        filters: dict[str, list[str]] = {}
+        tables = [table for table in (self.table, self.contacts) if table is not None]
+        for column, value in self.choices.where:
+            key = column_key(column)
+            typed = _YES_NO.get(value, value) if key in self._yes_no else value
+            levels = Labels.of([text for table in tables for text in self._spelt(table, key)])
+            filters.setdefault(key, []).append(levels.find(typed, column))
+        return filters
 
     def _refuse_empty(self, names: Iterable[str | None]) -> None:
         """Refuses an option whose column is missing or blank, so that it does not seem to have been applied."""
         if self.choices.exclude_flagged and "flagged" not in self.table:
             raise AnalysisError("--exclude-flagged needs a column headed flagged, with 1 or 0")
+        if self.choices.comparison_arm:
+            Labels.of([*self.table.texts("arm"), *(self.contacts.texts("arm") if self.contacts else ())]).find(
+                self.choices.comparison_arm, "arm"
+            )
         for name in filter(None, names) if self.finished.any() else ():
             if not any(compress(self.table.texts(name), self.finished)):
                 raise AnalysisError(f"column {name} is blank in every finished interview")
 
     def _units(self, name: str) -> Labels | None:
         labels = self.table.labels(name)
-        return labels if (labels.codes[self.finished] != MISSING).any() else None
+        return labels if (labels.codes[self._sampled] != MISSING).any() else None
 
     def _people(self) -> Ints:
         """A number for each row's person. A row with no id is its own person, and ids count within their cluster."""

@@ -32,6 +32,10 @@ def _counted(data: Interviews, name: str) -> Counter[str]:
     return Counter(filter(None, compress(data.table.texts(name), rows)))
 
 
+def _uses_catalogue(data: Interviews) -> bool:
+    return not {"gdqs", "mesa"}.isdisjoint(_counted(data, "instrument"))
+
+
 def _listed(words: Words, kind: str, counts: Counter[str]) -> str:
     named = words.name if kind == "amount" else words.level
     shown = [f"{named(kind, code)} ({words.number(count)})" for code, count in counts.most_common(_MOST_LISTED)]
@@ -56,12 +60,15 @@ def _collection(data: Interviews, words: Words) -> Iterator[str]:
     for column in ("instrument", "mode", "channel", "language", "country"):
         if counts := _counted(data, column):
             yield words(f"method.{column}", list=_listed(words, column, counts))
-    if setting.amount_methods:
-        yield words("method.amounts", list=_listed(words, "amount", Counter(setting.amount_methods)))
+    found = {
+        way: data.parts.column("amount", way, len(data))[data.finished].sum() for way in data.parts.names("amount")
+    }
+    if ways := Counter({way: int(count) for way, count in found.items() if count}):
+        yield words("method.amounts", list=_listed(words, "amount", ways))
     if "gdqs" in _counted(data, "instrument"):
         yield words("method.gdqs")
     for column in _VERSIONS:
-        if counts := _counted(data, column):
+        if (counts := _counted(data, column)) and (column != "catalogue_version" or _uses_catalogue(data)):
             yield words(f"method.{column}", list=_listed(words, "version", counts))
     yield words("method.software", version=version("dietchat"))
 
@@ -80,8 +87,8 @@ def _estimation(data: Interviews, words: Words) -> Iterator[str]:
     else:
         yield words("method.no_weights")
     yield words("method.intervals", degrees=degrees)
-    if design.lonely_strata:
-        yield words(f"method.lonely_{design.lonely}", list=words.listed(design.lonely_strata))
+    if lonely := data.lonely_strata():
+        yield words(f"method.lonely_{design.lonely}", list=words.listed(lonely))
     if data.named[rows].any():
         yield words("method.repeats")
     if by_chat := int((~data.named & (data.chats != MISSING))[rows].sum()):
@@ -113,6 +120,8 @@ def _limits(data: Interviews, words: Words) -> Iterator[str]:
     yield words("limit.sample")
     if data.table.is_from_study or "catalogue_version" in data.table:
         yield words("limit.chat")
+        if _uses_catalogue(data):
+            yield words("limit.catalogue")
     if any(_counted(data, name) for name in ("gdqs", "risk")):
         yield words("limit.one_day")
     if "mode" in data.groupings:

@@ -1,95 +1,81 @@
-"""The report's plots. Their rows are like a table's: the name of a block, a label, then values."""
+"""The report's plots, as markup. Positions are percentages and text is not scaled, so they fit any width."""
 
-import io
+import math
 import textwrap
-import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Final, NamedTuple
 
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.patches import Patch
-from matplotlib.ticker import FuncFormatter
-
-from analysis.plot_style import BAND, FILLS, INK, plot_style
 from analysis.report.content import Cell, Plot, Value
+from analysis.report.templates import TEMPLATES
 from analysis.report.words import Words
-from analysis.user_table import printable
 
+# Rows are like a table's: the name of a block, a label, then values.
 Rows = Sequence[Sequence[Cell]]
 
+# Each line of a trend has its own marker and dash, and there are this many.
+MOST_LINES: Final = 4
 # More rows would not fit a page. The table beside the plot has them all.
 _MOST_ROWS = 32
-_WIDE_ENOUGH_FOR_A_LABEL = 5
+_MOST_STEPS = 4
+_MOST_ROUNDS_NAMED = 4
+_LETTERS_ON_A_PHONE = 40
 
 
-@plot_style()
-def dots(title: str, axis: str, rows: Rows, words: Words, *, as_bars: bool = False) -> Plot:
+class Axis(NamedTuple):
+    low: float
+    high: float
+    ticks: Mapping[float, str]
+
+    def share(self, value: float) -> float:
+        return (value - self.low) / (self.high - self.low)
+
+    def percent(self, value: float) -> str:
+        return f"{100 * self.share(value):.1f}%"
+
+
+def dots(title: str, unit: str, rows: Rows, words: Words, *, as_bars: bool = False) -> Plot:
     """Each estimate with its interval."""
-    figure, axes, placed = _frame(rows, axis, words)
-    for place, values in placed:
-        if value := values[0]:
-            if as_bars:
-                axes.barh(place, value.estimate, height=0.7, color=FILLS[1])
-            else:
-                axes.plot(value.estimate, place, "o", color=INK, mfc="white" if value.is_small else INK, zorder=3)
-            if value.ci:
-                axes.plot(value.ci, (place, place), color="black", linewidth=1)
-            label = words.number(value.estimate, value.decimals)
-            axes.text(1.01, place, label, transform=axes.get_yaxis_transform(), va="center")
-    axes.grid(axis="x", color=BAND)
-    return _plot(figure, title, rows, words)
+    axis = _axis([row[2] for row in rows[:_MOST_ROWS]], words, [0] * as_bars)
+    return _rows_plot(title, rows, words, unit=unit, axis=axis, as_bars=as_bars, names=())
 
 
-@plot_style()
 def stacks(title: str, names: Sequence[str], rows: Rows, words: Words) -> Plot:
     """Stacked bars of shares that add up to 100, from the lightest fill to the darkest."""
-    figure, axes, placed = _frame(rows, words("plot.percent"), words)
-    for place, values in placed:
-        left = 0.0
-        for fill, value in zip(FILLS, values, strict=False):
-            if value and value.estimate:
-                axes.barh(place, value.estimate, 0.8, left, color=fill, edgecolor="white", linewidth=0.8)
-                if value.estimate >= _WIDE_ENOUGH_FOR_A_LABEL:
-                    ink, middle = "black" if fill in FILLS[:2] else "white", left + value.estimate / 2
-                    axes.text(middle, place, words.number(value.estimate), color=ink, ha="center", va="center", size=8)
-                left += value.estimate
-    axes.set_xlim(0, 100)
-    keys = [Patch(facecolor=fill, edgecolor="0.4", label=name) for fill, name in zip(FILLS, names, strict=False)]
-    figure.legend(handles=keys, loc="outside upper right", ncols=len(keys))
-    return _plot(figure, title, rows, words)
+    return _rows_plot(title, rows, words, unit=words("plot.percent"), axis=_axis((), words, [0, 100]), names=names)
 
 
-def _frame(rows: Rows, axis: str, words: Words) -> tuple[Figure, Axes, list[tuple[int, list[Value | None]]]]:
-    labels: list[str] = []
-    placed, headings, last_block = [], [], ""
-    for block, name, *cells in rows[:_MOST_ROWS]:
-        if block != last_block:
-            last_block = str(block)
-            headings.append(len(labels))
-            labels.append(_short(last_block))
-        values = [cell if isinstance(cell, Value) else None for cell in cells]
-        placed.append((len(labels), values))
-        labels.append(_short(str(name)) + " †" * any(value.is_small for value in values if value))
-    figure = Figure(figsize=(7.2, 0.9 + 0.185 * len(labels)))
-    axes = figure.add_subplot()
-    ticks = axes.set_yticks(range(len(labels)), labels)
-    for place in headings:
-        ticks[place].label1.set_fontweight("bold")
-    axes.set(ylim=(len(labels) - 0.4, -0.6), xlabel=axis, axisbelow=True)
-    axes.tick_params(axis="y", length=0)
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: words.number(x, len(f"{x:g}".partition(".")[2][:3]))))
-    return figure, axes, placed
+def trend(title: str, rounds: Sequence[str], lines: Mapping[str, Sequence[Value | None]], words: Words) -> Plot:
+    """Each line's estimates over the rounds, as one SVG element that needs no style sheet."""
+    every = math.ceil(len(rounds) / _MOST_ROUNDS_NAMED)
+    named = range((len(rounds) - 1) % every, len(rounds), every)
+    markup = TEMPLATES.get_template("trend.svg.jinja").render(
+        title=title,
+        rounds={place: _short(rounds[place], _LETTERS_ON_A_PHONE // len(named)) for place in named},
+        count=len(rounds),
+        lines=[(_short(name, _LETTERS_ON_A_PHONE), values) for name, values in lines.items()],
+        axis=_axis([value for values in lines.values() for value in values], words),
+        words=words,
+    )
+    return Plot(title, markup)
 
 
-def _short(text: str) -> str:
-    label = printable(text)
-    return textwrap.shorten(label, 48, placeholder="…").removeprefix("…") or f"{label[:47]}…"
+def _rows_plot(title: str, rows: Rows, words: Words, **look: object) -> Plot:
+    markup = TEMPLATES.get_template("rows.html.jinja").render(rows=rows[:_MOST_ROWS], words=words, **look)
+    return Plot(words("plot.first_rows", title=title, count=_MOST_ROWS) if rows[_MOST_ROWS:] else title, markup)
 
 
-def _plot(figure: Figure, title: str, rows: Rows, words: Words) -> Plot:
-    svg = io.BytesIO()
-    with warnings.catch_warnings():
-        # The browser draws the text, with fonts that have more scripts than ours.
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        figure.savefig(svg, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
-    return Plot(words("plot.first_rows", title=title, count=_MOST_ROWS) if rows[_MOST_ROWS:] else title, svg.getvalue())
+def _axis(cells: Sequence[Cell], words: Words, also: Sequence[float] = ()) -> Axis:
+    """An axis between round numbers that holds every estimate and interval."""
+    ends = [*also, *(end for cell in cells if isinstance(cell, Value) for end in (cell.estimate, *(cell.ci or ())))]
+    low, high = min(ends, default=0), max(ends, default=0)
+    least = (high - low if high - low > 1e-6 else 1) / _MOST_STEPS
+    power = math.floor(math.log10(least))
+    step = next(size * 10.0**power for size in (1, 2, 2.5, 5, 10) if size * 10.0**power >= least)
+    first = math.floor(low / step)
+    ticks = [step * number for number in range(first, max(math.ceil(high / step), first + 1) + 1)]
+    decimals = len(f"{step:f}".rstrip("0").partition(".")[2])
+    return Axis(ticks[0], ticks[-1], {tick: words.number(tick, decimals) for tick in ticks})
+
+
+def _short(text: str, most: int) -> str:
+    return textwrap.shorten(text, most, placeholder="…").removeprefix("…") or text[: most - 1] + "…" * bool(text)

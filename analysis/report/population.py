@@ -1,7 +1,7 @@
 """Estimates from the interviews that have one kind of measure, overall and in each subgroup."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import compress
 from typing import Final, NamedTuple
@@ -97,39 +97,25 @@ class Population:
         return found
 
     def may_show(self, measure: Measure, groups: Sequence[Bools], whole: Bools) -> list[bool]:
-        """Which subgroups may be shown: none of a few people, nor the next smallest if it would give those few away."""
-        counts = [self.count_people(measure, whole & rows) for rows in groups]
-        shown = [count >= FEWEST_SHOWN for count in counts]
-        if any(shown) and any(0 < count < FEWEST_SHOWN for count in counts):
-            rest = whole & ~np.any(list(compress(groups, shown)), axis=0)
-            if self.count_people(measure, rest) < FEWEST_SHOWN:
-                shown[counts.index(min(compress(counts, shown)))] = False
-        return shown
-
-    def findings(self, key: str, measures: Mapping[str, Measure], **texts: str) -> Iterator[str]:
-        """A sentence for each round, with the estimate of each measure in the blank of that name."""
-        for name, rows in self.rounds.items():
-            values = {blank: self.estimate(measure, rows) for blank, measure in measures.items()}
-            if all(values.values()):
-                yield self.in_round(name, self.words(key, **values, **texts))
+        return groups_shown(self.data, groups, whole & self.rows & ~np.isnan(measure.values))
 
     def in_round(self, name: str, text: str) -> str:
         return self.words("heading.in_round", round=name, text=text) if name else text
 
     def estimate(self, measure: Measure, within: Bools | None = None) -> Value | None:
         # A trial with a few people still gets its figures, unless the report says at which sites they are.
-        is_trial = not self.data.choices.by and self.count_people(measure) < FEWEST_SHOWN
+        choices = self.data.choices
+        is_trial = not (choices.by or choices.where) and self.count_people(measure) < FEWEST_SHOWN
         if self.count_people(measure, within) < FEWEST_SHOWN and not is_trial:
             return None
         found = (estimates.share if measure.is_share else estimates.mean)(self.design, measure.values, within)
         return _value(measure, found.mean, found.ci, measure.scale, self._is_small(measure, within, found.df))
 
-    def difference(self, measure: Measure, group: Bools, baseline: Bools) -> Value | None:
-        found = estimates.difference(self.design, measure.values, group, baseline)
-        is_small = (
-            found.df < FEWEST_DEGREES
-            or min(self.count_people(measure, rows) for rows in (group, baseline)) < FEWEST_PEOPLE
-        )
+    def contrast(self, measure: Measure, added: Sequence[Bools], subtracted: Sequence[Bools]) -> Value | None:
+        """The means of some groups, minus those of others."""
+        found = estimates.contrast(self.design, measure.values, added, subtracted)
+        fewest = min(self.count_people(measure, rows) for rows in (*added, *subtracted))
+        is_small = found.df < FEWEST_DEGREES or fewest < FEWEST_PEOPLE
         return _value(measure, found.estimate, found.ci, measure.scale_of_differences, is_small)
 
     def count_people(self, measure: Measure, within: Bools | None = None) -> int:
@@ -155,6 +141,17 @@ class Population:
             for groups in self.groups.values()
             for name, whole in self.rounds.items()
         ]
+
+
+def groups_shown(data: Interviews, groups: Sequence[Bools], whole: Bools) -> list[bool]:
+    """Which subgroups may be shown: none of a few people, nor the next smallest if it would give those few away."""
+    counts = [data.count_people(whole & rows) for rows in groups]
+    shown = [count >= FEWEST_SHOWN for count in counts]
+    if any(shown) and any(0 < count < FEWEST_SHOWN for count in counts):
+        rest = whole & ~np.any(list(compress(groups, shown)), axis=0)
+        if data.count_people(rest) < FEWEST_SHOWN:
+            shown[counts.index(min(compress(counts, shown)))] = False
+    return shown
 
 
 def _value(measure: Measure, estimate: float | None, ci: Bounds | None, scale: Bounds, is_small: bool) -> Value | None:

@@ -1,16 +1,11 @@
 """A report as an HTML page, and as an Excel workbook."""
 
-from base64 import b64encode
 from collections.abc import Iterator, Sequence
-from importlib.resources import files
-from itertools import groupby
-from operator import itemgetter
 from pathlib import Path
 
-from jinja2 import Environment, StrictUndefined
-
-from analysis.report.content import Cell, Ratio, Report, Table, Value
+from analysis.report.content import Cell, Lead, Ratio, Report, Table, Value
 from analysis.report.population import FEWEST_DEGREES, FEWEST_PEOPLE
+from analysis.report.templates import TEMPLATES
 from analysis.report.words import Words
 from spreadsheets.columns import Rows, Variable
 from spreadsheets.workbook_writer import write_workbook
@@ -20,28 +15,21 @@ _SUFFIXES: dict[type, tuple[str, ...]] = {Value: ("low", "high", "small"), Ratio
 
 def render_page(report: Report, words: Words) -> str:
     """One HTML file, which loads nothing and runs nothing."""
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    environment.filters |= {
-        "kind": lambda part: type(part).__name__,
-        "base64": lambda content: b64encode(content).decode(),
-        "blocks": lambda table: [(name, list(rows)) for name, rows in groupby(table.rows, itemgetter(0))],
-        "has_small": _has_small,
-    }
-    template = environment.from_string((files("analysis.report") / "page.html.jinja").read_text(encoding="utf-8"))
     small = words("page.small", people=FEWEST_PEOPLE, degrees=FEWEST_DEGREES)
-    return template.render(report=report, words=words, small=small)
-
-
-def _has_small(table: Table) -> bool:
-    return any(isinstance(cell, Value) and cell.is_small for row in table.rows for cell in row)
+    return TEMPLATES.get_template("page.html.jinja").render(report=report, words=words, small=small)
 
 
 def save_workbook(path: Path, report: Report, words: Words) -> None:
     """Writes a sheet a table, after one of contents and text. Each end of an interval gets a cell of its own."""
     contents = [
-        (report.title, report.subtitle),
+        (report.title, f"{report.subtitle} {report.scope}".strip()),
         *((table.sheet, table.title, table.note) for table in report.tables),
-        *((section.title, part) for section in report.sections for part in section.parts if isinstance(part, str)),
+        *(
+            (section.title, part.text if isinstance(part, Lead) else part)
+            for section in report.sections
+            for part in section.parts
+            if isinstance(part, str | Lead)
+        ),
     ]
     first = (words("sheet.contents"), [Variable(words(f"excel.{name}"), "") for name in ("part", "text")], contents)
     write_workbook(path, [first, *(_sheet(table, words) for table in report.tables)])

@@ -35,7 +35,7 @@ KNOWN: Final = (*MEASURES, "id", "respondent_id", "round", "status", "arm", "mod
 # With KNOWN, these are all the columns that a report reads by default, and so all that the study passes to it.
 DESCRIBING: Final = (
     *("instrument", "channel", "language", "country", "recalled_day", "age", "sex"),
-    *("gdqs_low", "gdqs_high", "flagged", "revised_at", "unplaced_foods", "indicators_from"),
+    *("gdqs_low", "gdqs_high", "flagged", "revised_at", "unplaced_foods", "indicators_from", "consent", "screened_out"),
     *("catalogue_version", "wording_version", "consent_version", "calcium_table_version"),
 )
 CONTACT_COLUMNS: Final = (
@@ -50,7 +50,7 @@ _EXPORT_TABLES = ("contacts", "foods", "calcium", "mesa", "codebook")
 
 
 class Parts:
-    """The foods or calcium items of each row of the interviews, by group and name. Millions must fit in memory."""
+    """What each interview has several of, such as foods, by group and name. Millions must fit in memory."""
 
     def __init__(self) -> None:
         self._rows: defaultdict[tuple[str, str], array[int]] = defaultdict(lambda: array("i"))
@@ -86,15 +86,35 @@ class PlannedRound(NamedTuple):
     instrument: str
 
 
+class Question(NamedTuple):
+    """One of the study's own questions, with its texts by language.
+
+    Its answers are the parts of its `group`. Each has "asked", and then "skipped", "text", "number" with its amount,
+    "=" and the id of each choice, or "other" if the answer does not fit the question as it stands.
+    """
+
+    id: str
+    kind: str
+    text: Mapping[str, str]
+    choices: Mapping[str, Mapping[str, str]]
+    is_conditional: bool
+    is_before: bool
+
+    @property
+    def group(self) -> str:
+        return f"question.{self.id}"
+
+
 @dataclass(frozen=True)
 class Setting:
-    """What the tables do not say about a study. `amount_methods` counts the amounts found in each way."""
+    """What the tables do not say about a study."""
 
     name: str | None = None
     file: str | None = None
     rounds: Sequence[PlannedRound] = ()
     reminders: int | None = None
-    amount_methods: Mapping[str, int] = field(default_factory=dict)
+    instrument: str | None = None
+    questions: Sequence[Question] = ()
     # The keys of the columns in which 1 is yes and 0 is no.
     yes_no: frozenset[str] = frozenset()
     # Sections that an instrument asks for: by title, the label of each column whose mean is estimated.

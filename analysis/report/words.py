@@ -38,11 +38,11 @@ class Words:
             return str(self._locale.territories.get(code, code))
         return self.name(column if column in ("mode", "channel", "language", "instrument") else "answer", code)
 
-    def number(self, value: float, decimals: int = 0) -> str:
+    def number(self, value: float, decimals: int = 0, *, signed: bool = False) -> str:
         pattern = "#,##0" + f".{'0' * decimals}" * (decimals > 0)
         # Halves go up, as in the workbook: Python alone would show 22.25 as 22.2.
         rounded = round(value * (1 + 1e-12), decimals) + 0
-        return format_decimal(rounded, pattern, locale=self._locale).replace("-", "−")
+        return "+" * (signed and rounded > 0) + format_decimal(rounded, pattern, locale=self._locale).replace("-", "−")
 
     def interval(self, value: Value) -> str:
         if value.ci is None:

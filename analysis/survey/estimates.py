@@ -1,6 +1,7 @@
 """Taylor-linearised means, shares and differences. A value of NaN leaves its row out."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -64,16 +65,22 @@ def share(design: Design, indicator: Floats, within: Bools | None = None) -> Est
 
 def difference(design: Design, values: Floats, group: Bools, baseline: Bools) -> Difference:
     """The group's mean minus the baseline's, allowing for the clusters that they share."""
-    group_rows, baseline_rows = _used(design, values, group), _used(design, values, baseline)
-    if not (group_rows.size and baseline_rows.size):
+    return contrast(design, values, [group], [baseline])
+
+
+def contrast(design: Design, values: Floats, added: Sequence[Bools], subtracted: Sequence[Bools]) -> Difference:
+    """The means of some groups, minus those of others. Two of each give a difference in differences."""
+    groups = [_used(design, values, group) for group in (*added, *subtracted)]
+    if not all(group.size for group in groups):
         return Difference()
-    group_mean, group_influence = _linearised(design, values, group_rows)
-    baseline_mean, baseline_influence = _linearised(design, values, baseline_rows)
-    rows = np.concatenate((group_rows, baseline_rows))
-    se = math.sqrt(design.variance(rows, np.concatenate((group_influence, -baseline_influence))))
-    estimate, df = group_mean - baseline_mean, max(0, design.degrees_of_freedom(rows) - 1)
-    # A group in one cluster shows no variance, so an interval would hold only the other group's.
-    if not (design.degrees_of_freedom(group_rows) and design.degrees_of_freedom(baseline_rows)):
+    signs = [1] * len(added) + [-1] * len(subtracted)
+    terms = [(sign, *_linearised(design, values, group)) for sign, group in zip(signs, groups, strict=True)]
+    rows = np.concatenate(groups)
+    se = math.sqrt(design.variance(rows, np.concatenate([sign * influence for sign, _, influence in terms])))
+    estimate = sum(sign * centre for sign, centre, _ in terms)
+    df = max(0, design.degrees_of_freedom(rows) - len(groups) + 1)
+    # A group in one cluster shows no variance, so an interval would hold only that of the others.
+    if not all(map(design.degrees_of_freedom, groups)):
         return Difference(estimate, se, df)
     return Difference(estimate, se, df, t_interval(estimate, se, df), p_value(estimate, se, df))
 

@@ -27,6 +27,12 @@ def report(
         list[str] | None, Option(metavar="COLUMN", help="Subgroups besides round, arm and mode. Repeatable.")
     ] = None,
     rounds: Annotated[list[str] | None, Option("--round", metavar="NAME", help="Only this round. Repeatable.")] = None,
+    where: Annotated[
+        list[str] | None, Option(metavar="COLUMN=VALUE", help="Only these people, such as country=KE. Repeatable.")
+    ] = None,
+    comparison_arm: Annotated[
+        str | None, Option(metavar="ARM", help="Default: one named control or comparison, or else the first.")
+    ] = None,
     exclude_flagged: Annotated[bool, Option("--exclude-flagged", help="Leave out flagged interviews.")] = False,
     stratum: Annotated[str | None, Option(metavar="COLUMN", help="Default: stratum, if there is one.")] = None,
     cluster: Annotated[str | None, Option(metavar="COLUMN", help="Default: cluster, or else each person.")] = None,
@@ -57,7 +63,19 @@ def report(
     excel = excel or output.with_suffix(".xlsx")
     for path in (output, excel):
         check_output(path, file, scale, parameters, force=force)
-    choices = Choices(by or (), stratum, cluster, weight, person, round_column, rounds or (), lonely, exclude_flagged)
+    choices = Choices(
+        by or (),
+        stratum,
+        cluster,
+        weight,
+        person,
+        round_column,
+        rounds or (),
+        lonely,
+        exclude_flagged,
+        [*map(_filter, where or ())],
+        comparison_arm,
+    )
     with TerminalProgress() as progress:
         scoring = None
         if scale or parameters or cutoffs:
@@ -75,3 +93,10 @@ def report(
             scoring=scoring,
             progress=progress,
         )
+
+
+def _filter(typed: str) -> tuple[str, str]:
+    column, _, value = (part.strip() for part in typed.partition("="))
+    if not (column and value):
+        raise UserError(f"--where takes a column and its value, such as country=KE, and not {typed!r}")
+    return column, value

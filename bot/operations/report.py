@@ -1,11 +1,16 @@
 """The study's findings as one HTML page, and its tables as Excel. It needs the analysis extra."""
 
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
+
+from sqlalchemy import Engine
 
 from analysis.report.building import build_report
 from analysis.report.children import Scoring
+from analysis.report.effect import Effect
+from analysis.report.headline import Headline, headline_of
 from analysis.report.interviews import Choices, Interviews
+from analysis.report.outcome import main_outcome
 from analysis.report.rendering import render_page, save_workbook
 from analysis.report.sources import read_sources
 from analysis.report.words import Words
@@ -14,8 +19,9 @@ from bot.config.settings import Settings
 from bot.config.wordings import builtin_wordings
 from bot.operations.files import announced, blaming
 from bot.operations.progress import SILENT, Progress
-from bot.operations.study_data import study_sources
+from bot.operations.study_data import outcome_sources, study_sources
 from scoring.calcium.items import ITEMS
+from study.protocol import Study
 
 
 def write_report(
@@ -33,9 +39,8 @@ def write_report(
 ) -> None:
     """From `file`, or else from the study's own data."""
     words = _words(settings, language)
-    columns = (*choices.by, choices.stratum, choices.cluster, choices.weight, choices.person, choices.round)
     with blaming(file):
-        sources = read_sources(file, sheet) if file else study_sources(settings, progress, columns, choices.only_rounds)
+        sources = read_sources(file, sheet) if file else study_sources(settings, progress, choices.columns)
         progress.begin("Estimating")
         report = build_report(Interviews(sources, choices), words, datetime.now().astimezone().date(), title, scoring)
         html = render_page(report, words)
@@ -44,6 +49,14 @@ def write_report(
         page.write_text(html, encoding="utf-8")
     with announced(workbook, progress):
         save_workbook(workbook, report, words)
+
+
+def study_headline(database: Engine, study: Study | None, language: str, today: date) -> Headline | None:
+    """The answer and plot of the report's first page, or None until there is a score. Raises UserError."""
+    with blaming(None):
+        data = Interviews(outcome_sources(database, study), Choices())
+        outcome = main_outcome(data, Words(language, {}), None)
+        return headline_of(outcome, Effect(outcome.population, outcome.measure), today) if outcome else None
 
 
 def _words(settings: Settings, language: str) -> Words:

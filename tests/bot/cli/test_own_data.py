@@ -57,7 +57,7 @@ def test_the_report_agrees_with_estimate_and_with_its_own_export():
     assert "<h1>Lakeside" in written.text
     assert "Round baseline was set for 2 February 2026 to 22 February 2026" in written.text
     assert "derived from an open recall" in written.text
-    assert "://" not in written.html
+    assert "://" not in written.html.replace("http://www.w3.org/2000/svg", "")
 
     dietchat("export", "--all", "--output", "tables")
     from_files = Written("tables")
@@ -73,7 +73,7 @@ def test_the_methods_describe_only_the_rounds_reported():
     Path("study.toml").write_text(STUDY)
     text, rows = Written("--round", "midline").text, exported("--round", "midline")
     assert "This report covers only: midline." in text
-    assert "baseline" not in text
+    assert "baseline" not in text.partition("<body>")[2]
 
     def counted(sentence):
         return sum(map(int, re.findall(r"\((\d+)\)", re.search(f"{sentence}[^.]*", text)[0])))

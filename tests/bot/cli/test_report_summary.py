@@ -14,7 +14,7 @@ from testkit.reports import Written, report_on
 EVERYONE = ("", "Everyone")
 
 
-def test_all_that_is_left_out_is_counted_in_the_summary_and_on_the_terminal():
+def test_all_that_is_left_out_is_counted_in_the_notes_and_on_the_terminal():
     table = """id,stratum,cluster,weight,arm,flagged,gdqs
 a,n,1,1,x,0,10
 a,n,2,1,y,0,12
@@ -25,7 +25,7 @@ e,n,1,1,x,0,
 f,south,1,1,y,0,20
 """
     written = report_on(table, "--exclude-flagged")
-    summary = written.text.split("<h2")[1]
+    notes = written.text.split("<h2 id")[1]
     for sentence in (
         "weight 0, left out: 1.",
         "on request: 1.",
@@ -34,8 +34,9 @@ f,south,1,1,y,0,20
         "a different person in each: 1.",
         "which is cautious: south.",
     ):
-        assert sentence in summary
+        assert sentence in notes
         assert sentence in written.stderr
+    assert "could not be used, for reasons given in the details: 3." in written.first_page
     assert written.rows("GDQS")[EVERYONE][:3] == [4, 4, 14]
 
 
@@ -45,7 +46,7 @@ def test_a_survey_tool_s_statuses_are_read_or_warned_of():
     assert "not marked finished, left out: 1 of 3, from row 4" in written.stderr
     written = report_on("status,gdqs\nok,10\nbroken off,20\n")
     assert "every row counts" in written.stderr
-    assert "No weights were given" in written.text.split("<h2")[1]
+    assert "No weights were given" in written.text.split("<h2 id")[1]
 
 
 def test_the_output_of_score_is_reported():

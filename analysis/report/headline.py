@@ -1,0 +1,118 @@
+"""A study's answer in plain words, with one plot of its arms over its rounds."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+
+import numpy as np
+
+from analysis.report import plots
+from analysis.report.content import Plot, Value
+from analysis.report.effect import Effect
+from analysis.report.outcome import Outcome
+from analysis.report.population import Domain
+
+
+@dataclass(frozen=True)
+class Headline:
+    """`answer` is the verdict with its estimate, `figures` what it rests on, and `limits` what it does not show."""
+
+    answer: str
+    figures: str
+    limits: str
+    plot: Plot | None
+
+
+def headline_of(outcome: Outcome, effect: Effect, today: date) -> Headline:
+    population, words = outcome.population, outcome.population.words
+    if effect.arms:
+        found = [_between(outcome, effect, arm) for arm in effect.arms[1 : plots.MOST_LINES]]
+    else:
+        found = [_one_arm(outcome, effect)]
+    known = [each for each in found if each]
+    if not known:
+        return Headline(words("headline.too_few"), "", "", _plot(effect))
+    answers, figures, values = zip(*known, strict=True)
+    verdicts = set() if effect.kind == "mean" else set(map(_verdict, values))
+    is_open = any(each.id == effect.end and each.closes >= today for each in population.data.sources.setting.rounds)
+    basis = "paired" if effect.is_paired else "unpaired" if effect.has_rounds else "round" if effect.end else "one"
+    people = effect.count_people(np.any([arm.rows for arm in effect.arms] or [population.rows], axis=0))
+    limits = (
+        words("headline.open", end=effect.end) * is_open,
+        words("headline.unclear") * ("unclear" in verdicts),
+        words("headline.clear") * (None in verdicts),
+        words("headline.small") * any(value.is_small for value in values),
+        words(f"headline.limit_{effect.kind}"),
+        words("headline.more_arms") * (len(known) < len(effect.arms) - 1),
+    )
+    figures += (words(f"headline.{basis}", people=people, end=effect.end), outcome.meaning)
+    return Headline(" ".join(answers), " ".join(filter(None, figures)), " ".join(filter(None, limits)), _plot(effect))
+
+
+def _one_arm(outcome: Outcome, effect: Effect) -> tuple[str, str, Value] | None:
+    """The verdict, the figures, and the change or mean that they rest on."""
+    words, rounds = outcome.population.words, {"start": effect.start, "end": effect.end}
+    if not (value := effect.level(outcome.population.rows)):
+        return None
+    if not effect.has_rounds:
+        return words("headline.mean", subject=outcome.subject, value=_with_interval(outcome, value)), "", value
+    way = _verdict(value) or ("rose" if value.estimate > 0 else "fell")
+    answer = words(f"headline.change_{way}", subject=outcome.subject, **rounds)
+    return f"{answer} {words('headline.size_change', value=_signed(outcome, value))}", "", value
+
+
+def _between(outcome: Outcome, effect: Effect, arm: Domain) -> tuple[str, str, Value] | None:
+    """The verdict on one arm, its figures, and its difference from the first arm."""
+    words, base = outcome.population.words, effect.arms[0]
+    gap, own, other = effect.gap(arm, outcome.population.rows), effect.level(arm.rows), effect.level(base.rows)
+    if not (gap and own and other):
+        return None
+    names, (higher, lower) = {"arm": arm.name, "base": base.name}, (arm, base) if gap.estimate > 0 else (base, arm)
+    way = "higher" if not effect.has_rounds else "rose" if max(own.estimate, other.estimate) > 0 else "fell"
+    answer = words(
+        f"headline.arms_{_verdict(gap) or way}", subject=outcome.subject, higher=higher.name, lower=lower.name, **names
+    )
+    levels = {
+        blank: words.number(value.estimate, value.decimals, signed=effect.has_rounds)
+        for blank, value in (("own", own), ("other", other))
+    }
+    size = words(f"headline.size_{effect.kind}", arm=arm.name, value=_signed(outcome, gap))
+    return (
+        f"{answer} {size}",
+        words(f"headline.{effect.kind}", start=effect.start, end=effect.end, **levels, **names),
+        gap,
+    )
+
+
+def _verdict(value: Value) -> str | None:
+    """Why a difference shows nothing for certain, or None if it does."""
+    if value.is_small or not value.ci:
+        return "unreliable"
+    return "unclear" if value.ci[0] <= 0 <= value.ci[1] else None
+
+
+def _signed(outcome: Outcome, value: Value) -> str:
+    # An end that rounds to 0 would hide on which side of 0 it lies.
+    if any(round(end, value.decimals) == 0 for end in value.ci or ()):
+        value = replace(value, decimals=value.decimals + 1)
+    return _with_interval(outcome, value, signed=True)
+
+
+def _with_interval(outcome: Outcome, value: Value, *, signed: bool = False) -> str:
+    words = outcome.population.words
+    number = words.number(value.estimate, value.decimals, signed=signed) + "†" * value.is_small
+    interval = words("headline.interval", range=words.interval(value)) if value.ci else words.interval(value)
+    return " ".join(filter(None, (number, outcome.unit, f"({interval})")))
+
+
+def _plot(effect: Effect) -> Plot | None:
+    population, measure, words = effect.population, effect.measure, effect.population.words
+    arms = [arm.rows for arm in effect.arms]
+    lines: dict[str, list[Value | None]] = {arm.name: [] for arm in effect.arms[: plots.MOST_LINES]} or {"": []}
+    for within in effect.rounds.values():
+        shown = population.may_show(measure, arms, within) or [True]
+        for line, rows, is_shown in zip(lines.values(), arms or [within], shown, strict=False):
+            line.append(population.estimate(measure, rows & within) if is_shown else None)
+    if not any(any(line) for line in lines.values()):
+        return None
+    title = words("plot.trend", measure=measure.name)
+    return plots.trend(title, list(effect.rounds), lines, words)
