@@ -31,10 +31,8 @@ async def interview_due(bot: Runtime, arrival: Arrival, person: Respondent) -> S
     ages = study.ages if study else bot.context.options.ages
     if all(is_outside_ages(person, each, ages) for each in instruments or [bot.context.options.instrument]):
         return ages.ending
-    if live.case.is_screened_out:
-        return "ending.ineligible"
-    if bot.config.is_shut:
-        return "reception.nothing_due"
+    if live.case.is_screened_out or bot.config.is_shut:
+        return "ending.ineligible" if live.case.is_screened_out else "reception.nothing_due"
     if not instruments:
         enrolment = Enrolment(respondent_id=person.id, age=person.age)
         return await bot.cases.new_interview(arrival, live.case, enrolment, bot.context.options.instrument)
