@@ -51,7 +51,7 @@ interviews = Table(
     Index(
         "interviews_for_counting",
         *("status", "examined", "instrument", "question", "round", "recalled_day"),
-        *("language", "channel", "country", "enumerator_id"),
+        *("language", "channel", "country", "enumerator_id", "respondent_id", "id"),
     ),
     Index("interviews_as_published", "status", "published", "examined", "respondent_id", "round", "recalled_day"),
     Index("interviews_by_start", "started_at", "id"),

@@ -20,3 +20,6 @@ def upgrade() -> None:
         sa.Column("subject", sa.Text(), nullable=False),
     )
     op.create_index("audit_by_time", "audit", ["at", "id"])
+    counted = "status examined instrument question round recalled_day language channel country enumerator_id"
+    op.drop_index("interviews_for_counting", "interviews")
+    op.create_index("interviews_for_counting", "interviews", [*counted.split(), "respondent_id", "id"])
