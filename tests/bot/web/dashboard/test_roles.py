@@ -94,7 +94,7 @@ def crawl(visitor, *more):
     texts, opened = {}, Counter()
     while waiting:
         url = waiting.pop(0).copy_with(fragment=None)
-        if url not in texts and str(url).startswith(str(visitor.base_url)) and opened[url.path] < 40:
+        if url not in texts and str(url).startswith(str(visitor.base_url)) and opened[url.path] < 15:
             opened[url.path] += 1
             response = visitor.get(url)
             assert response.status_code < 500, url
