@@ -66,7 +66,11 @@ def set_active(settings: Settings, ids: Sequence[str], active: bool) -> None:
 
 
 def join_links(
-    settings: Settings, people: Sequence[Respondent], telegram_bot: str | None = None, progress: Progress = SILENT
+    settings: Settings,
+    people: Sequence[Respondent],
+    telegram_bot: str | None = None,
+    progress: Progress = SILENT,
+    local_url: str = LOCAL_URL,
 ) -> list[dict[str, object]]:
     """Each person's code, and the links that hold it. Without `telegram_bot`, Telegram is asked for the username."""
     providers, typed = Providers(settings), _USERNAME.fullmatch((telegram_bot or "").strip())
@@ -86,7 +90,7 @@ def join_links(
             "The web links work only on this computer, while dietchat serve runs on its usual port."
             " For links that open on a phone, set DIETCHAT_PUBLIC_URL."
         )
-    ways = settings.public_url or LOCAL_URL, username, number
+    ways = settings.public_url or local_url, username, number
     return [
         {"id": each.id, "channel": each.channel, "site": each.site, **ways_to_join(each.join_code, *ways)}
         for each in people

@@ -45,6 +45,12 @@ def examine() -> Iterator[tuple[str, Finding]]:
         yield from ((name, redacted(finding, secrets)) for finding in _within(seconds, check))
 
 
+def examine_provider(settings: Settings, name: str) -> list[Finding]:
+    """Nothing, if the provider is off."""
+    named = [provider for provider in Providers(settings).all if provider.name == name]
+    return [redacted(each, secrets_in(one.own)) for one in named for each in _within(SERVER_SECONDS, one.check)]
+
+
 def _checks(settings: Settings, providers: Providers) -> Iterator[tuple[str, Check, float]]:
     yield "settings", partial(check_channels, settings, providers.channels), FILE_SECONDS
     yield "study", partial(check_study, settings), FILE_SECONDS

@@ -47,8 +47,12 @@ def page(
     draft: Form | None = None,
     resend: Form | None = None,
     status: int = 200,
+    token: str | None = None,
 ) -> HTMLResponse:
-    """`draft` fills in the form again. With `resend`, the page has just one button, which sends that form again."""
+    """`draft` fills in the form again. With `resend`, the page has just one button, which sends that form again.
+
+    `token` is that of the dashboard's forms, for a practice interview.
+    """
     html = _TEMPLATE.render(
         screen=screen,
         say=screen.voice.say,
@@ -57,6 +61,7 @@ def page(
         question_in=_question_in,
         title=title or screen.voice.say("page.title"),
         turn=turn,
+        token=token,
         draft=draft or Form(),
         resend=resend,
         longest_text=LONGEST_TEXT,

@@ -8,9 +8,12 @@ from babel.messages.pofile import read_po
 from sqlalchemy import select
 
 from bot.config.settings import Settings
+from bot.operations.channels import field_docstrings
+from bot.operations.configuration import read_settings
 from bot.operations.logins import set_login
 from bot.operations.roles import Role
 from bot.web.dashboard.rendering import FOLDER
+from bot.web.dashboard.setup.connecting import MODELS
 from dialogues.engine.enrolment import Enrolment
 from dialogues.engine.messages import Channel, Timeout
 from study.results import count_results
@@ -167,8 +170,10 @@ def test_every_channel_has_a_label(site, visitor):
     assert "API, as SMS" in page and not set(page.split()) & set(get_args(Channel))
 
 
-def test_every_text_is_in_french_too():
+def test_every_text_is_in_french_too(site):
+    groups = read_settings(site[1].settings, site[1].database)
     english = {message for _, _, message, *_ in extract_from_dir(FOLDER, [("**.html", "jinja2"), ("**.py", "python")])}
+    english |= {field_docstrings(MODELS[group])[each.name] for group, own in groups.items() for each in own}
     files = [read_po(io.BytesIO(path.read_bytes())) for path in (FOLDER / "fr").glob("*.po")]
     assert {message.id for french in files for message in french if message.id and message.string} == english
     assert [fault for french in files for fault in french.check()] == []

@@ -1,0 +1,1 @@
+"""The pages that set a study up, from describing it to its launch."""

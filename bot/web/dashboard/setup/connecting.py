@@ -1,0 +1,144 @@
+"""The pages of channels: the public address, and each provider's settings, checks and test message."""
+
+import re
+from typing import Any, Final
+
+from fastapi import Request, Response
+
+from bot.config.settings import Settings
+from bot.errors import UserError
+from bot.operations.channels import field_docstrings, send_test
+from bot.operations.checklist import read_checklist
+from bot.operations.configuration import PUBLIC, Setting, SettingsRefused, clear_settings, read_settings, save_settings
+from bot.operations.doctor.examination import examine_provider
+from bot.operations.roles import Need
+from bot.operations.rounds import settle_templates
+from bot.providers.messages import PAID_CHANNELS, Address
+from bot.providers.registry import PROVIDERS
+from bot.store.records import in_thread
+from bot.web.dashboard.access import note, note_nothing
+from bot.web.dashboard.forms import Form
+from bot.web.dashboard.rendering import render, translator, without_commands
+from bot.web.dashboard.routing import Refusal, go_to, new_router
+from bot.web.requests import worker_of
+from study.roster.numbers import normalise
+
+router = new_router(Need.ADMINISTER)
+
+MODELS: Final = {PUBLIC: Settings} | {kind.name: kind.settings_model for kind in PROVIDERS}
+_SPELLED = {"sid": "SID", "sms": "SMS", "api": "API", "url": "URL", "id": "ID", "whatsapp": "WhatsApp"}
+
+
+@router.get("/channels")
+async def channels(request: Request) -> Response:
+    worker = worker_of(request)
+    groups = await in_thread(read_settings, worker.settings, worker.database)
+    on = {provider.name for provider in worker.providers.all}
+    return render(
+        request,
+        "setup/channels",
+        names=[name for name in MODELS if name != PUBLIC and name in {*groups, *on}],
+        on=on,
+        editable=groups,
+        checklist=await read_checklist(worker),
+        public_url=worker.settings.public_url,
+    )
+
+
+@router.get("/channel")
+async def channel(request: Request, name: str, saved: bool = False) -> Response:
+    return await _page(request, name, 200, saved=saved)
+
+
+@router.post("/channel")
+async def change_channel(request: Request, form: Form, name: str) -> Response:
+    worker, own = worker_of(request), await _settings(request, name)
+    try:
+        if "clear" in form:
+            await in_thread(clear_settings, worker.database, name)
+        else:
+            values = {each.name: form[each.name] for each in own if each.name in form}
+            await in_thread(save_settings, worker.settings, worker.database, name, values)
+    except SettingsRefused as refused:
+        errors = {key: _in_labels(text, name) for key, text in refused.faults.items()}
+        return await _page(request, name, 400, form=form, errors=errors, is_refused=True)
+    note(request, name)
+    await worker.reload()
+    return go_to(f"channel?name={name}&saved=1")
+
+
+@router.post("/channel-check")
+async def check_channel(request: Request, name: str) -> Response:
+    note_nothing(request)
+    return await _page(
+        request, name, 200, findings=await in_thread(examine_provider, worker_of(request).settings, name)
+    )
+
+
+@router.post("/channel-test")
+async def send_test_message(request: Request, form: Form, name: str) -> Response:
+    _, worker = translator(request), worker_of(request)
+    by = next((each for each in PAID_CHANNELS if each == form.get("by")), PAID_CHANNELS[0])
+    study = worker.config.study
+    try:
+        address = Address(by, normalise(form.get("number", ""), list(study.countries) if study else None))
+        outcome = await send_test(worker, name, address, _("This is a test message from dietchat."))
+    except UserError as error:
+        problem = _("The provider refused it: %s") % error
+    except ValueError:
+        problem = _("Give a phone number with its country code, such as +254712345678.")
+    else:
+        if outcome == "sent":
+            note(request, name)
+            return await _page(request, name, 200, is_sent=True)
+        problem = {
+            "not_served": _("This provider is not set up for that number's country."),
+            "opted_out": _("This number has asked for no more messages."),
+            "too_many": _("There have been too many tests. Try again in an hour."),
+        }[outcome]
+    return await _page(request, name, 400, form=form, errors={"number": problem})
+
+
+@router.post("/channel-templates")
+async def submit_templates(request: Request, name: str) -> Response:
+    try:
+        templates = await in_thread(settle_templates, worker_of(request).settings, "utility")
+    except UserError as error:
+        return await _page(request, name, 400, errors={"templates": without_commands(str(error))})
+    return await _page(request, name, 200, templates=templates)
+
+
+async def _settings(request: Request, name: str) -> list[Setting]:
+    worker = worker_of(request)
+    if not (own := (await in_thread(read_settings, worker.settings, worker.database)).get(name)):
+        raise Refusal(404, "missing")
+    return own
+
+
+def _label(setting: str, group: str) -> str:
+    """Stays in English, as in the providers' consoles."""
+    label = " ".join(_SPELLED.get(word, word) for word in setting.removeprefix(f"{group}_").split("_"))
+    return label[0].upper() + label[1:]
+
+
+def _in_labels(text: str, group: str) -> str:
+    return re.sub(r"DIETCHAT_(\w+)", lambda found: f"“{_label(found[1].lower(), group)}”", without_commands(text))
+
+
+async def _page(request: Request, name: str, status: int, **values: Any) -> Response:
+    _, worker, own = translator(request), worker_of(request), await _settings(request, name)
+    about, model = await in_thread(field_docstrings, MODELS[name]), MODELS[name].model_fields
+    provider = next((each for each in worker.providers.all if each.name == name), None)
+    rows = [(each, _label(each.name, name), _(about[each.name]).replace("`", ""), model[each.name]) for each in own]
+    return render(
+        request,
+        "setup/channel",
+        status,
+        name=name,
+        rows=rows,
+        senders=provider.own.senders if provider else {},
+        username=await provider.public_name("telegram") if provider and "telegram" in provider.own.senders else None,
+        public_url=worker.settings.public_url,
+        in_labels=lambda text: _in_labels(text, name),
+        **{"saved": False, "is_refused": False, "is_sent": False, "findings": None, "templates": None, **values},
+    )

@@ -1,0 +1,252 @@
+import asyncio
+import io
+import tomllib
+from datetime import date
+from html.parser import HTMLParser
+from pathlib import Path
+
+import openpyxl
+import pytest
+from sqlalchemy import func, select
+
+from bot.config.settings import Settings
+from bot.operations.logins import set_login
+from bot.operations.roles import Role
+from bot.operations.study_editing import edited
+from study.roster.people import read_roster
+from study.tables import audit, interviews
+from testkit.dashboard import PASSWORD, Visitor, serving
+from testkit.twilio import ACCOUNT, AUTH_TOKEN, SMS_FROM
+from testkit.web_link import Page
+
+BASICS = {"name": "Lishe", "organisation": "Afya", "contact": "Grace", "country.0": "KE", "languages": ["en", "sw"]}
+BY_HAND = """# Approved in May.
+version = 1
+Name = "Lishe"  # As registered.
+languages = "English"
+[countries]
+Kenya = "Nairobi"
+[consent]
+English = "We ask."
+[[rounds]]
+id = "a"
+opens = 2026-04-01
+closes = 2026-04-20
+[[rounds]]
+id = "b"
+opens = 2026-06-01
+closes = 2026-06-20
+# Agreed with the chiefs.
+[sending]
+Quiet-From = "7 pm"
+per_minute = 7
+[[questions]]
+id = "place"
+text.en = "Where?"
+choices.home.en = "Home"
+choices.away.en = "Away"
+before_recall = true
+eligible_if = "Home"
+[[questions]]
+id = "meals"
+kind = "number"
+text.en = "How many?"
+only_if = { place = "home", roster.age = { lowest = 20 } }
+"""
+
+
+class Filled(HTMLParser):
+    """What a browser would send of a page's form."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.values, self._open = {}, None
+        self.feed(html.partition("<main>")[2])
+
+    def handle_starttag(self, tag, attrs):
+        attrs = dict(attrs)
+        is_unticked = attrs.get("type") in ("radio", "checkbox") and "checked" not in attrs
+        if tag in ("input", "select", "textarea") and "name" in attrs and not (is_unticked or "disabled" in attrs):
+            self._open = self.values.setdefault(attrs["name"], [])
+            self._open.append(attrs.get("value", "" if tag != "select" else None))
+        elif tag == "option" and (self._open[-1] is None or "selected" in attrs):
+            self._open[-1] = attrs["value"]
+
+    def handle_data(self, data):
+        if self.lasttag == "textarea" and self._open:
+            self._open[-1], self._open = data.removeprefix("\n"), None
+
+
+def send(visitor, page, typed=None, to=None):
+    shown = visitor.get(page) if isinstance(page, str) else page
+    return visitor.post(to or shown.url, data=Filled(shown.text).values | (typed or {}))
+
+
+def upload(visitor, content):
+    return visitor.post("roster", data=visitor.open_form("roster"), files={"file": ("../list.csv", content)})
+
+
+def stored():
+    return tomllib.loads(Path("study.toml").read_text())
+
+
+def recorded(site):
+    with site[1].database.connect() as connection:
+        return list(connection.scalars(select(audit.c.action)))
+
+
+@pytest.fixture
+def admin(visitor):
+    visitor.log_in()
+    return visitor
+
+
+@pytest.fixture
+def described(admin):
+    assert send(admin, "study-part", BASICS).url.path.endswith("/study")
+    return admin
+
+
+@pytest.fixture
+def by_hand(admin):
+    assert send(admin, "study-text", {"text": BY_HAND}).url.path.endswith("/study")
+    return admin
+
+
+def test_a_new_study_is_on_the_web_open_today_and_has_consent_in_each_language(described):
+    study = stored()
+    assert study["consent"]["en"].startswith("Afya asks") and study["consent"]["sw"].startswith("Afya: Utafiti")
+    # It is one in the morning in Nairobi, when "yesterday" has not moved on.
+    assert study["rounds"][0]["opens"] == date(2026, 3, 4)
+    assert (study["sending"], study["countries"]) == ({"channel": "web"}, {"KE": "Africa/Nairobi"})
+    assert "2 of 5 steps are done" in described.read("setup")
+
+
+def test_a_mistake_is_by_its_field_and_keeps_what_was_typed(admin):
+    page = send(admin, "study-part", BASICS | {"instrument": "calcium", "languages": ["hi"], "organisation": " "})
+    assert page.status_code == 400 and 'name="organisation" aria-invalid' in page.text
+    assert "not translated into: Hindi" in page.text and Filled(page.text).values["name"] == ["Lishe"]
+    assert not Path("study.toml").exists()
+    send(admin, "study-part", BASICS)
+    page = send(admin, "study-part?part=sending", {"sending.reminders": "99"})
+    assert 'name="sending.reminders" aria-invalid' in page.text and 'value="99"' in page.text
+    page = send(admin, "study-text", {"text": "version = 1\nname = oops"})
+    assert "Line 2" in page.text and "name = oops" in page.text
+
+
+def test_saving_any_form_unchanged_leaves_the_file_as_it_is(by_hand):
+    placed = ("rounds&at=1", "countries&at=KE", "questions&at=0", "questions&at=1")
+    for part in ("basics", "consent", "ages", "sending", "incentive", "prices", "results", *placed):
+        assert send(by_hand, f"study-part?part={part}").url.path.endswith("/study"), part
+    assert Path("study.toml").read_text() == BY_HAND
+
+
+def test_forms_keep_comments_spellings_and_other_keys(by_hand):
+    send(by_hand, "study-part", {"name": 'A "new" name'})
+    send(by_hand, "study-part?part=rounds&at=1", {"remove": ""})
+    send(by_hand, "study-part?part=sending", {"sending.quiet_from": "21:00", "day.0": "2026-04-05"})
+    send(by_hand, "study-part?part=incentive", {"incentives.KE.amount": "50", "incentives.KE.budget": "900"})
+    send(by_hand, "study-part?part=countries&at=KE", {"by_country.KE.rounds.a.closes": "2026-04-25"})
+    send(by_hand, "study-part?part=ages", {"min_age": "15", "max_age": "49"})
+    study, text = stored(), Path("study.toml").read_text()
+    assert all(comment in text for comment in ("# Approved in May.", "# As registered.", "# Agreed with the chiefs."))
+    assert (study["Name"], len(study["rounds"]), study["min_age"], study["max_age"]) == ('A "new" name', 1, 15, 49)
+    assert study["sending"] == {"Quiet-From": "21:00", "per_minute": 7, "blackout": [date(2026, 4, 5)]}
+    assert study["incentives"] == {"KE": {"amount": 50, "currency": "KES", "budget": 900, "automatic": True}}
+    assert study["by_country"] == {"KE": {"rounds": {"a": {"closes": date(2026, 4, 25)}}}}
+    send(by_hand, "study-part", {"country.0": "SN"})
+    assert stored()["countries"] == {"SN": "Africa/Dakar"} and not stored().get("incentives")
+
+
+def test_an_added_language_asks_for_its_texts(by_hand):
+    page = send(by_hand, "study-part", {"languages": ["en", "fr"]})
+    wanted = [name for name in Filled(page.text).values if name.endswith(".fr")]
+    assert len(wanted) == 5 and stored()["languages"] == "English"
+    send(by_hand, page, {name: name for name in wanted})
+    assert stored()["questions"][0]["choices"]["away"] == {"en": "Away", "fr": "questions.0.choices.away.fr"}
+
+
+def test_a_screening_question_and_a_conditional_one(described):
+    texts = {"questions.0.text.en": "Crops?", "questions.0.text.sw": "Mazao?", "place": "screen"}
+    choices = {"choice.0.en": "Maize", "choice.0.sw": "Mahindi", "choice.1.en": "Red beans", "choice.1.sw": "Maharagwe"}
+    page = send(described, "study-part?part=questions&at=0&kind=several", texts | choices)
+    send(described, page, {"eligible.among": ["maize", "red_beans"]})
+    texts = {"questions.1.text.en": "Bags?", "questions.1.text.sw": "Magunia?", "questions.1.lowest": "0"}
+    conditions = {"if.q1.among": "maize", "column.0": "roster.age", "column.0.highest": "49"}
+    send(described, "study-part?part=questions&at=1&kind=number", texts | conditions)
+    first, second = stored()["questions"]
+    assert (first["kind"], first["before_recall"], first["eligible_if"]) == ("several", True, ["maize", "red_beans"])
+    assert (second["lowest"], second["only_if"]) == (0, {"q1": ["maize"], "roster.age": {"highest": 49}})
+
+
+def test_a_change_to_a_round_under_way_is_confirmed_and_a_stale_form_is_refused(described):
+    send(described, upload(described, b"id,phone\n1,0712345601\n"), {"import": ""})
+    described.submit("forecast", "launch")
+    stale = described.get("study-part")
+    page = send(described, "study-part?part=rounds&at=0", {"rounds.0.closes": "2026-03-30"})
+    assert "affects a study under way" in page.text and stored()["rounds"][0]["closes"] == date(2026, 3, 17)
+    send(described, page)
+    assert stored()["rounds"][0]["closes"] == date(2026, 3, 30)
+    assert "Someone else has changed" in send(described, stale, {"name": "Other"}).text
+    assert "is paused" in described.submit("setup", "pause").text
+    assert "is running" in described.submit("setup", "resume").text
+
+
+def test_a_roster_is_mapped_previewed_and_imported_on_another_worker(site, described):
+    page = upload(described, b"Woman,Simu ya mama,Village\nw1,0712345601,Ahero\nw2,07123,Ahero\n")
+    assert "which column holds this" in page.text and 'name="import"' not in page.text
+    # A mapping that has not been previewed is not imported.
+    page = send(described, page, {"column": ["id", "phone", "*"], "import": ""})
+    assert "Import the good rows (1)" in page.text and "Row 3" in page.text
+    sheet = openpyxl.load_workbook(io.BytesIO(send(described, page, {"bad_rows": ""}).content)).active
+    assert [cell.value for cell in sheet[2]][1:] == ["w2", "07123", "Ahero"]
+    with serving(Settings()) as (other, _):
+        assert "Added: 1." in send(described, page, {"import": ""}, to=f"{other}roster").text
+    assert "no longer kept" in send(described, page, {"import": ""}).text
+    with site[1].database.connect() as connection:
+        (person,) = read_roster(connection)
+    assert person.phone == "+254712345601" and f"/i/{person.join_code}" in described.get("links-file").text
+    assert {"download_bad_rows", "import_roster", "download_links"} <= set(recorded(site))
+
+
+def test_a_file_that_is_no_table_is_refused_without_its_path(described):
+    page = upload(described, b"")
+    assert page.status_code == 400 and "_list.csv: it is empty" in page.text and "/tmp" not in page.text
+
+
+def test_practice_is_in_the_chosen_language_and_stays_out_of_the_data(site, described):
+    send(described, "practice", {"language": "sw"})
+    shown = Page(described.get("practice-page").text)
+    assert "Afya: Utafiti" in shown.text
+    after = Page(described.post("practice-page", data=shown.hidden | {"button": "1"}).text)
+    assert after.field and Page(described.get("practice-page").text).text == after.text
+    with site[1].database.connect() as connection:
+        assert connection.scalar(select(func.count()).select_from(interviews)) == 0
+
+
+async def test_a_provider_is_saved_checked_and_tested(twilio, monkeypatch):
+    monkeypatch.setenv("DIETCHAT_TWILIO_API_URL", twilio.url)
+    monkeypatch.setenv("DIETCHAT_TWILIO_CATCH_UP", "false")
+
+    def connect():
+        with serving(Settings()) as (url, worker), Visitor(url) as admin:
+            set_login(worker.database, "supervisor", PASSWORD, Role.ADMINISTRATOR)
+            admin.log_in()
+            send(admin, "channel?name=public", {"public_url": "https://bot.example.org"})
+            typed = {"twilio_account_sid": ACCOUNT, "twilio_auth_token": AUTH_TOKEN}
+            refused = send(admin, "channel?name=twilio", typed)
+            assert "also needs “SMS from”" in refused.text and ACCOUNT in refused.text
+            saved = send(admin, refused, typed | {"twilio_sms_from": SMS_FROM})
+            assert "https://bot.example.org/webhooks/twilio" in saved.text and "Locked" in saved.text
+            checked = send(admin, saved, to="channel-check?name=twilio")
+            assert "Fine" in checked.text and AUTH_TOKEN not in refused.text + saved.text + checked.text
+            assert send(admin, saved, {"number": "12"}, to="channel-test?name=twilio").status_code == 400
+            assert "has taken" in send(admin, saved, {"number": "+254712345678"}, to="channel-test?name=twilio").text
+
+    await asyncio.to_thread(connect)
+    assert twilio.inboxes["+254712345678"].qsize() == 1
+
+
+def test_a_table_that_is_added_does_not_take_the_keys_after_it():
+    text = edited('version = 1\n[[rounds]]\nid = "a"\n', {("sending", "reminders"): 1, ("name",): "x"})
+    assert tomllib.loads(text) == {"version": 1, "name": "x", "rounds": [{"id": "a"}], "sending": {"reminders": 1}}
