@@ -34,9 +34,12 @@ def invite(
 
     Example: dietchat enumerator invite E1 --lang fr
     """
+    from bot.config.context import load_context
     from bot.operations.enumerators import invite_enumerator
 
-    id, language, until, links, has_phone = invite_enumerator(load_settings(), id, lang, days, bot, TerminalProgress())
+    settings = load_settings()
+    invited = invite_enumerator(settings, load_context(settings), id, lang, days, bot, TerminalProgress())
+    id, language, until, links, has_phone = invited
     if as_json:
         typer.echo(
             json.dumps({"id": id, "language": language, "invited_until": until.isoformat(timespec="seconds"), **links})

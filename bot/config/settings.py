@@ -206,7 +206,8 @@ class Settings(EnvironmentSettings):
     def section_with(self, model: type[Section], values: Mapping[str, str]) -> Section:
         """Raises pydantic's own error, whose text shows the values."""
         own = values.keys() & model.model_fields.keys()
-        return model(**{name: values[name] for name in own and own - self.locked(model)} | self._given)
+        saved: dict[str, Any] = {name: values[name] for name in own and own - self.locked(model)}
+        return model(**saved | self._given)
 
     @model_validator(mode="after")
     def _webhook_is_signed(self) -> Self:

@@ -17,6 +17,7 @@ from bot.store.base import Clock, Store
 from bot.store.leases import SCHEDULER_LEASE, leased
 from bot.store.records import in_thread
 from bot.store.sqlite_file import rewrite
+from bot.store.tasks import read_tasks
 from study.database import reaching_database
 from study.privacy.erasing import end_erasure, erasing, read_pending
 from study.privacy.marks import Erasure, Erasures, count_marks, read_erasures
@@ -51,7 +52,10 @@ class Eraser:
 
     async def copy_list(self) -> None:
         """Syncs the list of erasures between SQL and the data folder, then to the store and the backups' lists."""
-        if (count := await in_thread(self._count_marks)) != self._marks_copied:
+        count = await in_thread(self._count_marks)
+        # Reading the results of long work deletes those that are old, or were made before an erasure.
+        await in_thread(read_tasks, self._settings.tasks_dir, count)
+        if count != self._marks_copied:
             for erasure in await in_thread(reconcile, self._database, self._settings.erasures_file):
                 await self._note(erasure)
             for fault in await in_thread(update_lists, self._database) if count else ():

@@ -3,12 +3,13 @@
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
-from bot.config.context import known_language, load_context
+from bot.config.context import known_language
 from bot.config.settings import Settings
 from bot.errors import UserError
 from bot.operations.progress import SILENT, Progress
 from bot.operations.roster import join_links
 from bot.operations.storage import transaction
+from dialogues.engine.context import Context
 from study.enumerators import staff
 from study.enumerators.assignments import assigned, gaps, spellings
 from study.roster.codes import new_code
@@ -28,6 +29,7 @@ class Invited(NamedTuple):
 
 def invite_enumerator(
     settings: Settings,
+    context: Context,
     id: str,
     language: str | None = None,
     days: int = 7,
@@ -38,7 +40,7 @@ def invite_enumerator(
     id = " ".join(id.split())
     if not (0 < len(id) <= _LONGEST_ID and id.isprintable()):
         raise UserError(f"An enumerator's id has 1 to {_LONGEST_ID} printable characters, such as E1.")
-    code, until, context = new_code(), datetime.now(UTC) + timedelta(days=days), load_context(settings)
+    code, until = new_code(), datetime.now(UTC) + timedelta(days=days)
     (row,) = join_links(settings, [Respondent(id, code)], telegram_bot, progress)
     with transaction(settings) as connection:
         known, names = staff.find_enumerator(connection, id), spellings(assigned(connection), id)

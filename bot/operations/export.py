@@ -2,6 +2,7 @@
 
 import codecs
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -13,11 +14,13 @@ from bot.operations.files import writing
 from bot.operations.progress import SILENT, Progress
 from bot.operations.storage import up_to_date
 from spreadsheets.header import column_key
+from study.export.figures import open_figures
 from study.export.files import ENCODINGS, SUFFIXES, Format, write_file, write_folder, write_text
 from study.export.programme_columns import held_back
 from study.export.table import Table
 from study.export.tables import known_rounds, open_export, table_names
 from study.results import Filters, count_results
+from study.scope import EVERYONE, Scope, within
 
 _BY_SUFFIX: dict[str, Format] = {suffix: format for format, suffix in SUFFIXES.items()} | {".json": "json"}
 _BY_NAME: dict[str, Format] = {name: format for format, suffix in SUFFIXES.items() for name in (format, suffix[1:])}
@@ -59,27 +62,28 @@ def export_data(
     stream: BinaryIO,
     *,
     with_phones: bool = False,
+    figures_only: bool = False,
+    scope: Scope = EVERYONE,
     progress: Progress = SILENT,
 ) -> None:
     """`stream` takes the output of a target that has no path."""
     study = load_study(settings)
     if filters.since and filters.until and filters.since > filters.until:
         raise UserError(f"--since {filters.since} is after --until {filters.until}.")
-    with up_to_date(settings, progress) as database:
+    if figures_only and target.format == "json":
+        raise UserError("A JSON line holds the whole record, with the words that the respondent typed.")
+    with up_to_date(settings, progress) as whole:
+        database = within(whole, scope)
         known = known_rounds(database, study) if filters.rounds else []
         if unknown := [round for round in filters.rounds if round not in known]:
             advice = f"The rounds are: {', '.join(known)}." if known else "This study has no rounds."
             raise UserError(f"There is no round '{unknown[0]}'. {advice}")
         total, catalogue = count_results(database, filters), load_catalogue(settings)
-        with open_export(
-            database,
-            study,
-            filters,
-            with_phones=with_phones,
-            also=target.columns,
-            catalogue=catalogue,
-            on_interview=progress.advance,
-        ) as data:
+        if figures_only:
+            opening = partial(open_figures, whole, scope=scope)
+        else:
+            opening = partial(open_export, database, with_phones=with_phones, also=target.columns)
+        with opening(study, filters, catalogue=catalogue, on_interview=progress.advance) as data:
             names = [target.table] if target.table else data.usual
             passes = len(set(names) - {"contacts", "codebook"})
             progress.begin("Exporting", total * passes or None)

@@ -27,6 +27,8 @@ from study.payments.states import TO_SETTLE
 from study.tables import payments
 
 AT_THE_COMMAND_LINE = "command line"
+# Staff may have paid a waiting one by other means, or seen an unconfirmed one in the gateway's statement.
+TO_MARK_PAID = (*TO_SETTLE, "waiting", "sent")
 _LIST = ("payment_id", "respondent_id", "phone", "amount", "currency", "paid")
 _PAID = {"yes", "y", "x", "1", "true", "paid", "ok", "done", "oui", "vrai", "paye", "si", "ndiyo"}
 _NOT_PAID = {"no", "n", "0", "false", "unpaid", "not paid", "failed", "non", "faux", "hapana"}
@@ -104,25 +106,25 @@ def _is_paid(table: Table, row: Row, if_blank: bool) -> bool:
     return answer in _PAID
 
 
-def mark_paid(settings: Settings, ids: Sequence[str]) -> dict[str, str]:
+def mark_paid(settings: Settings, ids: Sequence[str], by: str = AT_THE_COMMAND_LINE) -> dict[str, str]:
     """What became of each: "paid", or "already paid". A fault in any id changes nothing."""
     results, now = {}, datetime.now(UTC)
     with up_to_date(settings) as database, database.begin() as connection:
         for payment in _named(connection, ids):
             if payment.state == "promised":
                 raise UserError(f"Payment {payment.id} is for an interview that is not finished. Nothing was changed.")
-            is_new = paying.mark_paid(connection, payment, AT_THE_COMMAND_LINE, settings.payments_file, now)
+            is_new = paying.mark_paid(connection, payment, by, settings.payments_file, now)
             results[payment.id] = "paid" if is_new else "erased" if payment.state == "erased" else "already paid"
     return results
 
 
-def retry(settings: Settings, ids: Sequence[str], all_failed: bool) -> list[str]:
+def retry(settings: Settings, ids: Sequence[str], all_failed: bool, by: str = AT_THE_COMMAND_LINE) -> list[str]:
     """Has these payments made again. A fault in any id changes nothing."""
     with up_to_date(settings) as database, database.begin() as connection:
         failed = read_payments(connection, payments.c.state == "failed") if all_failed else []
         chosen = {each.id: each for each in (*_named(connection, ids), *failed)}
         for payment in chosen.values():
-            if not paying.retry(connection, payment, AT_THE_COMMAND_LINE, datetime.now(UTC)):
+            if not paying.retry(connection, payment, by, datetime.now(UTC)):
                 why = payment.state if payment.respondent_id else "for nobody on the roster"
                 raise UserError(
                     f"Payment {payment.id} is {why}, and only one that is {' or '.join(TO_SETTLE)} can be made again."
@@ -136,7 +138,7 @@ def settle(
 ) -> bool:
     """Takes a person's word on one attempt. False if the payment has moved on since they saw it."""
     found = [each for each in paying.with_ids(connection, [id]) if str(each.attempt) == attempt]
-    if not found or found[0].state not in TO_SETTLE:
+    if not found or found[0].state not in (TO_MARK_PAID if was_paid else TO_SETTLE):
         return False
     if was_paid:
         return paying.mark_paid(connection, found[0], by, settings.payments_file, now)

@@ -35,12 +35,16 @@ def write_report(
     language: str = "en",
     title: str | None = None,
     scoring: Scoring | None = None,
+    figures_only: bool = False,
     progress: Progress = SILENT,
 ) -> None:
     """From `file`, or else from the study's own data."""
     words = _words(settings, language)
     with blaming(file):
-        sources = read_sources(file, sheet) if file else study_sources(settings, progress, choices.columns)
+        if file:
+            sources = read_sources(file, sheet)
+        else:
+            sources = study_sources(settings, progress, choices.columns, figures_only=figures_only)
         progress.begin("Estimating")
         report = build_report(Interviews(sources, choices), words, datetime.now().astimezone().date(), title, scoring)
         html = render_page(report, words)

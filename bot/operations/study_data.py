@@ -36,6 +36,7 @@ from spreadsheets.columns import Column, column, within
 from spreadsheets.header import column_key
 from spreadsheets.sheet import StoredNumber
 from study.database import snapshot
+from study.export.figures import open_figures
 from study.export.interviews import MESA, Interview
 from study.export.programme_columns import DESIGN, roster_columns
 from study.export.table import Table
@@ -72,12 +73,14 @@ def as_sheet(rows: Sequence[Mapping[str, str]]) -> StudySheet:
     return _sheet(names, ([row.get(name, "") for name in names] for row in rows))
 
 
-def study_sources(settings: Settings, progress: Progress, wanted: Iterable[str | None]) -> Sources:
+def study_sources(
+    settings: Settings, progress: Progress, wanted: Iterable[str | None], *, figures_only: bool = False
+) -> Sources:
     """All that a report needs, in one pass over the records."""
     study, parts = load_study(settings), Parts()
     setting = _setting(study)
     keys = [column_key(name) for name in wanted if name]
-    with _opened(settings, progress, study, Filters(unfinished=True), (*keys, *DESCRIBING)) as export:
+    with _opened(settings, progress, study, Filters(unfinished=True), (*keys, *DESCRIBING), figures_only) as export:
         known = _columns(export, "interviews")
         _check_columns(keys, known)
         items = [each for each in export.tables["mesa"].columns if each.name in ITEMS]
@@ -171,14 +174,18 @@ def _means(known: Mapping[str, Column]) -> dict[str, dict[str, str]]:
 
 @contextmanager
 def _opened(
-    settings: Settings, progress: Progress, study: Study | None, filters: Filters, keys: Sequence[str]
+    settings: Settings,
+    progress: Progress,
+    study: Study | None,
+    filters: Filters,
+    keys: Sequence[str],
+    figures_only: bool = False,
 ) -> Iterator[Export]:
     with up_to_date(settings, progress) as database, _collecting_seldom():
         progress.begin("Reading the interviews", count_results(database, filters))
         catalogue = load_catalogue(settings)
-        with open_export(
-            database, study, filters, also=keys, catalogue=catalogue, on_interview=progress.advance
-        ) as export:
+        opening = partial(open_figures) if figures_only else partial(open_export, also=keys)
+        with opening(database, study, filters, catalogue=catalogue, on_interview=progress.advance) as export:
             yield _with_chats(export, number_chats(database))
 
 

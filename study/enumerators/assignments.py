@@ -27,11 +27,15 @@ def people_of(connection: Connection, enumerator_id: str) -> list[str]:
     return list(connection.scalars(select(respondents.c.id).where(is_assigned, respondents.c.active)))
 
 
+def uninvited(connection: Connection) -> dict[str, int]:
+    """The roster's enumerators who were never invited, or were revoked, and how many people each has."""
+    working = {id_key(each.id) for each in read_enumerators(connection) if each.address or each.invited_until}
+    return {name: count for name, count in sorted(assigned(connection).items()) if id_key(name) not in working}
+
+
 def gaps(connection: Connection) -> Iterator[str]:
     """Warnings about people whom nobody will phone."""
-    working = {id_key(each.id) for each in read_enumerators(connection) if each.address or each.invited_until}
-    counts = assigned(connection)
-    if unknown := [f"{name} ({counts[name]:,})" for name in sorted(counts) if id_key(name) not in working]:
+    if unknown := [f"{name} ({count:,})" for name, count in uninvited(connection).items()]:
         yield f"The roster gives people to enumerators who are not invited, or were revoked: {some_of(unknown)}."
     person = respondents.c
     query = select(person.id).where(person.channel == "enumerator", person.enumerator_id.is_(None), person.active)

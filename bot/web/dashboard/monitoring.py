@@ -5,9 +5,11 @@ from typing import Annotated
 
 from fastapi import Depends, Request, Response
 
+from bot.operations.headline import latest_headline
 from bot.operations.roles import Need
 from bot.web.dashboard.access import Viewer
-from bot.web.dashboard.rendering import render
+from bot.web.dashboard.long_work import REFRESH
+from bot.web.dashboard.rendering import language_of, render
 from bot.web.dashboard.routing import Typed, new_router, reading
 from bot.web.requests import worker_of
 from study.inbox.threads import count_threads
@@ -39,6 +41,7 @@ def overview(request: Request, viewer: Viewer, by: str = "", round: Typed = "", 
         counts = progress.count_contacts(connection, by, round) if rounds else progress.count_interviews(connection, by)
         rows = [(name, counts[name]) for name in (rounds if by == "round" else counts) if name in counts]
         finished = progress.count_finished(connection, round)
+        scored = progress.count_finished(connection, "") if round else finished
         days = progress.count_days(connection, round)
         waiting = {"foods": count_queue(connection), "flagged": count_flagged(connection)}
         states = count_states(connection)
@@ -51,7 +54,11 @@ def overview(request: Request, viewer: Viewer, by: str = "", round: Typed = "", 
     choices = {"rounds": rounds, "round": round, "ways": ways, "by": by}
     total = progress.total_of(counts.values())
     shown = {"total": total, "finished": finished, "days": days, "waiting": waiting}
-    return render(request, "overview", page=page_of(rows, page), **shown, **choices)
+    worker = worker_of(request)
+    headline = latest_headline(worker.settings, worker.database, viewer.scope, language_of(request), scored)
+    response = render(request, "overview", page=page_of(rows, page), headline=headline, **shown, **choices)
+    response.headers.update(REFRESH if headline and not headline.at else {})
+    return response
 
 
 @figures.get("/dropout")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request, Response
 
-from bot.operations.payments import settle
+from bot.operations.payments import TO_MARK_PAID, settle
 from bot.operations.roles import Need
 from bot.web.dashboard.access import Viewer, note
 from bot.web.dashboard.forms import Form
@@ -43,7 +43,8 @@ def payments(
         people = find_respondents(connection, (row.respondent_id for row in listed.rows))
         # A budget is a whole country's, so what is left of it cannot be told from a part.
         totals = [each for each in read_totals(connection, incentives) if viewer.scope.covers(each.country)]
-    choices = {"states": STATES, "state": state, "id": id, "to_settle": TO_SETTLE, "people": people}
+    choices = {"states": STATES, "state": state, "id": id, "people": people}
+    choices |= {"to_settle": TO_SETTLE, "to_mark_paid": TO_MARK_PAID}
     return render(request, "payments", page=listed, counts=counts, totals=totals, saved=saved, **choices)
 
 

@@ -1,6 +1,7 @@
 """Fills the templates, in the browser's language."""
 
 import io
+import re
 from collections.abc import Callable
 from datetime import date, datetime
 from functools import cache, partial
@@ -54,6 +55,12 @@ def render(request: Request, template: str, status: int = 200, /, **values: Any)
     return HTMLResponse(page, status)
 
 
+def without_commands(message: str) -> str:
+    """An operation's message, without the sentences that advise a command or a flag."""
+    sentences = re.split(r"(?<=\.)\s+", message)
+    return " ".join(each for each in sentences if not re.search(r"dietchat [a-z]|(^| )--[a-z]", each)) or message
+
+
 def _with_query(request: Request, **changes: object) -> str:
     """This page's query with `changes` applied, back at the list's first page."""
     query = {**request.query_params, "page": None, "saved": None, **changes}
@@ -94,6 +101,8 @@ def _environment(language: str, zone: str) -> Environment:
         "clock": clock,
         "day": day,
         "share": share,
+        "pairs": lambda values, name=str: [(each, name(each)) for each in values],
+        "without_commands": without_commands,
     }
     return environment
 

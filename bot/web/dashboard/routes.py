@@ -5,13 +5,18 @@ from fastapi.responses import FileResponse
 
 from bot.operations.roles import Need
 from bot.web.dashboard import (
+    downloads,
+    enumerators,
+    failed,
     files,
     history,
     inbox,
     interviews,
     login,
     logins,
+    long_work,
     monitoring,
+    payment_lists,
     payments,
     people,
     person,
@@ -41,13 +46,18 @@ async def icon() -> Response:
 
 ROUTERS = (
     _open,
+    *downloads.ROUTERS,
+    *enumerators.ROUTERS,
+    *failed.ROUTERS,
     *files.ROUTERS,
     *history.ROUTERS,
     *inbox.ROUTERS,
     *interviews.ROUTERS,
     *login.ROUTERS,
     *logins.ROUTERS,
+    *long_work.ROUTERS,
     *monitoring.ROUTERS,
+    *payment_lists.ROUTERS,
     *payments.ROUTERS,
     *people.ROUTERS,
     *person.ROUTERS,

@@ -33,3 +33,9 @@ def site(clock):
 def visitor(site):
     with Visitor(site[0]) as visitor:
         yield visitor
+
+
+@pytest.fixture(autouse=True)
+def no_analysis(monkeypatch):
+    """With the extra, each overview would start a process for its headline."""
+    monkeypatch.setattr("bot.operations.headline.has_analysis", lambda: False)

@@ -1,0 +1,134 @@
+"""Runs long work in a process of its own, so that it never holds up a respondent's turn."""
+
+import logging
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+import traceback
+import uuid
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Final
+
+from sqlalchemy import Engine
+
+from bot.config.settings import Settings
+from bot.errors import UserError
+from bot.operations.progress import Progress
+from bot.store.tasks import STATE_FILE, Task, read_tasks, remove_task, write_task
+from study.database import reaching_database
+from study.privacy.marks import count_marks
+
+log = logging.getLogger(__name__)
+
+MOST_AT_ONCE: Final = 2
+REPORT_SECONDS: Final = 0.5
+
+# It is given a private folder for its files, must bear pickling, and returns what JSON can hold.
+Work = Callable[[Settings, Path, Progress], object]
+
+
+class Busy(UserError):
+    pass
+
+
+def list_tasks(settings: Settings, database: Engine) -> list[Task]:
+    return read_tasks(settings.tasks_dir, _count_erasures(database))
+
+
+def start_task(
+    settings: Settings,
+    database: Engine,
+    work: Work,
+    *,
+    queue: str,
+    owner: str,
+    about: Mapping[str, str],
+    most: int = MOST_AT_ONCE,
+) -> Task:
+    """Raises Busy if `most` tasks of that queue are running on this machine."""
+    root = settings.tasks_dir
+    task = Task(id=uuid.uuid4().hex, queue=queue, owner=owner, about=dict(about), erasures=_count_erasures(database))
+    root.mkdir(mode=0o700, parents=True, exist_ok=True)
+    (root / task.id).mkdir(mode=0o700)
+    # It is written before the others are counted, so that two workers cannot both take the last place.
+    write_task(root, task)
+    if sum(each.queue == queue and each.state == "running" for each in list_tasks(settings, database)) > most:
+        remove_task(root, task.id)
+        raise Busy("Other long work is running. Try again when it has finished.")
+    order = pickle.dumps((settings, task, work))
+    threading.Thread(target=_watch, args=(root.resolve() / task.id, order), daemon=True).start()
+    return task
+
+
+def _count_erasures(database: Engine) -> int:
+    with reaching_database(), database.connect() as connection:
+        return count_marks(connection)
+
+
+def _watch(folder: Path, order: bytes | None) -> None:
+    """Shows that the process lives, and ends it if its folder is deleted. The order holds secrets, and so is piped."""
+    # Libraries' temporary files hold people's data too.
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path), "TMPDIR": str(folder)}
+    try:
+        with subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__], stdin=subprocess.PIPE, env=environment
+        ) as process:
+            while process.poll() is None:
+                with suppress(subprocess.TimeoutExpired):
+                    process.communicate(order, timeout=1)
+                order = None
+                if not _touch(folder, time.time()):
+                    process.kill()
+                elif process.returncode:
+                    log.error("Long work ended with the status %s.", process.returncode)
+    finally:
+        # If it has not said that it finished, it counts as crashed at once.
+        _touch(folder, 0)
+
+
+def _touch(folder: Path, moment: float) -> bool:
+    with suppress(FileNotFoundError):
+        os.utime(folder / STATE_FILE, (moment, moment))
+        return True
+    return False
+
+
+class _Reporter(Progress):
+    def __init__(self, root: Path, task: Task) -> None:
+        self._root, self._task = root, task
+
+    def begin(self, step: str, total: int | None = None) -> None:
+        self._task.step, self._task.total, self._task.done = step, total, 0
+        write_task(self._root, self._task)
+
+    def advance(self, amount: int = 1) -> None:
+        self._task.done += amount
+        if time.time() - self._task.changed_at > REPORT_SECONDS:
+            write_task(self._root, self._task)
+
+    def warn(self, *warnings: str) -> None:
+        self._task.notes += warnings
+
+
+def _run() -> None:
+    if hasattr(os, "nice"):
+        os.nice(10)
+    settings, task, work = pickle.load(sys.stdin.buffer)
+    root = settings.tasks_dir
+    try:
+        task.result, task.state = work(settings, root / task.id, _Reporter(root, task)), "done"
+    except UserError as error:
+        task.result, task.state = str(error), "refused"
+    except Exception as error:
+        # The error's own text may quote a row.
+        sys.exit("".join((*traceback.format_tb(error.__traceback__), type(error).__name__)))
+    write_task(root, task)
+
+
+if __name__ == "__main__":
+    _run()
