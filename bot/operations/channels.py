@@ -3,7 +3,6 @@
 import ast
 import inspect
 import uuid
-from functools import cache
 from itertools import pairwise
 from typing import Final, Literal
 
@@ -18,7 +17,6 @@ TESTS_AN_HOUR: Final = 20
 TestOutcome = Literal["sent", "not_served", "opted_out", "too_many"]
 
 
-@cache
 def field_docstrings(model: type[BaseModel]) -> dict[str, str]:
     """The docstring under each field. pydantic could read them too, but would do so at every start of the bot."""
     found = {}

@@ -45,7 +45,7 @@ def _choices(form: StudyForm, around: Surroundings, study: Study, keys: Keys) ->
     _, present = form.gettext, list((form.present(*keys) or {}).items())
     choices: dict[str, dict[str, str]] = {}
     for row in form.rows("choice", max(4, len(present) + 1)):
-        id, texts = next(iter(present[row:]), (None, {}))
+        id, texts = next(iter(present[row:]), (None, dict[str, str]()))
         form.group(_("Choice %s") % (row + 1), look="across")
         typed = {
             code: form.ask(f"choice.{row}.{code}", keys, around.language(code), value=texts.get(code))

@@ -129,8 +129,8 @@ def _added_language(form: StudyForm, around: Surroundings, study: Study, languag
         default = consent_text(around.context, language, study.instrument)
         form.key(("consent", language), _("Consent text"), "area", default=default, required=True)
     for at, question in enumerate(study.questions):
-        choices = {("choices", id): texts for id, texts in question.choices.items()}
-        for keys, texts in {("text",): question.text, **choices}.items():
+        choices = ((["choices", id], texts) for id, texts in question.choices.items())
+        for keys, texts in [(["text"], question.text), *choices]:
             form.key(("questions", at, *keys, language), texts[study.languages[0]], required=True)
 
 
