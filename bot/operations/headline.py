@@ -28,6 +28,7 @@ class Latest(NamedTuple):
 
     texts: dict[str, str] | None
     at: datetime | None
+    has_failed: bool = False
 
 
 def latest_headline(settings: Settings, database: Engine, scope: Scope, language: str, finished: int) -> Latest | None:
@@ -45,9 +46,8 @@ def latest_headline(settings: Settings, database: Engine, scope: Scope, language
             start_task(settings, database, work, queue=QUEUE, owner=owner, about=about, most=1)
     if not ended:
         return Latest(None, None)
-    return Latest(
-        ended[0].result if ended[0].state == "done" else None, datetime.fromtimestamp(ended[0].changed_at, UTC)
-    )
+    last, at = ended[0], datetime.fromtimestamp(ended[0].changed_at, UTC)
+    return Latest(last.result, at) if last.state == "done" else Latest(None, at, has_failed=True)
 
 
 def _is_stale(task: Task, about: dict[str, str]) -> bool:

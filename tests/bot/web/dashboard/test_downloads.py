@@ -169,7 +169,7 @@ def test_the_overview_gets_its_headline_in_the_background(site, visitor, monkeyp
     assert "being worked out" in visitor.read("./")
     wait_until(lambda: "refresh" not in visitor.get("./").headers)
     page = visitor.get("./").text
-    assert "GDQS" in page.partition('id="headline"')[2].partition("</h2>")[0] and "style=" not in page
+    assert "Diet quality averaged 18.0 points" in page and "<title>GDQS" in page and "style=" not in page
 
 
 def test_work_is_limited_and_a_crash_is_reported_and_later_deleted(monkeypatch):

@@ -31,7 +31,9 @@ def sql(site, visitor):
 def test_an_enumerators_code_is_shown_once_and_can_be_revoked(visitor, sql):
     assert "have no access: e1 (3)" in visitor.read("enumerators")
     assert visitor.submit("enumerators", id=" ").status_code == 400
-    code = re.search('id="join_code">([^<]+)', visitor.submit("enumerators", id="E1", language="fr").text)[1]
+    invited = visitor.submit("enumerators", id="E1", language="fr")
+    assert invited.status_code == 200, invited.text
+    code = re.search('id="join_code">([^<]+)', invited.text)[1]
     assert sql(invited_with, code.replace("-", "")).language == "fr"
     assert code not in (page := visitor.read("enumerators")) and "e1 3 Has not joined yet" in page
     assert "Access revoked" in visitor.submit("enumerators", "enumerators-revoke", id="e1").text
