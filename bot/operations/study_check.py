@@ -133,7 +133,8 @@ def _channels_in_use(
     if not study.rounds and providers.channels:
         # Nobody is invited, so people write on whatever is set up.
         return {country: {*providers.channels, *own & {"web"}} for country, own in chosen.items()}
-    falls_back = study.sending.fall_back_to_sms and "sms" in providers.channels
+    # Until any provider is set up, the study file is taken at its word.
+    falls_back = study.sending.fall_back_to_sms and ("sms" in providers.channels or not providers.channels)
     return {
         country: own | {"sms"} if falls_back and own & {"whatsapp", "telegram"} else own
         for country, own in chosen.items()

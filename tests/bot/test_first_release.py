@@ -24,7 +24,7 @@ from catalog.workbook.reading import read_workbook
 from study.database import connect_database, migrate, revision_of, revisions
 from study.results import read_results
 from study.roster.importing import import_people
-from study.tables import invitations, metadata
+from study.tables import invitations
 from testkit.backups import FILE, Stores
 from testkit.live import ask
 from testkit.records import read_records
@@ -136,7 +136,7 @@ def test_its_database_is_migrated_with_every_row_as_it_was(storage):
         with database.begin() as connection:
             tables.reflect(connection, only=lambda name, _: name != "alembic_version")
             for item in (item for item in file.items() if item.kind == "rows"):
-                load_rows(connection, metadata.tables[item.table], item.rows)
+                load_rows(connection, tables.tables[item.table], item.rows)
             before = rows(connection)
     with database_of(stores.settings) as database, database.connect() as connection:
         assert revision_of(connection) == revisions()[-1] != file.header.migration

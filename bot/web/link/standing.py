@@ -9,10 +9,10 @@ from bot.erasure.requests import confirmation, open_request
 from bot.inbound.members import has_open_visit
 from bot.runtime import Runtime
 from bot.support.staff_chat import with_way_back
-from bot.web.link.screens import EXITS, Field, Screen, interview_screen, menu_screen, notice_screen
+from bot.web.link.screens import EXITS, Action, Field, Screen, interview_screen, menu_screen, notice_screen
 from dialogues.engine.messages import Message, Text
 from dialogues.engine.state import State
-from dialogues.engine.turn import needs_new_interview
+from dialogues.engine.turn import LATE_CORRECTIONS, needs_new_interview
 from study.roster.people import Respondent
 from study.rounds.case import Case
 from study.rounds.reading import read_cases
@@ -53,7 +53,10 @@ async def _between_interviews(bot: Runtime, person: Respondent, conversation: Co
     language = case.language or (state.language if state and state.language_chosen else None)
     if case.objection == "ineligible":
         key = "ending.ineligible" if case.is_screened_out else context.options.ages.ending
-        return notice_screen(context, language, key, "erase")
+        # One wrong tap must not shut the respondent out of the study.
+        may_undo = state and state.screened_out and state.screened_at and now <= state.screened_at + LATE_CORRECTIONS
+        actions: tuple[Action, ...] = ("back", "erase") if may_undo else ("erase",)
+        return notice_screen(context, language, key, *actions)
     if conversation.stopped or case.objection:
         key = "ending.refused" if case.objection == "refused" else "command.stopped"
         return notice_screen(context, language, key, "rejoin", "erase")

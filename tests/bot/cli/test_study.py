@@ -37,7 +37,7 @@ def test_each_template_is_valid_and_lacks_only_its_consent_text(template, instru
     study = load_study(load_settings())
     assert (study.instrument, [round.schedule for round in study.rounds]) == (instrument, schedules)
     assert study.countries == {"KE": "Africa/Nairobi", "SN": "Africa/Dakar"}
-    assert [warning.split(" still holds [")[0] for warning in warnings()] == ["consent.en", "consent.fr"]
+    assert [warning.split(" still holds [")[0] for warning in warnings()] == ["contact", "consent.en", "consent.fr"]
 
 
 @pytest.mark.parametrize(("countries", "languages"), [([], ("en", "fr")), (["SN"], ("fr",)), (["BR"], ("en", "fr"))])
@@ -46,7 +46,13 @@ def test_the_commented_examples_work_and_rounds_start_next_month(countries, lang
     Path("study.toml").write_text(re.sub(r"(?m)^# (?=\[|[\w.]+ = )", "", text), encoding="utf-8")
     study = load_study(load_settings())
     assert [round.opens for round in study.rounds] == [date(2031, month, 1) for month in (1, 4, 7)]
-    assert (study.languages, len(study.questions), list(study.prices)) == (languages, 2, list(study.countries))
+    assert (study.languages, len(study.questions), list(study.prices)) == (languages, 3, list(study.countries))
+
+
+def test_the_commented_example_of_a_country_works():
+    text = study_text(DESIGNS["rounds"], ["KE", "SN"], date(2030, 12, 31))
+    Path("study.toml").write_text(re.sub(r"(?m)^# (?=\[|[\w.]+ = )", "", text), encoding="utf-8")
+    assert load_study(load_settings()).in_country("SN").sending.channel == "whatsapp"
 
 
 def test_init_never_overwrites_and_check_needs_a_file():

@@ -24,6 +24,7 @@ name = "Mlo"
 languages = ["en"]
 min_age = 15
 contact = "Wanjiru"
+sending.fall_back_to_sms = false
 consent.en = "Approved in Nairobi."
 countries = { KE = "Africa/Nairobi", SN = "Africa/Dakar" }
 rounds = [{ id = "base", opens = 2090-03-01, closes = 2090-03-14 }]
@@ -180,6 +181,8 @@ def test_the_script_for_one_countrys_board():
 )
 def test_the_export_has_a_column_for_each_choice(answers, cells):
     study = edited()
+    # The default context, which all tests share, must not be read from this study.
+    Path("study.toml").unlink()
     with database_of(load_settings()) as database:
         store(database, record_with({}, own_answers=answers))
         with open_export(database, study) as export:

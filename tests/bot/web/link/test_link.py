@@ -137,6 +137,17 @@ async def test_a_number_gets_a_number_pad(field, visit):
     assert "Thank you" in (await her.send(text="4")).text
 
 
+async def test_ticked_boxes_can_screen_out_and_a_slip_can_be_undone(field, visit):
+    choices = {crop: {"en": crop} for crop in ("maize", "beans", "kale")}
+    keys = {"kind": "several", "choices": choices, "before_recall": True, "eligible_if": ("maize",)}
+    with_options(field, questions=(OwnQuestion(id="crops", text={"en": "Which do you grow?"}, **keys),))
+    her = visit("007")
+    await her.agree()
+    assert "different group" in (await her.send(**{"tick-2": "on", "tick-3": "on"})).text
+    assert list((await her.press("Back")).boxes) == list(choices)
+    assert "waking up" in (await her.send(**{"tick-1": "on", "tick-3": "on"})).text
+
+
 async def test_an_interview_whose_time_is_up_shows_nothing(field, visit):
     her = visit("007")
     await her.agree()
