@@ -1,12 +1,13 @@
 import pytest
 
+from bot.config.wordings import builtin_wordings
 from bot.enumerators.keywords import EVERYWHERE, WITH_TEXT
 from dialogues.engine.turn import begin
 from dialogues.reading.commands import command_in
 from dialogues.reading.phrases import words_of
 from testkit.turns import NOW, default_context
 
-LANGUAGES = ["en", "fr", "sw", "es"]
+LANGUAGES = list(builtin_wordings())
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -14,7 +14,7 @@ from testkit.traces import AMINA, GRACE, HERS, PHONE, let_finish, places_with, t
 from testkit.turns import NOW, default_context
 
 
-@pytest.mark.parametrize("language", ["en", "fr", "sw", "es"])
+@pytest.mark.parametrize("language", builtin_wordings())
 def test_each_phrase_is_no_other_command_and_the_one_in_the_help_works(language):
     context, wording = default_context(), builtin_wordings()[language]
     state = begin("i", channel="sms", country=None, timezone="UTC", now=NOW, language=language)
