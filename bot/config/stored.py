@@ -30,7 +30,7 @@ def read_saved(connection: Connection, data_dir: Path) -> Saved:
     workbook = uploads.pop(CATALOGUE, None)
     return Saved(
         read_values(connection),
-        workbook and _unpacked(connection, data_dir, [workbook]) / _file_name(workbook),
+        _unpacked(connection, data_dir, [workbook]) / _file_name(workbook) if workbook else None,
         _unpacked(connection, data_dir, list(uploads.values())) if uploads else None,
     )
 

@@ -71,12 +71,12 @@ async def upload_file(request: Request, viewer: Viewer, form: Form) -> Response:
         errors[field] = _("Choose an Excel workbook, whose name ends in .xlsx.")
     if errors or upload is None:
         return await _page(request, 400, form=form, errors=errors)
-    stores, file = (worker.settings, worker.database), (suffix, upload.content, viewer.name, worker.clock())
+    settings, database, file = worker.settings, worker.database, (suffix, upload.content, viewer.name, worker.clock())
     try:
         if is_workbook:
-            checked = await in_thread(uploads.upload_workbook, *stores, *file)
+            checked = await in_thread(uploads.upload_workbook, settings, database, *file)
         else:
-            checked = await in_thread(uploads.upload_translation, *stores, language, *file)
+            checked = await in_thread(uploads.upload_translation, settings, database, language, *file)
     except UserError as error:
         return await _page(request, 400, form=form, errors={"": str(error)})
     note(request, language or CATALOGUE)
