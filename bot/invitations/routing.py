@@ -1,10 +1,11 @@
 """Which provider invites whom, and whether the invitation asks for a reply or carries the web link."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
 import phonenumbers
 
+from bot.config.places import place_of
 from bot.config.settings import Settings
 from bot.providers.messages import PAID_CHANNELS, Address
 from bot.providers.registry import PROVIDERS, Providers
@@ -66,16 +67,19 @@ def _cold_channels(study: Study, chosen: str | None) -> list[Channel]:
 
 @dataclass(frozen=True)
 class Route:
-    """How a country's people are invited on one channel, unless the roster gives them another."""
+    """How a country's people are invited on one channel."""
 
     country: str
     channel: Channel
     provider: str | None
     carries_replies: bool
     sends_link: bool
+    # The roster's channel that leads to this route, if the country's own does not.
+    roster_channel: str | None = field(default=None, compare=False)
 
     def __str__(self) -> str:
-        start = f"{country_name(self.country)}: {_NAMES[self.channel]}"
+        who = f", where the roster says {self.roster_channel}" if self.roster_channel else ""
+        start = f"{country_name(self.country)}{who}: {_NAMES[self.channel]}"
         if self.provider is None:
             return f"{start} has no provider, so nothing is sent by it."
         how = "send the web link" if self.sends_link else "ask for a reply, with no link"
@@ -83,36 +87,55 @@ class Route:
         return f"{start} through {self.provider}{why}. Invitations {how}."
 
 
-def routes(providers: Providers, study: Study, settings: Settings) -> Iterator[Route]:
-    countries = filter(
-        None, dict.fromkeys([*(study.countries or [settings.country]), *study.providers, *study.by_country])
-    )
-    for country in countries if study.rounds else ():
-        local = study.in_country(country)
-        for channel in _cold_channels(local, None):
+def routes(providers: Providers, study: Study, settings: Settings, people: Sequence[Respondent]) -> list[Route]:
+    """Those of each country's own channel, and of the channels that the roster gives its people."""
+    chosen = _chosen_channels(study, settings, people)
+    found = (route for each in chosen.items() for route in _routes_in(providers, study, settings, *each))
+    return list(dict.fromkeys(found))
+
+
+def _chosen_channels(study: Study, settings: Settings, people: Sequence[Respondent]) -> dict[str, set[str]]:
+    named = [*(study.countries or [settings.country]), *study.providers, *study.by_country]
+    chosen: dict[str | None, set[str]] = {country: {study.in_country(country).sending.channel} for country in named}
+    for person in people:
+        if person.active and person.phone and person.channel not in ("enumerator", "api"):
+            country = place_of(person, study, settings.place).country
+            chosen.setdefault(country, set()).add(person.channel or study.in_country(country).sending.channel)
+    return {country: channels for country, channels in chosen.items() if country and study.rounds}
+
+
+def _routes_in(
+    providers: Providers, study: Study, settings: Settings, country: str, chosen: set[str]
+) -> Iterator[Route]:
+    usual = study.in_country(country).sending.channel
+    for own in sorted(chosen, key=lambda each: (each != usual, each)):
+        for channel in _cold_channels(study, own):
             address = _address_in(country, channel)
             provider = providers.for_invitation(address, study)
             carries_replies = provider is None or provider.carries_replies(address)
-            sends_link = provider is not None and (_is_on_web(local, None) or not carries_replies)
+            sends_link = provider is not None and (own == "web" or not carries_replies)
             if settings.public_url or not (sends_link and carries_replies):
-                yield Route(country, channel, provider.name if provider else None, carries_replies, sends_link)
+                name = provider.name if provider else None
+                yield Route(country, channel, name, carries_replies, sends_link, None if own == usual else own)
 
 
-def routing_faults(providers: Providers, study: Study, settings: Settings) -> Iterator[str]:
+def routing_faults(
+    providers: Providers, study: Study, settings: Settings, people: Sequence[Respondent]
+) -> Iterator[str]:
     """Each says why invitations could not go as the study file asks, and what to do."""
     for country, chosen in study.providers.items():
         for channel in PAID_CHANNELS:
             if (name := getattr(chosen, channel)) and (fault := _fault_in_choice(providers, name, country, channel)):
                 yield f"[providers.{country}] {channel}: {fault}"
-    for route in routes(providers, study, settings):
+    own = _chosen_channels(study, settings, people)
+    for route in routes(providers, study, settings, people):
         if not (route.carries_replies or settings.public_url):
-            own = study.in_country(route.country).sending.channel
             yield (
                 f"{country_name(route.country)} would be invited by {_NAMES[route.channel]} through {route.provider},"
                 " which carries no replies from there, so nobody could answer. Set DIETCHAT_PUBLIC_URL, so that"
                 " invitations send a web link, or set up a provider that carries replies and name it under"
                 f" [providers.{route.country}]."
-                + ("" if own in ("web", route.channel) else " Or set fall_back_to_sms = false.")
+                + ("" if own[route.country] & {"web", route.channel} else " Or set fall_back_to_sms = false.")
             )
 
 

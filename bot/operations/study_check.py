@@ -43,9 +43,9 @@ def check_study(settings: Settings, path: Path | None = None) -> tuple[Study, li
     if (study := load_study(settings, path)) is None:
         raise UserError("There is no study.toml here, and DIETCHAT_STUDY is not set. To write one: dietchat study init")
     providers = Providers(settings)
-    if faults := list(routing_faults(providers, study, settings)):
-        raise UserError("\n  ".join(["The study's invitations cannot go as it asks:", *faults]))
     people, warnings = _roster(settings)
+    if faults := list(routing_faults(providers, study, settings, people)):
+        raise UserError("\n  ".join(["The study's invitations cannot go as it asks:", *faults]))
     if faults := list(_unknown_columns(study, people)):
         raise UserError("\n".join(faults))
     if not people and (keys := sorted(roster_columns_in(study.questions))):
@@ -53,7 +53,7 @@ def check_study(settings: Settings, path: Path | None = None) -> tuple[Study, li
             f"With no roster, these columns in only_if are unchecked, and hold for nobody: {', '.join(keys)}."
         )
     warnings += warnings_on(study, settings, datetime.now().astimezone().date(), people)
-    return study, list(routes(providers, study, settings)), warnings
+    return study, routes(providers, study, settings, people), warnings
 
 
 def _roster(settings: Settings) -> tuple[list[Respondent], list[str]]:

@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 from bot.cli.main import app
 from bot.errors import UserError
 from dialogues.wording.gsm import segments
+from testkit.exports import add_to_roster
 from testkit.rounds import Field, add_to_study, utc, write_study
 from testkit.web_link import visiting
 
@@ -95,6 +96,16 @@ def test_study_check_refuses_one_way_sms_with_no_public_url(channel):
     write_study(WEEK, channel=channel)
     with pytest.raises(UserError, match=r"Kenya would be invited by SMS through twilio.*DIETCHAT_PUBLIC_URL"):
         run("study", "check", **TWILIO)
+
+
+def test_study_check_goes_by_the_channels_that_the_roster_gives():
+    write_study(WEEK, channel="telegram", fall_back_to_sms=False)
+    add_to_roster([NGOZI | {"phone": "+254712345678", "channel": "enumerator", "enumerator": "e1"}])
+    assert "SMS" not in run("study", "check", **TWILIO).stdout
+    add_to_roster([{"id": "K2", "phone": "+254712345679", "channel": "sms"}])
+    with pytest.raises(UserError, match=r"Kenya would be invited by SMS through twilio.*\[providers.KE\]\.$"):
+        run("study", "check", **TWILIO)
+    assert "Kenya, where the roster says sms: SMS through twilio" in run("study", "check", **TWILIO, **PUBLIC).stdout
 
 
 def test_study_check_says_how_each_country_is_invited():
