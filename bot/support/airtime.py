@@ -15,6 +15,7 @@ from study.payments.budget import has_room
 from study.payments.reading import Payment, read_payments
 from study.payments.states import NO_PHONE, payment_id
 from study.roster.people import Respondent
+from study.rounds.reading import read_cases
 from study.tables import payments
 
 _TEXTS: Mapping[str, str] = {"paid": "paid", "uncertain": "delayed", "failed": "delayed"}
@@ -50,7 +51,8 @@ def _news(
         if enrolment.promise and payment_id(person.id, enrolment.contact_id) not in {each.id for each in earned}:
             yield voice.say("airtime.coming" if state.is_finished else "airtime.offer", amount=enrolment.promise)
     elif incentive and not earned and person.active and has_room(connection, place.country or "", incentive):
-        yield voice.say("airtime.while_funds_last", amount=money(incentive.cents, incentive.currency))
+        if not any(case.is_ineligible for case in read_cases(connection, [person.id])):
+            yield voice.say("airtime.while_funds_last", amount=money(incentive.cents, incentive.currency))
 
 
 def _line(voice: Voice, payment: Payment, timezone: str) -> str:
