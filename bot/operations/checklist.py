@@ -63,7 +63,8 @@ async def read_checklist(bot: Runtime) -> Checklist:
         study,
         await bot.records.run(_count_people),
         [channel for channel in dict.fromkeys(used) if channel not in ("web", *bot.providers.channels)],
-        list(routing_faults(bot.providers, study, bot.settings)) if study else [],
+        # Reading the roster for every page would be slow, so people's own channels are checked at the launch.
+        list(routing_faults(bot.providers, study, bot.settings, ())) if study else [],
         bool(await bot.store.note(PRACTISED)),
         await in_thread(standing, bot.database),
     )
