@@ -104,8 +104,7 @@ def import_roster(
             return outcome
         if not dry_run:
             # Before the commit, so that nobody is left out without a trace.
-            with writing(bad_rows_file), private_file(bad_rows_file) as partial:
-                partial.write_bytes(job.file.workbook_of(outcome.bad_rows))
+            job.write_rows(outcome.bad_rows, bad_rows_file)
         return replace(outcome, bad_rows_file=str(bad_rows_file))
 
 
@@ -116,24 +115,16 @@ def preview_roster(
     country: str | None = None,
     *,
     mapping: Mapping[str, str] | None = None,
+    bad_rows_file: Path | None = None,
+    progress: Progress = SILENT,
 ) -> Preview:
-    """Changes nothing. Raises UserError only for a file that cannot be read as a table, or a mapping that misfits."""
+    """Changes nobody. Raises UserError only for a file that cannot be read as a table, or a mapping that misfits."""
+    progress.begin("Reading")
     with _opened(settings, path, sheet, country, mapping) as job:
-        outcome = job.run()
+        outcome = job.run(progress=progress)
+        if outcome and outcome.bad_rows and bad_rows_file:
+            job.write_rows(outcome.bad_rows, bad_rows_file)
         return Preview(job.file.sheet, job.file.layout.readings, job.file.samples(SAMPLE_ROWS), job.questions, outcome)
-
-
-def bad_rows_workbook(
-    settings: Settings,
-    path: Path,
-    sheet: str | None,
-    bad_rows: Sequence[BadRow],
-    *,
-    mapping: Mapping[str, str] | None = None,
-) -> bytes:
-    """The `bad_rows` of this file's preview or import, as an Excel file to mend and import."""
-    with _opened(settings, path, sheet, None, mapping) as job:
-        return job.file.workbook_of(bad_rows)
 
 
 def name_for_bad_rows(path: Path) -> Path:
@@ -211,6 +202,10 @@ class _Job:
         held = [column for column in file.layout.columns if column not in shown]
         notes = [*file.notes(), *erased, *outcome.notes, *([held_back(held)] if held else [])]
         return FileOutcome(**vars(replace(outcome, notes=notes)), bad_rows=file.bad_rows(faults), bad_rows_file=None)
+
+    def write_rows(self, rows: Sequence[BadRow], path: Path) -> None:
+        with writing(path), private_file(path) as partial:
+            partial.write_bytes(self.file.workbook_of(rows))
 
 
 @contextmanager

@@ -49,8 +49,12 @@ def start_task(
     owner: str,
     about: Mapping[str, str],
     most: int = MOST_AT_ONCE,
+    is_brief: bool = False,
 ) -> Task:
-    """Raises Busy if `most` tasks of that queue are running on this machine."""
+    """Raises Busy if `most` tasks of that queue are running on this machine.
+
+    Work that `is_brief` is done before this returns, as starting a process would take longer than the work.
+    """
     root = settings.tasks_dir
     task = Task(id=uuid.uuid4().hex, queue=queue, owner=owner, about=dict(about), erasures=_count_erasures(database))
     root.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -60,6 +64,12 @@ def start_task(
     if sum(each.queue == queue and each.state == "running" for each in list_tasks(settings, database)) > most:
         remove_task(root, task.id)
         raise Busy("Other long work is running. Try again when it has finished.")
+    if is_brief:
+        try:
+            _perform(settings, task, work)
+        finally:
+            _touch(root / task.id, 0)
+        return task
     order = pickle.dumps((settings, task, work))
     threading.Thread(target=_watch, args=(root.resolve() / task.id, order), daemon=True).start()
     return task
@@ -115,19 +125,23 @@ class _Reporter(Progress):
         self._task.notes += warnings
 
 
-def _run() -> None:
-    if hasattr(os, "nice"):
-        os.nice(10)
-    settings, task, work = pickle.load(sys.stdin.buffer)
+def _perform(settings: Settings, task: Task, work: Work) -> None:
     root = settings.tasks_dir
     try:
         task.result, task.state = work(settings, root / task.id, _Reporter(root, task)), "done"
     except UserError as error:
         task.result, task.state = str(error), "refused"
+    write_task(root, task)
+
+
+def _run() -> None:
+    if hasattr(os, "nice"):
+        os.nice(10)
+    try:
+        _perform(*pickle.load(sys.stdin.buffer))
     except Exception as error:
         # The error's own text may quote a row.
         sys.exit("".join((*traceback.format_tb(error.__traceback__), type(error).__name__)))
-    write_task(root, task)
 
 
 if __name__ == "__main__":

@@ -63,7 +63,7 @@ class Providers:
         return named or min(serving, key=lambda provider: not provider.carries_replies(address), default=None)
 
     def for_invitation(self, address: Address, study: Study | None) -> Provider[Any] | None:
-        routes = study.providers.get(address.country or "") if study else None
+        routes = study.providers.get(address.country or "") if study and study.providers else None
         chosen = self.for_address(address, getattr(routes, address.channel, None))
         return chosen if chosen and chosen.serves(address) else self.for_address(address)
 

@@ -15,7 +15,7 @@ from bot.cli.main import app
 from bot.config.settings import load_settings
 from bot.errors import UserError
 from bot.operations.roster import list_people
-from bot.operations.roster_import import bad_rows_workbook, preview_roster
+from bot.operations.roster_import import preview_roster
 from testkit.commands import start_dietchat
 from testkit.workbooks import save_workbook
 
@@ -217,10 +217,11 @@ def test_a_page_can_preview_a_file_and_offer_its_bad_rows():
     path.write_text(MIXED)
     asking = preview_roster(settings, path)
     assert (asking.outcome, asking.questions[0].candidates) == (None, ["code", "_id"])
-    preview = preview_roster(settings, path, mapping=mapping)
+    to_mend = path.with_name("to-mend.xlsx")
+    preview = preview_roster(settings, path, mapping=mapping, bad_rows_file=to_mend)
     assert [each.column for each in preview.columns] == ["id", "phone", "weight", "note", None]
     assert preview.samples[0] == ["001", ONE, "2,5", "", "1"]
     assert (preview.outcome.added, [each.row for each in preview.outcome.bad_rows]) == (["001"], [3, 4, 5])
-    content = bad_rows_workbook(settings, path, None, preview.outcome.bad_rows, mapping=mapping)
+    content = to_mend.read_bytes()
     assert [row[1] for row in load_workbook(io.BytesIO(content)).active.values] == ["code", "002", "003", "003"]
     assert people() == []

@@ -8,9 +8,9 @@ from fastapi import Query, Request, Response
 from bot.errors import UserError
 from bot.operations import configuration
 from bot.operations.checklist import read_checklist, today_in
+from bot.operations.kept_forecast import forecast_task
 from bot.operations.roles import Need
 from bot.operations.roster import join_links, list_people
-from bot.operations.rounds import plan_rounds
 from bot.store.records import in_thread
 from bot.web.dashboard.access import note
 from bot.web.dashboard.rendering import language_of, render, without_commands
@@ -31,15 +31,15 @@ async def setup(request: Request) -> Response:
 
 @router.get("/forecast")
 async def forecast(request: Request, rate: Annotated[int, Query(ge=1, le=100)] = 70) -> Response:
-    worker, plan, problem = worker_of(request), None, ""
+    worker, task, is_working = worker_of(request), None, False
     checklist = await read_checklist(worker)
-    if checklist.people and worker.config.has_rounds:
-        try:
-            plan = await in_thread(plan_rounds, worker.settings, rate)
-        except UserError as error:
-            problem = without_commands(str(error))
+    if checklist.people and checklist.study and checklist.study.rounds:
+        task = await in_thread(forecast_task, worker, checklist.study, rate)
+        is_working = task is None or task.state == "running"
     names = country_names(language_of(request))
-    return await _page(request, "setup/forecast", 200, plan=plan, rate=rate, problem=problem, countries=names)
+    response = await _page(request, "setup/forecast", 200, task=task, is_working=is_working, rate=rate, countries=names)
+    response.headers.update({"Refresh": "2"} if is_working else {})
+    return response
 
 
 @router.post("/launch")

@@ -1,105 +1,150 @@
 """Uploading the roster: its preview, the mapping of its columns, its bad rows, and the import."""
 
-import hashlib
+import json
 from functools import partial
-from pathlib import Path
 from typing import Any, Final
 
 from fastapi import Request, Response
+from fastapi.responses import FileResponse
 
-from bot.errors import UserError
 from bot.operations.checklist import read_checklist
 from bot.operations.roles import Need
-from bot.operations.roster_import import Preview, bad_rows_workbook, import_roster, preview_roster
-from bot.operations.roster_upload import KEPT_MINUTES, UploadedRoster
+from bot.operations.roster_import import Preview
+from bot.operations.roster_upload import (
+    BAD_ROWS_FILE,
+    KEPT_MINUTES,
+    OUTCOME,
+    PREVIEW,
+    Choices,
+    UploadedRoster,
+    import_upload,
+    preview_upload,
+)
+from bot.operations.tasks import Busy, Work, list_tasks, start_task
 from bot.store.records import in_thread
+from bot.store.tasks import Task, remove_task
 from bot.web.dashboard.access import note, note_nothing
 from bot.web.dashboard.forms import Fields, Form
-from bot.web.dashboard.rendering import language_of, render, translator, without_commands
-from bot.web.dashboard.routing import go_to, new_router
+from bot.web.dashboard.rendering import language_of, render, translator
+from bot.web.dashboard.routing import Refusal, Typed, go_to, new_router
 from bot.web.dashboard.setup.study_parts import country_names
 from bot.web.requests import worker_of
 from spreadsheets.header import column_key
 from study.roster.cells import known_column
-from study.roster.importing import Unconfirmed
 
 router = new_router(Need.ADMINISTER)
 
+QUEUE: Final = "roster"
 # The choice that leaves a heading to be read as it would be unasked.
 AS_READ: Final = "*"
-_EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 @router.get("/roster")
-async def roster(request: Request) -> Response:
-    return await _start(request, 200)
+async def roster(request: Request, id: Typed = "") -> Response:
+    """With an id, the progress or the result of a preview or an import."""
+    _, worker, tasks = translator(request), worker_of(request), await _own_tasks(request)
+    if not id:
+        imports = (each for each in tasks.values() if each.about["kind"] == "import")
+        return await _start(request, 200, last_import=next(imports, None))
+    if (task := tasks.get(id)) is None:
+        return await _gone(request)
+    kind = task.about["kind"]
+    if task.state == "running":
+        response = render(request, "setup/reading", task=task)
+        response.headers["Refresh"] = "1"
+        return response
+    if task.state == "crashed":
+        stopped = _("The work stopped before it was finished. Choose the file again: nobody is added twice.")
+        return await _start(request, 500, errors={"file": stopped})
+    if task.state == "done" and kind == "import":
+        await worker.roster.refresh()
+        return await _start(request, 200, task=task, outcome=OUTCOME.validate_python(task.result))
+    # Of files that fail at their first reading, only a workbook with several sheets can be mended from the page.
+    if task.state == "done" or kind == "again" or "--sheet" in task.result:
+        return _preview(request, task)
+    if upload := await UploadedRoster.find(worker.store, task.about["upload"]):
+        await upload.discard(worker.store)
+    return await _start(request, 400, errors={"file": _("This file cannot be read.")}, problem=task.result)
 
 
 @router.post("/roster")
 async def upload_roster(request: Request, form: Form) -> Response:
-    """Shows the preview of a new file, or acts on the one in the preview."""
+    """Previews a new file, or acts on the one in the preview."""
     _, worker = translator(request), worker_of(request)
     note_nothing(request)
     if file := form.uploads.get("file"):
-        upload: UploadedRoster | None = await UploadedRoster.keep(worker.store, *file)
-    else:
-        upload = await UploadedRoster.find(worker.store, form.get("upload", ""))
-    if upload is None:
-        gone = _("That upload is no longer kept. Choose the file again.")
-        return await _start(request, 400, errors={"file": gone if "upload" in form else _("Choose a file.")})
-    if "cancel" in form:
-        await upload.discard(worker.store)
-        return go_to("roster")
-    try:
-        return await _act(request, form, upload)
-    except UserError as error:
-        # Only a workbook with several sheets can be mended from the page.
-        if "upload" in form or "--sheet" in str(error):
-            return _preview(request, form, upload, None, problem=without_commands(str(error)))
-        await upload.discard(worker.store)
-        return await _start(
-            request, 400, errors={"file": _("This file cannot be read.")}, problem=without_commands(str(error))
-        )
-
-
-async def _act(request: Request, form: Fields, upload: UploadedRoster) -> Response:
-    _, worker, errors = translator(request), worker_of(request), {}
-    sheet, country, mapping = choices = _choices(form)
-    how: dict[str, Any] = {"sheet": sheet, "country": country, "mapping": mapping}
+        upload = await UploadedRoster.keep(worker.store, *file)
+        return await _begin(request, "first", upload, (None, None, {}))
+    if "id" not in form:
+        return await _start(request, 400, errors={"file": _("Choose a file.")})
+    shown = (await _own_tasks(request)).get(form["id"])
+    if not (shown and (kept := await UploadedRoster.find(worker.store, shown.about["upload"]))):
+        return await _gone(request)
+    choices, preview, kind = _choices(form), _found(shown), "again"
     # What is imported is what was previewed, so a choice that was changed since leads to a new preview.
-    if "import" in form and form.get("previewed") == _digest(choices):
-        work = partial(import_roster, worker.settings, skip_bad=True, confirmed="sure" in form, **how)
-        try:
-            outcome = await in_thread(upload.as_file, work)
-        except Unconfirmed:
-            errors["sure"] = _("Tick this if the file is right.")
-        else:
-            note(request, action="import_roster")
-            await upload.discard(worker.store)
-            await worker.roster.refresh()
-            return await _start(request, 200, outcome=outcome)
-    preview = await in_thread(upload.as_file, partial(preview_roster, worker.settings, **how))
-    if "bad_rows" in form and (found := preview.outcome):
-        note(request, action="download_bad_rows")
-
-        def workbook(path: Path) -> bytes:
-            return bad_rows_workbook(worker.settings, path, sheet, found.bad_rows, mapping=mapping)
-
-        headers = {"Content-Disposition": 'attachment; filename="rows-to-mend.xlsx"'}
-        return Response(await in_thread(upload.as_file, workbook), media_type=_EXCEL, headers=headers)
-    return _preview(request, form, upload, preview, errors=errors)
+    if "import" in form and preview and preview.outcome and choices == _shown_choices(shown, preview):
+        if preview.outcome.doubts and "sure" not in form:
+            return _preview(request, shown, errors={"sure": _("Tick this if the file is right.")})
+        kind = "import"
+    response = go_to("roster") if "cancel" in form else await _begin(request, kind, kept, choices, "sure" in form)
+    await in_thread(remove_task, worker.settings.tasks_dir, shown.id)
+    if "cancel" in form or kind == "import":
+        await kept.discard(worker.store)
+    return response
 
 
-def _choices(form: Fields) -> tuple[str | None, str | None, dict[str, str]]:
-    """The sheet, the country and the mapping. Another sheet has other headings, so it starts with no mapping."""
+@router.get("/roster-errors")
+async def download_bad_rows(request: Request, id: Typed = "") -> Response:
+    task = (await _own_tasks(request)).get(id)
+    path = worker_of(request).settings.tasks_dir / task.id / BAD_ROWS_FILE if task else None
+    if not (path and path.exists()):
+        raise Refusal(404, "file_gone")
+    note(request)
+    return FileResponse(path, filename=path.name)
+
+
+async def _begin(
+    request: Request, kind: str, upload: UploadedRoster, choices: Choices, confirmed: bool = False
+) -> Response:
+    """`kind` is "import", or "first" or "again" for a preview."""
+    worker = worker_of(request)
+    work: Work = partial(preview_upload, upload=upload, choices=choices)
+    if kind == "import":
+        work = partial(import_upload, upload=upload, choices=choices, confirmed=confirmed)
+    about = {"kind": kind, "upload": upload.key, "name": upload.name, "choices": json.dumps(choices)}
+    start = partial(start_task, queue=QUEUE, owner=request.state.viewer.name, about=about, is_brief=upload.is_small)
+    try:
+        task = await in_thread(start, worker.settings, worker.database, work)
+    except Busy:
+        raise Refusal(429, "busy") from None
+    if kind == "import" and task.state != "refused":
+        note(request, action="import_roster")
+    return go_to(f"roster?id={task.id}")
+
+
+async def _own_tasks(request: Request) -> dict[str, Task]:
+    worker = worker_of(request)
+    tasks = await in_thread(list_tasks, worker.settings, worker.database)
+    return {each.id: each for each in tasks if (each.queue, each.owner) == (QUEUE, request.state.viewer.name)}
+
+
+def _found(task: Task) -> Preview | None:
+    is_preview = task.state == "done" and task.about["kind"] != "import"
+    return PREVIEW.validate_python(task.result) if is_preview else None
+
+
+def _choices(form: Fields) -> Choices:
+    """Another sheet has other headings, so it starts with no mapping."""
     pairs = zip(form.getlist("heading"), form.getlist("column"), strict=False)
     is_same_sheet = form.get("sheet", "") == form.get("sheet_shown", "")
     mapping = {heading: column for heading, column in pairs if column != AS_READ and is_same_sheet}
     return form.get("sheet", "").strip() or None, form.get("country") or None, mapping
 
 
-def _digest(choices: tuple[str | None, str | None, dict[str, str]]) -> str:
-    return hashlib.sha256(repr((choices[:2], sorted(choices[2].items()))).encode()).hexdigest()
+def _shown_choices(task: Task, preview: Preview | None) -> Choices:
+    sheet, country, mapping = json.loads(task.about["choices"])
+    sheet = preview.sheet if preview else sheet
+    return sheet and sheet.strip(), country, mapping
 
 
 def _own_name(heading: str) -> str:
@@ -108,29 +153,33 @@ def _own_name(heading: str) -> str:
     return f"other_{key}" if known_column(key) or not key else key
 
 
-def _preview(
-    request: Request, form: Fields, upload: UploadedRoster, preview: Preview | None, **values: Any
-) -> Response:
-    (sheet, country, mapping), study = _choices(form), worker_of(request).config.study
-    sheet, names = preview.sheet if preview else sheet, country_names(language_of(request))
+def _preview(request: Request, task: Task, **values: Any) -> Response:
+    preview, study = _found(task), worker_of(request).config.study
+    (sheet, country, mapping), names = _shown_choices(task, preview), country_names(language_of(request))
     return render(
         request,
         "setup/preview",
-        400 if any(values.values()) else 200,
-        upload=upload,
+        200 if preview and not values else 400,
+        task=task,
         preview=preview,
+        problem="" if preview else task.result,
         sheet=sheet,
         country=country or "",
         mapping=mapping,
-        previewed=_digest((sheet and sheet.strip(), country, mapping)),
         countries=[(code, names[code]) for code in (study and study.countries) or names],
         as_read=AS_READ,
         own_name=_own_name,
         minutes=KEPT_MINUTES,
-        **{"problem": "", **values},
+        **values,
     )
+
+
+async def _gone(request: Request) -> Response:
+    _ = translator(request)
+    return await _start(request, 400, errors={"file": _("That upload is no longer kept. Choose the file again.")})
 
 
 async def _start(request: Request, status: int, **values: Any) -> Response:
     checklist = await read_checklist(worker_of(request))
-    return render(request, "setup/roster", status, checklist=checklist, **{"outcome": None, "problem": "", **values})
+    unset = {"outcome": None, "problem": "", "last_import": None}
+    return render(request, "setup/roster", status, checklist=checklist, **unset | values)
