@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
+from dialogues.instruments import INSTRUMENTS
 from study.monitoring.json_fields import json_text
 from study.protocol import Round, Study
 from study.tables import contacts, interviews, payments, respondents
@@ -23,6 +24,8 @@ Kind = Literal[
     "timezone_changed",
     "language_removed",
     "consent_changed",
+    "contact_changed",
+    "ages_changed",
     "question_added",
     "question_changed",
     "question_removed",
@@ -35,6 +38,7 @@ Kind = Literal[
 # Keys that have effects of their own, or none on respondents.
 _ACCOUNTED_FOR = {
     *("rounds", "countries", "languages", "questions", "instrument", "consent", "amounts", "sending", "incentives"),
+    *("contact", "by_country", "min_age", "max_age"),
     *("export_columns", "currency", "prices", "whatsapp_free_replies"),
 }
 _UNDER_WAY = interviews.c.status.in_(("open", "paused"))
@@ -42,7 +46,7 @@ _UNDER_WAY = interviews.c.status.in_(("open", "paused"))
 
 @dataclass(frozen=True)
 class Effect:
-    """`subject` is the id of a round, country, language or question."""
+    """`subject` is the id of a round, country, language or question. With a `country`, it holds only there."""
 
     kind: Kind
     subject: str = ""
@@ -50,6 +54,7 @@ class Effect:
     before: Any = None
     after: Any = None
     is_refused: bool = False
+    country: str = ""
 
     @property
     def counts_interviews(self) -> bool:
@@ -60,16 +65,13 @@ class Effect:
 
 def effects_of(connection: Connection, old: Study, new: Study, today: date) -> list[Effect]:
     under_way = _interviews(connection, _UNDER_WAY)
-    effects = [*_on_rounds(connection, old, new, today), *_on_places(connection, old, new)]
+    effects = [*_on_rounds(connection, old, new), *_by_country(connection, old, new, today)]
+    effects += [*_on_places(connection, old, new), *_on_ages(connection, old, new)]
     effects += _on_questions(connection, old, new, under_way)
     if not new.rounds and old.instrument != new.instrument:
         effects.append(Effect("instrument_changed", "", 0, old.instrument, new.instrument))
-    if any(old.consent.get(each) != new.consent.get(each) for each in old.languages if each in new.languages):
-        effects.append(Effect("consent_changed", people=_interviews(connection, interviews.c.status == "finished")))
     if old.amounts != new.amounts:
         effects.append(Effect("amounts_changed", people=under_way))
-    if old.sending != new.sending and new.rounds:
-        effects.append(Effect("sending_changed", people=_visited(connection, contacts.c.next_at.is_not(None))))
     for country in dict.fromkeys([*old.incentives, *new.incentives]):
         if (before := old.incentives.get(country)) != (after := new.incentives.get(country)):
             promised = select(func.count(payments.c.respondent_id.distinct())).where(payments.c.country == country)
@@ -78,25 +80,85 @@ def effects_of(connection: Connection, old: Study, new: Study, today: date) -> l
     return [*effects, *(Effect("key_changed", key) for key in others)]
 
 
-def _on_rounds(connection: Connection, old: Study, new: Study, today: date) -> Iterator[Effect]:
+def _on_rounds(connection: Connection, old: Study, new: Study) -> Iterator[Effect]:
     rounds = {round.id: round for round in new.rounds}
     for before in old.rounds:
         id, after = before.id, rounds.pop(before.id, None)
         if after == before and old.instrument_in(before) == new.instrument_in(before):
             continue
         answered = _interviews(connection, interviews.c.round == id)
-        waiting = _visited(connection, contacts.c.round == id, contacts.c.finished_at.is_(None))
         if after is None:
+            waiting = _visited(connection, contacts.c.round == id, contacts.c.finished_at.is_(None))
             yield Effect("round_removed", id, answered or waiting, is_refused=answered > 0)
             continue
-        if _days(before) != _days(after):
-            kind: Kind = "round_closed" if after.closes < today <= before.closes else "round_moved"
-            yield Effect(kind, id, waiting, _days(before), _days(after))
         if before.schedule != after.schedule:
             yield Effect("schedule_changed", id, answered, before.schedule, after.schedule)
         if (was := old.instrument_in(before)) != (will_be := new.instrument_in(after)):
             yield Effect("instrument_changed", id, answered, was, will_be, is_refused=answered > 0)
     yield from (Effect("round_added", id, _members(connection), after=_days(round)) for id, round in rounds.items())
+
+
+def _by_country(connection: Connection, old: Study, new: Study, today: date) -> Iterator[Effect]:
+    """A change to the whole study leaves out the countries that have their own value, and those get their own lines."""
+    general = [*_local_changes(old, new, today)]
+    local = {
+        country: [*_local_changes(old.in_country(country), new.in_country(country), today)]
+        for country in old.by_country | new.by_country
+        if country in new.countries or not new.countries
+    }
+    for change in general:
+        others = [country for country, changes in local.items() if change not in changes]
+        yield replace(change, people=_concerned(connection, change, others, is_within=False))
+    for country, changes in local.items():
+        for change in (each for each in changes if each not in general):
+            yield replace(change, country=country, people=_concerned(connection, change, [country], is_within=True))
+
+
+def _local_changes(old: Study, new: Study, today: date) -> Iterator[Effect]:
+    """Those to what a country can have of its own, not yet counted."""
+    rounds = {round.id: round for round in new.rounds}
+    for before in old.rounds:
+        if (after := rounds.get(before.id)) and _days(before) != _days(after):
+            kind: Kind = "round_closed" if after.closes < today <= before.closes else "round_moved"
+            yield Effect(kind, before.id, after=_days(after))
+    texts = {each: new.consent.get(each) for each in old.languages if each in new.languages}
+    if changed := {language: text for language, text in texts.items() if text != old.consent.get(language)}:
+        yield Effect("consent_changed", after=changed)
+    if old.contact != new.contact:
+        yield Effect("contact_changed", after=new.contact)
+    if old.sending != new.sending and new.rounds:
+        yield Effect("sending_changed")
+
+
+def _concerned(connection: Connection, change: Effect, countries: list[str], *, is_within: bool) -> int:
+    """Counts within the countries, or else outside them."""
+
+    def there(country: ColumnElement[str]) -> ColumnElement[bool]:
+        is_listed = func.coalesce(country, "").in_(countries)
+        return is_listed if is_within else ~is_listed
+
+    if change.kind == "consent_changed":
+        return _interviews(connection, (interviews.c.status == "finished") & there(interviews.c.country))
+    if change.kind == "contact_changed":
+        return _members(connection, there(respondents.c.country))
+    lives_there = contacts.c.respondent_id.in_(select(respondents.c.id).where(there(respondents.c.country)))
+    if change.kind == "sending_changed":
+        return _visited(connection, lives_there, contacts.c.next_at.is_not(None))
+    return _visited(connection, lives_there, contacts.c.round == change.subject, contacts.c.finished_at.is_(None))
+
+
+def _on_ages(connection: Connection, old: Study, new: Study) -> Iterator[Effect]:
+    """Counts the people whose age on the roster comes into the range, or falls out of it."""
+    if old.ages == new.ages:
+        return
+    instruments = [INSTRUMENTS[id] for id in new.instruments]
+    crossing = [
+        age
+        for age in connection.scalars(select(respondents.c.age).distinct())
+        if any(each.takes_age(age, old.ages) != each.takes_age(age, new.ages) for each in instruments)
+    ]
+    people = _members(connection, respondents.c.age.in_(crossing))
+    yield Effect("ages_changed", "", people, (old.min_age, old.max_age), (new.min_age, new.max_age))
 
 
 def _days(round: Round) -> tuple[date, date]:

@@ -1,6 +1,8 @@
 import asyncio
 import io
+import re
 import tomllib
+import uuid
 from datetime import date
 from html.parser import HTMLParser
 from pathlib import Path
@@ -14,8 +16,9 @@ from bot.operations.logins import set_login
 from bot.operations.roles import Role
 from bot.operations.study_editing import edited
 from study.roster.people import read_roster
-from study.tables import audit, interviews
-from testkit.dashboard import PASSWORD, Visitor, serving
+from study.tables import audit, contacts, interviews
+from testkit.dashboard import PASSWORD, Visitor, serving, wait_until
+from testkit.review import record_with, store
 from testkit.twilio import ACCOUNT, AUTH_TOKEN, SMS_FROM
 from testkit.web_link import Page
 
@@ -82,8 +85,19 @@ def send(visitor, page, typed=None, to=None):
     return visitor.post(to or shown.url, data=Filled(shown.text).values | (typed or {}))
 
 
-def upload(visitor, content):
-    return visitor.post("roster", data=visitor.open_form("roster"), files={"file": ("../list.csv", content)})
+def upload(visitor, content, name="../list.csv"):
+    return visitor.post("roster", data=visitor.open_form("roster"), files={"file": (name, content)})
+
+
+def rows_to_mend(visitor, page):
+    content = visitor.get(f"roster-errors?id={page.url.params['id']}").content
+    return [*openpyxl.load_workbook(io.BytesIO(content)).active.iter_rows(min_row=2, min_col=2, values_only=True)]
+
+
+def finished(visitor, page):
+    assert "<progress" in page.text and page.headers["Refresh"]
+    wait_until(lambda: "Refresh" not in visitor.get(page.url).headers)
+    return visitor.get(page.url)
 
 
 def stored():
@@ -192,14 +206,42 @@ def test_a_change_to_a_round_under_way_is_confirmed_and_a_stale_form_is_refused(
     assert "is running" in described.submit("setup", "resume").text
 
 
+def test_a_countrys_own_changes_and_the_ages_are_counted_where_they_hold(site, described):
+    send(described, "study-part", {"country.1": "SN"})
+    people = b"id,phone,age\nk1,+254712345601,30\nk2,+254712345602,60\ns1,+221771234567,70\n"
+    send(described, upload(described, people), {"import": ""})
+    with site[1].database.begin() as connection:
+        planned = [{"id": id, "respondent_id": id, "round": "1", "visit": 1} for id in ("k1", "k2", "s1")]
+        connection.execute(contacts.insert().values(status="planned"), planned)
+    store(site[1].database, record_with({"beans": "legumes"}), "sms:+221771234567", [1])
+    with site[1].database.begin() as connection:
+        connection.execute(interviews.update().values(country="SN"))
+    described.submit("forecast", "launch")
+
+    def effects(part, typed):
+        page = send(described, f"study-part?part={part}", typed)
+        send(described, page)
+        listed = page.text.partition('class="plain effects">')[2].partition("</ul>")[0]
+        return [" ".join(re.sub("<[^>]*>", " ", each).split()) for each in listed.split("<li>")[1:]]
+
+    own = {"contact": "Awa", "consent.en": "We ask in Dakar.", "rounds.1.closes": "2026-03-25"}
+    dates, consent, contact = effects("countries&at=SN", {f"by_country.SN.{key}": own[key] for key in own})
+    assert dates.startswith("Only in SN: Round 1 gets new dates") and dates.endswith("People concerned: 1")
+    assert consent.startswith("Only in SN: The consent text") and consent.endswith("Interviews concerned: 1")
+    assert contact.startswith("Only in SN: The contact") and contact.endswith("People concerned: 1")
+    (dates,) = effects("rounds&at=0", {"rounds.0.closes": "2026-03-30"})
+    assert dates.startswith("Round 1 gets new dates") and dates.endswith("People concerned: 2")
+    (ages,) = effects("ages", {"max_age": "49"})
+    assert ages.startswith("The ages become 18 to 49.") and ages.endswith("People concerned: 2")
+
+
 def test_a_roster_is_mapped_previewed_and_imported_on_another_worker(site, described):
     page = upload(described, b"Woman,Simu ya mama,Village\nw1,0712345601,Ahero\nw2,07123,Ahero\n")
     assert "which column holds this" in page.text and 'name="import"' not in page.text
     # A mapping that has not been previewed is not imported.
     page = send(described, page, {"column": ["id", "phone", "*"], "import": ""})
     assert "Import the good rows (1)" in page.text and "Row 3" in page.text
-    sheet = openpyxl.load_workbook(io.BytesIO(send(described, page, {"bad_rows": ""}).content)).active
-    assert [cell.value for cell in sheet[2]][1:] == ["w2", "07123", "Ahero"]
+    assert rows_to_mend(described, page) == [("w2", "07123", "Ahero")]
     with serving(Settings()) as (other, _):
         assert "Added: 1." in send(described, page, {"import": ""}, to=f"{other}roster").text
     assert "no longer kept" in send(described, page, {"import": ""}).text
@@ -207,6 +249,46 @@ def test_a_roster_is_mapped_previewed_and_imported_on_another_worker(site, descr
         (person,) = read_roster(connection)
     assert person.phone == "+254712345601" and f"/i/{person.join_code}" in described.get("links-file").text
     assert {"download_bad_rows", "import_roster", "download_links"} <= set(recorded(site))
+
+
+def test_a_large_kobo_workbook_is_long_work_and_its_bad_rows_outlast_the_import(site, described):
+    book = openpyxl.Workbook()
+    book.active.title = "Listing form"
+    book.active.append(["start", "household/respondent_id", "household/phone_number", "_id", "_uuid", "_index"])
+    for row in range(1, 601):
+        phone = 7123 if row == 9 else 712340000 + row
+        book.active.append(["2026-03-01T09:00:00+03:00", f"w{row}", phone, 5000 + row, str(uuid.uuid4()), row])
+    book.create_sheet("members").append(["member_age", "_index", "_parent_index"])
+    book.save(content := io.BytesIO())
+    preview = finished(described, upload(described, content.getvalue(), "kobo.xlsx"))
+    assert "Import the good rows (599)" in preview.text
+    (bad,) = rows_to_mend(described, preview)
+    done = finished(described, send(described, preview, {"import": ""}))
+    assert "Added: 599." in done.text and "w9" in bad and rows_to_mend(described, done) == [bad]
+    assert "Your last import: kobo.xlsx" in described.read("roster")
+    with site[1].database.connect() as connection:
+        assert {each.id: each.phone for each in read_roster(connection)}["w1"] == "+254712340001"
+    kept = {path.name for path in site[1].settings.tasks_dir.glob("*/*")}
+    assert kept == {"task.json", "rows-to-mend.xlsx"}
+
+
+def test_a_doubtful_roster_needs_a_tick_and_cancelling_leaves_nothing(site, described):
+    rows = "id,phone\n" + "".join(f"X{row},07123456{row}\n" for row in range(10, 40))
+    send(described, upload(described, rows.encode()), {"import": ""})
+    page = send(described, upload(described, rows.replace("X", "Y").encode()), {"import": ""})
+    assert page.status_code == 400 and "Tick this" in page.text
+    send(described, page, {"cancel": ""})
+    assert len([*site[1].settings.tasks_dir.iterdir()]) == recorded(site).count("import_roster") == 1
+
+
+def test_a_slow_forecast_is_long_work_and_is_kept_until_its_basis_changes(described):
+    for count in (1, 2):
+        send(described, upload(described, f"id,phone\nw{count},071234560{count}\n".encode()), {"import": ""})
+        assert f"Interviews {count} " in described.read("forecast?rate=100")
+    send(described, "study-part?part=sending", {"sending.channel": "sms"})
+    waiting = described.get("forecast?rate=100")
+    assert "Launch the study" in waiting.text and "Kenya, SMS" in finished(described, waiting).text
+    assert "Refresh" not in described.get("forecast?rate=100").headers
 
 
 def test_a_file_that_is_no_table_is_refused_without_its_path(described):
