@@ -50,8 +50,9 @@ def _news(
     if state and enrolment and (state.is_live or state.is_finished):
         if enrolment.promise and payment_id(person.id, enrolment.contact_id) not in {each.id for each in earned}:
             yield voice.say("airtime.coming" if state.is_finished else "airtime.offer", amount=enrolment.promise)
-    elif incentive and not earned and person.active and has_room(connection, place.country or "", incentive):
-        if not any(case.is_ineligible for case in read_cases(connection, [person.id])):
+    elif incentive and not earned and person.active:
+        is_eligible = not any(case.is_ineligible for case in read_cases(connection, [person.id]))
+        if is_eligible and has_room(connection, place.country or "", incentive):
             yield voice.say("airtime.while_funds_last", amount=money(incentive.cents, incentive.currency))
 
 
