@@ -19,16 +19,31 @@ services:
       - 127.0.0.1:8000:8000
     volumes:
       - bot:/data
-      # study.toml, the roster, and any workbook or translations.
-      - ./programme:/programme:ro
+      # It holds study.toml, which the browser edits. Add :ro to lock the study there.
+      - ./programme:/programme
     working_dir: /programme
     depends_on:
+      permissions:
+        condition: service_completed_successfully
       redis:
         condition: service_healthy
       postgres:
         condition: service_healthy
     stop_grace_period: 30s
     restart: unless-stopped
+
+  # The folder belongs to you or to root, and the bot runs as neither. This lets the bot's group write the study.
+  permissions:
+    build: .
+    user: root
+    network_mode: none
+    volumes:
+      - ./programme:/programme
+    working_dir: /programme
+    command:
+      - sh
+      - -ec
+      - for path in . study.toml; do if [ -e $$path ]; then chgrp dietchat $$path; chmod g+rwX $$path; fi; done
 
   redis:
     image: redis:7-alpine
