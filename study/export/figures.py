@@ -1,7 +1,6 @@
 """The export without anything that a person typed, or that may name someone. It is all that an analyst gets."""
 
 import hmac
-import re
 import secrets
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
@@ -26,9 +25,8 @@ from study.tables import study_notes
 
 # Of the roster's own columns only these stay, since even a number there may be a phone, a document or a place.
 ROSTER_COLUMNS: Final = ("site", *DESIGN, "sex")
+# Any id that a programme chose may be a name or a number, so each is replaced.
 _PEOPLE: Final = ("respondent_id", "enumerator")
-# An id with no digit may be a name, and one with seven in a row a phone number.
-_MAY_IDENTIFY: Final = re.compile(r"^\D*$|(?:\d[ ().-]*){7}")
 _KEY_NOTE: Final = "pseudonym-key"
 # The text columns that hold ids and codes. Any other is left out, and so a new one is too.
 _CODES: Final = frozenset(
@@ -82,11 +80,10 @@ def _narrowed(table: Table[Any], codes: Collection[str], catalogue: Catalogue, k
 
 def _with_pseudonyms(column: Column, key: bytes) -> Column:
     def get(row: object) -> object:
-        if isinstance(id := column.get(row), str) and _MAY_IDENTIFY.search(id):
-            return f"anon-{hmac.new(key, id.encode(), 'sha256').hexdigest()[:16]}"
-        return id
+        id = column.get(row)
+        return id and f"anon-{hmac.new(key, str(id).encode(), 'sha256').hexdigest()[:16]}"
 
-    return replace(column, label=f"{column.label}, or a pseudonym", get=get)
+    return replace(column, label=f"{column.label}, as a pseudonym", get=get)
 
 
 def _key(database: Engine) -> bytes:

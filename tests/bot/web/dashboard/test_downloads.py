@@ -47,9 +47,9 @@ PLANTED = re.compile(rb"(?i)zorblat|712000|733000")
 
 
 def plant(database):
-    """All that names someone holds the word or a phone number. So does the first person's id."""
+    """All that names someone holds the word or a phone number. So do the first two people's ids."""
     Path("study.toml").write_text(STUDY)
-    ids = ["254712000111", *(f"K{number}" for number in range(1, 40))]
+    ids = ["254712000111", "Zorblat2", *(f"K{number}" for number in range(1, 39))]
     shared = {"name": "Zorblat", "spare_phone": "733000111", "enumerator": "Zorblat Caller", "arm": "a"}
     people = [
         {"id": id, "phone": f"+2547120001{n:02}", "site": "Podor" if n % 2 else "Ahero", **shared}
@@ -99,8 +99,9 @@ def test_an_analysts_files_hold_no_name_number_or_typed_word(make):
     for format in ("excel", "stata", "spss", "csv"):
         figures = export(format=format, contents="figures")
         assert not PLANTED.search(figures) and b"meals" in figures, format
-    assert b",K7," in figures and b"Ahero" in figures
-    assert len(set(re.findall(rb"anon-\w+", figures + export(format="csv", contents="figures")))) == 2
+    assert b",K7," in whole and b",K7," not in figures and b"Ahero" in figures
+    # Forty people and an enumerator, each with one pseudonym in every table and file.
+    assert len(set(re.findall(rb"anon-\w+", figures + export(format="csv", contents="figures")))) == 41
     with pytest.raises(UserError, match="whole record"):
         export(format="json", contents="figures")
 
