@@ -3,12 +3,9 @@
 Run it from the project's root: python -m docs.make_reference
 """
 
-import ast
-import inspect
 import json
 from collections.abc import Iterable, Iterator
 from datetime import time
-from itertools import pairwise
 from pathlib import Path
 from typing import Any, get_args
 
@@ -19,6 +16,7 @@ from typer.main import get_command
 
 from bot.cli.main import app
 from bot.config.settings import EnvironmentSettings, Settings
+from bot.operations.channels import field_docstrings
 from bot.providers.registry import PROVIDERS
 from study.protocol import Study
 
@@ -122,15 +120,7 @@ def _default(field: FieldInfo) -> str:
 
 
 def descriptions(model: type[BaseModel]) -> dict[str, str]:
-    """The docstring under each field. pydantic could read them too, but would do so at every start of the bot."""
-    found = {}
-    for owner in reversed([each for each in model.__mro__ if getattr(each, "model_fields", None)]):
-        (definition,) = ast.parse(inspect.getsource(owner)).body
-        assert isinstance(definition, ast.ClassDef)
-        for pair in pairwise(definition.body):
-            match pair:
-                case ast.AnnAssign(target=ast.Name(id=name)), ast.Expr(value=ast.Constant(value=str(text))):
-                    found[name] = " ".join(text.split())
+    found = field_docstrings(model)
     if lacking := [name for name in model.model_fields if name not in found]:
         raise ValueError(f"{model.__name__} needs a docstring under: {', '.join(lacking)}")
     return found

@@ -157,7 +157,7 @@ def _has_begun(connection: Connection) -> bool:
     return connection.scalar(real.limit(1)) is not None
 
 
-def _groups() -> dict[str, tuple[type[EnvironmentSettings], list[str]]]:
+def setting_groups() -> dict[str, tuple[type[EnvironmentSettings], list[str]]]:
     """What the browser may set. A provider's URL would send its secrets to another host, so it never is."""
     groups: dict[str, tuple[type[EnvironmentSettings], list[str]]] = {PUBLIC: (Settings, ["public_url"])}
     for kind in PROVIDERS:
@@ -172,7 +172,7 @@ def read_settings(settings: Settings, database: Engine) -> dict[str, list[Settin
     with snapshot(database) as connection:
         values = read_values(connection)
     found, given = dict[str, list[Setting]](), settings.with_saved(Saved(values))
-    for group, (model, names) in _groups().items():
+    for group, (model, names) in setting_groups().items():
         section, locked = given if model is Settings else given.section(model), settings.locked(model)
         for name in names:
             is_secret = "SecretStr" in repr(model.model_fields[name].annotation)
@@ -193,7 +193,7 @@ def _as_typed(value: object) -> str:
 
 def save_settings(settings: Settings, database: Engine, group: str, values: Mapping[str, str]) -> None:
     """A blank secret keeps the saved one, as no page can show it. Any other blank clears its setting."""
-    model, names = _groups()[group]
+    model, names = setting_groups()[group]
     if unknown := values.keys() - set(names):
         raise SettingsRefused(dict.fromkeys(sorted(unknown), "cannot be set from the browser"))
     typed = {
@@ -217,7 +217,7 @@ def save_settings(settings: Settings, database: Engine, group: str, values: Mapp
 
 def clear_settings(database: Engine, group: str) -> None:
     with changing(database) as connection:
-        _replace_values(connection, _groups()[group][1], {})
+        _replace_values(connection, setting_groups()[group][1], {})
 
 
 def _replace_values(connection: Connection, names: list[str], values: Mapping[str, str]) -> None:

@@ -29,5 +29,5 @@ def incentive_warnings(study: Study, has_gateway: bool) -> Iterator[str]:
     if not has_gateway and any(each.automatic for each in study.incentives.values()):
         yield (
             "Africa's Talking is not set up, so no airtime is sent by itself. Set DIETCHAT_AFRICASTALKING_USERNAME and"
-            " DIETCHAT_AFRICASTALKING_API_KEY, or pay from: dietchat payments export"
+            " DIETCHAT_AFRICASTALKING_API_KEY, or pay from a list. For the list: dietchat payments export"
         )

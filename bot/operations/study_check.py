@@ -146,7 +146,7 @@ def _on_texts(study: Study, channels: Mapping[str | None, set[str]]) -> Iterator
     }
     for key, text in _own_texts(study):
         if placeholders := _PLACEHOLDER.findall(text):
-            effect = "so dietchat serve will not start" if _unfilled(text) else "which people would read"
+            effect = "so the bot will not start" if _unfilled(text) else "which people would read"
             yield f"{key} still holds {' and '.join(placeholders)}, {effect}. Put in your own words."
         if text in by_sms and (cost := _sms_cost(text)):
             yield f"{key} {cost}"
@@ -189,7 +189,7 @@ def _on_settings(study: Study, settings: Settings, channels: set[str]) -> Iterat
         if name in settings.model_fields_set:
             yield f"DIETCHAT_{name.upper()} is ignored, as the study file decides that."
     if "web" in channels and not settings.public_url:
-        yield "With no DIETCHAT_PUBLIC_URL no link is sent, and those from dietchat roster links work only here."
+        yield "With no DIETCHAT_PUBLIC_URL no link is sent, and links that you hand out work only on this computer."
     if not study.ages.is_any_adult and all(INSTRUMENTS[each].takes_minors for each in study.instruments):
         yield "min_age and max_age are ignored, as they apply only to the GDQS."
 

@@ -99,7 +99,7 @@ class Android(SmsGateway[AndroidSettings]):
             message = "The webhook is registered more than once, so each answer would count twice."
             yield fault(message, f"Delete all but one {RECEIVED} webhook through the app's API.")
         elif not registered.keys() >= set(EVENTS):
-            yield warning("The webhooks are not set yet.", "Start dietchat serve, which sets them, and check again.")
+            yield warning("The webhooks are not set yet.", "The running bot sets them, so check again soon.")
         else:
             yield ok(f"The webhook is {self.webhook_url}.")
 

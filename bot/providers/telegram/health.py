@@ -39,11 +39,11 @@ def _check_webhook(public_url: str | None, webhook: WebhookInfo) -> Finding:
             return fault(elsewhere, "Set an HTTPS DIETCHAT_PUBLIC_URL, or call the Bot API's deleteWebhook to poll.")
         return ok("There is no webhook, so the bot can poll.")
     if not webhook.url:
-        return warning("The webhook is not set yet.", "Start dietchat serve, which sets it, and check again.")
+        return warning("The webhook is not set yet.", "The running bot sets it, so check again in a moment.")
     if webhook.url != f"{public_url}/webhooks/telegram":
-        return fault(elsewhere, "Start dietchat serve to take it over, unless another server is meant to have it.")
+        return fault(elsewhere, "Restart the bot to take it over, unless another server is meant to have it.")
     # Telegram goes on showing its last error after the fault has passed.
     if webhook.last_error_message and webhook.pending_update_count:
         message = f"Messages waiting at Telegram: {webhook.pending_update_count}. {webhook.last_error_message}"
-        return fault(message, f"See that dietchat serve runs, and that {public_url}/healthz opens from outside.")
+        return fault(message, f"See that the bot runs, and that {public_url}/healthz opens from outside.")
     return ok(f"The webhook is {webhook.url}.")

@@ -9,7 +9,8 @@ from bot.operations.enumerators import invite_enumerator, revoke_enumerator
 from bot.operations.roles import Need
 from bot.web.dashboard.access import note
 from bot.web.dashboard.forms import Form
-from bot.web.dashboard.rendering import render, translator, without_commands
+from bot.web.dashboard.messages import for_page
+from bot.web.dashboard.rendering import render, translator
 from bot.web.dashboard.routing import Refusal, Typed, go_to, new_router, reading
 from bot.web.requests import worker_of
 from dialogues.reading.phrases import tidied
@@ -59,7 +60,7 @@ def invite_an_enumerator(request: Request, form: Form) -> Response:
     try:
         invited = invite_enumerator(worker.settings, worker.context, form.get("id", ""), language, int(days))
     except UserError as error:
-        errors = {"": without_commands(str(error))}
+        errors = {"": for_page(str(error))}
         if not form.get("id", "").strip():
             errors = {"id": _("Type an id of up to 60 characters, such as E1.")}
         return _page(request, 400, form=form, errors=errors)

@@ -1,7 +1,6 @@
 """Fills the templates, in the browser's language."""
 
 import io
-import re
 from collections.abc import Callable
 from datetime import date, datetime
 from functools import cache, partial
@@ -22,6 +21,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from bot.operations.logins import SHORTEST_PASSWORD
 from bot.operations.roles import Need
 from bot.web.dashboard.forms import UPLOAD_MEGABYTES
+from bot.web.dashboard.messages import for_page
 from bot.web.requests import worker_of
 from study.database import in_utc
 from study.names import city_of
@@ -53,12 +53,6 @@ def render(request: Request, template: str, status: int = 200, /, **values: Any)
         **{"form": {}, "errors": {}, **values},
     )
     return HTMLResponse(page, status)
-
-
-def without_commands(message: str) -> str:
-    """An operation's message, without the sentences that advise a command or a flag."""
-    sentences = re.split(r"(?<=\.)\s+", message)
-    return " ".join(each for each in sentences if not re.search(r"dietchat [a-z]|(^| )--[a-z]", each)) or message
 
 
 def _with_query(request: Request, **changes: object) -> str:
@@ -102,7 +96,7 @@ def _environment(language: str, zone: str) -> Environment:
         "day": day,
         "share": share,
         "pairs": lambda values, name=str: [(each, name(each)) for each in values],
-        "without_commands": without_commands,
+        "for_page": for_page,
     }
     return environment
 

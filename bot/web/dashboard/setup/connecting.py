@@ -1,6 +1,5 @@
 """The pages of channels: the public address, and each provider's settings, checks and test message."""
 
-import re
 from typing import Any, Final
 
 from fastapi import Request, Response
@@ -18,7 +17,8 @@ from bot.providers.registry import PROVIDERS
 from bot.store.records import in_thread
 from bot.web.dashboard.access import note, note_nothing
 from bot.web.dashboard.forms import Form
-from bot.web.dashboard.rendering import render, translator, without_commands
+from bot.web.dashboard.messages import for_page, label_of
+from bot.web.dashboard.rendering import render, translator
 from bot.web.dashboard.routing import Refusal, go_to, new_router
 from bot.web.requests import worker_of
 from study.roster.numbers import normalise
@@ -26,7 +26,6 @@ from study.roster.numbers import normalise
 router = new_router(Need.ADMINISTER)
 
 MODELS: Final = {PUBLIC: Settings} | {kind.name: kind.settings_model for kind in PROVIDERS}
-_SPELLED = {"sid": "SID", "sms": "SMS", "api": "API", "url": "URL", "id": "ID", "whatsapp": "WhatsApp"}
 
 
 @router.get("/channels")
@@ -37,7 +36,7 @@ async def channels(request: Request) -> Response:
     return render(
         request,
         "setup/channels",
-        names=[name for name in MODELS if name != PUBLIC and name in {*groups, *on}],
+        names=[name for name in MODELS if name != PUBLIC],
         on=on,
         editable=groups,
         checklist=await read_checklist(worker),
@@ -53,6 +52,8 @@ async def channel(request: Request, name: str, saved: bool = False) -> Response:
 @router.post("/channel")
 async def change_channel(request: Request, form: Form, name: str) -> Response:
     worker, own = worker_of(request), await _settings(request, name)
+    if not own:
+        raise Refusal(404, "missing")
     try:
         if "clear" in form:
             await in_thread(clear_settings, worker.database, name)
@@ -60,7 +61,7 @@ async def change_channel(request: Request, form: Form, name: str) -> Response:
             values = {each.name: form[each.name] for each in own if each.name in form}
             await in_thread(save_settings, worker.settings, worker.database, name, values)
     except SettingsRefused as refused:
-        errors = {key: _in_labels(text, name) for key, text in refused.faults.items()}
+        errors = {key: for_page(text, name) for key, text in refused.faults.items()}
         return await _page(request, name, 400, form=form, errors=errors, is_refused=True)
     note(request, name)
     await worker.reload()
@@ -84,7 +85,7 @@ async def send_test_message(request: Request, form: Form, name: str) -> Response
         address = Address(by, normalise(form.get("number", ""), list(study.countries) if study else None))
         outcome = await send_test(worker, name, address, _("This is a test message from dietchat."))
     except UserError as error:
-        problem = _("The provider refused it: %s") % error
+        problem = _("The provider refused it: %s") % for_page(str(error), name)
     except ValueError:
         problem = _("Give a phone number with its country code, such as +254712345678.")
     else:
@@ -104,32 +105,23 @@ async def submit_templates(request: Request, name: str) -> Response:
     try:
         templates = await in_thread(settle_templates, worker_of(request).settings, "utility")
     except UserError as error:
-        return await _page(request, name, 400, errors={"templates": without_commands(str(error))})
+        return await _page(request, name, 400, errors={"templates": for_page(str(error), name)})
     return await _page(request, name, 200, templates=templates)
 
 
 async def _settings(request: Request, name: str) -> list[Setting]:
+    """Empty for a provider that only the environment can set."""
     worker = worker_of(request)
-    if not (own := (await in_thread(read_settings, worker.settings, worker.database)).get(name)):
+    if name not in MODELS:
         raise Refusal(404, "missing")
-    return own
-
-
-def _label(setting: str, group: str) -> str:
-    """Stays in English, as in the providers' consoles."""
-    label = " ".join(_SPELLED.get(word, word) for word in setting.removeprefix(f"{group}_").split("_"))
-    return label[0].upper() + label[1:]
-
-
-def _in_labels(text: str, group: str) -> str:
-    return re.sub(r"DIETCHAT_(\w+)", lambda found: f"“{_label(found[1].lower(), group)}”", without_commands(text))
+    return (await in_thread(read_settings, worker.settings, worker.database)).get(name, [])
 
 
 async def _page(request: Request, name: str, status: int, **values: Any) -> Response:
     _, worker, own = translator(request), worker_of(request), await _settings(request, name)
     about, model = await in_thread(field_docstrings, MODELS[name]), MODELS[name].model_fields
     provider = next((each for each in worker.providers.all if each.name == name), None)
-    rows = [(each, _label(each.name, name), _(about[each.name]).replace("`", ""), model[each.name]) for each in own]
+    rows = [(each, label_of(each.name, name), _(about[each.name]).replace("`", ""), model[each.name]) for each in own]
     return render(
         request,
         "setup/channel",
@@ -139,6 +131,5 @@ async def _page(request: Request, name: str, status: int, **values: Any) -> Resp
         senders=provider.own.senders if provider else {},
         username=await provider.public_name("telegram") if provider and "telegram" in provider.own.senders else None,
         public_url=worker.settings.public_url,
-        in_labels=lambda text: _in_labels(text, name),
         **{"saved": False, "is_refused": False, "is_sent": False, "findings": None, "templates": None, **values},
     )

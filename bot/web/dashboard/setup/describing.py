@@ -15,7 +15,8 @@ from bot.operations.study_editing import edited
 from bot.store.records import in_thread
 from bot.web.dashboard.access import note, note_nothing
 from bot.web.dashboard.forms import Fields, Form
-from bot.web.dashboard.rendering import language_of, render, translator, without_commands
+from bot.web.dashboard.messages import for_page
+from bot.web.dashboard.rendering import language_of, render, translator
 from bot.web.dashboard.routing import Refusal, go_to, new_router, read
 from bot.web.dashboard.setup import study_parts as parts
 from bot.web.dashboard.setup.question_form import one_question
@@ -158,7 +159,7 @@ async def _save(
     except Outdated:
         editor.errors[""] = _("Someone else has changed the study meanwhile. Saving again may undo their change.")
     except UserError as error:
-        editor.errors[""] = without_commands(str(error))
+        editor.errors[""] = for_page(str(error))
     return _page(request, template, 400, stored, errors=editor.errors, **values)
 
 

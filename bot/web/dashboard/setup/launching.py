@@ -13,7 +13,8 @@ from bot.operations.roles import Need
 from bot.operations.roster import join_links, list_people
 from bot.store.records import in_thread
 from bot.web.dashboard.access import note
-from bot.web.dashboard.rendering import language_of, render, without_commands
+from bot.web.dashboard.messages import for_page
+from bot.web.dashboard.rendering import language_of, render
 from bot.web.dashboard.routing import Refusal, Typed, go_to, new_router, read
 from bot.web.dashboard.setup.study_parts import country_names
 from bot.web.requests import base_url_of, worker_of
@@ -48,7 +49,7 @@ async def launch(request: Request) -> Response:
     try:
         await in_thread(configuration.launch, worker.settings, worker.database)
     except UserError as error:
-        return await _page(request, "setup/checklist", 400, errors={"": without_commands(str(error))})
+        return await _page(request, "setup/checklist", 400, errors={"": for_page(str(error))})
     return await _changed(request)
 
 

@@ -13,7 +13,7 @@ from typing import Any, Literal
 from bot.config.study_file import Mistake
 from bot.providers.messages import storable
 from bot.web.dashboard.forms import Fields
-from bot.web.dashboard.rendering import without_commands
+from bot.web.dashboard.messages import for_page
 from study.protocol import Study
 from study.protocol_checks import Path as Keys
 
@@ -136,7 +136,7 @@ class StudyForm:
             keys = mistake.keys
             concerned = (f.name for f in self.fields if keys and f.keys and keys[: len(f.keys)] == f.keys[: len(keys)])
             name = next(concerned, "")
-            text = without_commands(mistake.message if name else str(mistake)).removesuffix(".")
+            text = for_page(mistake.message if name else str(mistake)).removesuffix(".")
             self.errors[name] = f"{self.errors.get(name, '')} {text[:1].upper()}{text[1:]}.".strip()
 
 
