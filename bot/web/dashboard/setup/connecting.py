@@ -103,7 +103,7 @@ async def send_test_message(request: Request, form: Form, name: str) -> Response
 @router.post("/channel-templates")
 async def submit_templates(request: Request, name: str) -> Response:
     try:
-        templates = await in_thread(settle_templates, worker_of(request).settings, "utility")
+        templates = await in_thread(settle_templates, worker_of(request).settings, "UTILITY")
     except UserError as error:
         return await _page(request, name, 400, errors={"templates": for_page(str(error), name)})
     return await _page(request, name, 200, templates=templates)

@@ -15,10 +15,15 @@ from bot.config.settings import Settings
 from bot.operations.logins import set_login
 from bot.operations.roles import Role
 from bot.operations.study_editing import edited
+from bot.web.dashboard.messages import for_page
 from study.roster.people import read_roster
 from study.tables import audit, contacts, interviews
+from testkit.africastalking import FakeAfricasTalking
+from testkit.android import FakeAndroid
 from testkit.dashboard import PASSWORD, Visitor, serving, wait_until
+from testkit.meta import FakeMeta
 from testkit.review import record_with, store
+from testkit.telegram import FakeTelegram
 from testkit.twilio import ACCOUNT, AUTH_TOKEN, SMS_FROM
 from testkit.web_link import Page
 
@@ -327,6 +332,54 @@ async def test_a_provider_is_saved_checked_and_tested(twilio, monkeypatch):
 
     await asyncio.to_thread(connect)
     assert twilio.inboxes["+254712345678"].qsize() == 1
+
+
+@pytest.mark.parametrize("kind", [FakeTelegram, FakeMeta, FakeAfricasTalking, FakeAndroid])
+async def test_each_providers_page_saves_checks_and_sends(kind, monkeypatch):
+    def connect(fake):
+        typed = {name: value for name, value in fake.settings.items() if not name.endswith("_url")}
+        for name in fake.settings.keys() - typed.keys():
+            monkeypatch.setenv(f"DIETCHAT_{name.upper()}", fake.settings[name])
+        with serving(Settings()) as (url, worker), Visitor(url) as admin:
+            set_login(worker.database, "supervisor", PASSWORD, Role.ADMINISTRATOR)
+            admin.log_in()
+            send(admin, "study-part", BASICS)
+            send(admin, "channel?name=public", {"public_url": "https://bot.example.org"})
+
+            def press(action, **values):
+                page = admin.submit(f"channel?name={fake.name}", f"{action}?name={fake.name}", **values)
+                assert page.status_code == 200, re.findall('role="alert".*', page.text)
+                assert not any(secret in page.text for secret in fake.secrets)
+                assert not any(f"DIETCHAT_{name.upper()}" in page.text for name in (*typed, "public_url"))
+                return page.text
+
+            press("channel", **typed | fake.wrong_login)
+            assert re.search(">Fault<.*Copy “", press("channel-check"))
+            assert "are saved" in press("channel", **typed)
+            assert ">Fine<" in (checked := press("channel-check")) and "Copy “" not in checked
+            if fake.name == "telegram":
+                assert "https://t.me/" in checked
+                return
+            if fake.name == "meta":
+                assert "<b>pending</b>" in press("channel-templates") and fake.templates
+                fake.phone().text("hi")
+            assert "has taken" in press("channel-test", number="+254712345678", by=fake.channels[0])
+            assert fake.inboxes[fake.phone(fake.channels[0]).id].qsize() == 1
+
+    async with kind() as fake:
+        await asyncio.to_thread(connect, fake)
+    assert not fake.broken_rules
+
+
+def test_the_generic_gateway_says_that_the_environment_sets_it(admin):
+    assert "channel?name=generic" in admin.get("channels").text
+    assert "cannot be set up in the browser" in admin.read("channel?name=generic")
+    assert admin.submit("channel?name=generic", clear="").status_code == 404
+
+
+def test_a_message_names_a_field_only_where_there_is_one():
+    message = "Set DIETCHAT_PUBLIC_URL and DIETCHAT_META_TOKEN, not DIETCHAT_META_API_URL. See: dietchat doctor"
+    assert for_page(message, "meta") == "Set “Public address” (under Channels) and “Token”, not DIETCHAT_META_API_URL."
 
 
 def test_a_table_that_is_added_does_not_take_the_keys_after_it():
