@@ -51,7 +51,7 @@ interviews = Table(
     Index(
         "interviews_for_counting",
         *("status", "examined", "instrument", "question", "round", "recalled_day"),
-        *("language", "channel", "country", "enumerator_id"),
+        *("language", "channel", "country", "enumerator_id", "respondent_id", "id"),
     ),
     Index("interviews_as_published", "status", "published", "examined", "respondent_id", "round", "recalled_day"),
     Index("interviews_by_start", "started_at", "id"),
@@ -223,7 +223,7 @@ enumerators = Table(
     Column("joined_at", DateTime(timezone=True)),
 )
 
-# Enumerators' calls, which `contacts.calls` counts. `outcome` is answered, not_reached or refused.
+# The log of enumerators' calls and notes, which `enumerators/calls.py` explains. A note may hold names.
 calls = Table(
     "calls",
     metadata,
@@ -233,6 +233,10 @@ calls = Table(
     Column("enumerator_id", Text, nullable=False),
     Column("outcome", Text, nullable=False),
     Column("at", DateTime(timezone=True), nullable=False),
+    Column("is_counted", Boolean, nullable=False, server_default="1"),
+    Column("phone", Text),
+    Column("agreed_at", DateTime(timezone=True)),
+    Column("note", Text),
     Index("calls_by_respondent", "respondent_id"),
 )
 
@@ -399,11 +403,42 @@ inbox = Table(
     Index("inbox_by_thread", "thread", "at"),
 )
 
-# Who may open the dashboard. `secret` signs that user's cookies.
+# Every version of the study file, the workbook and each translation, as `versions.py` explains.
+file_versions = Table(
+    "file_versions",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("at", DateTime(timezone=True), nullable=False),
+    Column("author", Text),
+    Column("suffix", Text),
+    Column("content", LargeBinary, nullable=False),
+)
+
+# The providers' settings and the public URL, as saved from the browser. They hold secrets, so no backup has them.
+saved_settings = Table(
+    "saved_settings", metadata, Column("name", Text, primary_key=True), Column("value", Text, nullable=False)
+)
+
+# Who may open the dashboard. `secret` signs that user's cookies, and `scope` is a Scope as JSON.
 logins = Table(
     "logins",
     metadata,
     Column("name", Text, primary_key=True),
     Column("password_hash", Text, nullable=False),
     Column("secret", Text, nullable=False),
+    Column("role", Text, nullable=False, server_default="analyst"),
+    Column("scope", Text, nullable=False, server_default="{}"),
+)
+
+# Who changed what, and who downloaded identities. `author` is a login, or empty for the command line.
+audit = Table(
+    "audit",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("at", DateTime(timezone=True), nullable=False),
+    Column("author", Text, nullable=False),
+    Column("action", Text, nullable=False),
+    Column("subject", Text, nullable=False),
+    Index("audit_by_time", "at", "id"),
 )

@@ -19,6 +19,7 @@ from sqlalchemy import Engine, func, select, update
 from bot.config.settings import Settings
 from bot.invitations.scheduler import Scheduler
 from bot.operations.logins import set_login
+from bot.operations.roles import Role
 from study.database import open_database
 from study.review.decisions import decide
 from study.review.examining import catch_up, count_waiting
@@ -37,15 +38,20 @@ rounds = [{{ id = "{ROUNDS[-1].id}", opens = {ROUNDS[-1].opens}, closes = {ROUND
 """
 PAGES = (
     "./",
-    *(f"./?by={by}" for by in ("site", "language", "enumerator")),
+    *(f"./?by={by}" for by in ("site", "language", "enumerator", "country", "column.arm")),
     "./?by=site&round=endline",
+    "people",
+    f"people?page={LAST}",
+    "people?id=nobody",
+    "people?id=0700+000",
     "dropout",
     "callbacks",
     f"callbacks?page={LAST}",
     "interviews",
     f"interviews?page={LAST}",
     "interviews?id=000123",
-    "interviews?left_at=occasion",
+    "interviews?id=0",
+    "interviews?left_at=occasion.lunch",
     "interviews?term=tunda+pori",
     "flagged",
     f"flagged?page={LAST}",
@@ -78,7 +84,7 @@ def timed_catch_up(database: Engine, done: str) -> None:
 
 
 def measure(settings: Settings, database: Engine) -> float:
-    set_login(database, "supervisor", PASSWORD)
+    set_login(database, "supervisor", PASSWORD, Role.ADMINISTRATOR)
     with database.connect() as connection:
         count, one = connection.execute(select(func.count(), func.max(interviews.c.id))).one()
     print(f"{count:,} interviews on {database.name}. Seconds, median and slowest of {TRIES}:")
@@ -92,8 +98,7 @@ def measure(settings: Settings, database: Engine) -> float:
             assert not any(response.history for response in responses), "not logged in"
             seconds = [response.elapsed.total_seconds() for response in responses]
             print(f"  {statistics.median(seconds):.2f}  {max(seconds):.2f}  {page}", flush=True)
-            # The call-back list plans each person who may be due, so its time grows with them and has no target.
-            slowest = slowest if page.startswith("callbacks") else max(slowest, *seconds)
+            slowest = max(slowest, *seconds)
     return slowest
 
 

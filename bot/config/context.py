@@ -15,7 +15,7 @@ from bot.errors import UserError
 from catalog.builtin import builtin_catalogue
 from catalog.catalogue import Catalogue
 from catalog.matching.matcher import Matcher
-from dialogues.engine.context import AmountMethod, Context, Options
+from dialogues.engine.context import AmountMethod, Context, LocalTexts, Options
 from scoring.calcium.table import CalciumTable
 from scoring.calcium.usda import USDA_TABLE
 from study.protocol import Study
@@ -55,6 +55,7 @@ def offered_languages(settings: Settings, worded: Collection[str]) -> tuple[str,
 def with_study(options: Options, study: Study) -> Options:
     """A study file decides all that it has a key for, also where it leaves the key out."""
     amounts: dict[Any, AmountMethod] = study.amounts.model_dump(exclude={"enumerator"})
+    local = {country: study.in_country(country) for country in study.by_country}
     return replace(
         options,
         instrument=study.instrument,
@@ -63,8 +64,15 @@ def with_study(options: Options, study: Study) -> Options:
         enumerator_amounts=study.amounts.enumerator,
         feedback=study.feedback,
         consent=study.consent,
+        contact=study.contact,
+        by_country={country: LocalTexts(each.consent, each.contact) for country, each in local.items()},
+        ages=study.ages,
         questions=study.questions,
     )
+
+
+def cubes_page(settings: Settings) -> str | None:
+    return f"{settings.public_url}/cubes" if settings.public_url else None
 
 
 def load_context(settings: Settings) -> Context:
@@ -82,7 +90,7 @@ def load_context(settings: Settings) -> Context:
         meal_questions=settings.meal_questions,
         offer_ingredients=settings.ingredients == "offer",
         feedback=settings.feedback,
-        cubes_page=f"{settings.public_url}/cubes" if settings.public_url else None,
+        cubes_page=cubes_page(settings),
         expires_after=timedelta(hours=settings.expire_hours),
     )
     options = with_study(options, study) if study else options

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TypeVar
 
-from sqlalchemy import Connection, Engine, inspect
+from sqlalchemy import Connection, Engine, inspect, select
 
 from bot.config.context import load_context
 from bot.config.settings import Settings
@@ -23,7 +23,8 @@ from study.practice import end_practice
 from study.review.decisions import read_decisions
 from study.review.examining import catch_up
 from study.review.learning import learn
-from study.tables import decisions
+from study.roster.people import Respondent, read_roster
+from study.tables import addresses, decisions, invitations, respondents
 
 T = TypeVar("T")
 
@@ -77,6 +78,14 @@ def require_conversations(settings: Settings) -> None:
         )
 
 
+def is_before_first_message(settings: Settings) -> bool:
+    """Whether there is a database, and nothing in it shows that there should be conversations too."""
+    if not settings.database_url and not settings.records_file.exists():
+        return False
+    with transaction(settings) as connection:
+        return not any(connection.execute(select(table).limit(1)).first() for table in (addresses, invitations))
+
+
 @contextmanager
 def up_to_date(settings: Settings, progress: Progress = SILENT) -> Iterator[Engine]:
     """Opens the database after saving waiting turns and examining new interviews, as a killed bot leaves some."""
@@ -107,6 +116,14 @@ def learned_catalogue(settings: Settings, catalogue: Catalogue, progress: Progre
         progress.warn(f"foods classified in review are left out. {error}")
         return catalogue
     return learn(catalogue, standing) if standing else catalogue
+
+
+def roster_if_any(settings: Settings) -> list[Respondent]:
+    """Creates nothing, and so works where there is no database. Raises DatabaseUnavailable."""
+    if not settings.database_url and not settings.records_file.exists():
+        return []
+    with connect_database(settings.records_url) as database, reaching_database(), database.connect() as connection:
+        return read_roster(connection) if inspect(connection).has_table(respondents.name) else []
 
 
 def learned_context(settings: Settings, progress: Progress = SILENT) -> Context:

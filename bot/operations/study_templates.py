@@ -15,6 +15,7 @@ from bot.config.places import main_zone, named_country
 from bot.config.settings import Settings
 from bot.errors import UserError
 from bot.operations.files import writing
+from dialogues.engine.context import Context
 from study.protocol import Schedule
 
 
@@ -48,12 +49,9 @@ DESIGNS: Final[Mapping[str, Design]] = {
 }
 
 _MONTHS_APART = 3
-PLACEHOLDERS: Final = ("[ORGANISATION]", "[CONTACT]")
 _CONSENT = {
-    "en": "[ORGANISATION] asks what you eat, for research. It is your choice. We keep your answers and number."
-    " Questions: [CONTACT]",
-    "fr": "[ORGANISATION] étudie ce que vous mangez. C'est votre choix. Nous gardons vos réponses et votre numéro."
-    " Questions : [CONTACT]",
+    "en": "[ORGANISATION] asks what you eat, for research. It is your choice. We keep your answers and number.",
+    "fr": "[ORGANISATION] étudie ce que vous mangez. C'est votre choix. Nous gardons vos réponses et votre numéro.",
 }
 _USUAL_DAY = {"en": "Did you eat as usual yesterday?", "fr": "Hier, avez-vous mangé comme d'habitude ?"}
 _USUAL_WEEK = {
@@ -61,6 +59,7 @@ _USUAL_WEEK = {
     "fr": "Ces 7 derniers jours, avez-vous mangé comme d'habitude ?",
 }
 _PREGNANT = {"en": "Are you pregnant?", "fr": "Attendez-vous un enfant ?"}
+_MONTHS = {"en": "For how many months?", "fr": "Depuis combien de mois ?"}
 
 
 def write_study_file(settings: Settings, path: Path, design: str, countries: Sequence[str] = ()) -> None:
@@ -89,7 +88,19 @@ def study_text(design: Design, countries: Sequence[str], today: date) -> str:
         question_id="usual_week" if weekly else "usual_day",
         question=_USUAL_WEEK if weekly else _USUAL_DAY,
         pregnant=_PREGNANT,
+        months=_MONTHS,
     )
+
+
+def design_of(instrument: str) -> Design:
+    return next((design for design in DESIGNS.values() if design.instrument == instrument), DESIGNS["rounds"])
+
+
+def consent_text(context: Context, language: str, instrument: str, organisation: str | None = None) -> str:
+    """A language with no template gets the interview's own account of the survey, after the organisation's name."""
+    built_in = context.voice(language, "web", (instrument,)).say("consent.purpose")
+    text = _CONSENT.get(language, f"[ORGANISATION]: {built_in}")
+    return text.replace("[ORGANISATION]", organisation) if organisation else text
 
 
 def _languages(countries: Sequence[str]) -> list[str]:

@@ -1,6 +1,6 @@
 """Puts the tables of one study together."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, fields, replace
 from functools import partial
@@ -11,20 +11,22 @@ from sqlalchemy import Connection, Engine, select, union
 from catalog.builtin import builtin_catalogue
 from catalog.catalogue import Catalogue
 from dialogues.instruments import INSTRUMENTS
+from dialogues.opening.consent import ADULT_FROM
+from dialogues.own_questions.definition import OwnQuestion
 from dialogues.record import Record
 from scoring.score import Score
 from spreadsheets.columns import Column, within
 from spreadsheets.header import column_key
 from study.database import snapshot
 from study.export import details, interviews
-from study.export.contacts import CONTACTS, read_contacts
+from study.export.contacts import CONTACTS, NOTES, read_contacts
 from study.export.interviews import MESA, Interview
 from study.export.programme_columns import (
     CONTACT_DETAILS,
     SITE,
     exported_keys,
     other_answers,
-    question_column,
+    question_columns,
     roster_columns,
 )
 from study.export.table import Table, codebook_of
@@ -81,8 +83,9 @@ def open_export(
         person, answers, withheld = _programme_columns(connection, study, with_phones, also)
         carried = [*within("result.respondent", *person), *within("record.own_answers", *answers)]
         address = [interviews.ADDRESS] if with_phones else []
+        builtin = interviews.builtin_columns(instruments, with_minors=bool(study and study.min_age < ADULT_FROM))
         tables: list[Table[Any]] = [
-            Table("interviews", "Interviews", [*interviews.builtin_columns(instruments), *carried, *address], rows),
+            Table("interviews", "Interviews", [*builtin, *carried, *address], rows),
             Table("amounts", "Amounts of food groups", details.AMOUNTS, each(details.amounts_of)),
             Table("foods", "Foods", details.food_columns(sweeteners), each(details.foods_of)),
             *(
@@ -94,7 +97,7 @@ def open_export(
             Table(
                 "contacts",
                 "Contacts",
-                [*CONTACTS, *within("respondent", *person)],
+                [*CONTACTS, *within("respondent", *person), *([NOTES] if with_phones else [])],
                 lambda: readings.enter_context(closing(read_contacts(connection, filters))),
             ),
         ]
@@ -137,7 +140,7 @@ def _programme_columns(
         each for column, each in named if not (with_phones or each.key in allowed or column_key(column.name) in also)
     ]
     person = [column for column, each in named if each not in held]
-    answers = [_apart(question_column(question), "question", taken) for question in questions]
+    answers = _answer_columns(questions, taken)
     return (
         [SITE, *person, *(CONTACT_DETAILS if with_phones else ())],
         [*answers, other_answers(questions)],
@@ -145,9 +148,17 @@ def _programme_columns(
     )
 
 
+def _answer_columns(questions: Sequence[OwnQuestion], taken: set[str]) -> list[Column]:
+    """A question's id names its own column, even if another's status or choice would have that name too."""
+    pairs = [(question, each) for question in questions for each in question_columns(question)]
+    places = sorted(range(len(pairs)), key=lambda at: pairs[at][0].id != pairs[at][1].name)
+    named = {at: _apart(pairs[at][1], "question", taken) for at in places}
+    return [named[at] for at in sorted(named)]
+
+
 def _taken_names() -> set[str]:
     """The built-in columns, and the record's and score's fields, which stand beside the columns in JSON."""
-    ours = [*interviews.builtin_columns(INSTRUMENTS), interviews.ADDRESS, *MESA, *CONTACTS, other_answers(())]
+    ours = [*interviews.builtin_columns(INSTRUMENTS), interviews.ADDRESS, *MESA, *CONTACTS, NOTES, other_answers(())]
     return (
         {each.name for each in (*ours, SITE, *CONTACT_DETAILS)}
         | {each.name for each in fields(Score)}

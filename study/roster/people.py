@@ -1,12 +1,14 @@
 """A respondent, and reading the roster."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Final, Literal, Self
 
 from sqlalchemy import Connection, RowMapping, func, select
 
 from dialogues.reading.phrases import words_of
+from spreadsheets.header import column_key
 from study.roster.numbers import country_of
 from study.tables import erasures, respondents
 
@@ -57,6 +59,12 @@ class Respondent:
         return {column: getattr(self, name) for column, name in FIELDS.items()} | self.columns
 
 
+def cells_of(person: Respondent, country: str | None) -> dict[str, str]:
+    """The person's row as text, by column key. `country` is where the person is taken to be."""
+    row = person.as_row() | {"country": country, "active": "yes" if person.active else "no"}
+    return {column_key(heading): "" if cell is None else str(cell) for heading, cell in row.items()}
+
+
 def read_roster(connection: Connection) -> list[Respondent]:
     """Everyone, withdrawn or not, in order of id."""
     rows = connection.execute(select(respondents)).mappings()
@@ -67,6 +75,11 @@ def read_roster(connection: Connection) -> list[Respondent]:
 def find_respondent(connection: Connection, id: str) -> Respondent | None:
     row = connection.execute(select(respondents).where(respondents.c.id == id)).mappings().first()
     return Respondent.of(row) if row else None
+
+
+def find_respondents(connection: Connection, ids: Iterable[str | None]) -> dict[str, Respondent]:
+    rows = connection.execute(select(respondents).where(respondents.c.id.in_(set(filter(None, ids))))).mappings()
+    return {row["id"]: Respondent.of(row) for row in rows}
 
 
 def roster_countries(connection: Connection) -> frozenset[str]:

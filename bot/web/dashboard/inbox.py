@@ -2,16 +2,21 @@
 
 from urllib.parse import urlencode
 
-from fastapi import Depends, Request, Response
+from fastapi import Request, Response
 
 from bot.operations.inbox import LONGEST_REPLY, NotDone, close, current_thread, obstacle_to_reply, reply
-from bot.web.dashboard.access import CheckedForm, User, logged_in
+from bot.operations.roles import Need
+from bot.web.dashboard.access import Viewer, note
+from bot.web.dashboard.forms import Form
 from bot.web.dashboard.rendering import render
-from bot.web.dashboard.routing import Refusal, Typed, go_to, new_router, reading
+from bot.web.dashboard.routing import Refusal, Typed, go_to, new_router, reading, require_visible
 from bot.web.requests import worker_of
+from study import tables
 from study.inbox.threads import STATUSES, Thread, count_threads, list_threads
+from study.roster.people import find_respondents
 
-router = new_router(Depends(logged_in))
+router = new_router(Need.PEOPLE)
+ROUTERS = (router,)
 
 
 @router.get("/inbox")
@@ -19,7 +24,8 @@ def inbox(request: Request, status: Typed = "", page: int = 1) -> Response:
     status = status if status in STATUSES else STATUSES[0]
     with reading(request) as connection:
         listed, counts = list_threads(connection, status, page), count_threads(connection)
-    return render(request, "inbox", page=listed, counts=counts, statuses=STATUSES, status=status)
+        people = find_respondents(connection, (row.respondent_id for row in listed.rows))
+    return render(request, "inbox", page=listed, people=people, counts=counts, statuses=STATUSES, status=status)
 
 
 @router.get("/thread")
@@ -28,18 +34,19 @@ async def thread(request: Request, id: Typed) -> Response:
 
 
 @router.post("/thread")
-async def answer(request: Request, user: User, form: CheckedForm, id: Typed) -> Response:
+async def answer(request: Request, viewer: Viewer, form: Form, id: Typed) -> Response:
     worker, found, text, seen = (
         worker_of(request),
         await _thread(request, id),
         form.get("text", ""),
         form.get("seen", ""),
     )
+    note(request, found.respondent_id or "")
     try:
         if form.get("action") == "close":
-            await close(worker, found, seen, user)
+            await close(worker, found, seen, viewer.name)
             return go_to("inbox")
-        await reply(worker, found, seen, user, text)
+        await reply(worker, found, seen, viewer.name, text)
     except NotDone as problem:
         return await _thread_page(request, await _thread(request, id), text, problem.reason)
     return go_to(f"thread?{urlencode({'id': id})}#reply")
@@ -48,6 +55,7 @@ async def answer(request: Request, user: User, form: CheckedForm, id: Typed) -> 
 async def _thread(request: Request, id: str) -> Thread:
     if (found := await current_thread(worker_of(request), id)) is None:
         raise Refusal(404, "missing")
+    await require_visible(request, found.entries[-1].id, tables.inbox)
     return found
 
 

@@ -5,8 +5,11 @@ from typing import Annotated
 
 from fastapi import Depends, Request, Response
 
-from bot.web.dashboard.access import logged_in
-from bot.web.dashboard.rendering import render
+from bot.operations.headline import latest_headline
+from bot.operations.roles import Need
+from bot.web.dashboard.access import Viewer
+from bot.web.dashboard.long_work import REFRESH
+from bot.web.dashboard.rendering import language_of, render
 from bot.web.dashboard.routing import Typed, new_router, reading
 from bot.web.requests import worker_of
 from study.inbox.threads import count_threads
@@ -15,41 +18,56 @@ from study.monitoring.callbacks import REASONS, Planner, read_callbacks
 from study.monitoring.dropouts import count_exits
 from study.monitoring.listing import count_flagged
 from study.monitoring.paging import page_of
+from study.monitoring.people import count_groups
 from study.payments.reading import count_states
 from study.review.queue import count_queue
 from study.roster.people import has_roster
 
-router = new_router(Depends(logged_in))
+router = new_router(Need.PEOPLE)
+figures = new_router(Need.FIGURES)
+ROUTERS = (router, figures)
 
 
-@router.get("/")
-def overview(request: Request, by: str = "", round: Typed = "", page: int = 1) -> Response:
+@figures.get("/")
+def overview(request: Request, viewer: Viewer, by: str = "", round: Typed = "", page: int = 1) -> Response:
     with reading(request) as connection:
         rounds = progress.rounds_begun(connection)
-        ways = tuple(progress.CONTACTS_BY) if rounds else progress.INTERVIEWS_BY
+        ways = (
+            progress.ways_to_split(connection, may_identify=viewer.may(Need.PEOPLE))
+            if rounds
+            else progress.INTERVIEWS_BY
+        )
         by, round = by if by in ways else ways[0], round if round in rounds else ""
         counts = progress.count_contacts(connection, by, round) if rounds else progress.count_interviews(connection, by)
         rows = [(name, counts[name]) for name in (rounds if by == "round" else counts) if name in counts]
         finished = progress.count_finished(connection, round)
+        scored = progress.count_finished(connection, "") if round else finished
         days = progress.count_days(connection, round)
         waiting = {"foods": count_queue(connection), "flagged": count_flagged(connection)}
         states = count_states(connection)
         waiting |= {
             "threads": count_threads(connection)["waiting"],
+            "wrong_numbers": count_groups(connection)["wrong_number"],
             "uncertain": states["uncertain"],
             "failed": states["failed"],
         }
     choices = {"rounds": rounds, "round": round, "ways": ways, "by": by}
     total = progress.total_of(counts.values())
-    figures = {"total": total, "finished": finished, "days": days, "waiting": waiting}
-    return render(request, "overview", page=page_of(rows, page), **figures, **choices)
+    shown = {"total": total, "finished": finished, "days": days, "waiting": waiting}
+    worker = worker_of(request)
+    headline = latest_headline(worker.settings, worker.database, viewer.scope, language_of(request), scored)
+    response = render(request, "overview", page=page_of(rows, page), headline=headline, **shown, **choices)
+    response.headers.update(REFRESH if headline and not headline.at else {})
+    return response
 
 
-@router.get("/dropout")
+@figures.get("/dropout")
 def dropout(request: Request, round: Typed = "", page: int = 1) -> Response:
     with reading(request) as connection:
         rounds, exits = progress.rounds_begun(connection), count_exits(connection, round)
-    return render(request, "dropout", page=page_of(exits, page), exits=exits, rounds=rounds, round=round)
+    left, ineligible = ([each for each in exits if each.is_ineligible == which] for which in (False, True))
+    choices = {"rounds": rounds, "round": round}
+    return render(request, "dropout", page=page_of(left, page), exits=left, ineligible=ineligible, **choices)
 
 
 async def _planner(request: Request) -> Planner | None:
@@ -60,11 +78,16 @@ async def _planner(request: Request) -> Planner | None:
 
 @router.get("/callbacks")
 def callbacks(
-    request: Request, plan: Annotated[Planner | None, Depends(_planner)], reason: Typed = "", page: int = 1
+    request: Request,
+    plan: Annotated[Planner | None, Depends(_planner)],
+    reason: Typed = "",
+    part: int = 1,
+    page: int = 1,
 ) -> Response:
     with reading(request) as connection:
-        everyone, resting = read_callbacks(connection, plan, worker_of(request).clock())
+        everyone, resting, part_count = read_callbacks(connection, plan, worker_of(request).clock(), part)
         is_study = has_roster(connection)
     listed = page_of([each for each in everyone if reason in ("", each.reason)], page)
     choices = {"counts": Counter(each.reason for each in everyone), "reasons": REASONS, "reason": reason}
-    return render(request, "callbacks", page=listed, resting=resting, is_study=is_study, **choices)
+    position = {"part": max(1, min(part, part_count)), "part_count": part_count}
+    return render(request, "callbacks", page=listed, resting=resting, is_study=is_study, **choices, **position)

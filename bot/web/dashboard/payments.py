@@ -4,17 +4,22 @@ from typing import Annotated
 
 from fastapi import Depends, Request, Response
 
-from bot.operations.payments import settle
-from bot.web.dashboard.access import CheckedForm, User, logged_in
+from bot.operations.payments import TO_MARK_PAID, settle
+from bot.operations.roles import Need
+from bot.web.dashboard.access import Viewer, note
+from bot.web.dashboard.forms import Form
 from bot.web.dashboard.rendering import render
-from bot.web.dashboard.routing import Refusal, Typed, go_to, new_router, reading
+from bot.web.dashboard.routing import Refusal, Typed, go_to, new_router, reading, require_visible
 from bot.web.requests import worker_of
 from dialogues.reading.phrases import tidied
+from study import tables
 from study.payments.reading import count_states, page_of_payments, read_totals
 from study.payments.states import STATES, TO_SETTLE
 from study.protocol import Incentive
+from study.roster.people import find_respondents
 
-router = new_router(Depends(logged_in))
+router = new_router(Need.PEOPLE)
+ROUTERS = (router,)
 
 
 async def _incentives(request: Request) -> dict[str, Incentive]:
@@ -26,6 +31,7 @@ async def _incentives(request: Request) -> dict[str, Incentive]:
 @router.get("/payments")
 def payments(
     request: Request,
+    viewer: Viewer,
     incentives: Annotated[dict[str, Incentive], Depends(_incentives)],
     state: Typed = "",
     id: Typed = "",
@@ -34,15 +40,22 @@ def payments(
 ) -> Response:
     with reading(request) as connection:
         listed, counts = page_of_payments(connection, state, id, page), count_states(connection)
-        totals = read_totals(connection, incentives)
-    choices = {"states": STATES, "state": state, "id": id, "to_settle": TO_SETTLE}
+        people = find_respondents(connection, (row.respondent_id for row in listed.rows))
+        # A budget is a whole country's, so what is left of it cannot be told from a part.
+        totals = [each for each in read_totals(connection, incentives) if viewer.scope.covers(each.country)]
+    choices = {"states": STATES, "state": state, "id": id, "people": people}
+    choices |= {"to_settle": TO_SETTLE, "to_mark_paid": TO_MARK_PAID}
     return render(request, "payments", page=listed, counts=counts, totals=totals, saved=saved, **choices)
 
 
 @router.post("/payments")
-async def settle_payment(request: Request, user: User, form: CheckedForm) -> Response:
+async def settle_payment(request: Request, viewer: Viewer, form: Form) -> Response:
     if (outcome := form.get("outcome")) not in ("paid", "not_paid"):
         raise Refusal(400, "unreadable")
     worker, id, attempt = worker_of(request), tidied(form.get("payment", "")), form.get("attempt", "")
-    is_done = await worker.records.run(settle, worker.settings, id, attempt, outcome == "paid", user, worker.clock())
+    await require_visible(request, id, tables.payments)
+    note(request, id)
+    is_done = await worker.records.run(
+        settle, worker.settings, id, attempt, outcome == "paid", viewer.name, worker.clock()
+    )
     return go_to(f"payments?{request.url.include_query_params(saved=outcome if is_done else 'changed').query}")

@@ -1,6 +1,7 @@
 """Fills the templates, in the browser's language."""
 
 import io
+from collections.abc import Callable
 from datetime import date, datetime
 from functools import cache, partial
 from pathlib import Path
@@ -17,8 +18,14 @@ from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from bot.operations.logins import SHORTEST_PASSWORD
+from bot.operations.roles import Need
+from bot.web.dashboard.forms import UPLOAD_MEGABYTES
+from bot.web.dashboard.messages import for_page
 from bot.web.requests import worker_of
 from study.database import in_utc
+from study.names import city_of
+from study.rounds.pilot import PILOT
 
 FOLDER: Final = Path(__file__).parent
 LANGUAGES: Final = ("en", "fr")
@@ -29,13 +36,21 @@ def language_of(request: Request) -> str:
     return next((tag for tag in asked if tag in LANGUAGES), LANGUAGES[0])
 
 
+def translator(request: Request) -> Callable[[str], str]:
+    """For texts in Python. Name it `_`, so that they are found for translation."""
+    return _translations(language_of(request)).gettext
+
+
 def render(request: Request, template: str, status: int = 200, /, **values: Any) -> Response:
-    environment = _environment(language_of(request), worker_of(request).config.place.timezone)
+    config = worker_of(request).config
+    environment = _environment(language_of(request), config.place.timezone)
     page = environment.get_template(f"{template}.html").render(
-        user=getattr(request.state, "user", None),
+        viewer=getattr(request.state, "viewer", None),
         form_token=getattr(request.state, "form_token", None),
+        study_trouble=config.trouble,
         here=partial(_with_query, request),
-        **values,
+        zone_of=lambda person: config.place_of(person).timezone if person else None,
+        **{"form": {}, "errors": {}, **values},
     )
     return HTMLResponse(page, status)
 
@@ -58,8 +73,12 @@ def _environment(language: str, zone: str) -> Environment:
     )
     environment.install_gettext_translations(_translations(language), newstyle=True)  # type: ignore[attr-defined]
 
-    def moment(time: datetime, pattern: str = "d MMM y, HH:mm") -> str:
-        return format_datetime(in_utc(time), pattern, ZoneInfo(zone), language)
+    def clock(time: datetime, own_zone: str | None, pattern: str = "HH:mm:ss") -> str:
+        return format_datetime(in_utc(time), pattern, ZoneInfo(own_zone or zone), language)
+
+    def moment(time: datetime, own_zone: str | None = None) -> str:
+        """In the person's own zone if that is given, or else the study's. Either is named."""
+        return f"{clock(time, own_zone, 'd MMM y, HH:mm')} ({city_of(own_zone or zone)})"
 
     def day(day: date, pattern: str = "EEE d MMM y") -> str:
         return format_date(day, pattern, language)
@@ -68,20 +87,28 @@ def _environment(language: str, zone: str) -> Environment:
         is_near_an_end = 0 < part < 0.1 * whole or 0.99 * whole < part < whole
         return format_percent(part / whole, "0.0%" if is_near_an_end else "0%", language) if whole else "–"
 
-    environment.globals |= {"language": language, "zone": zone}
+    environment.globals |= {"language": language, "pilot": PILOT, "Need": Need, "upload_megabytes": UPLOAD_MEGABYTES}
+    environment.globals["shortest_password"] = SHORTEST_PASSWORD
     environment.filters |= {
         "number": partial(format_decimal, locale=language),
         "moment": moment,
+        "clock": clock,
         "day": day,
         "share": share,
+        "pairs": lambda values, name=str: [(each, name(each)) for each in values],
+        "for_page": for_page,
     }
     return environment
 
 
+@cache
 def _translations(language: str) -> NullTranslations:
     if language == LANGUAGES[0]:
         return NullTranslations()
-    compiled = io.BytesIO()
-    with (FOLDER / f"{language}.po").open("rb") as file:
-        write_mo(compiled, read_po(file))
-    return Translations(io.BytesIO(compiled.getvalue()))
+    joined = Translations()
+    for path in sorted((FOLDER / language).glob("*.po")):
+        compiled = io.BytesIO()
+        with path.open("rb") as file:
+            write_mo(compiled, read_po(file))
+        joined.merge(Translations(io.BytesIO(compiled.getvalue())))
+    return joined

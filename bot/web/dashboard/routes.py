@@ -3,11 +3,30 @@
 from fastapi import Response
 from fastapi.responses import FileResponse
 
-from bot.web.dashboard import inbox, interviews, login, monitoring, payments, review
+from bot.operations.roles import Need
+from bot.web.dashboard import (
+    downloads,
+    enumerators,
+    failed,
+    files,
+    history,
+    inbox,
+    interviews,
+    login,
+    logins,
+    long_work,
+    monitoring,
+    payment_lists,
+    payments,
+    people,
+    person,
+    review,
+)
 from bot.web.dashboard.rendering import FOLDER
 from bot.web.dashboard.routing import go_to, new_router
+from bot.web.dashboard.setup import routes as setup
 
-_open = new_router()
+_open = new_router(Need.ANYONE)
 
 
 @_open.get("")
@@ -25,4 +44,23 @@ async def icon() -> Response:
     return FileResponse(FOLDER / "icon.svg", headers={"Cache-Control": "max-age=600"})
 
 
-ROUTERS = (_open, login.router, monitoring.router, interviews.router, review.router, inbox.router, payments.router)
+ROUTERS = (
+    _open,
+    *downloads.ROUTERS,
+    *enumerators.ROUTERS,
+    *failed.ROUTERS,
+    *files.ROUTERS,
+    *history.ROUTERS,
+    *inbox.ROUTERS,
+    *interviews.ROUTERS,
+    *login.ROUTERS,
+    *logins.ROUTERS,
+    *long_work.ROUTERS,
+    *monitoring.ROUTERS,
+    *payment_lists.ROUTERS,
+    *payments.ROUTERS,
+    *people.ROUTERS,
+    *person.ROUTERS,
+    *review.ROUTERS,
+    *setup.ROUTERS,
+)

@@ -9,10 +9,10 @@ from bot.erasure.requests import confirmation, open_request
 from bot.inbound.members import has_open_visit
 from bot.runtime import Runtime
 from bot.support.staff_chat import with_way_back
-from bot.web.link.screens import EXITS, Field, Screen, interview_screen, menu_screen, notice_screen
+from bot.web.link.screens import EXITS, Action, Field, Screen, interview_screen, menu_screen, notice_screen
 from dialogues.engine.messages import Message, Text
 from dialogues.engine.state import State
-from dialogues.engine.turn import needs_new_interview
+from dialogues.engine.turn import LATE_CORRECTIONS, needs_new_interview
 from study.roster.people import Respondent
 from study.rounds.case import Case
 from study.rounds.reading import read_cases
@@ -52,7 +52,11 @@ async def _between_interviews(bot: Runtime, person: Respondent, conversation: Co
     case = live.case
     language = case.language or (state.language if state and state.language_chosen else None)
     if case.objection == "ineligible":
-        return notice_screen(context, language, "ending.under_age", "erase")
+        key = "ending.ineligible" if case.is_screened_out else context.options.ages.ending
+        # One wrong tap must not shut the respondent out of the study.
+        may_undo = state and state.screened_out and state.screened_at and now <= state.screened_at + LATE_CORRECTIONS
+        actions: tuple[Action, ...] = ("back", "erase") if may_undo else ("erase",)
+        return notice_screen(context, language, key, *actions)
     if conversation.stopped or case.objection:
         key = "ending.refused" if case.objection == "refused" else "command.stopped"
         return notice_screen(context, language, key, "rejoin", "erase")
@@ -67,7 +71,7 @@ async def _between_interviews(bot: Runtime, person: Respondent, conversation: Co
 async def _is_due(bot: Runtime, case: Case, last: State | None, now: datetime) -> bool:
     if bot.config.has_rounds:
         return await has_open_visit(bot, case, now)
-    return last is None or needs_new_interview(bot.context, last, Text("hi"), now)
+    return not bot.config.is_shut and (last is None or needs_new_interview(bot.context, last, Text("hi"), now))
 
 
 def _under_way(conversation: Conversation, now: datetime) -> State | None:

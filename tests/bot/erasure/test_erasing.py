@@ -27,11 +27,14 @@ from testkit.rounds import TODAY, TOMORROW, Field, utc, write_study
 from testkit.traces import AMINA, GRACE, HERS, PHONE, bytes_in, erase, let_finish, places_with, tell_breakfast
 
 NOT_ABOUT_A_RESPONDENT = {
+    "audit": "staff, and for a respondent only the hash that an erasure leaves too",
     "catalogues": "foods",
     "decisions": "a food's name and its group, with nothing of who ate it",
     "enumerators": "staff",
     "erasures": "hashes, which docs/privacy.md describes",
+    "file_versions": "the study, foods and translations",
     "logins": "staff",
+    "saved_settings": "the providers' settings",
     "pending_erasures": "emptied as each erasure ends",
     "roster_imports": "a file's name and a time",
     "whatsapp_users": "a hash and a masked number, which tell nothing without the user id",

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections import Counter
-from dataclasses import replace
 from datetime import date, timedelta
 from itertools import pairwise
 from zoneinfo import ZoneInfo
@@ -182,9 +181,9 @@ async def test_those_who_are_phoned_get_contacts_and_no_message(field):
 
 
 async def test_a_round_has_its_own_instrument_and_no_roster_the_studys(live):
-    live.context = replace(live.context, options=replace(live.context.options, instrument="mesa"))
     write_study(WEEK)
     add_to_study('instrument = "calcium"')
+    add_to_study(first='instrument = "mesa"')
     field = Field(live)
     async with live.running():
         await field.say(live.phone("telegram"), "hi")

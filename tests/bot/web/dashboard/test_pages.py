@@ -1,3 +1,4 @@
+import io
 from datetime import date
 from typing import get_args
 
@@ -7,8 +8,12 @@ from babel.messages.pofile import read_po
 from sqlalchemy import select
 
 from bot.config.settings import Settings
+from bot.operations.channels import field_docstrings
+from bot.operations.configuration import read_settings
 from bot.operations.logins import set_login
+from bot.operations.roles import Role
 from bot.web.dashboard.rendering import FOLDER
+from bot.web.dashboard.setup.connecting import MODELS
 from dialogues.engine.enrolment import Enrolment
 from dialogues.engine.messages import Channel, Timeout
 from study.results import count_results
@@ -42,7 +47,7 @@ CONTACTS = {
 @pytest.fixture
 def site(storage, clock):
     with serving(Settings(**storage), clock) as (url, worker):
-        set_login(worker.database, "supervisor", PASSWORD)
+        set_login(worker.database, "supervisor", PASSWORD, Role.ADMINISTRATOR)
         yield url, worker
 
 
@@ -113,7 +118,10 @@ def test_with_no_roster_it_counts_interviews_and_where_they_were_left(site, visi
         store(site[1].database, chat.record.model_copy(update={"id": f"{number}abc"}))
     assert "Started 5 Finished 1 20% of 5 started Refused 2 40% of 5 started" in visitor.read("./")
     dropout = visitor.read("dropout")
-    assert "What she ate at a meal GDQS 2 50% of 4" in dropout and "Consent GDQS 1 25% of 4 Declined (1)" in dropout
+    assert (
+        "What she ate at a meal (Morning) GDQS 2 50% of 4" in dropout
+        and "Consent GDQS 1 25% of 4 Declined (1)" in dropout
+    )
     assert "1abc" in visitor.read("interviews?left_at=consent")
     assert visitor.read("interviews?id=2A").startswith("Interviews 1 ")
     assert visitor.read("interviews?id=%25").startswith("Interviews 0 ")
@@ -162,9 +170,10 @@ def test_every_channel_has_a_label(site, visitor):
     assert "API, as SMS" in page and not set(page.split()) & set(get_args(Channel))
 
 
-def test_every_text_is_in_french_too():
-    english = {message for _, _, message, *_ in extract_from_dir(FOLDER / "templates", [("*.html", "jinja2")])}
-    with (FOLDER / "fr.po").open("rb") as file:
-        french = read_po(file)
-    assert {message.id for message in french if message.id and message.string} == english
-    assert list(french.check()) == []
+def test_every_text_is_in_french_too(site):
+    groups = read_settings(site[1].settings, site[1].database)
+    english = {message for _, _, message, *_ in extract_from_dir(FOLDER, [("**.html", "jinja2"), ("**.py", "python")])}
+    english |= {field_docstrings(MODELS[group])[each.name] for group, own in groups.items() for each in own}
+    files = [read_po(io.BytesIO(path.read_bytes())) for path in (FOLDER / "fr").glob("*.po")]
+    assert {message.id for french in files for message in french if message.id and message.string} == english
+    assert [fault for french in files for fault in french.check()] == []
