@@ -30,7 +30,7 @@ class Runtime:
         self.conversations = Conversations(store, clock)
         self.cases = Cases(self.config, self.records, self.conversations)
         self.stepper = Stepper(self.config)
-        self.limits = Limits(settings, store, AllowedCountries(self.config, self.records, self.providers))
+        self.limits = Limits(self.config, store, AllowedCountries(self.config, self.records, self.providers))
 
     @property
     def settings(self) -> Settings:

@@ -5,6 +5,7 @@ import math
 import time
 from datetime import datetime
 
+from bot.config.configuration import Configuration
 from bot.config.settings import Settings
 from bot.conversation.model import Conversation
 from bot.errors import OverLimit
@@ -21,11 +22,16 @@ SHARE_FOR_STRANGERS = 0.01
 
 
 class Limits:
-    def __init__(self, settings: Settings, store: Store, countries: AllowedCountries) -> None:
+    def __init__(self, config: Configuration, store: Store, countries: AllowedCountries) -> None:
         self.countries = countries
-        self._settings = settings
+        self._config = config
         self._store = store
+        settings = config.settings
         self._rates = {"telegram": settings.telegram_sends_per_second, "whatsapp": settings.whatsapp_sends_per_second}
+
+    @property
+    def _settings(self) -> Settings:
+        return self._config.settings
 
     def count_message(self, conversation: Conversation, now: datetime) -> str | None:
         """Counts a message, and names the limit it is over. An open interview has a turn limit, not a daily one."""

@@ -18,7 +18,7 @@ _USED_BY: Final[Mapping[str, str]] = {
     for prefix in prefixes.split()
 }
 _FOR_ENUMERATORS: Final = ("enumerator.", "desk.", "words.desk.", "placing.", "read_aloud.")
-_AUDIENCES: Final = ("enumerator.", "enrolled.")
+_AUDIENCES: Final = ("enumerator.", "enrolled.", "web.")
 # The sections of the wording, from the most shown to the least. Word lists come after all texts.
 _MOST_USED: Final = """
     language consent day period common review dish extras amount compare range measure ending occasion which_food probe
@@ -62,9 +62,10 @@ def instruments_covered(source: Source, wording: Wording) -> list[str]:
 
 
 def _user_of(source: Source, key: str) -> str:
-    if source.parts[key] in INSTRUMENTS:
-        return source.parts[key]
-    names = _general(key).removesuffix(SMS_SUFFIX).split(".")
+    general = _general(key)
+    if (part := source.parts.get(general, source.parts[key])) in INSTRUMENTS:
+        return part
+    names = general.removesuffix(SMS_SUFFIX).split(".")
     if owner := next((name for name in names[:2] if name in INSTRUMENTS), None):
         return owner
     prefixes = (".".join(names[:length]) for length in range(len(names), 0, -1))
@@ -72,8 +73,8 @@ def _user_of(source: Source, key: str) -> str:
 
 
 def _general(key: str) -> str:
-    """The general key that an enumerator's or an enrolled respondent's key stands in for."""
-    return key.partition(".")[2] if key.startswith(_AUDIENCES) else key
+    """The general key that a key for enumerators, enrolled respondents or the web page stands in for."""
+    return _general(key.partition(".")[2]) if key.startswith(_AUDIENCES) else key
 
 
 def _rank(key: str) -> tuple[bool, int]:

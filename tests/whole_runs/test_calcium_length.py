@@ -1,7 +1,7 @@
 import pytest
 
-from bot.simulation.play import play
 from dialogues.wording.gsm import is_gsm
+from testkit.calcium import play
 from tests.dialogues.chat import context_with
 
 

@@ -43,8 +43,6 @@ from study.tables import (
 )
 
 ROWS_A_LINE = 100
-# The saved settings hold the providers' secrets.
-_BACKED_UP = [table for table in metadata.sorted_tables if table is not saved_settings]
 _EXAMINE_AGAIN = update(interviews).values(examined=False)
 _PARSERS: dict[type, Callable[[str], object]] = {
     DateTime: datetime.fromisoformat,
@@ -54,20 +52,25 @@ _PARSERS: dict[type, Callable[[str], object]] = {
 }
 
 
+def _backed_up() -> list[Table]:
+    """All tables but that of the saved settings, which holds the providers' secrets."""
+    return [table for table in metadata.sorted_tables if table is not saved_settings]
+
+
 def count_rows(connection: Connection) -> int:
-    return sum(connection.scalar(select(func.count()).select_from(table)) or 0 for table in _BACKED_UP)
+    return sum(connection.scalar(select(func.count()).select_from(table)) or 0 for table in _backed_up())
 
 
 def has_rows(database: Engine) -> bool:
     """Erasures do not count, as a new database gets them from the data folder. Nor do files, logs and notes."""
-    tables = set(_BACKED_UP) - {audit, erasures, file_versions, pending_erasures, roster_imports, study_notes}
+    tables = set(_backed_up()) - {audit, erasures, file_versions, pending_erasures, roster_imports, study_notes}
     with snapshot(database) as connection:
         return any(connection.scalar(select(literal(1)).select_from(table).limit(1)) for table in tables)
 
 
 def read_rows(connection: Connection) -> Iterator[SavedRows]:
     """A table comes after those that it refers to."""
-    for table in _BACKED_UP:
+    for table in _backed_up():
         with connection.execute(select(table).execution_options(yield_per=ROWS_A_LINE)) as result:
             for rows in result.mappings().partitions():
                 yield SavedRows(table=table.name, rows=[{k: _saved(v) for k, v in row.items()} for row in rows])

@@ -74,7 +74,12 @@ class Respelling:
     def respelt(self, tokens: Sequence[Token]) -> list[Token]:
         tokens = self._undoubled(tokens) if self._lexicon.doubles_words else tokens
         tokens = self._with_digits_as_letters(tokens) if self._lexicon.digit_letters else tokens
-        return [each for place in range(len(tokens)) for each in self._respell(tokens, place)]
+        done: list[Token] = []
+        for place in range(len(tokens)):
+            # A name may begin with a word that has just lost its "and" or its article.
+            before = done[-_REACH:]
+            done += self._respell([*before, *tokens[place : place + _REACH + 1]], len(before))
+        return done
 
     def _with_digits_as_letters(self, tokens: Sequence[Token]) -> list[Token]:
         """Joins the pieces of a word that is spelt with digits, so that no piece is taken for a count or a food."""
@@ -155,7 +160,7 @@ class Respelling:
         return self._is_listed(word) or any(map(self._is_familiar, entries))
 
     def _is_in_a_name(self, tokens: Sequence[Token], first: int, last: int) -> bool:
-        """Whether those tokens, as typed, spell a name with their neighbours."""
+        """Whether those tokens, as they stand, spell a name with their neighbours."""
         starts, ends = range(max(first - _REACH, 0), first + 1), range(last + 1, last + _REACH + 2)
         rows = (tokens[start:end] for start in starts for end in ends)
         keys = ("".join(each.stem for each in row if each.plain not in self._speaker.links) for row in rows)

@@ -17,7 +17,8 @@ async def visitor():
     english = context.wording("en")
     own = replace(english, language="xh").reworded({"cube.page": "<script>Molo</script>"}, own=True)
     app = create_app(Settings(), replace(context, wordings={**context.wordings, "xh": own}))
-    async with httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://127.0.0.1") as client:
+    client = httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://127.0.0.1")
+    async with app.router.lifespan_context(app), client:
         yield client, english.texts
 
 

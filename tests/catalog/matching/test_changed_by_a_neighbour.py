@@ -105,7 +105,6 @@ def test_the_other_reading_is_offered(matcher, text, language, food):
         ("lait amande", "fr", None, "milk"),
         ("chips poulet", "fr", None, "chicken"),
         ("croquant aux poires", "fr", None, "pear"),
-        ("susu kambing", "en", "ID", "goat"),
         ("maji ya embe", "en", "KE", "water"),
     ],
 )

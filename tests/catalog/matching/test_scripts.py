@@ -70,6 +70,10 @@ def test_a_language_that_we_lack_is_asked_about(matcher, language, text):
     assert [(mention.status, mention.candidates) for mention in matcher.read(text, language)] == [("unknown", ())]
 
 
+def test_a_name_stays_whole_after_an_attached_and(outline):
+    assert outline("وفاصوليا بيضا", "ar", "EG") == "white_beans"
+
+
 def test_a_slip_in_another_script_is_only_offered(matcher):
     (mention,) = matcher.read("टमाटार", "hi")
     assert (mention.status, mention.candidates[0].food.id) == ("ask", "tomato")

@@ -54,6 +54,7 @@ def test_people_are_found_by_any_form_of_their_number_and_by_link(connection):
         f"whatsapp:{KENYA}",
         f"sms:{KENYA}",
         f"api:{her.id}",
+        f"web:{her.id}",
     }
 
 

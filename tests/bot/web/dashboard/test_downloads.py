@@ -118,9 +118,9 @@ def test_an_analysts_report_holds_none_either(make):
 
 @pytest.mark.parametrize("contents", downloads.NEEDS)
 def test_an_export_is_limited_to_the_scope(make, contents):
-    choices = {"format": "csv", "table": None, "filters": Filters(), "scope": Scope(values=("Ahero",))}
+    choices = {"format": "csv", "table": None, "filters": Filters(), "scope": Scope(values=("Podor",))}
     made = make(downloads.export_file, contents=contents, **choices)
-    assert b"K2," in made and not re.search(rb"K1,|Podor|zorblatnote", made)
+    assert b"Podor" in made and not re.search(rb"K1,|Ahero|zorblatnote", made)
 
 
 def test_the_script_and_the_consent_texts_are_pages(make):
