@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import uuid
@@ -12,7 +13,10 @@ from testkit.turns import default_context
 from testkit.twilio import FakeTwilio
 
 # Fixtures, and the parameters with which other fixtures ask for them.
-SERVERS = {"chromium", "redis_server", "postgres_server", "cluster", "redis", "postgres", "postgresql"}
+SERVERS = {
+    *("chromium", "redis_server", "start_redis", "postgres_server", "cluster", "redis", "postgres", "postgresql"),
+    *("live", "site", "fake", "field"),
+}
 
 
 def pytest_addoption(parser):
@@ -38,6 +42,12 @@ def pytest_collection_modifyitems(items):
         values = item.callspec.params.values() if hasattr(item, "callspec") else ()
         if SERVERS.intersection([*item.fixturenames, *(value for value in values if isinstance(value, str))]):
             item.add_marker("slow")
+
+
+def pytest_collection_finish():
+    """The catalogues are millions of lasting objects, and walking them for garbage took a fifth of the tests' time."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def fail_if_skipped_in_ci(report):

@@ -10,6 +10,8 @@ import pytest
 from testkit.commands import start_dietchat
 from testkit.exports import dietchat, export_columns, simulate
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("command", ["", "export", "roster import", "chat"])
 def test_help_shows_no_value_beside_a_flag(command):

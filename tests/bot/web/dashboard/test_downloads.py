@@ -173,6 +173,7 @@ def test_the_overview_gets_its_headline_in_the_background(site, visitor, monkeyp
     assert "Diet quality averaged 18.0 points" in page and "<title>GDQS" in page and "style=" not in page
 
 
+@pytest.mark.slow
 def test_work_is_limited_and_a_crash_is_reported_and_later_deleted(monkeypatch):
     settings = Settings()
     with open_database(settings.records_url) as database:
