@@ -48,9 +48,15 @@ def headline_of(outcome: Outcome, effect: Effect, today: date) -> Headline:
     return Headline(" ".join(answers), " ".join(filter(None, figures)), " ".join(filter(None, limits)), _plot(effect))
 
 
+def _rounds(outcome: Outcome, effect: Effect) -> dict[str, str]:
+    """Alone, a round's number would pass for a score, as in "rose from 1 to 2"."""
+    words, ends = outcome.population.words, {"start": effect.start, "end": effect.end}
+    return {end: words("headline.numbered_round", round=id) if id.isdigit() else id for end, id in ends.items()}
+
+
 def _one_arm(outcome: Outcome, effect: Effect) -> tuple[str, str, Value] | None:
     """The verdict, the figures, and the change or mean that they rest on."""
-    words, rounds = outcome.population.words, {"start": effect.start, "end": effect.end}
+    words, rounds = outcome.population.words, _rounds(outcome, effect)
     if not (value := effect.level(outcome.population.rows)):
         return None
     if not effect.has_rounds:
@@ -78,7 +84,7 @@ def _between(outcome: Outcome, effect: Effect, arm: Domain) -> tuple[str, str, V
     size = words(f"headline.size_{effect.kind}", arm=arm.name, value=_signed(outcome, gap))
     return (
         f"{answer} {size}",
-        words(f"headline.{effect.kind}", start=effect.start, end=effect.end, **levels, **names),
+        words(f"headline.{effect.kind}", **_rounds(outcome, effect), **levels, **names),
         gap,
     )
 

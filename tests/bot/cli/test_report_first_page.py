@@ -176,7 +176,7 @@ def test_the_dashboard_s_headline_is_the_report_s_and_no_other_instrument_is_nam
     assert "The estimated effect of “programme” is" in found.answer
     assert found.answer in written.first_page and found.figures in written.first_page
     assert found.plot.markup in written.html
-    assert "The round endline is still open" in found.limits
+    assert "Round endline is still open" in found.limits
     assert not any("style" in each.attrib for each in ElementTree.fromstring(found.plot.markup).iter())
 
 
@@ -215,3 +215,8 @@ def test_a_crowded_first_page_prints_on_one_sheet_and_its_plots_fit_a_phone(chro
     assert all(box["height"] >= 12 and box["left"] >= 0 and box["right"] <= 360 for box in boxes) and boxes
     with pdfplumber.open(io.BytesIO(page.pdf(prefer_css_page_size=True, page_ranges="2"))) as printed:
         assert printed.pages[0].extract_text().startswith(page.inner_text("nav h2"))
+
+
+def test_a_rounds_number_does_not_pass_for_a_score():
+    table = trial(arms=("cash",), rounds=("1", "2")).to_csv(index=False)
+    assert "rose from round 1 to round 2." in report_on(table).first_page
