@@ -56,7 +56,6 @@ def launch_study(page, link, look=lambda name: None):
     for name in ("password", "again"):
         page.fill(f"[name={name}]", PASSWORD)
     press(page, "Begin")
-    press(page, "Start: Describe the study")
     page.get_by_label("Name of the study").fill("Lishe Bora")
     page.get_by_label("Your organisation").fill("Lakeside Nutrition Trust")
     page.get_by_label("Contact").fill("Grace, 0712 345 600")

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, select
 
 from bot.conversation.cases import LiveCase
 from bot.invitations.inviting import Obstacle, invite_now, obstacle_to
+from bot.invitations.routing import is_handed_link
 from bot.invitations.scheduler import count_this_minute
 from bot.runtime import Runtime
 from study.enumerators.wrong_numbers import HAS_WRONG_NUMBER
@@ -24,7 +25,9 @@ from study.tables import respondents
 # What holds for any message to the person.
 Bar = Literal["withdrawn", "opted_out", "refused", "ineligible", "phoned", "relayed", "paused"]
 NotDue = Literal["rounds_over", "done", "already", "blackout", "too_soon"]
-Outcome = Literal["sent", "pilot_sent", "unknown", "no_rounds", "wrong_number", "per_minute", Bar, NotDue, Obstacle]
+# Why there is no address to write to, where more is known.
+Unwritten = Literal["handed_link", "wrong_number"]
+Outcome = Literal["sent", "pilot_sent", "unknown", "no_rounds", "per_minute", Unwritten, Bar, NotDue, Obstacle]
 Waiting = Literal["opening", "planned_day", "reminder_gap", "silence", "turn", "no_reminders"]
 
 
@@ -56,7 +59,7 @@ async def send_now(bot: Runtime, respondent_id: str) -> Outcome:
     if await count_this_minute(bot, "sent", 0, plan.now) >= plan.study.sending.per_minute:
         return "per_minute"
     if obstacle := await invite_now(bot, live, chosen, notes):
-        return await _explained(bot, live, obstacle)
+        return await _explained(bot, plan, obstacle)
     await count_this_minute(bot, "sent", 1, plan.now)
     return "pilot_sent" if chosen.round.id == PILOT else "sent"
 
@@ -75,11 +78,13 @@ async def outlook_of(bot: Runtime, case: Case, notes: Mapping[str, str]) -> Outl
     if not steps:
         return Outlook("no_reminders" if chosen == "already" else chosen if isinstance(chosen, str) else "too_soon")
     step, round_plan = min(steps, key=lambda pair: pair[0].at)
+    if step.nudges and _has_only_the_link(bot, live, plan):
+        return Outlook("already")
     if step.nudges:
         return Outlook("silence", "nudge", max(step.at, plan.now), round_plan.round.id)
     obstacle, is_due = await obstacle_to(bot, live, round_plan, step.visit, notes), step.at <= plan.now
     if obstacle in ("no_address", "needs_template"):
-        return Outlook(await _explained(bot, live, obstacle))
+        return Outlook(await _explained(bot, plan, obstacle))
     why: Obstacle | Waiting = "reminder_gap" if step.visit.is_touched else "planned_day"
     if is_due:
         why = obstacle or "turn"
@@ -139,7 +144,15 @@ def _not_due(round_plan: RoundPlan) -> NotDue | Bar | None:
     return None if round_plan.takes(today) else "too_soon"
 
 
-async def _explained(bot: Runtime, live: LiveCase, obstacle: Obstacle) -> Outcome:
-    query = select(respondents.c.id).where(respondents.c.id == live.case.person.id, HAS_WRONG_NUMBER)
-    is_wrong = obstacle == "no_address" and await bot.records.run(lambda connection: connection.scalar(query))
-    return "wrong_number" if is_wrong else obstacle
+def _has_only_the_link(bot: Runtime, live: LiveCase, plan: Plan) -> bool:
+    has_chat = any(each.heard_at and each.address.channel != "web" for each in live.conversations.values())
+    return not has_chat and is_handed_link(bot.providers, plan.study, bot.settings, plan.case.person)
+
+
+async def _explained(bot: Runtime, plan: Plan, obstacle: Obstacle) -> Outcome:
+    if obstacle != "no_address":
+        return obstacle
+    query = select(respondents.c.id).where(respondents.c.id == plan.case.person.id, HAS_WRONG_NUMBER)
+    if await bot.records.run(lambda connection: connection.scalar(query)):
+        return "wrong_number"
+    return "handed_link" if is_handed_link(bot.providers, plan.study, bot.settings, plan.case.person) else obstacle

@@ -35,6 +35,11 @@ class Checklist:
         return self.study is not None and self.standing != "not_launched"
 
     @property
+    def channels(self) -> list[str]:
+        """Those that the study invites by, in any of its countries."""
+        return _channels_of(self.study)
+
+    @property
     def done(self) -> dict[str, bool]:
         """The steps, in order."""
         return {
@@ -58,11 +63,11 @@ class Checklist:
 
 async def read_checklist(bot: Runtime) -> Checklist:
     study = bot.config.study
-    used = [each.sending.channel for each in study.in_each_country.values()] if study and study.rounds else []
+    used = _channels_of(study) if study and study.rounds else []
     return Checklist(
         study,
         await bot.records.run(_count_people),
-        [channel for channel in dict.fromkeys(used) if channel not in ("web", *bot.providers.channels)],
+        [channel for channel in used if channel not in ("web", *bot.providers.channels)],
         # Reading the roster for every page would be slow, so people's own channels are checked at the launch.
         list(routing_faults(bot.providers, study, bot.settings, ())) if study else [],
         bool(await bot.store.note(PRACTISED)),
@@ -73,6 +78,10 @@ async def read_checklist(bot: Runtime) -> Checklist:
 def today_in(zones: Iterable[str], now: datetime) -> date:
     """The first day of a round that is open at once in all of these zones."""
     return min((Hours(Sending(), zone).today(now) for zone in zones), default=now.date())
+
+
+def _channels_of(study: Study | None) -> list[str]:
+    return list(dict.fromkeys(each.sending.channel for each in study.in_each_country.values())) if study else []
 
 
 def _count_people(connection: Connection) -> int:

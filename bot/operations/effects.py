@@ -55,6 +55,8 @@ class Effect:
     after: Any = None
     is_refused: bool = False
     country: str = ""
+    # The languages whose text stays as it was while another's changes, which may be an oversight.
+    left_behind: tuple[str, ...] = ()
 
     @property
     def counts_interviews(self) -> bool:
@@ -123,7 +125,7 @@ def _local_changes(old: Study, new: Study, today: date) -> Iterator[Effect]:
             yield Effect(kind, before.id, after=_days(after))
     texts = {each: new.consent.get(each) for each in old.languages if each in new.languages}
     if changed := {language: text for language, text in texts.items() if text != old.consent.get(language)}:
-        yield Effect("consent_changed", after=changed)
+        yield Effect("consent_changed", after=changed, left_behind=tuple(each for each in texts if each not in changed))
     if old.contact != new.contact:
         yield Effect("contact_changed", after=new.contact)
     if old.sending != new.sending and new.rounds:

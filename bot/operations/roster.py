@@ -97,6 +97,15 @@ def join_links(
     ]
 
 
+def links_to_hand_out(settings: Settings, people: Sequence[Respondent], local_url: str) -> list[dict[str, object]]:
+    """The links of those who take part, beside what staff need to reach each."""
+    active = [person for person in people if person.active]
+    return [
+        {"id": each.id, "name": each.full_name, "phone": each.phone, "language": each.language, **links}
+        for each, links in zip(active, join_links(settings, active, local_url=local_url), strict=True)
+    ]
+
+
 def _find(connection: Connection, ids: Sequence[str]) -> list[Respondent]:
     found = {id: find_respondent(connection, id) for id in ids}
     if unknown := [id for id, person in found.items() if person is None]:

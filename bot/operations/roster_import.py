@@ -46,6 +46,8 @@ class FileOutcome(Outcome):
     bad_rows: list[BadRow]
     # Where the bad rows were written, or in a dry run would be.
     bad_rows_file: str | None
+    # Those of the notes that are about people, and not about how the file is read.
+    warnings: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -200,8 +202,9 @@ class _Job:
         erased = [f"{file.problem(Fault(index, None, WAS_ERASED))}." for index in outcome.erased.values()]
         shown = {*KNOWN_COLUMNS, *exported_keys(self.study)}
         held = [column for column in file.layout.columns if column not in shown]
-        notes = [*file.notes(), *erased, *outcome.notes, *([held_back(held)] if held else [])]
-        return FileOutcome(**vars(replace(outcome, notes=notes)), bad_rows=file.bad_rows(faults), bad_rows_file=None)
+        warnings = [*erased, *outcome.notes]
+        outcome = replace(outcome, notes=[*file.notes(), *warnings, *([held_back(held)] if held else [])])
+        return FileOutcome(**vars(outcome), bad_rows=file.bad_rows(faults), bad_rows_file=None, warnings=warnings)
 
     def write_rows(self, rows: Sequence[BadRow], path: Path) -> None:
         with writing(path), private_file(path) as partial:

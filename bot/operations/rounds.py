@@ -55,6 +55,7 @@ OUTCOMES: dict[Outcome, str] = {
     "too_soon": "An interview today would not fit the round's schedule of visits.",
     "per_minute": "This minute's limit on invitations is reached. Try again in a minute.",
     "wrong_number": "An enumerator found the number to be wrong. Import the roster with another.",
+    "handed_link": "No message carries this person's web link, so hand it out. See: dietchat roster links",
     "no_address": "No provider can reach this person. To see why: dietchat study check",
     "needs_template": "WhatsApp needs an approved template. See: dietchat rounds templates",
     "daily_cap": "Today's cap on paid messages or on new interviews is reached.",

@@ -97,10 +97,9 @@ def design_of(instrument: str) -> Design:
 
 
 def consent_text(context: Context, language: str, instrument: str, organisation: str | None = None) -> str:
-    """A language with no template gets the interview's own account of the survey, after the organisation's name."""
+    """The organisation's name, and the interview's own account of the survey, which is the same in every language."""
     built_in = context.voice(language, "web", (instrument,)).say("consent.purpose")
-    text = _CONSENT.get(language, f"[ORGANISATION]: {built_in}")
-    return text.replace("[ORGANISATION]", organisation) if organisation else text
+    return f"{organisation or '[ORGANISATION]'}: {built_in}"
 
 
 def _languages(countries: Sequence[str]) -> list[str]:

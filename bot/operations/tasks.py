@@ -26,6 +26,7 @@ from study.privacy.marks import count_marks
 log = logging.getLogger(__name__)
 
 MOST_AT_ONCE: Final = 2
+MOST_WAITING: Final = 20
 REPORT_SECONDS: Final = 0.5
 
 # It is given a private folder for its files, must bear pickling, and returns what JSON can hold.
@@ -50,18 +51,21 @@ def start_task(
     about: Mapping[str, str],
     most: int = MOST_AT_ONCE,
     is_brief: bool = False,
+    may_wait: bool = False,
 ) -> Task:
-    """Raises Busy if `most` tasks of that queue are running on this machine.
+    """Raises Busy if `most` tasks of that queue are running on this machine, unless it `may_wait` for its turn.
 
     Work that `is_brief` is done before this returns, as starting a process would take longer than the work.
     """
     root = settings.tasks_dir
     task = Task(id=uuid.uuid4().hex, queue=queue, owner=owner, about=dict(about), erasures=_count_erasures(database))
+    task.asked_at = time.time()
     root.mkdir(mode=0o700, parents=True, exist_ok=True)
     (root / task.id).mkdir(mode=0o700)
     # It is written before the others are counted, so that two workers cannot both take the last place.
     write_task(root, task)
-    if sum(each.queue == queue and each.state == "running" for each in list_tasks(settings, database)) > most:
+    running = sum(each.queue == queue and each.state == "running" for each in list_tasks(settings, database))
+    if running > most + MOST_WAITING * may_wait:
         remove_task(root, task.id)
         raise Busy("Other long work is running. Try again when it has finished.")
     if is_brief:
@@ -71,8 +75,25 @@ def start_task(
             _touch(root / task.id, 0)
         return task
     order = pickle.dumps((settings, task, work))
-    threading.Thread(target=_watch, args=(root.resolve() / task.id, order), daemon=True).start()
+    if running > most:
+        task.is_waiting = True
+        write_task(root, task)
+    threading.Thread(target=_take_turn, args=(root.resolve(), task.model_copy(), most, order), daemon=True).start()
     return task
+
+
+def _take_turn(root: Path, task: Task, most: int, order: bytes) -> None:
+    """Waits until fewer than `most` tasks are ahead of it. A task that is deleted meanwhile never starts."""
+    while task.is_waiting:
+        time.sleep(REPORT_SECONDS)
+        others = (each for each in read_tasks(root, 0) if (each.queue, each.state) == (task.queue, "running"))
+        ahead = (not each.is_waiting or (each.asked_at, each.id) < (task.asked_at, task.id) for each in others)
+        task.is_waiting = sum(ahead) >= most
+        try:
+            write_task(root, task)
+        except FileNotFoundError:
+            return
+    _watch(root / task.id, order)
 
 
 def _count_erasures(database: Engine) -> int:

@@ -25,7 +25,10 @@ class Task(BaseModel):
     owner: str
     about: dict[str, str]
     erasures: int
+    asked_at: float = 0
     changed_at: float = 0
+    # A task that waits for its turn is running too, so that it is kept and watched.
+    is_waiting: bool = False
     state: Literal["running", "done", "refused", "crashed"] = "running"
     step: str = ""
     done: int = 0

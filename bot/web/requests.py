@@ -1,5 +1,7 @@
 """What routes need from a request."""
 
+from collections.abc import Container
+
 from fastapi import Request
 
 from bot.jobs.worker import Worker
@@ -8,6 +10,12 @@ from bot.jobs.worker import Worker
 def worker_of(request: Request) -> Worker:
     worker: Worker = request.app.state.worker
     return worker
+
+
+def asked_language(request: Request, offered: Container[str]) -> str | None:
+    """The first of the browser's languages that is offered."""
+    tags = (tag.partition(";")[0].strip().lower() for tag in request.headers.get("accept-language", "").split(","))
+    return next((code for tag in tags if (code := tag.partition("-")[0]) in offered), None)
 
 
 def base_url_of(request: Request) -> str:

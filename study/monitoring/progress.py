@@ -53,8 +53,14 @@ class Counts(NamedTuple):
 
 class Daily(NamedTuple):
     day: date
+    begun: int
     finished: int
-    unfinished: int
+    refused: int
+    ineligible: int
+
+    @property
+    def unfinished(self) -> int:
+        return self.begun - self.finished - self.refused - self.ineligible
 
 
 def total_of(parts: Iterable[Counts]) -> Counts:
@@ -126,27 +132,33 @@ def count_finished(connection: Connection, round: str) -> int:
 
 def count_interviews(connection: Connection, by: str) -> dict[str | None, Counts]:
     """With no roster, whoever writes has been invited, has been reached and has started."""
-    key, status = interviews.c[by], status_shown(connection)
-    ends = (status == "finished", status.in_(("declined", "stopped")), status.in_(INELIGIBLE))
-    query = select(key, func.count(), *map(_count, ends)).where(*conditions(Filters(unfinished=True)))
+    key = interviews.c[by]
+    query = select(key, *_by_ending(connection)).where(*conditions(Filters(unfinished=True)))
     return {
         name: Counts(n, n, n, n, finished, refused, 0, ineligible, n - finished - refused - ineligible)
         for name, n, finished, refused, ineligible in connection.execute(query.group_by(key).order_by(key.nulls_last()))
     }
 
 
+def _by_ending(connection: Connection) -> list[ColumnElement[int]]:
+    """Counts of interviews: all, the finished, the refused and the ineligible."""
+    status = status_shown(connection)
+    ends = (status == "finished", status.in_(("declined", "stopped")), status.in_(INELIGIBLE))
+    return [func.count(), *map(_count, ends)]
+
+
 def count_days(connection: Connection, round: str) -> list[Daily]:
     """Interviews by the day they began, over the last weeks in which anyone answered."""
-    day, is_finished = interviews.c.recalled_day, interviews.c.status == "finished"
+    day = interviews.c.recalled_day
     chosen = conditions(Filters(rounds=[round] if round else (), unfinished=True))
-    rows = connection.execute(select(day, _count(is_finished), _count(~is_finished)).where(*chosen).group_by(day))
-    counts = {recalled + timedelta(days=1): (finished, rest) for recalled, finished, rest in rows if recalled}
+    rows = connection.execute(select(day, *_by_ending(connection)).where(*chosen).group_by(day))
+    counts = {recalled + timedelta(days=1): ends for recalled, *ends in rows if recalled}
     if not counts:
         return []
     last = max(counts)
     first = min(day for day in counts if (last - day).days < DAYS_SHOWN)
     days = (last - timedelta(days=back) for back in range(max((last - first).days, 6), -1, -1))
-    return [Daily(day, *counts.get(day, (0, 0))) for day in days]
+    return [Daily(day, *counts.get(day, (0, 0, 0, 0))) for day in days]
 
 
 def _count(condition: ColumnElement[bool]) -> ColumnElement[int]:

@@ -44,11 +44,11 @@ def usable_addresses(connection: Connection, respondent: Respondent) -> list[str
     return [address for address in addresses_of(connection, respondent) if address not in barred]
 
 
-def owner_of(connection: Connection, code: str) -> Respondent | None:
+def owner_of(connection: Connection, code: str, *, even_withdrawn: bool = False) -> Respondent | None:
     """None if the code is nobody's, or its owner was withdrawn."""
-    query = select(respondents).where(respondents.c.join_code == (code_in(code) or code), respondents.c.active)
+    query = select(respondents).where(respondents.c.join_code == (code_in(code) or code))
     row = connection.execute(query).mappings().first()
-    return Respondent.of(row) if row else None
+    return Respondent.of(row) if row and (row["active"] or even_withdrawn) else None
 
 
 def link(connection: Connection, code: str, address: str, now: datetime) -> Respondent | None:

@@ -23,6 +23,12 @@ FIELDS: Final = {
     "active": "active",
 }
 _NAME_COLUMNS = ("first name", "prenom", "name", "nom", "jina", "nombre")
+# A heading made only of these words holds the respondent's own name, and not a village's or a husband's.
+_NAME_WORDS = frozenset({"name", "names", "fullname", "surname", "nom", "noms", "prenom", "prenoms", "jina", "nombre"})
+_BESIDE_NAME = frozenset(
+    """first given middle last family full and of the s what is your respondent participant woman child
+    et de du la l famille complet repondant repondante participante femme enfant kamili completo""".split()  # noqa: SIM905
+)
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,13 @@ class Respondent:
         """Empty if the roster has none."""
         cells = {" ".join(words_of(header.replace("_", " "))): cell for header, cell in self.columns.items() if cell}
         return next((cells[header] for header in _NAME_COLUMNS if header in cells), "")
+
+    @property
+    def full_name(self) -> str:
+        """For staff: every part of the name, in the roster's order, with each word once."""
+        headings = {header: {*words_of(header.replace("_", " "))} - _BESIDE_NAME for header in self.columns}
+        parts = (self.columns[header] or "" for header, words in headings.items() if words and words <= _NAME_WORDS)
+        return " ".join(dict.fromkeys(" ".join(parts).split()))
 
     def as_row(self) -> dict[str, Any]:
         """All of the respondent's columns, under the roster's headings, without the join code."""

@@ -5,6 +5,7 @@ from fastapi import Request, Response
 from bot.operations.roles import Need
 from bot.web.dashboard.rendering import render
 from bot.web.dashboard.routing import Refusal, Typed, new_router, reading, visible_database
+from bot.web.requests import worker_of
 from study.monitoring.interview_details import (
     points_of,
     read_original,
@@ -57,4 +58,5 @@ def interview(request: Request, id: Typed) -> Response:
     terms = {food.id: is_finished and decisions.term_under_review(food, original) for food in original.foods}
     score = results[0].record.score or original.score
     details = {"status": status, "terms": terms, "lines": lines, "changes": changes, "points": points_of(score)}
-    return render(request, "interview", result=results[0], original=original, **details)
+    questions = worker_of(request).context.options.questions
+    return render(request, "interview", result=results[0], original=original, questions=questions, **details)

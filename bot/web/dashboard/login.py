@@ -69,7 +69,7 @@ def become_administrator(request: Request, form: Form) -> Response:
         login = add_first_administrator(database, key, name, _new_password(form))
     except Refused as problem:
         return _open_form(request, "welcome", 400, key=key, form=form, problem=problem.reason)
-    begin_visit(request, response := go_to("setup"), login)
+    begin_visit(request, response := go_to("setup" if worker_of(request).config.study else "study-part"), login)
     return response
 
 

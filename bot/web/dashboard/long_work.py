@@ -26,9 +26,9 @@ def start(request: Request, work: Work, kind: str, need: Need) -> Response:
     worker, viewer = worker_of(request), request.state.viewer
     if not viewer.may(need):
         raise Refusal(403, "forbidden")
-    about = {"kind": kind, "need": need.name}
+    owner, about = _owner(viewer), {"kind": kind, "need": need.name}
     try:
-        task = start_task(worker.settings, worker.database, work, queue=QUEUE, owner=_owner(viewer), about=about)
+        task = start_task(worker.settings, worker.database, work, queue=QUEUE, owner=owner, about=about, may_wait=True)
     except Busy:
         raise Refusal(429, "busy") from None
     return go_to(f"download?id={task.id}")

@@ -1,12 +1,62 @@
 """Puts a message that was written for the terminal in the terms of the pages."""
 
 import re
+from collections.abc import Callable, Mapping
 from typing import Final
 
 from bot.operations.configuration import PUBLIC, setting_groups
 
 _SPELLED: Final = {"sid": "SID", "sms": "SMS", "api": "API", "url": "URL", "id": "ID", "whatsapp": "WhatsApp"}
 _GROUP_OF: Final = {name: group for group, (_, names) in setting_groups().items() for name in names}
+# Someone who set the study up in the browser has seen no file, key or command.
+_ON_PAGES: Final = {
+    "under export_columns in the study file": "under Study, in Feedback and exports",
+    ", from dietchat roster links": ", from the page Web links",
+    "study file": "study",
+}
+
+
+def _(text: str) -> str:
+    """Marks a text for translation."""
+    return text
+
+
+# Messages that are made, and may be stored, in English. `codes` is a list of codes that have labels.
+_TRANSLATED: Final = (
+    _("1 food in the whole day."),
+    _("1 food in the whole week."),
+    _("%(count)s foods in the whole day."),
+    _("%(count)s foods in the whole week."),
+    _("All %(count)s amounts were cube %(cube)s."),
+    _("All %(count)s amounts were the %(codes)s range."),
+    _("All %(count)s foods had the same frequency and portion."),
+    _("The same foods at %(count)s occasions."),
+    _("Half of its %(count)s replies came within %(seconds)s seconds."),
+    _("The same answers as interview %(id)s, from the same person."),
+    _("The same answers as interview %(id)s, from the same phone."),
+    _("The same answers as interview %(id)s, from the same enumerator."),
+    _("After review, no amount was asked for these very foods: %(codes)s. Her answers still settle the score."),
+    _("After review, no amount fits: %(codes)s. GDQS is %(low)s to %(high)s."),
+    _("Its record is unreadable."),
+    _("Sharing a phone with someone else: %(ids)s."),
+    _("To be sent a link or code, from the page Web links: %(ids)s."),
+    _(
+        "These columns of the roster are held back from exports and the webhook: %(columns)s."
+        " Name those that may leave under Study, in Feedback and exports."
+    ),
+)
+_PATTERNS: Final = {text: re.sub(r"%\\\((\w+)\\\)s", r"(?P<\1>.+)", re.escape(text)) for text in _TRANSLATED}
+
+
+def translated(message: str, labels: Mapping[str, str], gettext: Callable[[str], str]) -> str | None:
+    """None if the message is not one that has a translation."""
+    for text, pattern in _PATTERNS.items():
+        if found := re.fullmatch(pattern, message):
+            values = found.groupdict()
+            codes = values.get("codes", "").split(", ")
+            values["codes"] = ", ".join(labels.get(code.replace(" ", "_"), code).lower() for code in codes)
+            return gettext(text) % values
+    return None
 
 
 def for_page(message: str, shown: str = "") -> str:
@@ -20,6 +70,8 @@ def for_page(message: str, shown: str = "") -> str:
             return found[0]
         return f"“{label_of(name, group)}”" + " (under Channels)" * (group != shown)
 
+    for written, on_pages in _ON_PAGES.items():
+        message = message.replace(written, on_pages)
     sentences = re.split(r"(?<=\.)\s+", message)
     kept = " ".join(each for each in sentences if not re.search(r"dietchat [a-z]|(^| )--[a-z]", each))
     return re.sub(r"DIETCHAT_(\w+)", named, kept or message)

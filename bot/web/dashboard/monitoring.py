@@ -5,6 +5,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request, Response
 
+from bot.operations.configuration import standing
 from bot.operations.headline import latest_headline
 from bot.operations.roles import Need
 from bot.web.dashboard.access import Viewer
@@ -56,7 +57,15 @@ def overview(request: Request, viewer: Viewer, by: str = "", round: Typed = "", 
     shown = {"total": total, "finished": finished, "days": days, "waiting": waiting}
     worker = worker_of(request)
     headline = latest_headline(worker.settings, worker.database, viewer.scope, language_of(request), scored)
-    response = render(request, "overview", page=page_of(rows, page), headline=headline, **shown, **choices)
+    response = render(
+        request,
+        "overview",
+        page=page_of(rows, page),
+        headline=headline,
+        standing=standing(worker.database),
+        **shown,
+        **choices,
+    )
     response.headers.update(REFRESH if headline and not headline.at else {})
     return response
 

@@ -43,8 +43,12 @@ def payments(
         people = find_respondents(connection, (row.respondent_id for row in listed.rows))
         # A budget is a whole country's, so what is left of it cannot be told from a part.
         totals = [each for each in read_totals(connection, incentives) if viewer.scope.covers(each.country)]
-    choices = {"states": STATES, "state": state, "id": id, "people": people}
-    choices |= {"to_settle": TO_SETTLE, "to_mark_paid": TO_MARK_PAID}
+    choices: dict[str, object] = {"states": STATES, "state": state, "id": id, "people": people}
+    choices |= {
+        "to_settle": TO_SETTLE,
+        "to_mark_paid": TO_MARK_PAID,
+        "has_study": bool(worker_of(request).config.study),
+    }
     return render(request, "payments", page=listed, counts=counts, totals=totals, saved=saved, **choices)
 
 

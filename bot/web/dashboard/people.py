@@ -1,21 +1,26 @@
-"""The page of people: when each is next written to, and sending an invitation now."""
+"""The pages of people: when each is next written to, sending an invitation now, and the links to hand out."""
 
+import io
 from urllib.parse import urlencode
 
 from fastapi import Request, Response
 
 from bot.invitations.send_now import outlook_of, send_now
+from bot.operations.checklist import read_checklist
 from bot.operations.roles import Need
+from bot.operations.roster import links_to_hand_out
 from bot.store.archive import archive_waiting
 from bot.web.dashboard.access import note, note_nothing
 from bot.web.dashboard.forms import Form
 from bot.web.dashboard.rendering import render
-from bot.web.dashboard.routing import Typed, go_to, new_router, read
-from bot.web.requests import worker_of
+from bot.web.dashboard.routing import Refusal, Typed, go_to, new_router, read, reading
+from bot.web.requests import base_url_of, worker_of
 from dialogues.reading.phrases import tidied
+from spreadsheets.writer import CSV_ENCODING, write_csv
 from study.enumerators.calls import appointment_in
 from study.monitoring.people import GROUPS, count_groups, list_people
-from study.roster.people import find_respondent
+from study.roster.codes import web_link
+from study.roster.people import find_respondent, read_roster
 from study.rounds.notes import read_notes
 
 router = new_router(Need.PEOPLE)
@@ -42,3 +47,22 @@ async def invite(request: Request, form: Form) -> Response:
         note_nothing(request)
     await archive_waiting(worker.store, worker.database)
     return go_to(f"people?{urlencode({'id': id, 'saved': outcome})}")
+
+
+@router.get("/links")
+async def links(request: Request, id: Typed = "", page: int = 1) -> Response:
+    listed, base = await read(request, list_people, id, "", page), base_url_of(request)
+    rows = [(each.case.person, web_link(base, each.case.person.join_code)) for each in listed.rows]
+    return render(request, "links", checklist=await read_checklist(worker_of(request)), page=listed, rows=rows, id=id)
+
+
+@router.get("/links-file")
+def download_links(request: Request) -> Response:
+    with reading(request) as connection:
+        visible = read_roster(connection)
+    if not (rows := links_to_hand_out(worker_of(request).settings, visible, base_url_of(request))):
+        raise Refusal(404, "missing")
+    write_csv(file := io.StringIO(newline=""), rows[0], (row.values() for row in rows))
+    note(request)
+    headers = {"Content-Disposition": 'attachment; filename="links.csv"'}
+    return Response(file.getvalue().encode(CSV_ENCODING), media_type="text/csv", headers=headers)

@@ -9,6 +9,7 @@ from fastapi import Request, Response
 from phonenumbers import SUPPORTED_REGIONS
 
 from bot.errors import UserError
+from bot.operations.checklist import read_checklist
 from bot.operations.erasure import Who, begin_erasing
 from bot.operations.person import NotSaved, fingerprint, own_columns, save_person
 from bot.operations.roles import Need
@@ -45,9 +46,10 @@ async def person(request: Request, id: Typed = "", saved: Typed = "", page: int 
     interviews = await read(request, list_interviews, Search(respondent_id=id), page)
     names = [await worker_of(request).providers.public_name(channel) for channel in ("telegram", "whatsapp")]
     links = ways_to_join(found.join_code, base_url_of(request), *names)
-    is_public = bool(worker_of(request).settings.public_url)
+    is_setting_up = saved == "added" and request.state.viewer.may(Need.ADMINISTER)
+    checklist = await read_checklist(worker_of(request)) if is_setting_up else None
     return render(
-        request, "person", person=found, case=case, page=interviews, links=links, is_public=is_public, saved=saved
+        request, "person", person=found, case=case, page=interviews, links=links, checklist=checklist, saved=saved
     )
 
 

@@ -9,6 +9,7 @@ from typing import Any, Final
 from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
 
+from babel import Locale
 from babel.dates import format_date, format_datetime
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
@@ -21,8 +22,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from bot.operations.logins import SHORTEST_PASSWORD
 from bot.operations.roles import Need
 from bot.web.dashboard.forms import UPLOAD_MEGABYTES
-from bot.web.dashboard.messages import for_page
-from bot.web.requests import worker_of
+from bot.web.dashboard.messages import for_page, translated
+from bot.web.requests import asked_language, worker_of
 from study.database import in_utc
 from study.names import city_of
 from study.rounds.pilot import PILOT
@@ -32,8 +33,7 @@ LANGUAGES: Final = ("en", "fr")
 
 
 def language_of(request: Request) -> str:
-    asked = (tag.strip()[:2].lower() for tag in request.headers.get("accept-language", "").split(","))
-    return next((tag for tag in asked if tag in LANGUAGES), LANGUAGES[0])
+    return asked_language(request, LANGUAGES) or LANGUAGES[0]
 
 
 def translator(request: Request) -> Callable[[str], str]:
@@ -48,9 +48,10 @@ def render(request: Request, template: str, status: int = 200, /, **values: Any)
         viewer=getattr(request.state, "viewer", None),
         form_token=getattr(request.state, "form_token", None),
         study_trouble=config.trouble,
+        is_on_this_computer=request.url.hostname in ("127.0.0.1", "localhost", "::1"),
         here=partial(_with_query, request),
         zone_of=lambda person: config.place_of(person).timezone if person else None,
-        **{"form": {}, "errors": {}, **values},
+        **{"form": {}, "errors": {}, "public_url": worker_of(request).settings.public_url, **values},
     )
     return HTMLResponse(page, status)
 
@@ -72,6 +73,7 @@ def _environment(language: str, zone: str) -> Environment:
         extensions=["jinja2.ext.i18n"],
     )
     environment.install_gettext_translations(_translations(language), newstyle=True)  # type: ignore[attr-defined]
+    locale = Locale(language)
 
     def clock(time: datetime, own_zone: str | None, pattern: str = "HH:mm:ss") -> str:
         return format_datetime(in_utc(time), pattern, ZoneInfo(own_zone or zone), language)
@@ -87,8 +89,14 @@ def _environment(language: str, zone: str) -> Environment:
         is_near_an_end = 0 < part < 0.1 * whole or 0.99 * whole < part < whole
         return format_percent(part / whole, "0.0%" if is_near_an_end else "0%", language) if whole else "–"
 
+    def country_name(code: str | None) -> str:
+        return str(locale.territories.get(code, code)) if code else ""
+
+    def language_name(code: str | None) -> str:
+        return str(locale.languages.get(code, code)).capitalize() if code else ""
+
     environment.globals |= {"language": language, "pilot": PILOT, "Need": Need, "upload_megabytes": UPLOAD_MEGABYTES}
-    environment.globals["shortest_password"] = SHORTEST_PASSWORD
+    environment.globals |= {"shortest_password": SHORTEST_PASSWORD, "country_name": country_name}
     environment.filters |= {
         "number": partial(format_decimal, locale=language),
         "moment": moment,
@@ -97,6 +105,9 @@ def _environment(language: str, zone: str) -> Environment:
         "share": share,
         "pairs": lambda values, name=str: [(each, name(each)) for each in values],
         "for_page": for_page,
+        "translated": partial(translated, gettext=_translations(language).gettext),
+        "country_name": country_name,
+        "language_name": language_name,
     }
     return environment
 

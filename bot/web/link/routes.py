@@ -20,8 +20,8 @@ from bot.store.base import StoreUnavailable
 from bot.web.link.forms import Form
 from bot.web.link.page import HEADERS, files_router, page
 from bot.web.link.screens import Screen, notice_screen
-from bot.web.link.standing import screen_of, turn_of
-from bot.web.requests import worker_of
+from bot.web.link.standing import screen_of, turn_of, withdrawn_screen
+from bot.web.requests import asked_language, worker_of
 from dialogues.engine.question import lines
 from study.database import DatabaseUnavailable
 from study.roster.codes import LINK_PATH, code_in
@@ -53,18 +53,21 @@ async def open_link(request: Request) -> Response:
     bot, code = worker_of(request), code_in(request.path_params.get("code", ""))
     fields = await read_form(request) if request.method == "POST" else None
     form = None if fields is None else Form.of(fields)
+    asked = asked_language(request, bot.context.options.languages)
     try:
-        person = await bot.records.run(owner_of, code) if code else None
+        person = await bot.records.run(owner_of, code, even_withdrawn=True) if code else None
+        if person and not person.active:
+            return page(await withdrawn_screen(bot, person, asked), None, status=404)
         if person and form:
             return await _take(bot, person, form, is_script="X-Script" in request.headers)
         if person:
             conversation, now = await bot.history_of(Address("web", person.id)), bot.clock()
             return page(await screen_of(bot, person, conversation, now), _title(bot), turn_of(conversation, now))
-        return page(notice_screen(bot.context, None, "page.wrong_link"), None, status=404)
+        return page(notice_screen(bot.context, asked, "page.wrong_link"), None, status=404)
     except (OverLimit, StoreUnavailable, DatabaseUnavailable) as error:
         if not isinstance(error, OverLimit):
             log.warning("A request was not taken: %s", error)
-        screen = notice_screen(bot.context, (fields or {}).get("language"), "page.busy")
+        screen = notice_screen(bot.context, (fields or {}).get("language") or asked, "page.busy")
         return page(screen, None, resend=form, status=429 if isinstance(error, OverLimit) else 503)
 
 

@@ -45,6 +45,12 @@ async def screen_of(bot: Runtime, person: Respondent, conversation: Conversation
     return await _between_interviews(bot, person, conversation, now)
 
 
+async def withdrawn_screen(bot: Runtime, person: Respondent, asked: str | None) -> Screen:
+    """In the language of her interviews or of the roster, or else in the one that her browser `asked` for."""
+    cases = await bot.records.run(read_cases, [person.id])
+    return notice_screen(bot.context, (cases[0].language if cases else None) or asked, "page.withdrawn")
+
+
 async def _between_interviews(bot: Runtime, person: Respondent, conversation: Conversation, now: datetime) -> Screen:
     await bot.config.reread_study()
     cases, context, state = await bot.records.run(read_cases, [person.id]), bot.context, conversation.state
@@ -61,8 +67,11 @@ async def _between_interviews(bot: Runtime, person: Respondent, conversation: Co
         key = "ending.refused" if case.objection == "refused" else "command.stopped"
         return notice_screen(context, language, key, "rejoin", "erase")
     if not await _is_due(bot, case, state, now):
-        is_finished = state is not None and state.is_finished
-        return notice_screen(context, language, "ending.already_finished" if is_finished else "ending.closed", *EXITS)
+        if state and state.is_finished:
+            return notice_screen(context, language, "ending.already_finished", *EXITS)
+        return notice_screen(
+            context, language, "page.later" if _opens_later(bot, case, now) else "ending.closed", *EXITS
+        )
     if bot.config.has_rounds and any(_under_way(each, now) for each in live.conversations.values()):
         return notice_screen(context, language, "reception.elsewhere", "restart", *EXITS)
     return notice_screen(context, language, "page.welcome", "begin", *EXITS)
@@ -72,6 +81,14 @@ async def _is_due(bot: Runtime, case: Case, last: State | None, now: datetime) -
     if bot.config.has_rounds:
         return await has_open_visit(bot, case, now)
     return not bot.config.is_shut and (last is None or needs_new_interview(bot.context, last, Text("hi"), now))
+
+
+def _opens_later(bot: Runtime, case: Case, now: datetime) -> bool:
+    """Whether a pause, or a day still to come, is all that keeps the link shut."""
+    if not bot.config.has_rounds:
+        return bot.config.is_shut
+    round_plans = (each for each in bot.config.plan(case, now).round_plans if now < each.ends_at)
+    return any(each.ahead and not (each.is_by_phone or each.is_ineligible) for each in round_plans)
 
 
 def _under_way(conversation: Conversation, now: datetime) -> State | None:

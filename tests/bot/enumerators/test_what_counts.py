@@ -11,7 +11,7 @@ def counted(field):
     database, everything = field.bot.worker.database, Filters(unfinished=True)
     return {
         total_of(field.sql(count_interviews, "channel").values()).refused,
-        sum(day.unfinished for day in field.sql(count_days, "")),
+        sum(day.begun for day in field.sql(count_days, "")),
         sum(exit.statuses.total() for exit in field.sql(count_exits, "")),
         len(field.sql(list_interviews, Search(), 1).rows),
         count_results(database, everything),

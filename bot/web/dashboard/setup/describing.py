@@ -144,11 +144,12 @@ async def _save(
         preview = await in_thread(preview_study, worker.settings, worker.database, text, worker.clock())
         editor.note(preview.mistakes)
         digest = hashlib.sha256(text.encode()).hexdigest()
-        # Before the launch, nothing is under way.
-        is_settled = form.get("confirmed") == digest or await in_thread(standing, worker.database) == "not_launched"
+        is_launched = await in_thread(standing, worker.database) != "not_launched"
+        needs_a_look = is_launched or any(each.left_behind for each in preview.effects)
+        is_settled = form.get("confirmed") == digest or not needs_a_look
         if preview.effects and not (preview.may_save and is_settled):
             note_nothing(request)
-            values |= {"preview": preview, "digest": digest, "is_removal": "remove" in form}
+            values |= {"preview": preview, "digest": digest, "is_removal": "remove" in form, "is_launched": is_launched}
             return _page(request, template, 200 if preview.may_save else 400, stored, **values)
         if preview.may_save:
             author, now = request.state.viewer.name, worker.clock()

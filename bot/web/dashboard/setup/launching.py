@@ -1,6 +1,5 @@
-"""The checklist, the forecast, launching and pausing, and the links to hand out."""
+"""The checklist, the forecast, launching and pausing."""
 
-import io
 from typing import Annotated, Any
 
 from fastapi import Query, Request, Response
@@ -10,17 +9,12 @@ from bot.operations import configuration
 from bot.operations.checklist import read_checklist, today_in
 from bot.operations.kept_forecast import forecast_task
 from bot.operations.roles import Need
-from bot.operations.roster import join_links, list_people
 from bot.store.records import in_thread
-from bot.web.dashboard.access import note
 from bot.web.dashboard.messages import for_page
 from bot.web.dashboard.rendering import language_of, render
-from bot.web.dashboard.routing import Refusal, Typed, go_to, new_router, read
+from bot.web.dashboard.routing import go_to, new_router
 from bot.web.dashboard.setup.study_parts import country_names
-from bot.web.requests import base_url_of, worker_of
-from spreadsheets.writer import CSV_ENCODING, write_csv
-from study.monitoring import people
-from study.roster.codes import web_link
+from bot.web.requests import worker_of
 
 router = new_router(Need.ADMINISTER)
 
@@ -66,25 +60,6 @@ async def resume(request: Request) -> Response:
     return await _changed(request)
 
 
-@router.get("/links")
-async def links(request: Request, id: Typed = "", page: int = 1) -> Response:
-    listed, base = await read(request, people.list_people, id, "", page), base_url_of(request)
-    rows = [(each.case.person, web_link(base, each.case.person.join_code)) for each in listed.rows]
-    return await _page(request, "setup/links", 200, page=listed, rows=rows, id=id)
-
-
-@router.get("/links-file")
-def download_links(request: Request) -> Response:
-    settings = worker_of(request).settings
-    active = [person for person in list_people(settings) if person.active]
-    if not (rows := join_links(settings, active, local_url=base_url_of(request))):
-        raise Refusal(404, "missing")
-    write_csv(file := io.StringIO(newline=""), rows[0], (row.values() for row in rows))
-    note(request)
-    headers = {"Content-Disposition": 'attachment; filename="links.csv"'}
-    return Response(file.getvalue().encode(CSV_ENCODING), media_type="text/csv", headers=headers)
-
-
 async def _changed(request: Request) -> Response:
     await worker_of(request).reload()
     return go_to("setup")
@@ -102,7 +77,6 @@ async def _page(request: Request, template: str, status: int, **values: Any) -> 
         checklist=checklist,
         today=today,
         coming=[each for each in (study.overall_rounds if study else ()) if each.closes >= today],
-        public_url=worker.settings.public_url,
         sends_links=bool(worker.settings.public_url) and "sms" in worker.providers.channels,
         **values,
     )

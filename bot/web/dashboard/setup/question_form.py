@@ -32,10 +32,11 @@ def one_question(form: StudyForm, around: Surroundings, study: Study) -> None:
     choices = _choices(form, around, study, (*keys, "choices")) if kind in ("choice", "several") else {}
     form.set((*keys, "choices"), choices)
     form.group(look="across")
-    for end, label in (("lowest", _("Smallest answer")), ("highest", _("Largest answer"))):
-        if kind == "number":
-            form.key((*keys, end), label, "number")
-        else:
+    if kind == "number":
+        lowest = form.key((*keys, "lowest"), _("Smallest answer"), "number")
+        form.require_order(lowest, form.key((*keys, "highest"), _("Largest answer"), "number"))
+    else:
+        for end in ("lowest", "highest"):
             form.set((*keys, end), None)
     _place(form, keys, _answers(form, study, kind, choices), kind)
     _conditions(form, around, study, at)
@@ -128,6 +129,7 @@ def _wanted(form: StudyForm, name: str, keys: Keys, label: str, answers: Options
     if kind != "text":
         labels = {"lowest": _("%s: at least") % label, "highest": _("%s: at most") % label}
         ends = {end: form.ask(f"{name}.{end}", keys, text, "number", ends.get(end)) for end, text in labels.items()}
+        form.require_order(ends["lowest"], ends["highest"])
     ends = {end: number for end, number in ends.items() if number is not None}
     if values and ends:
         form.errors[f"{name}.values"] = _("Give values or a range, not both.")

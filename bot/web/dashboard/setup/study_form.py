@@ -130,6 +130,12 @@ class StudyForm:
         elif repr(value := _unless_blank(value)) != repr(_unless_blank(present)):
             self.changes[keys] = value
 
+    def require_order(self, low: float | None, high: float | None) -> None:
+        """For the ends of a range, of which `high` is the field that was added last."""
+        _ = self.gettext
+        if low is not None and high is not None and high < low:
+            self.errors[self.fields[-1].name] = _("This must be at least %s.") % low
+
     def note(self, mistakes: Iterable[Mistake]) -> None:
         """Puts each mistake by the first field that it concerns, or else above the form."""
         for mistake in mistakes:

@@ -108,7 +108,7 @@ def _countries(form: StudyForm, around: Surroundings) -> list[str]:
     _, present = form.gettext, form.present("countries") or {}
     form.group(look="across")
     options, chosen = [("", "–"), *country_names(around.locale).items()], {}
-    for row in form.rows("country", max(2, len(present) + 1)):
+    for row in form.rows("country", len(present) + 1):
         label, value = _("Another country") if row else _("Country"), next(iter([*present][row:]), None)
         is_needed = not (row or form.study)
         if code := form.ask(
@@ -145,8 +145,8 @@ def consent(form: StudyForm, around: Surroundings, study: Study) -> None:
 def ages(form: StudyForm, around: Surroundings, study: Study) -> None:
     _ = form.gettext
     form.group(hint=_("For the GDQS, from 15. Under 18, a guardian consents as well."), look="across")
-    form.key(("min_age",), _("Youngest age"), "number", required=True)
-    form.key(("max_age",), _("Oldest age, if there is a limit"), "number")
+    youngest = form.key(("min_age",), _("Youngest age"), "number", required=True)
+    form.require_order(youngest, form.key(("max_age",), _("Oldest age, if there is a limit"), "number"))
 
 
 def one_round(form: StudyForm, around: Surroundings, study: Study) -> None:
@@ -263,5 +263,6 @@ def results(form: StudyForm, around: Surroundings, study: Study) -> None:
     form.key(("feedback",), _("Tell people about their diet at the end"), "flag", hint=hint)
     columns = [(name, name) for name in dict.fromkeys([*study.export_columns, *around.roster_columns])]
     if columns:
-        label, hint = _("Columns of your list that exports may carry"), _("Analysts see them, so tick no names.")
+        label = _("Columns of your list that exports may carry")
+        hint = _("They go in the data with typed words, so tick no names. Analysts get only the design, site and sex.")
         form.key(("export_columns",), label, "checkbox", options=columns, hint=hint)

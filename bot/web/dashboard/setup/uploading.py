@@ -112,7 +112,8 @@ async def _begin(
     if kind == "import":
         work = partial(import_upload, upload=upload, choices=choices, confirmed=confirmed)
     about = {"kind": kind, "upload": upload.key, "name": upload.name, "choices": json.dumps(choices)}
-    start = partial(start_task, queue=QUEUE, owner=request.state.viewer.name, about=about, is_brief=upload.is_small)
+    owner = request.state.viewer.name
+    start = partial(start_task, queue=QUEUE, owner=owner, about=about, is_brief=upload.is_small, may_wait=True)
     try:
         task = await in_thread(start, worker.settings, worker.database, work)
     except Busy:
@@ -138,6 +139,9 @@ def _choices(form: Fields) -> Choices:
     pairs = zip(form.getlist("heading"), form.getlist("column"), strict=False)
     is_same_sheet = form.get("sheet", "") == form.get("sheet_shown", "")
     mapping = {heading: column for heading, column in pairs if column != AS_READ and is_same_sheet}
+    if "choose" in form and is_same_sheet:
+        column, _, heading = form["choose"].partition("=")
+        mapping = {each: read_as for each, read_as in mapping.items() if read_as != column} | {heading: column}
     return form.get("sheet", "").strip() or None, form.get("country") or None, mapping
 
 

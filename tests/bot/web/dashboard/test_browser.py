@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 from playwright.sync_api import expect
 from sqlalchemy import update
@@ -82,6 +84,8 @@ def test_typed_text_stays_text_and_every_page_fits_a_phone(site, log_in, locale,
     catch_up(database)
     page = log_in(viewport=PHONE, locale=locale)
     expect(page.locator("h1")).to_have_text(title)
+    tops = Counter(page.locator("header nav a").evaluate_all("links => links.map(link => link.offsetTop)"))
+    assert len(set(tops.values())) == 1, "the menu's rows are uneven"
     page.goto(f"{site[0]}interview?id=one")
     food = page.locator("#foods a").get_attribute("href")
     page.goto(site[0] + food)

@@ -11,7 +11,7 @@ def test_from_an_empty_folder_to_a_first_finished_interview(chromium, tmp_path):
         page.on("console", lambda line: line.type == "error" and errors.append(line.text))
         launch_study(page, link)
         press(page, "Get people's links")
-        (interview := phone.new_page()).goto(page.locator("tbody a").first.inner_text())
+        (interview := phone.new_page()).goto(page.locator("tbody a.typed").first.inner_text())
         assert "Thank you very much" in finish_interview(interview)
 
         overview = page.url.removesuffix("links")

@@ -41,7 +41,7 @@ def test_only_the_newest_link_makes_an_administrator_and_only_once(clock):
         assert [visitor.post("welcome", data=form | {"key": each}).status_code for each in ("", old, "é")] == [403] * 3
         mistaken = visitor.post("welcome", data=form | {"key": key, "again": "other"})
         assert "passwords differ" in mistaken.text and 'value="Awa"' in mistaken.text and PASSWORD not in mistaken.text
-        assert visitor.post("welcome", data=form | {"key": key}, follow_redirects=False).headers["location"] == "setup"
+        assert visitor.post("welcome", data=form | {"key": key}).url.path.endswith("/study-part")
         assert "awa Administrator" in visitor.read("logins")
         assert visitor.post("welcome", data=form | {"key": key, "name": "second"}).status_code == 403
         assert renew_first_key(worker.database) is None

@@ -125,7 +125,7 @@ def test_with_no_roster_it_counts_interviews_and_where_they_were_left(site, visi
     assert "1abc" in visitor.read("interviews?left_at=consent")
     assert visitor.read("interviews?id=2A").startswith("Interviews 1 ")
     assert visitor.read("interviews?id=%25").startswith("Interviews 0 ")
-    assert "needs a roster" in visitor.read("callbacks")
+    assert "nobody on your list" in visitor.read("callbacks")
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,7 @@ async def test_an_uncertain_payment_is_settled_once(live, field, browse):
         assert "changed after you opened" in (await browse("submit", "payments", **form)).text
     settled = {(each.state, each.attempt, each.settled_by) for each in field.sql(read_payments)}
     assert settled == {("paid", 1, "supervisor"), ("waiting", 2, "supervisor")}
-    assert "KE KES 50 KES 50 KES 0 KES 900 KES 1,000" in await browse("read", "payments")
+    assert "Kenya KES 50 KES 50 KES 0 KES 900 KES 1,000" in await browse("read", "payments")
     assert (await browse("submit", "payments", payment="\0", outcome="x")).status_code == 400
 
 

@@ -134,7 +134,7 @@ def by_hand(admin):
 
 def test_a_new_study_is_on_the_web_open_today_and_has_consent_in_each_language(described):
     study = stored()
-    assert study["consent"]["en"].startswith("Afya asks") and study["consent"]["sw"].startswith("Afya: Utafiti")
+    assert study["consent"]["en"].startswith("Afya: This survey") and study["consent"]["sw"].startswith("Afya: Utafiti")
     # It is one in the morning in Nairobi, when "yesterday" has not moved on.
     assert study["rounds"][0]["opens"] == date(2026, 3, 4)
     assert (study["sending"], study["countries"]) == ({"channel": "web"}, {"KE": "Africa/Nairobi"})
@@ -231,9 +231,9 @@ def test_a_countrys_own_changes_and_the_ages_are_counted_where_they_hold(site, d
 
     own = {"contact": "Awa", "consent.en": "We ask in Dakar.", "rounds.1.closes": "2026-03-25"}
     dates, consent, contact = effects("countries&at=SN", {f"by_country.SN.{key}": own[key] for key in own})
-    assert dates.startswith("Only in SN: Round 1 gets new dates") and dates.endswith("People concerned: 1")
-    assert consent.startswith("Only in SN: The consent text") and consent.endswith("Interviews concerned: 1")
-    assert contact.startswith("Only in SN: The contact") and contact.endswith("People concerned: 1")
+    assert dates.startswith("Only in Senegal: Round 1 gets new dates") and dates.endswith("People concerned: 1")
+    assert consent.startswith("Only in Senegal: The consent text") and consent.endswith("Interviews concerned: 1")
+    assert contact.startswith("Only in Senegal: The contact") and contact.endswith("People concerned: 1")
     (dates,) = effects("rounds&at=0", {"rounds.0.closes": "2026-03-30"})
     assert dates.startswith("Round 1 gets new dates") and dates.endswith("People concerned: 2")
     (ages,) = effects("ages", {"max_age": "49"})

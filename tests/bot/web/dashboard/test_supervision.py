@@ -54,7 +54,7 @@ def test_the_overview_splits_by_the_rosters_columns_and_keeps_the_ineligible_apa
     page = visitor.read("./?by=column.arm")
     assert "Refused 1 25% of 4 invited" in page and "Not eligible 1 25% of 4 planned" in page
     assert "Channel Arm région Finished" in page and " A 3 100% of 3" in page and " B 1 100% of 1" in page
-    assert "SN 2 100% of 2" in visitor.read("./?by=country")
+    assert "Senegal 2 100% of 2" in visitor.read("./?by=country")
     assert "west 3 100% of 3" in visitor.read("./?by=column.région")
 
 
@@ -126,5 +126,5 @@ def test_the_supervisor_sees_wrong_numbers_appointments_and_notes(site, visitor)
     assert "The number is wrong" in wrong and "KE-02" not in wrong
     page = visitor.read("people")
     assert "Appointment 5 Mar 2026, 15:00 (Dakar)" in page and "Ask for &lt;b&gt;Binta" in page
-    assert "Nothing was sent.</b> No provider" in visitor.submit("people", person="KE-02").text
+    assert "Nothing was sent.</b> No connected channel" in visitor.submit("people", person="KE-02").text
     assert "Nobody on the roster" in visitor.submit("people", person="x").text

@@ -165,7 +165,8 @@ async def test_a_wrong_renewed_or_withdrawn_link_gets_a_plain_page(field, visit)
     renewed = visit("007")
     assert (await renewed.open()).is_question
     await asyncio.to_thread(set_active, settings, ["007"], False)
-    gone = await renewed.open(404)
+    assert "no longer in use" in (await renewed.open(404)).text
+    gone = await her.open(404)
     assert 'lang="en"' in gone.html and 'lang="fr"' in gone.html
     for code in (new_code(), "short", ""):
         her.url = f"{field.bot.url}/i/{code}"
