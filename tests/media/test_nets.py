@@ -63,7 +63,9 @@ def test_the_command_writes_the_pdf(tmp_path):
     assert (tmp_path / "Cubes.PDF").read_bytes() == nets_pdf()
 
 
-@pytest.mark.parametrize(("name", "cause"), [("results.csv", "must end in .pdf"), ("no/cubes.pdf", "cannot be written")])
+@pytest.mark.parametrize(
+    ("name", "cause"), [("results.csv", "must end in .pdf"), ("no/cubes.pdf", "cannot be written")]
+)
 def test_the_command_explains_a_wrong_path(tmp_path, name, cause):
     with pytest.raises(UserError, match=cause):
         cubes(tmp_path / name)

@@ -200,8 +200,7 @@ async def test_she_stops_comes_back_and_is_erased(field, visit):
 async def test_an_answer_over_a_limit_can_be_sent_again(field, visit):
     her = visit("007")
     await her.agree()
-    limits = field.bot.worker.limits
-    limits._settings = limits._settings.model_copy(update={"sender_messages_per_minute": 1})
+    field.bot.worker.settings.sender_messages_per_minute = 1
     assert (await her.post(her.page.hidden | {"text": "banana"}, 429)).hidden["text"] == "banana"
     field.bot.clock.advance(minutes=1)
     assert "lunch" in (await her.send()).text
