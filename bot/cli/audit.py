@@ -21,7 +21,7 @@ def record_command(typed: list[str]) -> None:
     name = next((name for count in (1, 2) if (name := " ".join(typed[:count])) in RECORDED), None)
     if name is None or "--dry-run" in typed:
         return
-    from bot.operations.audit import COMMAND_LINE, record
+    from study.audit import COMMAND_LINE, record
     from study.database import DatabaseUnavailable, connect_database, reaching_database
 
     settings = load_settings()

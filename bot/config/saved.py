@@ -11,5 +11,5 @@ class Saved:
     values: Mapping[str, str] = field(default_factory=dict, repr=False)
     catalog: Path | None = None
     wording_dir: Path | None = None
-    # The stored study's text, only while the study file does not hold it.
+    # The stored study's text, while the study file does not hold it, and for long work.
     study: str | None = None

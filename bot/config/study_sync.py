@@ -1,7 +1,8 @@
 """Keeps the study file and the study's latest stored version the same, or says why they differ."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal
 
 from sqlalchemy import Connection
@@ -11,6 +12,9 @@ from bot.config.study_copy import StudyCopy
 from bot.config.study_file import examine_study, refusal
 from bot.config.wordings import load_wordings
 from bot.errors import UserError
+from study.audit import COMMAND_LINE, record
+from study.effects import Effect, effects_of
+from study.protocol import Study
 from study.versions import STUDY, Version, add_version, lock_configuration, read_versions, text_of
 
 
@@ -57,7 +61,28 @@ def synchronise(connection: Connection, settings: Settings, now: datetime) -> Tr
 
 
 def store_file(connection: Connection, settings: Settings, text: str, author: str | None, now: datetime) -> Version:
-    _, mistakes = examine_study(text, load_wordings(settings.wording_dir)[0], for_use=True)
-    if mistakes:
+    study, mistakes = examine_study(text, load_wordings(settings.wording_dir)[0], for_use=True)
+    if study is None or mistakes:
         raise refusal(settings.study_path, mistakes)
-    return add_version(connection, STUDY, text.encode(), ".toml", author, now)
+    require_harmless(effects_on_stored(connection, settings, study, now.date()))
+    stored = add_version(connection, STUDY, text.encode(), ".toml", author, now)
+    # A page records its own changes.
+    if author is None and stored.number > 1:
+        record(connection, COMMAND_LINE, "change_study", str(stored.number), now)
+    return stored
+
+
+def effects_on_stored(connection: Connection, settings: Settings, study: Study, today: date) -> list[Effect]:
+    """What this study would do in place of the latest version."""
+    if not (versions := read_versions(connection)):
+        return []
+    old, _ = examine_study(text_of(connection, versions[-1]), load_wordings(settings.wording_dir)[0])
+    return effects_of(connection, old, study, today) if old else []
+
+
+def require_harmless(effects: Iterable[Effect]) -> None:
+    if refused := [f"{each.kind.replace('_', ' ')}: {each.subject}" for each in effects if each.is_refused]:
+        raise UserError(
+            f"The change is not taken, as answers already given would be lost or misread ({'; '.join(refused)})."
+            " Keep that as it was, and add a new one beside it."
+        )

@@ -14,14 +14,14 @@ from bot.config.settings import EnvironmentSettings, Settings, faults_in
 from bot.config.stored import read_values
 from bot.config.study_copy import normalised
 from bot.config.study_file import Mistake, examine_study, refusal
-from bot.config.study_sync import Trouble, copy_of, store_file, synchronise
+from bot.config.study_sync import Trouble, copy_of, effects_on_stored, require_harmless, store_file, synchronise
 from bot.config.wordings import load_wordings
 from bot.errors import UserError
-from bot.operations.effects import Effect, effects_of
 from bot.operations.study_check import check_study, warnings_on
 from bot.providers.generic.provider import Generic
 from bot.providers.registry import PROVIDERS
 from study.database import add_missing, reaching_database, snapshot
+from study.effects import Effect
 from study.protocol import Study
 from study.rounds import notes
 from study.tables import interviews, practice, saved_settings
@@ -92,8 +92,7 @@ def preview_study(settings: Settings, database: Engine, text: str, now: datetime
     if study is None or mistakes:
         return Preview(study, mistakes, [], [])
     with snapshot(database) as connection:
-        old, _ = examine_study(_latest(connection)[0], wordings)
-        effects = effects_of(connection, old, study, now.date()) if old else []
+        effects = effects_on_stored(connection, settings, study, now.date())
     return Preview(study, [], effects, list(warnings_on(study, settings, now.date())))
 
 
@@ -107,7 +106,9 @@ def save_study(settings: Settings, database: Engine, text: str, version: int, au
         latest, number = _latest(connection)
         if number != version or copy.text() not in (latest, None):
             raise Outdated
-        _require_safe(settings, preview)
+        if preview.mistakes:
+            raise refusal(settings.study_path, preview.mistakes)
+        require_harmless(preview.effects)
         if text == latest:
             return number
         if not number and not _has_begun(connection):
@@ -125,8 +126,6 @@ def settle_study(
 ) -> None:
     """Ends a difference between the file and the latest version. A file that loses is kept beside the new one."""
     copy = copy_of(settings)
-    if takes_file:
-        _require_safe(settings, preview_study(settings, database, copy.text() or "", now))
     with changing(database) as connection:
         latest, number = _latest(connection)
         if number != version:
@@ -137,13 +136,6 @@ def settle_study(
             copy.keep_aside(now)
             copy.write(latest)
     read_study(settings, database)
-
-
-def _require_safe(settings: Settings, preview: Preview) -> None:
-    if preview.mistakes:
-        raise refusal(settings.study_path, preview.mistakes)
-    if refused := [f"{each.kind.replace('_', ' ')}: {each.subject}" for each in preview.effects if each.is_refused]:
-        raise UserError(f"Nothing was saved, as answers already given would be lost or misread ({'; '.join(refused)}).")
 
 
 def _latest(connection: Connection) -> tuple[str, int]:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TypeVar
 
-from sqlalchemy import Connection, Engine, inspect, select
+from sqlalchemy import Connection, Engine, Table, inspect, select
 
 from bot.config.context import load_context
 from bot.config.settings import Settings
@@ -119,11 +119,18 @@ def learned_catalogue(settings: Settings, catalogue: Catalogue, progress: Progre
 
 
 def roster_if_any(settings: Settings) -> list[Respondent]:
-    """Creates nothing, and so works where there is no database. Raises DatabaseUnavailable."""
+    with existing(settings, respondents) as connection:
+        return read_roster(connection) if connection else []
+
+
+@contextmanager
+def existing(settings: Settings, table: Table) -> Iterator[Connection | None]:
+    """A connection, if that table is there. It creates nothing, and so works where there is no database."""
     if not settings.database_url and not settings.records_file.exists():
-        return []
+        yield None
+        return
     with connect_database(settings.records_url) as database, reaching_database(), database.connect() as connection:
-        return read_roster(connection) if inspect(connection).has_table(respondents.name) else []
+        yield connection if inspect(connection).has_table(table.name) else None
 
 
 def learned_context(settings: Settings, progress: Progress = SILENT) -> Context:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 from itertools import combinations
 from pathlib import Path
@@ -10,10 +11,11 @@ from zoneinfo import ZoneInfo
 from bot.config.places import main_zone, place_of, zones_of
 from bot.config.settings import Settings
 from bot.config.study_file import PLACEHOLDERS, load_study
+from bot.config.study_sync import effects_on_stored, require_harmless
 from bot.errors import UserError
 from bot.invitations.routing import Route, routes, routing_faults
 from bot.operations.incentive_check import incentive_warnings, incentives_in
-from bot.operations.storage import roster_if_any
+from bot.operations.storage import existing, roster_if_any
 from bot.providers.registry import Providers
 from dialogues.instruments import INSTRUMENTS
 from dialogues.opening.consent import ADULT_FROM
@@ -22,10 +24,12 @@ from dialogues.wording.gsm import is_gsm, segments
 from spreadsheets.errors import quoted
 from spreadsheets.header import column_key
 from study.database import DatabaseUnavailable
+from study.effects import Effect
 from study.export.interviews import builtin_columns
 from study.names import country_name, did_you_mean, language_name
 from study.protocol import Round, Schedule, Study
 from study.roster.people import FIELDS, Respondent, cells_of
+from study.tables import file_versions
 
 _SCHEDULES: Mapping[Schedule, str] = {
     "once": "once",
@@ -43,6 +47,7 @@ def check_study(settings: Settings, path: Path | None = None) -> tuple[Study, li
         raise UserError("There is no study.toml here, and DIETCHAT_STUDY is not set. To write one: dietchat study init")
     providers = Providers(settings)
     people, warnings = _roster(settings)
+    require_harmless(_effects(settings, study))
     if faults := list(routing_faults(providers, study, settings, people)):
         raise UserError("\n  ".join(["The study's invitations cannot go as it asks:", *faults]))
     if faults := list(_unknown_columns(study, people)):
@@ -60,6 +65,13 @@ def _roster(settings: Settings) -> tuple[list[Respondent], list[str]]:
         return roster_if_any(settings), []
     except DatabaseUnavailable as error:
         return [], [f"The study was not checked against its roster. {error}"]
+
+
+def _effects(settings: Settings, study: Study) -> list[Effect]:
+    with suppress(DatabaseUnavailable), existing(settings, file_versions) as connection:
+        if connection:
+            return effects_on_stored(connection, settings, study, datetime.now().astimezone().date())
+    return []
 
 
 def _unknown_columns(study: Study, people: Sequence[Respondent]) -> Iterator[str]:

@@ -11,17 +11,21 @@ import traceback
 import uuid
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Final
 
 from sqlalchemy import Engine
 
 from bot.config.settings import Settings
+from bot.config.study_sync import synchronise
 from bot.errors import UserError
 from bot.operations.progress import Progress
 from bot.store.tasks import STATE_FILE, Task, read_tasks, remove_task, write_task
 from study.database import reaching_database
 from study.privacy.marks import count_marks
+from study.versions import read_versions, text_of
 
 log = logging.getLogger(__name__)
 
@@ -74,12 +78,21 @@ def start_task(
         finally:
             _touch(root / task.id, 0)
         return task
-    order = pickle.dumps((settings, task, work))
+    order = pickle.dumps((_with_study_in_use(settings, database), task, work))
     if running > most:
         task.is_waiting = True
         write_task(root, task)
     threading.Thread(target=_take_turn, args=(root.resolve(), task.model_copy(), most, order), daemon=True).start()
     return task
+
+
+def _with_study_in_use(settings: Settings, database: Engine) -> Settings:
+    """The file may be edited, even wrongly, before the work reads it."""
+    with reaching_database(), database.begin() as connection:
+        synchronise(connection, settings, datetime.now(UTC))
+        versions = read_versions(connection)
+        text = text_of(connection, versions[-1]) if versions else None
+    return settings.with_saved(replace(settings.saved, study=text))
 
 
 def _take_turn(root: Path, task: Task, most: int, order: bytes) -> None:

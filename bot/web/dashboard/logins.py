@@ -2,7 +2,6 @@
 
 from fastapi import Request, Response
 
-from bot.operations.audit import read_trail
 from bot.operations.logins import Login, Refused, plain_name, read_logins, remove_login, set_login
 from bot.operations.roles import Need, Role
 from bot.web.dashboard.access import note
@@ -11,6 +10,7 @@ from bot.web.dashboard.rendering import render
 from bot.web.dashboard.routing import Refusal, Typed, go_to, new_router, reading
 from bot.web.requests import worker_of
 from dialogues.reading.phrases import tidied
+from study.audit import read_trail
 from study.scope import EVERYONE, SITE, Scope, read_choices
 
 router = new_router(Need.ADMINISTER)

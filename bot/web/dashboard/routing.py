@@ -19,7 +19,6 @@ from pydantic import AfterValidator
 from sqlalchemy import Connection, Engine, Table, select
 from starlette.exceptions import HTTPException as AnyHTTPException
 
-from bot.operations.audit import record
 from bot.operations.logins import read_logins
 from bot.operations.roles import Need
 from bot.store.base import StoreUnavailable
@@ -28,6 +27,7 @@ from bot.web.dashboard.forms import read_form
 from bot.web.dashboard.rendering import render
 from bot.web.requests import worker_of
 from dialogues.reading.phrases import tidied
+from study.audit import record
 from study.database import DatabaseUnavailable, reaching_database
 from study.scope import within
 from study.tables import respondents

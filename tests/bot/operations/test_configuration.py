@@ -12,10 +12,17 @@ from bot.operations import configuration as config
 from bot.operations.backup.file import reading
 from bot.operations.backup.restoring import restore_backup
 from bot.operations.backup.taking import take_backup
+from bot.operations.downloads import consent_file
 from bot.operations.progress import Progress
 from bot.operations.storage import database_of
+from bot.operations.study_check import check_study
+from bot.operations.tasks import list_tasks, start_task
 from bot.operations.uploads import upload_workbook
 from bot.providers.registry import Providers
+from dialogues.engine.enrolment import Enrolment
+from study.audit import read_trail
+from testkit.dashboard import wait_until
+from testkit.review import record_with, store
 from testkit.turns import default_context
 
 NOW = datetime(2026, 3, 4, 9, tzinfo=UTC)
@@ -86,6 +93,30 @@ def test_a_faulty_file_is_neither_used_nor_overwritten(database):
     with pytest.raises(UserError, match="needs attention"):
         save(database, "Two", 1)
     assert FILE.read_text() == "name = "
+
+
+def test_an_edit_by_hand_may_not_orphan_answers_and_is_audited(database):
+    text = named("One") + '[[rounds]]\nid = "first"\nopens = 2026-03-01\ncloses = 2026-03-09\n'
+    config.save_study(Settings(), database, text, 0, "awa", NOW)
+    store(database, record_with({}, enrolment=Enrolment(respondent_id="K1", round="first")))
+    FILE.write_text(text.replace("first", "baseline"))
+    found = config.read_study(Settings(), database)
+    assert found.text == text and "round removed: first" in found.trouble.detail
+    with pytest.raises(UserError, match="round removed: first"):
+        check_study(Settings(), None)
+    FILE.write_text(text.replace("03-09", "03-10"))
+    assert config.read_study(Settings(), database).trouble is None
+    with database.connect() as connection:
+        assert [entry[1:] for entry in read_trail(connection, 1).rows] == [("", "change_study", "2")]
+
+
+@pytest.mark.slow
+def test_long_work_keeps_the_study_with_which_it_was_asked_for(database):
+    save(database, "One", 0)
+    start_task(Settings(), database, consent_file, queue="q", owner="awa", about={})
+    FILE.write_text("name oops")
+    wait_until(lambda: list_tasks(Settings(), database)[0].state != "running")
+    assert list_tasks(Settings(), database)[0].state == "done"
 
 
 def test_a_read_only_file_locks_the_study(database, monkeypatch):

@@ -8,7 +8,6 @@ from typer.testing import CliRunner
 
 from bot.cli.main import app
 from bot.config.settings import Settings
-from bot.operations.audit import record
 from bot.operations.logins import (
     Refused,
     add_first_administrator,
@@ -20,6 +19,7 @@ from bot.operations.logins import (
 from bot.operations.roles import Role
 from bot.operations.storage import database_of
 from bot.web.dashboard import forms
+from study.audit import record
 from study.privacy.erasing import begin_erasure, erasing
 from study.privacy.subject import Subject
 from study.roster.importing import import_people
