@@ -17,33 +17,37 @@ def serve(
     host: Annotated[str, typer.Option(help="The address to listen on; 0.0.0.0 for all.")] = "127.0.0.1",
     workers: Annotated[int, typer.Option(min=1, help="How many processes to run.")] = 1,
 ) -> None:
-    """Run the bot on Telegram, WhatsApp and SMS. Settings come from the environment or .env.
+    """Run the bot and its dashboard. Settings come from the browser, the environment or .env.
 
     Example: DIETCHAT_TELEGRAM_TOKEN=123:abc dietchat serve --port 8000
     """
+    from bot.web.metrics import serving_metrics
+
+    settings = load_settings()
+    with serving_metrics(settings.metrics_host, settings.metrics_port) if settings.metrics_port else nullcontext():
+        _run(settings, host, port, workers)
+
+
+def _run(settings: Settings, host: str, port: int, workers: int) -> None:
+    # These imports create the metrics, which `serving_metrics` must come before.
     from bot import logs
+    from bot.app import create_app, run_workers
     from bot.config.context import load_context, prepared
     from bot.config.study_file import load_study
     from bot.operations.storage import check_storage
     from bot.operations.study_check import require_own_words
-    from bot.web.metrics import serving_metrics
+    from bot.providers.registry import Providers
 
     # Loaded before any worker starts, so that a mistake is reported once and plainly.
-    settings = load_settings()
     context = prepared(load_context(settings))
     if study := load_study(settings):
         require_own_words(study)
     check_storage(settings)
     _offer_first_link(settings, host, port)
     dictConfig(logs.CONFIG)
-    with serving_metrics(settings.metrics_host, settings.metrics_port) if settings.metrics_port else nullcontext():
-        # Imported here, as the import creates the metrics, which need `serving_metrics` first.
-        from bot.app import create_app, run_workers
-        from bot.providers.registry import Providers
-
-        channels = Providers(settings).channels
-        log.info("Channels: %s.", ", ".join(channels) or "none. For Telegram, set DIETCHAT_TELEGRAM_TOKEN")
-        run_workers(lambda: create_app(settings, context), host, port, workers)
+    channels = Providers(settings).channels
+    log.info("Channels: %s.", ", ".join(channels) or "none. For Telegram, set DIETCHAT_TELEGRAM_TOKEN")
+    run_workers(lambda: create_app(settings, context), host, port, workers)
 
 
 def _offer_first_link(settings: Settings, host: str, port: int) -> None:

@@ -118,6 +118,8 @@ def _watch(folder: Path, order: bytes | None) -> None:
     """Shows that the process lives, and ends it if its folder is deleted. The order holds secrets, and so is piped."""
     # Libraries' temporary files hold people's data too.
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path), "TMPDIR": str(folder)}
+    # Each process would leave files of metrics there, which every scrape reads.
+    environment.pop("PROMETHEUS_MULTIPROC_DIR", None)
     try:
         with subprocess.Popen(
             [sys.executable, "-P", "-m", __name__], stdin=subprocess.PIPE, env=environment

@@ -21,8 +21,8 @@ from testkit.twilio import FakeTwilio
 FAKES = (FakeTelegram, FakeTwilio, FakeMeta, FakeAfricasTalking, FakeAndroid, FakeKannel)
 DUPLICATED, FAILING = 0.10, 0.05
 LATEST_DUPLICATE = 5
-# Those that redeliver all do so at Telegram's pace here. Africa's Talking really waits a minute each time.
-REDELIVERY_TIMEOUT, LONGEST_PAUSE = 60, 60
+# Real providers pause for a minute or more, which would only make the run longer.
+REDELIVERY_TIMEOUT, LONGEST_PAUSE = 60, 4
 SINGLE_TIMEOUT = 15
 SECONDS_BEFORE_TYPING_AGAIN = 2
 

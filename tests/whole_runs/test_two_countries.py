@@ -14,6 +14,7 @@ import pytest
 from bot.config.context import load_context
 from bot.config.settings import load_settings
 from bot.operations.logins import set_login
+from bot.operations.roles import Role
 from bot.operations.rounds import invite_one
 from bot.simulation.respondent import Respondent
 from bot.simulation.screen import Reply, Screen
@@ -235,7 +236,7 @@ async def command(*arguments):
 
 
 def read_pages(bot, *pages):
-    set_login(bot.worker.database, "supervisor", dashboard.PASSWORD)
+    set_login(bot.worker.database, "supervisor", dashboard.PASSWORD, Role.SUPERVISOR)
     with dashboard.Visitor(f"{bot.url}/dashboard/") as visitor:
         visitor.log_in()
         return [visitor.read(page) for page in pages]

@@ -162,7 +162,7 @@ def test_storage_that_cannot_be_reached_names_its_setting(name, value):
 def test_it_does_not_start_while_the_consent_text_names_nobody():
     run = CliRunner().invoke
     run(app, ["study", "init", "--country", "KE"], catch_exceptions=False)
-    with pytest.raises(UserError, match=r"consent.en still holds \[ORGANISATION\] and \[CONTACT\]"):
+    with pytest.raises(UserError, match=r"holds \[CONTACT\].* consent.en still holds \[ORGANISATION\]"):
         run(app, ["serve"], catch_exceptions=False)
     assert run(app, ["doctor"]).exit_code == 1
     text = Path("study.toml").read_text()

@@ -131,11 +131,12 @@ async def test_a_later_opt_out_outlives_the_restore(live, stores, lost):
 
 async def test_a_newer_backup_finishes_the_targets_record_and_a_repeat_changes_nothing(live, stores):
     source, target, her, answers = stores(), stores("redis"), live.phone("sms"), sample_answers()
-    async with live.running(**source.values) as bot:
-        for part in (answers[:4], answers[4:]):
+    for part in (answers[:4], answers[4:]):
+        # The bot stops first, as its background work would change the source after the backup.
+        async with live.running(**source.values) as bot:
             await say(bot, her, *part)
-            await source.backup(bot.clock())
-            await target.restore(bot.clock(), merge=True)
+        await source.backup(live.clock())
+        await target.restore(live.clock(), merge=True)
     once = target.rows(), await target.conversations()
     await target.restore(live.clock(), merge=True)
     assert (target.rows(), await target.conversations()) == once and once[0] == source.rows()
