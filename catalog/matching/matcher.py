@@ -96,7 +96,7 @@ class Matcher:
         note("weigh doubts", items)
 
         attributes = Attributes(self._catalogue, rules, details, text, speaker.language)
-        mentions = attributes.mentions(gather_parts(items, rules, head_first=lexicon.head_first))
+        mentions = attributes.mentions(gather_parts(items, rules, lexicon))
         note("attributes", mentions)
         return Matches(mentions, _unlisted(terms, items))
 

@@ -5,21 +5,23 @@ from typing import Final
 
 from catalog.matching.items import Item
 from catalog.matching.rules import Rules
+from catalog.matching.tokens import key_of
+from catalog.matching.vocabulary.lexicon import Lexicon
 
 _LISTS_PARTS: Final = frozenset(("recipe", "open", "colon"))
 _GOES_ON: Final = frozenset(("and", "comma", "article", "of", "with", "or", "no", "into"))
 
 
-def gather_parts(items: Sequence[Item], rules: Rules, *, head_first: bool) -> list[Item]:
+def gather_parts(items: Sequence[Item], rules: Rules, lexicon: Lexicon) -> list[Item]:
     """Moves each dish's ingredients into its `parts`. A doubtful food goes in, since it is scored either way."""
     kept: list[Item] = []
     rest = list(reversed(items))
     while rest:
         item = rest.pop()
         if item.is_dish and not item.negated:
-            if not (head_first or item.link):
+            if not (lexicon.head_first or item.link):
                 _take_before(item, kept, rules)
-            _take_named_after(item, rest, rules, head_first=head_first)
+            _take_named_after(item, rest, rules, lexicon)
             _take_listed_after(item, rest, rules)
             if item.parts and "vague" in item.labels and item.parts_listed:
                 kept += item.parts  # In "fruit: mango, banana", the parts replace the vague word.
@@ -50,8 +52,9 @@ def _counted(item: Item) -> bool:
     return bool(item.amount) and item.is_plural
 
 
-def _take_named_after(dish: Item, rest: list[Item], rules: Rules, *, head_first: bool) -> None:
+def _take_named_after(dish: Item, rest: list[Item], rules: Rules, lexicon: Lexicon) -> None:
     """Takes the foods named just after a dish as its parts: "soupe de poireaux et carottes", "sandwich tuna"."""
+    head_first = lexicon.head_first
     named = len(dish.parts) if head_first else 0
     spelt_out = False
     while rest and not rest[-1].amount:
@@ -64,8 +67,17 @@ def _take_named_after(dish: Item, rest: list[Item], rules: Rules, *, head_first:
             return
         if not _may_name(dish, part, rules, touching=bool(part.link) or (head_first and not named)):
             return
+        if dish.parts and _completes_name(dish.parts[-1], part, lexicon.language):
+            part.terms[:0] = dish.parts.pop().terms
         _name_with(dish, rest.pop())
         named += 1
+
+
+def _completes_name(before: Item, part: Item, language: str) -> bool:
+    """Whether the food only says which kind the one before is: the "nhemba" of "caril de feijão nhemba"."""
+    if not part.food or part.joints or part.link:
+        return False
+    return any(key_of(name.text) == f"{before.head.key} {part.head.key}" for name in part.food.every_name(language))
 
 
 def _name_with(dish: Item, part: Item) -> None:

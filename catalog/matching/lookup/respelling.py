@@ -29,6 +29,7 @@ _STRETCHED: Final = re.compile(r"(\w)\1\1+")
 _DIGIT_OR_LETTERS: Final = re.compile(r"\d+|\D+")
 _SHORTEST_RUN_TOGETHER: Final = 6
 _SHORTEST_START: Final = 5
+_SHORTEST_SLIP: Final = 4
 # By chance, a shorter ordinary word would be found in foods that the catalogue lacks.
 _SHORTEST_ORDINARY: Final = 3
 # How many words of a name are looked for on each side.
@@ -134,7 +135,7 @@ class Respelling:
         forms = [form.split() for form in self._plain_forms(token.plain)]
         known = (words for words in forms if all(self._is_word(word, is_cut=len(words) > 1) for word in words))
         # An ordinary word is passed over, so it is the last thing that a word is taken for.
-        if not (words := next(known, None) or self._as_ordinary(token, forms)):
+        if not (words := next(known, None) or self._as_ordinary(token, forms) or self._as_slip(token, forms)):
             return self._split(token) or [token]
         if self._is_in_a_name(tokens, place, place):
             return [token]
@@ -153,6 +154,16 @@ class Respelling:
             return None
         return next((words for words in forms if all(is_ordinary(w) or self._is_listed(w) for w in words)), None)
 
+    def _as_slip(self, token: Token, forms: Sequence[list[str]]) -> list[str] | None:
+        """The form that is an attached word and a mistyped name, so that the name's menu can be offered."""
+
+        def is_slip(word: str) -> bool:
+            near = self._vocabulary.names.near(word) if len(word) >= _SHORTEST_SLIP else {}
+            return any(cost <= 1.5 * ONE_SLIP and self._is_word(name, is_cut=False) for name, cost in near.items())
+
+        cut = [words for words in forms if len(words) == 2 and self._is_listed(words[0]) and is_slip(words[1])]
+        return cut[0] if cut and not is_slip(token.stem) else None
+
     def _is_word(self, word: str, *, is_cut: bool) -> bool:
         """Whether the word is listed or names a food. One that `is_cut` from a longer word may be part of a name."""
         names = self._vocabulary.names
@@ -163,8 +174,12 @@ class Respelling:
         """Whether those tokens, as they stand, spell a name with their neighbours."""
         starts, ends = range(max(first - _REACH, 0), first + 1), range(last + 1, last + _REACH + 2)
         rows = (tokens[start:end] for start in starts for end in ends)
-        keys = ("".join(each.stem for each in row if each.plain not in self._speaker.links) for row in rows)
-        return any(map(self._vocabulary.names.entries, keys))
+        return any(self._vocabulary.names.entries(self._key_of(row)) for row in rows)
+
+    def _key_of(self, row: Sequence[Token]) -> str:
+        """The key of a name, which drops a link only between its other words: "far5a" keeps its "a"."""
+        ends = (0, len(row) - 1)
+        return "".join(each.stem for at, each in enumerate(row) if at in ends or each.plain not in self._speaker.links)
 
     def _is_known(self, token: Token) -> bool:
         names, language = self._vocabulary.names, self._speaker.language
