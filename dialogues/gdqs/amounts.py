@@ -12,7 +12,7 @@ from dialogues.reading.message import Told
 from dialogues.reading.phrases import blanked, singular, words_of
 from dialogues.recall.acts import items_named
 from dialogues.recall.day import Amount, Item, by_food, ids
-from dialogues.recall.naming import name_of, plain_name, with_occasion
+from dialogues.recall.naming import asked_name, at_occasion, name_of
 from scoring.grams import level_of_grams
 from scoring.portions import Cube, portion_of_cube
 from scoring.tables import CUBE_SIDES_MM, DEEP_FRIED, GROUPS, cube_ml
@@ -42,10 +42,14 @@ def foods_of(turn: Turn, group: str, items: list[Item]) -> str:
     inside = set(ids(items))
     elsewhere = {words_of(other.words) for other in turn.state.day.items.values() if other.id not in inside}
     names: dict[str, str] = {}
+    typed = {item.food.id for item in items if item.food and item.basis == "matched" and not item.has_tag("head")}
     for item in items:
-        name = plain_name(turn, item)
+        if item.food and item.food.id in typed and item.basis == "chosen" and item.exact:
+            # She ticked it under our name, and elsewhere typed it under her own.
+            continue
+        name = asked_name(turn, item)
         if words_of(item.words) in elsewhere:
-            name = name_of(turn, item) if item.differed else with_occasion(turn, item)
+            name = name_of(turn, item) if item.differed else at_occasion(turn, name, item.occasion)
         elif (item.basis == "assumed" or not turn.voice.sms) and (dish := _only_dish(turn, item, items)):
             name = turn.say("amount.from_dish", food=name, dish=turn.voice.echo(dish))
         if item.has_tag("powder"):
@@ -129,19 +133,26 @@ def _amount_in_parts(turn: Turn, group: str, items: list[Item], text: str) -> Am
     parts = [part for part in _SIGNS.split(turn.words("cue.then").without(text)) if quantity_in(turn, part)]
     # A number of people is no amount: "a small piece, there were 11 of us".
     of_food = [part for part in parts if not (len(parts) > 1 and _is_about_people(turn, part))]
-    if of_food == parts and (whole := amount_in(turn, group, items, text)):
+    terms = _terms_of(turn, of_food[-1]) if of_food else []
+    # Each term is the whole amount of the foods that it names.
+    named = [_items_in(turn, items, term) for term in terms]
+    is_food_by_food = len(terms) > 1 and all(named)
+    if of_food == parts and not is_food_by_food and (whole := amount_in(turn, group, items, text)):
         return whole
     if not of_food or turn.read(text).has("no", "or") or turn.words("amount.repeated").find(text):
         return None
-    terms = [term for term in turn.words("and").without(of_food[-1]).split(",") if quantity_in(turn, term)]
-    # Each term is the whole amount of the foods that it names.
-    named = [_items_in(turn, items, term) for term in terms]
     amounts = [amount_in(turn, group, own or items, term.strip()) for term, own in zip(terms, named, strict=True)]
     total = sum(amount.grams or 0 for amount in amounts if amount)
     covers_all = not any(named) or len(by_food(item for own in named for item in own)) == len(by_food(items))
     # A total in the top category stands, since whatever was not read can only add to it.
     is_top = level_of_grams(total, GROUPS[group].cutoffs_g) == len(GROUPS[group].cutoffs_g)
     return Amount("stated", ids(items), grams=total) if total and (is_top or (all(amounts) and covers_all)) else None
+
+
+def _terms_of(turn: Turn, text: str) -> list[str]:
+    """The amounts that "and" joins, also where it is written as one word with the next."""
+    joints = (token.span for token in turn.read(text).tokens if token.has("and"))
+    return [term for term in turn.words("and").without(blanked(text, joints)).split(",") if quantity_in(turn, term)]
 
 
 def _items_in(turn: Turn, items: list[Item], text: str) -> list[Item]:
@@ -164,8 +175,9 @@ def amount_in(turn: Turn, group: str, items: list[Item], text: str) -> Amount | 
     names_a_choice = quantity.unit is None and not named and _LETTER_AFTER_WORDS.search(text)
     if turn.words("amount.repeated").find(text) or _LETTER_AND_DIGIT.fullmatch(text) or names_a_choice:
         return None
-    # Half a leek is a small amount, but half a chicken is not.
-    is_piece = (named or quantity.size != 1) and (quantity.count >= 1 or group.endswith("vegetables"))
+    # "One fish" counts her mackerel. Half a leek is a small amount, but half a chicken is not.
+    is_of_group = bool(named) or any(group in _groups_of(told) for told in sure)
+    is_piece = (is_of_group or quantity.size != 1) and (quantity.count >= 1 or group.endswith("vegetables"))
     if quantity.unit is None and not unit_grams(turn, items) and is_piece:
         # "One small fish" is a piece, though a bare "1" could be anything.
         quantity = replace(quantity, unit="piece")

@@ -277,6 +277,9 @@ def _level_in_words(turn: Turn, text: str, low: int, high: int) -> int | None:
     said = [name for name in ("less", "between", "more") if turn.words(name).find(text)]
     if len(said) != 1 or any(character.isdecimal() for character in text) or turn.read(text).has("no"):
         return None
+    if turn.words("amount.as_big_as").find(text) and (turn.read(text).foods or turn.read(text).has("unknown")):
+        # "As big as my thumb" compares it with her own measure, and not with ours.
+        return None
     levels = {"less": low, "more": high, "between": low + 1 if high - low == 2 else None}
     return levels[said[0]] if high - low < 3 or said == ["less"] else None
 

@@ -14,13 +14,15 @@ from dialogues.reading.phrases import Phrases, Span, blanked, words_of
 # Each measure's millilitres, or its grams. docs/method.md lists them.
 ML: Final[Mapping[str, float]] = {
     **{"trace": 1, "teaspoon": 5, "bite": 12, "spoon": 15, "matchbox": 28, "handful": 45, "ladle": 100, "helping": 170},
-    **{"cup": 240, "plate": 330, "bottle": 500, "litre": 1000, "cl": 10, "ml": 1},
+    **{"egg": 55, "cup": 240, "plate": 330, "bottle": 500, "litre": 1000, "cl": 10, "ml": 1},
 }
 GRAMS: Final[Mapping[str, float]] = {"gram": 1, "ounce": 28.35, "pound": 453.6, "kilo": 1000}
 _COUNTS: Final[Mapping[str, float]] = {"two": 2, "few": 3, "four": 4, "five": 5, "dozen": 12}
 _SHARES: Final[Mapping[str, float]] = {"half": 1 / 2, "third": 1 / 3, "quarter": 1 / 4}
-_SIZES: Final[Mapping[str, float]] = {"small": 0.7, "large": 1.3}
-_OTHERS = ("one", "whole", "and_a_half", "plenty", "slice", "piece", "cube")
+_SIZES: Final[Mapping[str, float]] = {"small": 0.7, "level": 0.7, "large": 1.3}
+_OTHERS = ("one", "whole", "and_a_half", "plenty", "slice", "piece", "cube", "as_big_as")
+# One word may say both "two" and "spoons", or "one" and "piece".
+_SHARE_A_WORD = ("two", "and_a_half", "slice", "piece")
 _FIGURE = re.compile(r"(?:(\d{1,3}) )?(\d)\s?/\s?([1-9])(?!\d)|\d{1,5}(?:[.,]\d\d?(?!\d))?|[½¼¾]")
 _SIZED = re.compile(rf"(?<![\d/])(\d{{1,5}}(?:[.,]\d\d?)?) ?({LETTER}+)")
 _LATIN_LETTER = re.compile("[A-Za-z]")
@@ -51,6 +53,15 @@ def quantity_in(turn: Turn, text: str) -> Quantity | None:
     numbers = [*map(_value, figures), *(_COUNTS.get(name) or float(name) for name in names if _is_count(name))]
     units = [name for name in dict.fromkeys(names) if name in ML or name in GRAMS or name in ("slice", "cube")]
     rest = blanked(rest, (span for _, span in found))
+    if "as_big_as" in names:
+        if not units or any(told.mention.status != "sure" for told in turn.read(rest).foods):
+            # She compares it with something whose size we do not know.
+            return None
+        # In "2 small pieces, the size of one matchbox", only the 2 and the matchbox tell the amount.
+        numbers = [number for number in numbers if number != 1]
+        names = [name for name in names if name not in _SIZES or "piece" not in names]
+    if units == ["spoon"] and "small" in names:
+        units, names = ["teaspoon"], [name for name in names if name != "small"]
     # "One big one" is one.
     numbers = [1] if {*numbers} == {1} and not figures else numbers
     if len(numbers) == 2 and 0 < numbers[1] - numbers[0] <= max(2, numbers[0]):
@@ -122,15 +133,15 @@ def _value(figure: re.Match[str]) -> float:
 def _longest_first(turn: Turn, text: str) -> list[tuple[str, Span]]:
     kept: list[tuple[str, Span]] = []
     for name, span in sorted(_terms(turn, text), key=lambda term: (term[1][0], -term[1][1])):
-        # One word may say both "two" and "spoons", or "two" and "and a half".
-        if not kept or span[0] >= kept[-1][1][1] or (span == kept[-1][1] and name in ("two", "and_a_half")):
+        if not kept or span[0] >= kept[-1][1][1] or (span == kept[-1][1] and name in _SHARE_A_WORD):
             kept.append((name, span))
     return kept
 
 
 def _terms(turn: Turn, text: str) -> Iterator[tuple[str, Span]]:
     for name in (*ML, *GRAMS, *_COUNTS, *_SHARES, *_SIZES, *_OTHERS):
-        yield from ((name, span) for span in turn.words(f"amount.{name}").find(text))
+        if name != "egg" or turn.words("amount.as_big_as").find(text):
+            yield from ((name, span) for span in turn.words(f"amount.{name}").find(text))
     words = set(words_of(text))
     for phrase, number in spelt_numbers(turn).items():
         if words.issuperset(phrase):

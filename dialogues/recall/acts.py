@@ -47,6 +47,12 @@ def acts_of(turn: Turn, reading: Reading, meal: Occasion | None = None) -> list[
     return [*removals, *acts]
 
 
+def acts_of_missing(turn: Turn, reading: Reading) -> list[Act]:
+    """The acts of a message whose foods she misses from her list. If one is there, she is asked what she means."""
+    acts = (_removal(turn, told, None) for told in reading.foods)
+    return [replace(act, kind="repeat" if act.items else "add") if act.told.may_be_eaten else act for act in acts]
+
+
 def _is_extra(act: Act) -> bool:
     return not act.items or any(item.has_tag("sweetener") or item.has_tag("drink") for item in act.items)
 
@@ -56,6 +62,9 @@ def _removal(turn: Turn, told: Told, meal: Occasion | None) -> Act:
     # In "the cheese in my sandwich", the sandwich only says where the cheese is.
     named = [part for part in mention.parts if part.span < mention.span] or [mention]
     items = [item for each in named for item in items_named(turn, each)]
+    if mention.cooking and not mention.parts:
+        # "Roasted maize" is not the maize in her stew.
+        items = [item for item in items if item.dish_id is None or holds_words(item.words, mention.words)]
     if told.stance != "removed" and mention.status == "sure" and mention.candidates[0].group:
         # "I didn't eat brown rice" denies a kind, and leaves the rice whose kind is still to be asked.
         items = [
@@ -71,6 +80,10 @@ def _addition(turn: Turn, reading: Reading, told: Told, gone: list[Item], meal: 
     if not items and (reading.has("twice") or any(token.has("the") for token in lead.tokens[-1:])):
         # "The sandwich" is her chicken sandwich.
         items = [item for item in items_named(turn, told.mention) if item not in gone]
+    is_new = clause.has("forgot") and not clause.has("was", "move", "only")
+    if not (items and _only_locates(told, items, reading)) and (is_new or _tells_of_eating(told, reading)):
+        # A food that she ate by itself is not the same food in a dish.
+        items = [item for item in items if item.dish_id is None]
     if reading.has("twice") and len(items) > 1 and not reading.meals:
         return Act("remove", replace(told, stance="removed"), (*items,))
     if items and _only_locates(told, items, reading):
@@ -85,11 +98,22 @@ def _addition(turn: Turn, reading: Reading, told: Told, gone: list[Item], meal: 
             Act("move", told, tuple(whole)) if is_the_same_one and len(whole) == 1 else Act("repeat", told, (*items,))
         )
     named = _at(turn, items, told.occasions) if told.occasions else _prefer(turn, items, meal)
+    if is_new:
+        return Act("repeat", told, named)
     refined = replace(told, mention=_described(turn, reading, told))
     if _says_more(refined.mention, named[0]) and not clause.has("away"):
         return Act("restate", refined, named)
     is_agreed = bool(gone) or reading.has("yes", "done") or bool(told.occasions)
     return Act("confirm" if is_agreed else "repeat", told, named)
+
+
+def _tells_of_eating(told: Told, reading: Reading) -> bool:
+    """Whether the food is told as at a meal, and not spoken of as one on her list."""
+    is_told = told.clause.has("also") or bool(told.occasions or told.mention.cooking)
+    is_described = (told.clause.has("was") or told.clause.before(told.token).has("the")) and not told.clause.has(
+        "also", "eat"
+    )
+    return is_told and not is_described and not reading.has("twice", "move", "only", "not")
 
 
 def _only_locates(told: Told, items: list[Item], reading: Reading) -> bool:

@@ -8,16 +8,19 @@ from dialogues.reading.message import Reading
 from dialogues.recall.acts import Act, acts_of
 from dialogues.recall.day import Item, Occasion, ids
 from dialogues.recall.entries import add_mentions, add_told, check_room, is_told_at, set_cooking
-from dialogues.recall.naming import names_of, with_occasion
+from dialogues.recall.naming import names_of, plain_name, with_occasion
 
 REVIEWS = ("review", "change")
 
 
 def change_day(turn: Turn, reading: Reading, meal: Occasion | None = None) -> bool:
     """Applies a message to her day. `meal` is the one that she is taken to speak of, if she names none."""
-    day, acts = turn.state.day, acts_of(turn, reading, meal)
-    if not acts:
-        return _move_last_told(turn, reading)
+    acts = acts_of(turn, reading, meal)
+    return apply_acts(turn, reading, acts, meal) if acts else _move_last_told(turn, reading)
+
+
+def apply_acts(turn: Turn, reading: Reading, acts: list[Act], meal: Occasion | None = None) -> bool:
+    day = turn.state.day
     check_room(day, sum(1 + len(act.told.mention.parts) for act in acts if act.kind != "remove"))
     before = day.working_copy()
     removals = [act for act in acts if act.kind == "remove" and act.items]
@@ -82,7 +85,7 @@ def _add(turn: Turn, acts: Sequence[Act], meal: Occasion | None) -> None:
         added += add_told(turn, [told for told in foods if occasion in (told.occasions or (meal,))], occasion)
     day.occasions |= {item.occasion: "told" for item in added if item.occasion}
     if known := [item for item in added if item.food and not item.doubt and not item.stray]:
-        named = (with_occasion(turn, item) if item.occasion else turn.voice.echo(item.words) for item in known)
+        named = (with_occasion(turn, item) if item.occasion else plain_name(turn, item) for item in known)
         turn.note("correction.added", foods=turn.voice.listed(named))
 
 
@@ -105,7 +108,7 @@ def _remove(turn: Turn, act: Act) -> Sequence[Item]:
 
 
 def take_out(turn: Turn, items: Sequence[Item]) -> None:
-    turn.note("correction.removed", foods=names_of(turn, items))
+    turn.note("correction.removed", foods=turn.voice.echo_all(plain_name(turn, item) for item in items))
     for item in items:
         turn.state.day.remove(item)
     _review_again(turn)

@@ -12,6 +12,7 @@ from dialogues.reading import menu
 from dialogues.reading.message import Told
 from dialogues.reading.phrases import blanked, holds_words, singular, words_of
 from dialogues.recall.acts import items_named
+from dialogues.recall.apart import set_apart
 from dialogues.recall.day import Item, by_food, ids
 from dialogues.recall.entries import (
     add_food,
@@ -28,6 +29,7 @@ MOST_OFFERED = 8
 _DIFFERED, _UNSURE = "-differed", "-unsure"
 _NUMBER = re.compile(r"(?<![\w/%])\d+(?![\w/%])")
 _ENDS_IN_NUMBER = re.compile(r"\d *$")
+_PART_OF_REPLY = re.compile(r"[^,;.\n]+")
 _BEFORE_WORD = re.compile(r" +[^\W\d]")
 
 
@@ -44,6 +46,10 @@ def ask_ingredients_of(turn: Turn, items: list[Item], recipe: Callable[[Turn, It
     known = day.parts(dish)
     beside = [item for item in day.at(dish.occasion) if not item.is_dish] if len(dishes) == 1 else []
     whole_recipe = recipe(turn, dish)
+    if len(dishes) == 1:
+        # The "vegetables" of a soup may be those that she has just named as being in the soup.
+        named_already = [i for i in _alongside(turn, dish) if any(stands_for(turn, i, food) for food in whole_recipe)]
+        known, beside = [*known, *named_already], [*beside, *named_already]
     # Foods that she named beside the dish are not offered, since she may have meant them as its ingredients.
     usual = [food for food in whole_recipe if not any(stands_for(turn, item, food) for item in beside)]
     named = [food for food in usual if food.own_name(turn.state.language)]
@@ -68,6 +74,12 @@ def ask_ingredients_of(turn: Turn, items: list[Item], recipe: Callable[[Turn, It
         write=lambda text: _write(turn, question, dishes, offered, text),
     )
     return question
+
+
+def _alongside(turn: Turn, dish: Item) -> list[Item]:
+    """The other ingredients of the dish that holds this one, if any does."""
+    outer = turn.state.day.dish_of(dish)
+    return [part for part in turn.state.day.parts(outer) if part is not dish] if outer else []
 
 
 def _pick(turn: Turn, dishes: list[Item], offered: list[Food], values: list[str]) -> None:
@@ -99,18 +111,27 @@ def _fill(turn: Turn, dishes: list[Item], ticked: list[Food], typed: Sequence[To
         for food in ticked:
             add_food(turn, food, dish.occasion, dish)
         assumed = [part for part in day.parts(dish) if part.basis == "assumed"]
-        present = {part.food.id for part in day.parts(dish) if part.food}
+        present = {part.food.id for part in (*day.parts(dish), *_alongside(turn, dish)) if part.food}
         new = [told for told in typed if not told.may_be_eaten or _plain_food_id(told.mention) not in present]
         new = [told for told in new if not (told.may_be_eaten and is_told_at(turn, told.mention, dish.occasion, dish))]
         if day.parts(dish) and all(told.may_be_eaten for told in typed):
             # The dish's own name adds no ingredient: "just the tamal".
-            new = [told for told in new if singular(told.mention.words) != singular(dish.words)]
+            new = [told for told in new if not _repeats_name(turn, dish, told.mention)]
         added = add_told(turn, new, dish.occasion, dish)
         denied = [item for told in typed if not told.may_be_eaten for item in items_named(turn, told.mention)]
         for part in assumed:
             core = turn.entry_of(part)
             if part in denied or (core and any(stands_for(turn, item, core) for item in added)):
                 day.remove(part)
+
+
+def _repeats_name(turn: Turn, dish: Item, mention: Mention) -> bool:
+    """Whether the words only repeat the dish's name, or shorten an ingredient's: "leaves" for its amaranth leaves."""
+    groups = {group for each in mention.candidates[:1] for group in each.groups}
+    is_part = any(holds_words(p.words, mention.words) and p.group in groups for p in turn.state.day.parts(dish))
+    is_dish = any(dish.food and each.food.id == dish.food.id for each in mention.candidates)
+    is_in_name = holds_words(dish.words, mention.words)
+    return singular(mention.words) == singular(dish.words) or (is_in_name and (is_part or is_dish))
 
 
 def _plain_food_id(mention: Mention) -> str:
@@ -127,6 +148,8 @@ def _write(turn: Turn, question: Question, dishes: list[Item], offered: list[Foo
         _assume_usual(turn, dishes)
         return True
     text = text.removeprefix("0 ")
+    if turn.read(text).has("separate"):
+        return _write_with_foods_apart(turn, question, dishes, offered, text)
     text = menu.spell_out_ranges(turn, text) if offered else text
     takes_all = bool(offered) and turn.words("all").starts(text)
     denials = turn.words("except", "no").find(text)
@@ -160,6 +183,27 @@ def _write(turn: Turn, question: Question, dishes: list[Item], offered: list[Foo
     shown = [food for key, food in turn.context.catalogue.foods.items() if key in known]
     _fill(turn, dishes, ticked, [replace(t, mention=_beside_offered(turn, t.mention, shown)) for t in typed])
     return True
+
+
+def _write_with_foods_apart(turn: Turn, question: Question, dishes: list[Item], offered: list[Food], text: str) -> bool:
+    """Takes "they were separate", also after an answer: "1 4, the pickle was on the side"."""
+    tokens = turn.read(text).tokens
+    cues = [token.span for token in tokens if token.has("separate")]
+    text = blanked(text, (token.span for token in tokens if token.has("but")))
+    remarks = [part for part in _PART_OF_REPLY.finditer(text) if any(part.start() <= a < part.end() for a, _ in cues)]
+    remark, rest = ", ".join(part[0] for part in remarks), blanked(text, (part.span() for part in remarks))
+    split = _split(turn, question, remark)
+    if split is None or turn.read(remark).has("no"):
+        return False
+    values, foods = split
+    if turn.read(rest).answer in ("nothing", "done"):
+        _fill(turn, dishes, [], ())
+    elif words_of(rest) and not turn.read(rest).answer and not _write(turn, question, dishes, offered, rest):
+        return False
+    if values:
+        _fill(turn, dishes, [food for food in offered if food.id in values], ())
+    changes = [set_apart(turn, dish, [told for told in foods if told.may_be_eaten]) for dish in dishes]
+    return any(changes) or dishes[0].parts_known
 
 
 def _beside_offered(turn: Turn, mention: Mention, offered: list[Food]) -> Mention:

@@ -60,7 +60,11 @@ def _known_name(turn: Turn, food: Food, words: str) -> str | None:
 def offers_for(turn: Turn, mention: Mention) -> tuple[FoodFacts, ...]:
     """The candidates for a menu, without those that have no name that she would know."""
     named = [each for each in mention.candidates if _known_name(turn, each.food, mention.words)]
-    return tuple(facts_of(turn, candidate, mention.words) for candidate in named[:MOST_CANDIDATES])
+    offers = [facts_of(turn, candidate, mention.words) for candidate in named]
+    if is_guess(turn, mention):
+        # Beside a likelier food, her own misspelling would not tell her what is on offer.
+        offers[1:] = [offer for offer in offers[1:] if offer.name != mention.words]
+    return tuple(offers[:MOST_CANDIDATES])
 
 
 def check_room(day: Day, more: int) -> None:
@@ -110,11 +114,17 @@ def is_told_at(turn: Turn, mention: Mention, occasion: Occasion | None, besides:
     best = mention.candidates[0] if mention.status == "sure" else None
 
     def is_it(item: Item) -> bool:
-        is_plain = item.food is not None and not (item.is_dish or item.has_tag("head"))
+        # Two names of one dish are one food, but a chicken biryani is no mutton biryani.
+        is_plain = not item.has_tag("head") and (not item.is_dish or _is_only_a_name(mention))
         has_its_id = bool(best and item.food and item.food.id == best.food.id and best.group in (None, item.group))
         return singular(item.words) == singular(mention.words) or (is_plain and has_its_id)
 
     return any(is_it(item) for item in turn.state.day.at(occasion) if item is not besides and not item.stray)
+
+
+def _is_only_a_name(mention: Mention) -> bool:
+    core = mention.candidates[0].food.core if mention.candidates else ()
+    return mention.name_only and all(each.food.id in core for part in mention.parts for each in part.candidates[:1])
 
 
 def is_guess(turn: Turn, mention: Mention) -> bool:

@@ -9,7 +9,7 @@ from dialogues.recall.acts import items_named
 from dialogues.recall.changes import change_day
 from dialogues.recall.day import MAIN_MEALS, OCCASIONS, Day, Item, Occasion, main_meal_of
 from dialogues.recall.entries import add_told, check_room, is_told_at
-from dialogues.recall.naming import described, names_of, occasion_name, with_occasion
+from dialogues.recall.naming import at_occasion, described, names_of, occasion_name, with_occasion
 
 
 def occasions_left(turn: Turn) -> list[Occasion]:
@@ -105,10 +105,7 @@ def _echo(turn: Turn, current: Occasion, added: list[Item], empty: list[Occasion
     """Says what was recorded before the next question, so that she can see an error without an extra message."""
     taken = [item for item in added if item.food and not item.doubt and not item.stray]
     names = [described(turn, item) if item.occasion == current else with_occasion(turn, item) for item in taken]
-    names += [
-        turn.say("common.at_occasion", food=turn.say("occasion.nothing").lower(), occasion=occasion_name(turn, each))
-        for each in empty
-    ]
+    names += [at_occasion(turn, turn.say("occasion.nothing").lower(), each) for each in empty]
     if names:
         turn.note("occasion.noted_foods", foods=turn.voice.listed(dict.fromkeys(names)))
 

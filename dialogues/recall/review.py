@@ -5,9 +5,10 @@ from dataclasses import replace
 from catalog.food import NOT_SCORED
 from dialogues.engine.question import NONE, Choice, Question, Turn, lines
 from dialogues.reading.message import Reading
-from dialogues.reading.phrases import singular
-from dialogues.recall.acts import acts_of
-from dialogues.recall.changes import change_day
+from dialogues.reading.phrases import blanked, singular
+from dialogues.recall.acts import Act, acts_of, acts_of_missing
+from dialogues.recall.apart import dishes_holding, set_apart
+from dialogues.recall.changes import apply_acts, change_day
 from dialogues.recall.day import OCCASIONS, Day, Item, ids
 from dialogues.recall.entries import add_told, is_guess
 from dialogues.recall.naming import all_described, occasion_name
@@ -74,6 +75,8 @@ def _ask_about(unknown: list[Item]) -> None:
 
 def _change(turn: Turn, text: str) -> bool:
     day, reading = turn.state.day, turn.read(text)
+    if _add_missing(turn, text) or _take_out_of_dishes(turn, reading):
+        return True
     acts = acts_of(turn, reading)
     named = {singular(told.mention.words) for told in reading.eaten}
     if unknown := [item for item in day.foods if item.stray and singular(item.words) in named]:
@@ -93,7 +96,7 @@ def _change(turn: Turn, text: str) -> bool:
         # "3 eggs" may be a count, or the number for removing.
         turn.note("review.how")
         return False
-    if change_day(turn, reading):
+    if change_day(turn, reading) or _ask_if_missing(turn, reading, acts):
         return True
     is_amiss = reading.has("forgot", "wrong", "hedge", "remove", "swap") and reading.answer not in ("done", "nothing")
     if not acts and is_amiss and day.review != "adding":
@@ -104,6 +107,36 @@ def _change(turn: Turn, text: str) -> bool:
         day.review = "confirmed"
         return True
     return False
+
+
+def _add_missing(turn: Turn, text: str) -> bool:
+    """Takes "the maize is not there", which speaks of our list and denies no food."""
+    spans = turn.words("missing").find(text)
+    reading = turn.read(blanked(text, spans))
+    is_about_food = bool(spans) and any(not is_guess(turn, told.mention) for told in reading.eaten)
+    if not is_about_food or reading.has("wrong", "yes", "done", "should_be", "it_was"):
+        return False
+    return apply_acts(turn, reading, acts_of_missing(turn, reading))
+
+
+def _ask_if_missing(turn: Turn, reading: Reading, acts: list[Act]) -> bool:
+    """Asks about a denied food that is not listed, since "there is no maize" may be said of the list."""
+    denied = [act.told for act in acts if act.told.stance == "denied" and act.told.mention.status == "sure"]
+    if not denied or reading.has("eat", "yes", "done") or reading.topic:
+        return False
+    for told in denied:
+        add_told(turn, [replace(told, stance="doubtful")], next(iter(told.occasions), None))
+    return True
+
+
+def _take_out_of_dishes(turn: Turn, reading: Reading) -> bool:
+    """Takes "the spinach was separate"."""
+    foods = [told for told in reading.eaten if told.clause.has("separate") and not told.clause.has("no", "forgot")]
+    dishes = dishes_holding(turn, foods) if len(foods) == len(reading.foods) else []
+    if len(dishes) != 1 or not set_apart(turn, dishes[0], foods):
+        return False
+    turn.state.day.review = "again"
+    return True
 
 
 def _is_yes_with_remark(reading: Reading) -> bool:

@@ -3,8 +3,9 @@
 from typing import Final
 
 from dialogues.engine.question import NONE, Choice, Question, Turn
-from dialogues.reading.phrases import words_of
-from dialogues.recall.day import Day, Item, ids
+from dialogues.reading import menu
+from dialogues.reading.phrases import holds_words, words_of
+from dialogues.recall.day import Day, FoodFacts, Item, ids
 from dialogues.recall.entries import add_mentions, is_guess, is_told_at, settle
 
 NOT_FOOD: Final = "not_food"
@@ -26,8 +27,16 @@ def ask_candidates(turn: Turn, items: list[Item]) -> Question:
             elif values == [NONE]:
                 item.candidates = ()
             else:
-                item.exact = False
-                settle(turn, item, candidates[int(values[0])], "chosen")
+                _choose(turn, item, [candidates[int(value)] for value in values])
+
+    def write(text: str) -> bool:
+        """Takes "both" or "1 2", since her words may have been two foods with no comma."""
+        numbers = ["1", "2"] if len(candidates) == 2 and turn.words("both", "all").is_all_of(text) else None
+        places = [int(number) - 1 for number in dict.fromkeys(numbers or menu.numbers_in(turn, text) or ())]
+        if len(places) > 1 and all(0 <= place < len(candidates) for place in places):
+            pick([str(place) for place in places])
+            return True
+        return retype(turn, items, text)
 
     yes = ("yes",) if len(candidates) == 1 else ()
     return Question(
@@ -43,8 +52,29 @@ def ask_candidates(turn: Turn, items: list[Item]) -> Question:
             turn.choice(NONE, "common.none", "nothing", "no", "unsure"),
         ],
         pick=pick,
-        write=lambda text: retype(turn, items, text),
+        write=write,
     )
+
+
+def _choose(turn: Turn, item: Item, foods: list[FoodFacts]) -> None:
+    """Settles an item as the foods that she chose, but for any that a part of her words has added already."""
+    day = turn.state.day
+    beside = (other for other in day.foods if (other.occasion, other.dish_id) == (item.occasion, item.dish_id))
+    added = {other.food.id for other in beside if other.food and _is_within(other, item)}
+    if len(foods) == 1 and not added:
+        item.exact = False
+        settle(turn, item, foods[0], "chosen")
+        return
+    day.remove(item)
+    for food in (food for food in foods if food.id not in added):
+        each = day.add(food.name, item.occasion, item.dish_id)
+        each.first_words = item.words
+        settle(turn, each, food, "chosen")
+
+
+def _is_within(other: Item, item: Item) -> bool:
+    """Whether the other was read from a part of the item's words. The same words at one meal are a second helping."""
+    return holds_words(item.words, other.words) and words_of(item.words) != words_of(other.words)
 
 
 def drop(turn: Turn, item: Item) -> None:
@@ -73,7 +103,7 @@ def retype(turn: Turn, items: list[Item], text: str) -> bool:
         details = [text[slice(*t.span)] for t in reading.tokens if t.is_other_word]
         mentions = list(turn.read_foods(" ".join((items[0].words, *details)))) if details else []
     mentions = [m for m in mentions if m.status == "sure"] if reading.has("was") else mentions
-    if not mentions or any(mention.status != "sure" for mention in mentions) or words_of(text)[:1] == ("0",):
+    if not mentions or any(is_guess(turn, mention) for mention in mentions) or words_of(text)[:1] == ("0",):
         return False
     for item in items:
         # "It's the pasta that comes with the waakye" adds no second waakye.

@@ -37,6 +37,8 @@ def correction(clause: Clause, food: Token, earlier: Sequence[Clause], later: Se
         return "removed"
     if _is_said_to_be_another(clause, later) and not is_dish:
         return "removed"
+    if _is_put_right(clause, later):
+        return "removed"
     if clause.has("except"):
         # "Nothing except tea" is tea, and "all good except the tea" is not.
         is_turned = bool(earlier) and earlier[-1].has("no", "nothing") and not earlier[-1].has("yes", "done")
@@ -55,6 +57,12 @@ def _is_said_to_be_another(clause: Clause, later: Sequence[Clause]) -> bool:
     return (
         is_topic and rest is not None and rest.tokens[0].has("it_was") and rest.has_sure_food and not rest.has("with")
     )
+
+
+def _is_put_right(clause: Clause, later: Sequence[Clause]) -> bool:
+    """Whether the next clause gives the right food for this one, whatever is said of it: "coke, should be tea"."""
+    rest = later[0] if later and len(clause.foods) == 1 else None
+    return rest is not None and rest.tokens[0].has("should_be") and rest.has_sure_food and not clause.has("no")
 
 
 def _denial(clause: Clause, food: Token) -> Stance | None:

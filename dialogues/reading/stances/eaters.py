@@ -120,7 +120,9 @@ def _provided(clause: Clause, later: Sequence[Clause]) -> Stance:
 
 def continued(clause: Clause, earlier: Sequence[Clause], stances: dict[Token, Stance]) -> Stance | None:
     """The stance of a food that continues a list after a comma. After someone else's food, it is doubtful."""
-    is_bare = not clause.has(*PEOPLE, *VERBS, "only", "but", "then", "sorry", "meant", "this_day", *MEAL_NAMES)
+    is_bare = not clause.has(
+        *PEOPLE, *VERBS, "only", "but", "then", "sorry", "meant", "should_be", "this_day", *MEAL_NAMES
+    )
     if not (clause.after_comma and is_bare and earlier and earlier[-1].foods):
         return None
     last = stances[earlier[-1].foods[-1]]
