@@ -33,18 +33,19 @@ class Payer:
     async def pay_next(self) -> bool:
         """True if more may be waiting. A worker that is stopping first hears out the call under way."""
         gateway, study = self._bot.providers.airtime, self._bot.config.study
-        countries = [code for code, each in study.incentives.items() if each.automatic] if study else []
-        if not (gateway and countries) or self._bot.clock() < self._paused_until:
+        # A promise outlives its lines in the study file, so only a country that is left to lists is passed over.
+        by_list = [code for code, each in study.incentives.items() if not each.automatic] if study else []
+        if not gateway or self._bot.clock() < self._paused_until:
             return False
-        paying = asyncio.ensure_future(self._pay(gateway, countries))
+        paying = asyncio.ensure_future(self._pay(gateway, by_list))
         try:
             return await asyncio.shield(paying)
         finally:
             await asyncio.gather(paying, return_exceptions=True)
 
-    async def _pay(self, gateway: AirtimeGateway, countries: list[str]) -> bool:
+    async def _pay(self, gateway: AirtimeGateway, by_list: list[str]) -> bool:
         bot = self._bot
-        if (payment := await bot.records.run(take_next, countries, bot.settings.payments_file, bot.clock())) is None:
+        if (payment := await bot.records.run(take_next, by_list, bot.settings.payments_file, bot.clock())) is None:
             return False
         outcome = await gateway.send(payment, _key(payment))
         await bot.records.run(note_answer, payment, outcome.state, outcome.reference, outcome.reason, bot.clock())
@@ -69,9 +70,10 @@ class Payer:
 
     async def follow_up(self) -> None:
         bot, now = self._bot, self._bot.clock()
-        if await bot.records.run(has_lapsed, now - HOLD_MARGIN):
+        lasts = bot.context.options.expires_after
+        if await bot.records.run(has_lapsed, now - HOLD_MARGIN, lasts):
             await archive_waiting(bot.store, bot.database)
-            await bot.records.run(release_lapsed, now - HOLD_MARGIN)
+            await bot.records.run(release_lapsed, now - HOLD_MARGIN, lasts)
         if gateway := bot.providers.airtime:
             for payment in await bot.records.run(read_payments, payments.c.state == "sent", most=MOST_LOOKED_UP):
                 if payment.reference and (outcome := await gateway.look_up(payment.reference)):

@@ -1,18 +1,21 @@
 """Promising airtime within a budget. A promise holds its share from the interview's start, so it can be kept."""
 
 from collections.abc import Collection, Iterable
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
-from sqlalchemy import Connection, case, false, func, select
+from sqlalchemy import ColumnElement, Connection, case, false, func, select
 
 from dialogues.engine.incentive import Promise
+from dialogues.engine.turn import LATE_CORRECTIONS
 from dialogues.record import Record
 from study.database import insert_into
 from study.payments.states import MAY_BE_PAID, RESTORED, payment_id
 from study.protocol import Incentive
-from study.tables import payments
+from study.tables import interviews, payments
 
 BUDGET_LOCK = 0x6D1EF
+# Not "stopped", as START takes that interview up again with its promise.
+_CLOSED = ("declined", "incomplete", "expired")
 
 
 def promise(
@@ -68,14 +71,25 @@ def save_earned(connection: Connection, records: Iterable[Record]) -> None:
     connection.execute(upsert, [rows[id] for id in sorted(rows)])
 
 
-def has_lapsed(connection: Connection, before: datetime) -> bool:
-    lapsed = select(payments.c.id).where(payments.c.state == "promised", payments.c.at < before.astimezone(UTC))
-    return connection.scalar(lapsed.limit(1)) is not None
+def has_lapsed(connection: Connection, before: datetime, lasts: timedelta) -> bool:
+    return connection.scalar(select(payments.c.id).where(_is_lapsed(before, lasts)).limit(1)) is not None
 
 
-def release_lapsed(connection: Connection, before: datetime) -> None:
+def release_lapsed(connection: Connection, before: datetime, lasts: timedelta) -> None:
     """Frees what was held for interviews that ended unfinished. Their turns must have reached SQL first."""
-    connection.execute(payments.delete().where(payments.c.state == "promised", payments.c.at < before.astimezone(UTC)))
+    connection.execute(payments.delete().where(_is_lapsed(before, lasts)))
+
+
+def _is_lapsed(before: datetime, lasts: timedelta) -> ColumnElement[bool]:
+    """A hold ends with its interview's time, which `lasts` so long, or once a refusal can no longer be taken back."""
+    before = before.astimezone(UTC)
+    recent = select(interviews.c.id).where(
+        interviews.c.respondent_id == payments.c.respondent_id, interviews.c.started_at >= before - lasts
+    )
+    is_over = interviews.c.status.in_(_CLOSED) & (interviews.c.updated_at < before - LATE_CORRECTIONS)
+    # A hold that was made just now may be for an interview that SQL has yet to hear of.
+    is_unused = (payments.c.at < before + lasts) & recent.exists() & ~recent.where(~is_over).exists()
+    return (payments.c.state == "promised") & ((payments.c.at < before) | is_unused)
 
 
 def keep_spending(connection: Connection, people: Collection[str]) -> None:

@@ -20,7 +20,7 @@ SAME_PHONE_PAUSE = timedelta(minutes=6)
 _IDS_AT_ONCE = 500
 
 
-def take_next(connection: Connection, countries: Collection[str], journal: Path, now: datetime) -> Payment | None:
+def take_next(connection: Connection, but_not_in: Collection[str], journal: Path, now: datetime) -> Payment | None:
     """Records the oldest payable payment as being sent. Commit this before calling the gateway."""
     other = payments.alias()
     just_paid = select(other.c.phone).where(
@@ -30,7 +30,7 @@ def take_next(connection: Connection, countries: Collection[str], journal: Path,
     )
     is_due = (
         payments.c.state == "waiting",
-        payments.c.country.in_(countries),
+        payments.c.country.not_in(but_not_in),
         PHONE.is_not(None),
         PHONE.not_in(just_paid),
     )

@@ -85,7 +85,7 @@ async def test_what_certainly_did_not_arrive_is_sent_later(live, airtime, pay):
 
 
 async def test_a_crash_during_the_call_leaves_it_uncertain(live, field, airtime, owed, pay):
-    field.sql(take_next, ["KE"], live.worker.settings.payments_file, live.clock())
+    field.sql(take_next, [], live.worker.settings.payments_file, live.clock())
     live.clock.advance(minutes=10)
     await live.worker.payer.follow_up()
     await pay()

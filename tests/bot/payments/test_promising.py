@@ -1,6 +1,8 @@
 import asyncio
 from datetime import timedelta
 
+import pytest
+
 from study.payments.budget import promise
 from study.payments.reading import read_totals
 from study.privacy.consent import consent_texts
@@ -63,13 +65,33 @@ async def test_nobody_is_promised_what_will_not_be_paid(live, airtime):
         assert OFFER in await field.say(live.phone("sms", GRACE["phone"]), "hi")
 
 
-async def test_a_promise_is_kept_when_the_study_file_drops_it(live, field):
+async def test_a_promise_is_kept_when_the_study_file_drops_it(live, field, airtime, pay):
     field.enrol(AMINA)
     await field.say(phone := live.phone("sms"), "hi")
     write_study()
     await live.worker.config.reread_study()
     assert EARNED in (await field.finish(phone)).text
-    assert field.sql(states) == ["waiting"]
+    await pay()
+    assert airtime.paid == [(PHONE, "KES 50")]
+
+
+@pytest.mark.parametrize("answer", ["2", "3"], ids=["refused", "under age"])
+@pytest.mark.parametrize("then", [None, "back", "hi"])
+async def test_someone_who_declines_frees_the_budget_unless_she_comes_back(live, airtime, answer, then):
+    write_paying_study(budget=50)
+    async with live.running():
+        field, phone = Field(live), live.phone("sms")
+        field.enrol(AMINA, GRACE)
+        await field.say(phone, "hi")
+        await field.say(phone, answer)
+        await live.wait(minutes=50)
+        await live.worker.payer.follow_up()
+        assert field.sql(states) == ["promised"]
+        is_back = bool(then) and "agree" in (await field.say(phone, then) or "")
+        assert is_back or then != "back"
+        await live.wait(minutes=75)
+        await live.worker.payer.follow_up()
+        assert (OFFER in await field.say(live.phone("sms", GRACE["phone"]), "hi")) != is_back
 
 
 async def test_an_enumerator_reads_it_aloud(live, field, airtime, pay):
