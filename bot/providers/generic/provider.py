@@ -12,7 +12,7 @@ from bot.config.findings import Finding, ok, warning
 from bot.config.settings import Settings
 from bot.providers.generic.settings import GenericSettings
 from bot.providers.generic.templates import CONTENT_TYPES, SAMPLE, Sms, fill, fill_url
-from bot.providers.generic.webhook import message_id, outcome_of, read_fields
+from bot.providers.generic.webhook import MessageIds, outcome_of, read_fields
 from bot.providers.messages import STALE_AFTER, Address, Incoming, OptedOut, Outgoing, Refused
 from bot.providers.sms import (
     address_of,
@@ -41,6 +41,7 @@ class Generic(SmsGateway[GenericSettings]):
     def __init__(self, own: GenericSettings, settings: Settings) -> None:
         super().__init__(own, settings)
         self.sends_receipts = bool(settings.public_url) and "report_url" in own.placeholders
+        self._ids = MessageIds(own)
 
     @property
     def is_two_way(self) -> bool:
@@ -66,7 +67,7 @@ class Generic(SmsGateway[GenericSettings]):
             log.warning("A message from the gateway lacks its sender or its text. %s", advice)
             raise HTTPException(400, f"Send one message, with {own.generic_from_field} and {own.generic_text_field}.")
         if address := self._address(fields[own.generic_from_field]):
-            await self.receive(Incoming(address, message_id(fields, own), input_of(fields[own.generic_text_field])))
+            await self.receive(Incoming(address, self._ids.of(fields), input_of(fields[own.generic_text_field])))
         return Response()
 
     async def _report(self, secret: str, request: Request) -> Response:

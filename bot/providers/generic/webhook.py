@@ -22,7 +22,9 @@ FAILURES: dict[str, type[SendError]] = {
     **dict.fromkeys(("2", "16", "failed", "undelivered", "undeliv", "rejected", "rejectd"), Refused),
     "expired": TryLater,
 }
-_HAS_SECONDS = re.compile(r"\d:\d\d:\d\d|\d{10}|T\d{6}")
+# As in 13:30:07, 20300325T133007, 20300325133007 and SMPP's 300325133007. 203003251330 has none.
+_SECONDS = re.compile(r"(?:\d:\d\d:|T\d{4}|^20\d{10}|^(?!20)\d{10})(\d\d)")
+_UNIX_TIME = re.compile(r"((?:1\d|20)\d{8})(?:\d{3}|\d{6}|\.\d+)?")
 
 
 async def read_fields(request: Request, text_field: str) -> dict[str, str]:
@@ -38,15 +40,31 @@ async def read_fields(request: Request, text_field: str) -> dict[str, str]:
         raise HTTPException(400, "The request cannot be read as a form or as JSON.") from None
 
 
-def message_id(fields: Mapping[str, str], own: GenericSettings) -> str:
-    """The same on a redelivery, if the gateway gives an id or a time. Otherwise every call is a new answer.
+class MessageIds:
+    """Gives the same id to a redelivery, if the gateway gives an id or a time. Otherwise every call is a new answer.
 
-    A time without seconds is not used, as one person can give the same answer twice in a minute.
+    A time to the minute is not used, as one person can give the same answer twice in a minute. Some gateways pad it
+    with :00, so seconds count only once this one has given others.
     """
-    id, time = fields.get(own.generic_id_field), fields.get(own.generic_time_field, "")
-    if id or _HAS_SECONDS.search(time):
-        return json.dumps([id or time, fields[own.generic_text_field]])
-    return uuid.uuid4().hex
+
+    def __init__(self, own: GenericSettings) -> None:
+        self._own = own
+        self._counts_seconds = False
+
+    def of(self, fields: Mapping[str, str]) -> str:
+        own = self._own
+        id, time = fields.get(own.generic_id_field), fields.get(own.generic_time_field, "")
+        seconds = _seconds_in(time)
+        self._counts_seconds |= bool(seconds)
+        if id or (seconds is not None and self._counts_seconds):
+            return json.dumps([id or time, fields[own.generic_text_field]])
+        return uuid.uuid4().hex
+
+
+def _seconds_in(time: str) -> int | None:
+    if found := _UNIX_TIME.fullmatch(time):
+        return int(found[1]) % 60
+    return int(found[1]) if (found := _SECONDS.search(time)) else None
 
 
 def outcome_of(status: str) -> DeliveryStatus | SendError | None:

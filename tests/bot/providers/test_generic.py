@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 
 from bot.config.settings import Settings
 from bot.errors import UserError
+from bot.providers.generic.settings import GenericSettings
 from bot.providers.generic.templates import Sms, fill, fill_url
+from bot.providers.generic.webhook import MessageIds
 from bot.providers.messages import Address
 from bot.providers.registry import Providers
 from bot.providers.sms import in_parts
@@ -72,6 +74,30 @@ async def test_without_an_id_only_a_time_to_the_second_marks_a_redelivery(bot_wi
     assert await bot.said() == [("text", "hi")] + [("text", "1")] * answers
     if answers == 2:
         assert (await bot.worker.history_of(Address("sms", phone.id))).state.consent
+
+
+@pytest.mark.parametrize(
+    ("on_the_minute", "with_seconds"),
+    [
+        ("2026-03-04 13:30:00", "2026-03-04 13:29:07"),
+        ("2026-03-04T13:30:00.000+05:30", "2026-03-04T13:29:07.000+05:30"),
+        ("20260304T133000", "20260304T132907"),
+        ("20260304133000", "20260304132907"),
+        ("260304133000", "260304132907"),
+        ("1772631000", "1772630947"),
+        ("1772631000000", "1772630947000"),
+    ],
+)
+def test_a_time_padded_to_the_minute_marks_no_redelivery(on_the_minute, with_seconds):
+    own = GenericSettings()
+    ids = MessageIds(own)
+
+    def is_redelivery(time):
+        fields = {own.generic_time_field: time, own.generic_text_field: "1"}
+        return ids.of(fields) == ids.of(fields)
+
+    times = (on_the_minute, "202603041331", with_seconds, on_the_minute)
+    assert list(map(is_redelivery, times)) == [False, False, True, True]
 
 
 async def test_a_form_is_read_and_what_cannot_be_read_is_not_acknowledged(bot_with):
