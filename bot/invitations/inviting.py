@@ -11,7 +11,7 @@ from bot.conversation import notices
 from bot.conversation.cases import LiveCase
 from bot.conversation.model import Change, Conversation
 from bot.conversation.parts import AdmissionState
-from bot.invitations.routing import channels_for, is_handed_link, needs_link
+from bot.invitations.routing import channels_for, is_handed_link, needs_link, url_for_phones
 from bot.invitations.templates import WHO, approval_of, template_for
 from bot.outbound.receipts import was_just_refused
 from bot.providers.messages import Address, Outgoing
@@ -155,11 +155,12 @@ async def _with_link(
     bot: Runtime, live: LiveCase, round_plan: RoundPlan, address: Address, kind: InvitationKind, language: str | None
 ) -> _Draft | None:
     """None if the link would open on no phone, or if WhatsApp would need a template, which carries no link."""
-    provider, base_url = bot.providers.for_invitation(address, round_plan.study), bot.settings.public_url
+    provider, base_url = bot.providers.for_invitation(address, round_plan.study), url_for_phones(bot.settings)
     assert provider
     can_reply = provider.carries_replies(address)
     if not (base_url or can_reply):
-        log.warning("Nobody is invited through %s where it carries no replies. Set DIETCHAT_PUBLIC_URL.", provider.name)
+        advice = "Set DIETCHAT_PUBLIC_URL to an address that phones can open."
+        log.warning("Nobody is invited through %s where it carries no replies. %s", provider.name, advice)
     if not base_url or _needs_template(address, live.conversations.get(str(address)), round_plan.now):
         return None
     speakers, link = (

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from ipaddress import ip_address
+from urllib.parse import urlsplit
 
 import phonenumbers
 
@@ -9,6 +11,7 @@ from bot.config.places import place_of
 from bot.config.settings import Settings
 from bot.providers.messages import PAID_CHANNELS, Address
 from bot.providers.registry import PROVIDERS, Providers
+from bot.providers.sms import is_short_code
 from dialogues.engine.messages import Channel
 from study.names import country_name, did_you_mean
 from study.protocol import Study
@@ -19,6 +22,16 @@ from study.roster.people import Respondent
 LOCAL_URL = "http://127.0.0.1:8000"
 _CHATS: tuple[Channel, ...] = ("telegram", "whatsapp", "sms")
 _NAMES = {"sms": "SMS", "whatsapp": "WhatsApp"}
+
+
+def url_for_phones(settings: Settings) -> str | None:
+    """The public URL, unless it names this computer or a private network, where a respondent's phone is not."""
+    host = urlsplit(settings.public_url or "").hostname or ""
+    try:
+        is_public = ip_address(host).is_global
+    except ValueError:
+        is_public = "." in host and not host.endswith((".localhost", ".local"))
+    return settings.public_url if is_public else None
 
 
 def channels_for(study: Study, chosen: str | None) -> list[Channel]:
@@ -47,7 +60,8 @@ def is_invited_by_link(providers: Providers, study: Study, person: Respondent) -
 
 def is_handed_link(providers: Providers, study: Study, settings: Settings, person: Respondent) -> bool:
     """Whether the programme must give this person the link itself, as the bot cannot send it."""
-    return _is_on_web(study, person.channel) and not (settings.public_url and first_address(providers, study, person))
+    can_send = url_for_phones(settings) and first_address(providers, study, person)
+    return _is_on_web(study, person.channel) and not can_send
 
 
 def sample_link(settings: Settings) -> str:
@@ -114,7 +128,7 @@ def _routes_in(
             provider = providers.for_invitation(address, study)
             carries_replies = provider is None or provider.carries_replies(address)
             sends_link = provider is not None and (own == "web" or not carries_replies)
-            if settings.public_url or not (sends_link and carries_replies):
+            if url_for_phones(settings) or not (sends_link and carries_replies):
                 name = provider.name if provider else None
                 yield Route(country, channel, name, carries_replies, sends_link, None if own == usual else own)
 
@@ -129,13 +143,26 @@ def routing_faults(
                 yield f"[providers.{country}] {channel}: {fault}"
     own = _chosen_channels(study, settings, people)
     for route in routes(providers, study, settings, people):
-        if not (route.carries_replies or settings.public_url):
+        if not (route.carries_replies or url_for_phones(settings)):
             yield (
                 f"{country_name(route.country)} would be invited by {_NAMES[route.channel]} through {route.provider},"
-                " which carries no replies from there, so nobody could answer. Set DIETCHAT_PUBLIC_URL, so that"
-                " invitations send a web link, or set up a provider that carries replies and name it under"
-                f" [providers.{route.country}]."
+                " which carries no replies from there, so nobody could answer. Set DIETCHAT_PUBLIC_URL to an address"
+                " that phones can open, so that invitations send a web link, or set up a provider that carries replies"
+                f" and name it under [providers.{route.country}]."
                 + ("" if own[route.country] & {"web", route.channel} else " Or set fall_back_to_sms = false.")
+            )
+
+
+def routing_warnings(
+    providers: Providers, study: Study, settings: Settings, people: Sequence[Respondent]
+) -> Iterator[str]:
+    asking = [each for each in routes(providers, study, settings, people) if not each.sends_link]
+    for provider in providers.on("sms"):
+        countries = {each.country for each in asking if (each.channel, each.provider) == ("sms", provider.name)}
+        if len(countries) > 1 and is_short_code(provider.own.senders["sms"]):
+            yield (
+                f"People in {', '.join(sorted(map(country_name, countries)))} are asked to reply to one short code at"
+                f" {provider.name}, but a short code usually takes replies in only one country."
             )
 
 

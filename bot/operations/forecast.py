@@ -11,14 +11,15 @@ from sqlalchemy import Connection, select
 from bot.config.places import place_of
 from bot.config.settings import ALL_COUNTRIES, Settings
 from bot.conversation import notices
-from bot.invitations.routing import first_address, is_handed_link, is_invited_by_link, sample_link
+from bot.invitations.routing import first_address, is_handed_link, is_invited_by_link, routing_faults, sample_link
 from bot.invitations.templates import all_templates, approval_of
 from bot.outbound.limits import SHARE_OPEN_TO_NEW_INTERVIEWS
-from bot.providers.messages import PAID_CHANNELS
+from bot.providers.messages import PAID_CHANNELS, Address
 from bot.providers.registry import Providers
 from bot.simulation.lengths import Length, billed, interview_length
 from dialogues.engine.context import Context
 from dialogues.engine.messages import Channel
+from study.names import country_name
 from study.protocol import VISITS, Prices, Round, Study
 from study.roster.people import Respondent, read_roster
 from study.rounds.case import is_outside_ages
@@ -178,7 +179,8 @@ def forecast_roster(
     }
     groups: defaultdict[Group, list[Respondent]] = defaultdict(list)
     remarks: Counter[str] = Counter()
-    for person in filter(lambda person: person.active, read_roster(connection)):
+    roster = list(read_roster(connection))
+    for person in filter(lambda person: person.active, roster):
         country = place_of(person, study, settings.place).country
         local = study.in_country(country)
         channel, remark = _channel(person, local, joined)
@@ -188,6 +190,10 @@ def forecast_roster(
             )
             channel = address.channel if address else None
         remarks[remark] += 1
+        is_cold = channel in PAID_CHANNELS and channel in providers.channels and (person.id, channel) not in joined
+        if is_cold and not first_address(providers, local, person):
+            where = country_name(country) if country else "no known country"
+            remarks[f"Counted, but never invited, as no provider reaches their numbers in {where}"] += 1
         if channel or by_link or person.channel == "enumerator":
             groups[Group(country, channel, person.language, by_link)].append(person)
     forecast = Forecast(study, context, settings, response)
@@ -197,15 +203,23 @@ def forecast_roster(
             forecast.add(round, group, ids)
     warnings = [f"{remark}: {count:,}." for remark, count in remarks.items() if remark]
     warnings += dict.fromkeys(warning for group in groups for warning in _missing(group, study, settings, providers))
+    warnings += routing_faults(providers, study, settings, roster)
     notes = read_notes(connection)
     approvals = (approval_of(*each, notes) for each in all_templates(context, study.name, providers))
-    uses_whatsapp = any(group.channel == "whatsapp" for group in groups)
-    if uses_whatsapp and not all(each and each.status == "approved" for each in approvals):
-        instead = "go by SMS" if study.sending.fall_back_to_sms else "cannot go"
+    on_whatsapp = [person for group, people in groups.items() if group.channel == "whatsapp" for person in people]
+    if on_whatsapp and not all(each and each.status == "approved" for each in approvals):
+        instead = _without_templates(on_whatsapp, study, providers)
         warnings.append(
             f"Until the WhatsApp templates are approved, invitations {instead}. See: dietchat rounds templates"
         )
     return forecast.lines, [*warnings, *forecast.warnings()]
+
+
+def _without_templates(people: Sequence[Respondent], study: Study, providers: Providers) -> str:
+    by_sms = sum(bool(each.phone and providers.for_invitation(Address("sms", each.phone), study)) for each in people)
+    if not (by_sms and study.sending.fall_back_to_sms):
+        return "cannot go"
+    return "go by SMS" if by_sms == len(people) else f"go by SMS to {by_sms:,} people, and cannot go to the rest"
 
 
 def _channel(person: Respondent, study: Study, joined: set[tuple[str, str]]) -> tuple[Channel | None, str]:

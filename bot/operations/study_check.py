@@ -13,7 +13,7 @@ from bot.config.settings import Settings
 from bot.config.study_file import PLACEHOLDERS, load_study
 from bot.config.study_sync import effects_on_stored, require_harmless
 from bot.errors import UserError
-from bot.invitations.routing import Route, routes, routing_faults
+from bot.invitations.routing import Route, routes, routing_faults, routing_warnings, url_for_phones
 from bot.operations.incentive_check import incentive_warnings, incentives_in
 from bot.operations.storage import existing, roster_if_any
 from bot.providers.registry import Providers
@@ -46,7 +46,7 @@ def check_study(settings: Settings, path: Path | None = None) -> tuple[Study, li
     if (study := load_study(settings, path)) is None:
         raise UserError("There is no study.toml here, and DIETCHAT_STUDY is not set. To write one: dietchat study init")
     providers = Providers(settings)
-    people, warnings = _roster(settings)
+    people, warnings = roster_for_checks(settings)
     require_harmless(_effects(settings, study))
     if faults := list(routing_faults(providers, study, settings, people)):
         raise UserError("\n  ".join(["The study's invitations cannot go as it asks:", *faults]))
@@ -60,7 +60,8 @@ def check_study(settings: Settings, path: Path | None = None) -> tuple[Study, li
     return study, routes(providers, study, settings, people), warnings
 
 
-def _roster(settings: Settings) -> tuple[list[Respondent], list[str]]:
+def roster_for_checks(settings: Settings) -> tuple[list[Respondent], list[str]]:
+    """The people, or a warning that they could not be read."""
     try:
         return roster_if_any(settings), []
     except DatabaseUnavailable as error:
@@ -123,6 +124,7 @@ def warnings_on(study: Study, settings: Settings, today: date, people: Sequence[
     yield from _on_questions(study)
     yield from _on_conditions(study, settings, people)
     yield from _on_settings(study, settings, {channel for each in channels.values() for channel in each})
+    yield from routing_warnings(providers, study, settings, people)
     yield from _on_zones(study, today)
     yield from _on_rounds(study, today)
     if study.incentives:
@@ -202,6 +204,8 @@ def _on_settings(study: Study, settings: Settings, channels: set[str]) -> Iterat
             yield f"DIETCHAT_{name.upper()} is ignored, as the study file decides that."
     if "web" in channels and not settings.public_url:
         yield "With no DIETCHAT_PUBLIC_URL no link is sent, and links that you hand out work only on this computer."
+    elif "web" in channels and not url_for_phones(settings):
+        yield "No link is sent, as DIETCHAT_PUBLIC_URL names this computer or a private network."
     if not study.ages.is_any_adult and all(INSTRUMENTS[each].takes_minors for each in study.instruments):
         yield "min_age and max_age are ignored, as they apply only to the GDQS."
 

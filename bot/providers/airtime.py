@@ -1,11 +1,12 @@
 """What a gateway that sends airtime implements."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from typing import Protocol
 
 from fastapi import APIRouter, Request
 
+from bot.config.findings import Finding
 from study.payments.reading import Payment
 from study.payments.states import State
 
@@ -34,5 +35,8 @@ class AirtimeGateway(Protocol):
 
     def routes(self, on_outcome: OnOutcome) -> APIRouter:
         """The status callback, mounted under /webhooks."""
+
+    def check(self) -> Iterable[Finding]:
+        """The doctor's checks, which pay nothing."""
 
     async def close(self) -> None: ...

@@ -1,6 +1,6 @@
 """Calls to a provider's API, with the network's errors folded into kinds of SendError."""
 
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Self
@@ -16,6 +16,7 @@ from aiohttp import (
 )
 from yarl import URL
 
+from bot.config.findings import Finding, fault
 from bot.providers.messages import Refused, SendError, TryLater
 
 CONNECT_SECONDS, READ_SECONDS = 5, 15
@@ -88,3 +89,15 @@ class Http:
 def _proxy_for(scheme: str, host: str) -> str | None:
     """The proxy named by HTTPS_PROXY and the like. aiohttp would look it up in a thread for every request."""
     return None if proxy_bypass(host) else getproxies().get(scheme)
+
+
+async def all_findings(http: Http, findings: AsyncIterator[Finding], url_setting: str) -> list[Finding]:
+    """Runs a gateway's checks for the doctor. A TryLater ends them with a fault."""
+    found = []
+    async with http:
+        try:
+            async for finding in findings:
+                found.append(finding)
+        except TryLater as error:
+            found.append(fault(f"No usable answer came ({error}).", f"Check the network, and {url_setting}."))
+    return found

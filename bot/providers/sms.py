@@ -40,6 +40,16 @@ def is_short_code(sender: str) -> bool:
     return sender.isdecimal() and len(sender) <= LONGEST_SHORT_CODE
 
 
+def is_abroad(sender: str, address: Address) -> bool:
+    """Whether a reply would be an international SMS, which is dear and often does not arrive."""
+    with suppress(phonenumbers.NumberParseException):
+        number = phonenumbers.parse(f"+{sender.removeprefix('+')}")
+        # Without its +, it may as well be a national number.
+        is_international = sender.startswith("+") or phonenumbers.is_valid_number(number)
+        return is_international and number.country_code != phonenumbers.parse(address.id).country_code
+    return False
+
+
 def is_in(countries: Collection[str], address: Address) -> bool:
     return ALL_COUNTRIES in countries or address.country in countries
 

@@ -5,12 +5,12 @@ from abc import abstractmethod
 from collections.abc import AsyncIterator, Iterable
 from typing import ClassVar
 
-from bot.config.findings import Finding, fault
+from bot.config.findings import Finding
 from bot.config.settings import Settings
 from bot.providers.base import Own, Provider
-from bot.providers.http import Http
-from bot.providers.messages import Address, Receipt, SendError, TryLater
-from bot.providers.sms import is_name
+from bot.providers.http import Http, all_findings
+from bot.providers.messages import Address, Receipt, SendError
+from bot.providers.sms import is_abroad, is_name
 from dialogues.engine.messages import Channel
 from study.events import DeliveryStatus
 
@@ -30,7 +30,7 @@ class SmsGateway(Provider[Own]):
         return not is_name(self.own.senders["sms"])
 
     def carries_replies(self, address: Address) -> bool:
-        return self.is_two_way
+        return self.is_two_way and not is_abroad(self.own.senders["sms"], address)
 
     async def public_name(self, channel: Channel) -> str | None:
         return self.own.senders[channel] if self.is_two_way else None
@@ -39,7 +39,7 @@ class SmsGateway(Provider[Own]):
         await self.http.close()
 
     def check(self) -> Iterable[Finding]:
-        return asyncio.run(self._all_findings())
+        return asyncio.run(all_findings(self.http, self.findings(), self.url_setting))
 
     @abstractmethod
     def findings(self) -> AsyncIterator[Finding]:
@@ -52,13 +52,3 @@ class SmsGateway(Provider[Own]):
             await self.host.receive_receipt(Receipt(address, message_id, interview_id, "failed", outcome))
         else:
             await self.host.receive_receipt(Receipt(address, message_id, interview_id, outcome, None))
-
-    async def _all_findings(self) -> list[Finding]:
-        found = []
-        async with self.http:
-            try:
-                async for finding in self.findings():
-                    found.append(finding)
-            except TryLater as error:
-                found.append(fault(f"No usable answer came ({error}).", f"Check the network, and {self.url_setting}."))
-        return found

@@ -9,7 +9,9 @@ from bot.config.findings import Finding, fault, ok, warning
 from bot.config.settings import Settings
 from bot.config.study_file import load_study
 from bot.config.wordings import load_wordings, translation_files
-from bot.operations.study_check import require_own_words, warnings_on
+from bot.invitations.routing import routing_faults
+from bot.operations.study_check import require_own_words, roster_for_checks, warnings_on
+from bot.providers.registry import Providers
 from catalog.builtin import builtin_catalogue
 from catalog.workbook.reading import read_workbook
 from media.cubes.pictures import CUBE_PICTURES, PICTURES, picture_path
@@ -25,8 +27,9 @@ def check_study(settings: Settings) -> Iterator[Finding]:
         yield warning(message, "Start the bot, and open Versions on the dashboard.")
     if study := load_study(settings):
         yield ok(f"{settings.study_path}: {study.name}. Rounds: {len(study.rounds)}.")
-        for text in warnings_on(study, settings, datetime.now(UTC).date()):
-            yield warning(text, "Edit the study file or .env, then run: dietchat study check")
+        fix, people = "Edit the study file or .env, then run: dietchat study check", roster_for_checks(settings)[0]
+        yield from (fault(text, fix) for text in routing_faults(Providers(settings), study, settings, people))
+        yield from (warning(text, fix) for text in warnings_on(study, settings, datetime.now(UTC).date(), people))
         require_own_words(study)
 
 

@@ -62,6 +62,8 @@ def _checks(settings: Settings, providers: Providers) -> Iterator[tuple[str, Che
     yield "records", partial(check_records, settings), SERVER_SECONDS
     yield "api", partial(check_other_systems, settings), SERVER_SECONDS
     yield from ((provider.name, provider.check, SERVER_SECONDS) for provider in providers.all)
+    if providers.airtime:
+        yield "airtime", providers.airtime.check, SERVER_SECONDS
 
 
 def _within(seconds: float, check: Check) -> list[Finding]:

@@ -1,8 +1,9 @@
 """Airtime through Africa's Talking: sending it, the status callback, and asking for the status."""
 
+import asyncio
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 from urllib.parse import parse_qsl
@@ -11,9 +12,11 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import BaseModel, ValidationError
 from yarl import URL
 
-from bot.providers.africastalking.client import NAME, AfricasTalkingSettings, post_form
+from bot.config.findings import Finding, warning
+from bot.providers.africastalking.account import check_account
+from bot.providers.africastalking.client import NAME, URL_SETTING, AfricasTalkingSettings, post_form
 from bot.providers.airtime import OnOutcome, Outcome
-from bot.providers.http import Http, NotConnected, Reply
+from bot.providers.http import Http, NotConnected, Reply, all_findings
 from bot.providers.messages import TryLater, storable
 from bot.providers.requests import read_body
 from bot.providers.sms import require_secret
@@ -79,6 +82,14 @@ class AfricasTalkingAirtime:
             return Response()
 
         return router
+
+    def check(self) -> Iterator[Finding]:
+        # With a sender, the checks of SMS cover the same account.
+        if not self._own.senders:
+            yield from asyncio.run(all_findings(self._http, check_account(self._http, self._own), URL_SETTING))
+        if not self._own.africastalking_secret:
+            message = "With no secret, the callback that confirms each payment is refused."
+            yield warning(message, "Set DIETCHAT_AFRICASTALKING_SECRET, from: openssl rand -hex 32")
 
     async def close(self) -> None:
         await self._http.close()

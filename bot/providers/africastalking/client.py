@@ -12,6 +12,7 @@ from bot.providers.sms import SmsSender, UrlSecret
 from dialogues.engine.messages import Channel
 
 NAME = "Africa's Talking"
+URL_SETTING = "DIETCHAT_AFRICASTALKING_API_URL if you set it"
 LIVE_URL, SANDBOX_URL = "https://api.africastalking.com", "https://api.sandbox.africastalking.com"
 
 

@@ -1,23 +1,21 @@
 """Sending through Africa's Talking, and the one callback for its messages, delivery reports and opt-outs."""
 
-import re
 import uuid
 from collections.abc import AsyncIterator, Mapping
 from contextlib import suppress
-from http import HTTPStatus
 
 from fastapi import APIRouter, Request, Response
 from pydantic import AliasPath, BaseModel, Field, ValidationError
-from yarl import URL
 
-from bot.config.findings import Finding, fault, ok, warning
+from bot.config.findings import Finding, ok, warning
 from bot.config.places import country_of_phone
 from bot.config.settings import ALL_COUNTRIES
-from bot.providers.africastalking.client import NAME, AfricasTalkingSettings, post_form
+from bot.providers.africastalking.account import check_account
+from bot.providers.africastalking.client import NAME, URL_SETTING, AfricasTalkingSettings, post_form
 from bot.providers.africastalking.errors import ACCEPTED, send_error
-from bot.providers.messages import Address, Incoming, Outgoing, Refused, TryLater
+from bot.providers.messages import Address, Incoming, Outgoing, Refused
 from bot.providers.requests import read_form
-from bot.providers.sms import address_of, check_secret, input_of, is_in, is_short_code, require_secret
+from bot.providers.sms import address_of, input_of, is_in, is_short_code, require_secret
 from bot.providers.sms_gateway import SmsGateway
 from bot.store.base import StoreUnavailable
 from dialogues.engine.messages import OptOut
@@ -39,14 +37,10 @@ class Sent(BaseModel):
     recipients: list[Recipient] = Field(validation_alias=AliasPath("SMSMessageData", "Recipients"))
 
 
-class Account(BaseModel):
-    balance: str = Field(validation_alias=AliasPath("UserData", "balance"))
-
-
 class AfricasTalking(SmsGateway[AfricasTalkingSettings]):
     name = "africastalking"
     title = NAME
-    url_setting = "DIETCHAT_AFRICASTALKING_API_URL if you set it"
+    url_setting = URL_SETTING
     settings_model = AfricasTalkingSettings
 
     @property
@@ -102,26 +96,11 @@ class AfricasTalking(SmsGateway[AfricasTalkingSettings]):
             await self.remember_sent(recipient.id or "", outgoing)
 
     async def findings(self) -> AsyncIterator[Finding]:
-        for finding in check_secret("DIETCHAT_AFRICASTALKING_SECRET", self.own.africastalking_secret):
+        async for finding in check_account(self.http, self.own):
             yield finding
-        yield await self._check_account()
         yield self._check_reach()
         callback = f"{self.settings.public_url or 'https://YOUR-HOST'}/webhooks/africastalking/SECRET"
         yield ok(f"Its callbacks cannot be checked from here. All three must be {callback}, with your secret.")
-
-    async def _check_account(self) -> Finding:
-        url = URL(f"{self.own.origin}/version1/user").with_query(username=self.own.africastalking_username or "")
-        reply = await self.http.request("GET", url, headers=self.own.headers)
-        if reply.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
-            fix = "Copy DIETCHAT_AFRICASTALKING_USERNAME and DIETCHAT_AFRICASTALKING_API_KEY again from its dashboard."
-            return fault(f"{NAME} refuses the login.", fix)
-        try:
-            balance = Account.model_validate_json(reply.body).balance
-        except ValidationError:
-            raise TryLater(f"{NAME}: HTTP {reply.status}") from None
-        if "-" in balance or not re.search("[1-9]", balance):
-            return warning(f"The login works, but the balance is {balance}.", "Top it up before inviting anyone.")
-        return ok(f"The login works, and the balance is {balance}.")
 
     def _check_reach(self) -> Finding:
         countries = self.countries

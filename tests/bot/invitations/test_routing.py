@@ -20,6 +20,13 @@ TWILIO = {
     "DIETCHAT_TWILIO_AUTH_TOKEN": "0" * 32,
     "DIETCHAT_TWILIO_SMS_FROM": "+15005550006",
 }
+KENYAN = {
+    "DIETCHAT_AFRICASTALKING_USERNAME": "mlo",
+    "DIETCHAT_AFRICASTALKING_API_KEY": "key",
+    "DIETCHAT_AFRICASTALKING_SECRET": "0" * 32,
+    "DIETCHAT_AFRICASTALKING_FROM": "+254711000000",
+}
+TANZANIAN = {"id": "T1", "phone": "+255712345678"}
 PUBLIC = {"DIETCHAT_PUBLIC_URL": "https://bot.example.org"}
 
 
@@ -78,8 +85,9 @@ async def test_the_web_channel_sends_its_link_by_a_chat_that_she_has_joined_or_e
     assert link_of(field, "K1") in sent["+254712345678"] and "STOP" in sent["+254712345678"]
 
 
-async def test_with_no_public_url_nothing_goes_by_one_way_sms(live):
-    async with live.running(public_url=None):
+@pytest.mark.parametrize("url", [None, "http://127.0.0.1:8000"])
+async def test_with_no_public_url_nothing_goes_by_one_way_sms(live, url):
+    async with live.running(public_url=url):
         field = Field(live)
         write_study(("2026-03-05", "2026-03-05"))
         field.enrol(NGOZI)
@@ -139,3 +147,37 @@ def test_roster_links_says_when_a_link_works_only_here():
     assert old["web_link"] == f"http://127.0.0.1:8000/i/{old['join_code'].replace('-', '')}"
     assert new["web_link"] == f"https://bot.example.org/i/{new['join_code'].replace('-', '')}"
     assert ("only on this computer" in local.stderr, public.stderr) == (True, "")
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1:8000", "localhost", "[::1]", "192.168.1.5", "laptop.local"])
+def test_study_check_refuses_links_that_no_phone_can_open(host):
+    write_study(WEEK)
+    with pytest.raises(UserError, match="an address that phones can open"):
+        run("study", "check", **TWILIO, DIETCHAT_PUBLIC_URL=f"http://{host}")
+
+
+def test_nobody_is_asked_to_reply_to_a_number_abroad():
+    write_study(WEEK)
+    add_to_roster([TANZANIAN])
+    with pytest.raises(UserError, match="Tanzania would be invited by SMS through africastalking"):
+        run("study", "check", **KENYAN)
+    said = run("study", "check", **KENYAN, **PUBLIC).stdout
+    assert "Kenya: SMS through africastalking. Invitations ask for a reply" in said
+    assert "Tanzania: SMS through africastalking, which carries no replies there" in said
+    assert "one short code" in run("study", "check", **KENYAN | {"DIETCHAT_AFRICASTALKING_FROM": "40404"}).output
+
+
+def test_the_plan_says_who_cannot_be_invited():
+    write_study(WEEK)
+    add_to_roster([TANZANIAN, {"id": "K1", "phone": "+254712345678"}])
+    said = run("rounds", "plan", **KENYAN, DIETCHAT_AFRICASTALKING_COUNTRIES="KE").output
+    assert "no provider reaches their numbers in Tanzania: 1" in said and "numbers in Kenya" not in said
+    assert "nobody could answer" in run("rounds", "plan", **TWILIO).output
+
+
+def test_the_plan_promises_sms_only_where_a_provider_sends_it():
+    write_study(WEEK, channel="whatsapp")
+    add_to_roster([TANZANIAN])
+    whatsapp = TWILIO | PUBLIC | {"DIETCHAT_TWILIO_WHATSAPP_FROM": "+15005550006"}
+    assert "invitations go by SMS" in run("rounds", "plan", **whatsapp).output
+    assert "invitations cannot go" in run("rounds", "plan", **whatsapp | {"DIETCHAT_TWILIO_SMS_FROM": None}).output

@@ -4,6 +4,8 @@ from asyncio import to_thread
 import pytest
 
 from bot.operations.doctor import examination
+from testkit.africastalking import FakeAfricasTalking
+from testkit.rounds import write_study
 from testkit.servers import free_port
 from testkit.twilio import twilio_error
 
@@ -88,3 +90,19 @@ async def test_senders_that_cannot_be_listed_are_left_to_the_operator(doctor, tw
 async def test_the_whatsapp_template(doctor, twilio, digit, status, words):
     template = {"twilio_whatsapp_template": "HX" + digit * 32}
     assert words in (await to_thread(doctor, "twilio", public_url=PUBLIC, **twilio.settings, **template))[status]
+
+
+async def test_routes_that_study_check_refuses_are_a_fault(doctor, twilio):
+    write_study(("2026-03-05", "2026-03-18"))
+    settings = twilio.settings | {"twilio_two_way_countries": ""}
+    assert "nobody could answer" in (await to_thread(doctor, "study", **settings))["fault"]
+    assert "fault" not in await to_thread(doctor, "study", public_url=PUBLIC, **settings)
+
+
+async def test_an_account_that_only_sends_airtime_is_checked(doctor):
+    async with FakeAfricasTalking() as fake:
+        settings = fake.settings | {"africastalking_from": ""}
+        assert "The login works" in (await to_thread(doctor, "airtime", **settings))["ok"]
+        wrong = settings | {"africastalking_api_key": "s3cret", "africastalking_secret": ""}
+        said = await to_thread(doctor, "airtime", **wrong)
+    assert "refuses the login" in said["fault"] and "DIETCHAT_AFRICASTALKING_SECRET" in said["warning"]
