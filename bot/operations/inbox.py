@@ -11,7 +11,7 @@ from bot.providers.messages import Address
 from bot.runtime import Runtime
 from bot.store.archive import archive_waiting
 from bot.store.records import in_thread
-from bot.support.staff_chat import entry_in, take_over, with_open_question, with_way_back
+from bot.support.staff_chat import entry_in, has_survey_waiting, take_over, with_open_question, with_way_back
 from dialogues.engine.messages import Message
 from dialogues.reading.phrases import tidied
 from study.inbox.entries import InboxEntry, Kind
@@ -52,7 +52,7 @@ async def reply(bot: Runtime, thread: Thread, seen: str, author: str, typed: str
         take_over(conversation, chat, entry.at)
         voice = bot.context.voice(chat.language, conversation.address.channel)
         said = voice.say("staff.reply", text=text)
-        message = with_way_back(voice, said) if conversation.is_live else Message(said)
+        message = with_way_back(voice, said) if has_survey_waiting(conversation, bot.config) else Message(said)
         replies = Replies(turn=entry.id, interview_id="", at=entry.at, messages=(message,))
         return Change(outgoing=replies.outgoing(conversation.address, conversation.base_url, entry.at))
 

@@ -13,8 +13,15 @@ from bot.errors import OverLimit
 from bot.outbound.limits import DAY
 from bot.runtime import Runtime
 from bot.support.airtime import airtime_news
-from bot.support.reading import request_in
-from bot.support.staff_chat import BACK_TOKEN, entry_in, take_over, with_open_question, with_way_back
+from bot.support.reading import Topic, gives_phone_number, request_in
+from bot.support.staff_chat import (
+    BACK_TOKEN,
+    entry_in,
+    has_survey_waiting,
+    take_over,
+    with_open_question,
+    with_way_back,
+)
 from dialogues.engine.messages import Attachment, Edit, Message, Tap, Text, Ticks
 from dialogues.reading.phrases import tidied, words_of
 from study.privacy.subject import holders
@@ -39,7 +46,7 @@ async def answer_support_request(bot: Runtime, arrival: Arrival) -> Change | Non
     if chat and (arrival.incoming.missed_at or arrival.now) < chat.began_at.replace(microsecond=0):
         # It was sent before the chat, and so was meant for the interview.
         return None
-    if chat and _goes_back(arrival):
+    if chat and _goes_back(bot, arrival):
         chat.is_open = False
         return None
     if chat:
@@ -47,6 +54,7 @@ async def answer_support_request(bot: Runtime, arrival: Arrival) -> Change | Non
     if arrival.command or conversation.stopped:
         return None
     request = request_in(bot.context, arrival.interview, arrival.text, may_be_answer=conversation.is_live)
+    request = request or _number_for_staff(arrival)
     if request is None or not await bot.limits.may_answer(conversation):
         return None
     _require_room(arrival)
@@ -60,13 +68,25 @@ async def answer_support_request(bot: Runtime, arrival: Arrival) -> Change | Non
     return await _tell_of_airtime(bot, arrival, people, language)
 
 
+def _number_for_staff(arrival: Arrival) -> tuple[Topic, str] | None:
+    """After an interview, a phone number is for the team, who may have none to pay. A shared phone may mean an id."""
+    state, admission = arrival.conversation.state, arrival.conversation.admission
+    if state and state.is_finished and not (admission and admission.asked_who):
+        return ("person", state.language) if gives_phone_number(arrival.text, state.country) else None
+    return None
+
+
 def _is_back_button(bot: Runtime, arrival: Arrival, chat: StaffChat) -> bool:
     label = bot.context.voice(chat.language, arrival.conversation.address.channel).say("staff.back")
     return arrival.said == Tap(BACK_TOKEN, 1) or words_of(arrival.text) == words_of(label)
 
 
-def _goes_back(arrival: Arrival) -> bool:
+def _goes_back(bot: Runtime, arrival: Arrival) -> bool:
     """A button of the interview is plainly an answer. Typed words are not, however much they look like one."""
+    conversation = arrival.conversation
+    # An invitation asks for a greeting.
+    if arrival.command == "greeting" and not conversation.is_live:
+        return has_survey_waiting(conversation, bot.config)
     return isinstance(arrival.said, Tap | Ticks) or arrival.command in ("resume", "start")
 
 

@@ -4,6 +4,7 @@ import uuid
 from dataclasses import replace
 from datetime import datetime
 
+from bot.config.configuration import Configuration
 from bot.conversation.model import Conversation
 from bot.conversation.parts import StaffChat
 from dialogues.engine.messages import Message, Option
@@ -27,6 +28,14 @@ def take_over(conversation: Conversation, chat: StaffChat, now: datetime) -> Non
     conversation.staff_chat, conversation.erasure = chat, None
     if conversation.replies:
         conversation.replies.again()
+
+
+def has_survey_waiting(conversation: Conversation, config: Configuration) -> bool:
+    """Whether there is an interview to go on with, or one to begin."""
+    state = conversation.state
+    if conversation.is_live or any(not state or each.at > state.updated_at for each in conversation.invitations):
+        return True
+    return state.status == "expired" if state else not config.has_rounds
 
 
 def with_way_back(voice: Voice, text: str) -> Message:

@@ -40,6 +40,8 @@ class Screen:
     actions: tuple[Action, ...] = ()
     is_finished: bool = False
     note: str = ""
+    # Lines that stay below the text, whatever it says.
+    footer: tuple[str, ...] = ()
 
     @property
     def voice(self) -> Voice:

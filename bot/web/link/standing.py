@@ -8,11 +8,13 @@ from bot.conversation.model import Conversation
 from bot.erasure.requests import confirmation, open_request
 from bot.inbound.members import has_open_visit
 from bot.runtime import Runtime
+from bot.support.airtime import airtime_earned
 from bot.support.staff_chat import with_way_back
 from bot.web.link.screens import EXITS, Action, Field, Screen, interview_screen, menu_screen, notice_screen
 from dialogues.engine.messages import Message, Text
 from dialogues.engine.state import State
 from dialogues.engine.turn import LATE_CORRECTIONS, needs_new_interview
+from dialogues.wording.voice import Voice
 from study.roster.people import Respondent
 from study.rounds.case import Case
 from study.rounds.reading import read_cases
@@ -38,17 +40,30 @@ async def screen_of(bot: Runtime, person: Respondent, conversation: Conversation
     if (chat := conversation.open_staff_chat) and not conversation.stopped:
         voice = bot.context.voice(chat.language, "web")
         screen = menu_screen(voice, with_way_back(voice, voice.say("staff.asked")))
-        return replace(screen, field=Field(is_main=True, is_long=True), actions=EXITS)
+        footer = (voice.say("page.no_reply"), *_contact(bot, person, voice))
+        return replace(screen, field=Field(is_main=True, is_long=True), actions=EXITS, footer=footer)
     if state := _under_way(conversation, now):
         replies = conversation.current_replies(now)
         return interview_screen(bot.context, state, replies.messages[-1] if replies else Message(""), EXITS)
-    return await _between_interviews(bot, person, conversation, now)
+    return await _with_news(bot, person, conversation.state, await _between_interviews(bot, person, conversation, now))
 
 
 async def withdrawn_screen(bot: Runtime, person: Respondent, asked: str | None) -> Screen:
     """In the language of her interviews or of the roster, or else in the one that her browser `asked` for."""
     cases = await bot.records.run(read_cases, [person.id])
-    return notice_screen(bot.context, (cases[0].language if cases else None) or asked, "page.withdrawn")
+    screen = notice_screen(bot.context, (cases[0].language if cases else None) or asked, "page.withdrawn")
+    return replace(screen, footer=_contact(bot, person, screen.voice))
+
+
+async def _with_news(bot: Runtime, person: Respondent, last: State | None, screen: Screen) -> Screen:
+    """Between interviews the page has no field to ask in, so it says where her airtime stands and whom to ask."""
+    airtime = await bot.records.run(airtime_earned, bot.config, screen.voice, person, last)
+    return replace(screen, footer=(*airtime, *_contact(bot, person, screen.voice)))
+
+
+def _contact(bot: Runtime, person: Respondent, voice: Voice) -> tuple[str, ...]:
+    contact = bot.context.options.in_country(bot.config.place_of(person).country).contact
+    return (voice.say("study.contact", contact=contact),) if contact else ()
 
 
 async def _between_interviews(bot: Runtime, person: Respondent, conversation: Conversation, now: datetime) -> Screen:

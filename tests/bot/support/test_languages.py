@@ -27,6 +27,37 @@ TYPED = {
 }
 
 
+# Two wishes for a person, a sum that has not come, a talk that only happened, and a sum that was spent.
+LOOSER = {
+    "en": "could I chat with one of you about this|put me in touch with your supervisor|still waiting for my 100 naira"
+    "|I was busy talking to someone|about 20 bob",
+    "fr": "J'aimerais joindre un responsable pour mon enfant|Y a-t-il quelqu'un à qui parler ?"
+    "|Je n'ai pas reçu les 500 F de crédit|je suis allée parler à quelqu'un|pour 500 F",
+    "es": "Necesito hablar con la encargada sobre mi hijo|¿Hay alguien con quien pueda hablar?"
+    "|No me llegaron los 50 pesos|salí a hablar con alguien|como 20 pesos",
+    "sw": "Naweza ongea na mtu?|nataka kuzungumza na meneja kuhusu mtoto wangu|Mbona sijapata bob 50?"
+    "|nilienda kuongea na mtu|ya shilingi 50",
+    "pt": "Posso falar com o gerente sobre meu filho?|tem alguém com quem eu possa conversar|Cadê meus 10 reais?"
+    "|saí para falar com alguém|uns 10 reais",
+    "ha": "Ina so in yi magana da manaja game da ɗana|Zan iya magana da wani?|Ban samu naira 500 ba"
+    "|Na je yin magana da wani|na naira 200",
+    "am": "ስለ ልጄ ሰው ማነጋገር እፈልጋለሁ|ኃላፊውን ማናገር ይቻላል?|50 ብር አልደረሰኝም|ሰው ማናገር ሄድኩ|የ50 ብር",
+    "ar": "أريد التحدث إلى المدير بخصوص ابني|ممكن أكلم حد من الفريق؟|لم أستلم 50 جنيه|ذهبت أتكلم مع شخص|بحوالي 20 جنيه",
+    "hi": "मुझे अपने बच्चे के बारे में किसी से बात करनी है|kya main manager se baat kar sakti hu|मेरे 50 रुपये नहीं मिले"
+    "|मैं किसी से बात कर रही थी|20 रुपये का",
+    "bn": "আমার বাচ্চার ব্যাপারে কারো সাথে কথা বলতে চাই|ম্যানেজারের সঙ্গে কথা বলা যাবে?|৫০ টাকা পাইনি|কারো সাথে কথা বলছিলাম|২০ টাকার",
+    "id": "Saya ingin bicara dengan manajer soal anak saya|bisa ngomong sama orang asli?|Rp10.000 saya belum masuk"
+    "|tadi pergi ngobrol sama orang|beli 5 ribu",
+}
+
+
+@pytest.mark.parametrize("language", builtin_wordings())
+def test_a_request_in_her_own_words_is_told_from_an_account_of_her_day(language):
+    chat = Chat(language=language, languages=(language,))
+    found = [request_in(chat.context, chat.state, text, may_be_answer=True) for text in LOOSER[language].split("|")]
+    assert [each and each[0] for each in found] == ["person", "person", "airtime", None, None]
+
+
 def time_in(text, language):
     wordings = [builtin_wordings()[code] for code in (language, "en")]
     try:

@@ -12,6 +12,19 @@ ASKED = {
         "will I be paid for this?",
         "where's my money",
         "still no airtime",
+        "I did not get the KES 50 airtime",
+        "I didn't get my KES 50",
+        "i havent got my 50 bob",
+        "Where is my KES 50?",
+        "I didn't get my 50",
+        "not received ksh50",
+        "my airtime has not reflected",
+        "Sijapata airtime",
+        "when do i get the 50 shillings airtime",
+        "I did not receive my 50 shillings airtime from last time",
+        "I haven't received the airtime from last month",
+        "Will the airtime come on Safaricom?",
+        "I did the survey last week. You promised me 100/=",
     ],
     "person": [
         "I want to talk to someone",
@@ -20,6 +33,19 @@ ASKED = {
         "agent please",
         "please call me",
         "I have a complaint",
+        "I want to talk to someone about my child",
+        "Is there a person I can talk to?",
+        "can i talk to a real human",
+        "talk to agent",
+        "rice and beans, I want to talk to someone",
+        "Please call me on 0722000000",
+        "I would like to speak to the manager",
+        "I want to talk to some one",
+        "I need help from a person",
+        "My child is sick and I need to speak with somebody urgently",
+        "No, I want to talk to someone",
+        "Naweza ongea na mtu?",
+        "Puis-je parler à quelqu’un de l'équipe ?",
     ],
     None: [
         "I bought airtime and bread",
@@ -33,6 +59,19 @@ ASKED = {
         "I had tea as I went to talk to someone",
         "are you a real person?",
         "one person",
+        "50 bob",
+        "I got 50 bob worth",
+        "chips for 50 bob",
+        "I did not have 50 bob",
+        "I didn't get paid so I did not eat",
+        "I did not get lunch",
+        "I didn't get 2",
+        "I went to talk to the manager",
+        "someone came to talk to me",
+        "I don't want to talk to anyone",
+        "nothing, I need to talk to someone at work",
+        "I had rice and I want to talk to someone",
+        "I need to talk to my husband first",
         "please",
     ],
 }
@@ -53,6 +92,7 @@ def test_between_interviews_other_words_do_not_matter_but_a_food_does():
     assert topic("I answered everything last Tuesday and my airtime never showed up", may_be_answer=False) == "airtime"
     assert topic("my number changed so I must speak to someone urgently", may_be_answer=False) == "person"
     assert topic("I forgot, I bought airtime and bread", may_be_answer=False) is None
+    assert topic("I want to talk to someone about milk", may_be_answer=False) == "person"
 
 
 def test_a_study_question_keeps_its_answer():

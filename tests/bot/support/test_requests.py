@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -39,6 +40,10 @@ async def staff(field, act, *text):
     thread = await current_thread(field.bot.worker, (await field.bot.rows(inbox))[0].thread)
     await act(field.bot.worker, thread, str(len(thread.entries)), "supervisor", *text)
     return [sent.message.text for sent in await field.settle()]
+
+
+def give_contact(contact):
+    Path("study.toml").write_text(f'contact = "{contact}"\n{Path("study.toml").read_text()}')
 
 
 def foods(field):
@@ -120,7 +125,7 @@ async def test_a_reply_obeys_the_window_and_stop(live, field):
     with pytest.raises(NotDone, match="window_closed"):
         await staff(field, reply, "Hello")
     await field.say(phone, "anyone there?")
-    assert await staff(field, reply, "Hello") == ["Survey team: Hello"]
+    assert await staff(field, reply, "Hello") == ["Survey team: Hello\nSend CONTINUE to go back to the survey."]
     await field.say(live.phone("sms"), "STOP")
     with pytest.raises(NotDone, match="stopped"):
         await staff(field, reply, "Hello")
@@ -155,7 +160,8 @@ async def test_on_the_web_the_page_says_where_her_words_go(live, field):
     async with visiting(field) as visitor:
         await (her := visitor(AMINA["id"])).agree()
         await her.send(text=PERSON)
-        assert "goes to them" in (await her.open()).text
+        text = (await her.open()).text
+        assert "goes to them" in text and "cannot reply on this page" in text
         assert "Sent to the survey team" in (await her.send(text="ring me after six")).text
         with pytest.raises(NotDone, match="no_channel"):
             await staff(field, reply, "Hello")
@@ -183,3 +189,49 @@ async def test_she_may_ask_after_the_interview(live, field):
         ("message", AMINA["id"]),
         ("attachment", AMINA["id"]),
     ]
+
+
+async def test_a_sum_that_has_not_come_is_no_meal(field):
+    phone, question = await at_breakfast(field)
+    assert await field.say(phone, "I didn't get my KES 50") == f"You get KES 50 of airtime if you finish.\n{question}"
+    await field.finish(phone)
+    assert await field.say(phone, "Where is my KES 50?") == "Your KES 50 of airtime is on its way."
+
+
+@pytest.mark.parametrize("text", ["My number is 0722123456", "0722 123 456", "+254722123456"])
+async def test_a_number_given_after_the_interview_reaches_the_inbox(live, field, text):
+    field.enrol(AMINA)
+    await interview(field, phone := live.phone("whatsapp"))
+    assert "told the survey team" in await field.say(phone, text)
+    assert await written(live) == [text]
+
+
+async def test_a_reply_before_the_interview_leaves_the_invitation_open(live):
+    write_paying_study((TODAY, TODAY))
+    async with live.running():
+        field, phone = Field(live), live.phone("sms")
+        field.enrol(AMINA)
+        await field.next_message()
+        await field.say(phone, PERSON)
+        assert "Send CONTINUE" in (await staff(field, reply, "We are the university."))[0]
+        assert "do you agree" in await field.say(phone, "HI")
+        await field.finish(phone)
+        await field.say(phone, PERSON)
+        assert await staff(field, reply, "Yes?") == ["Survey team: Yes?"]
+        await field.say(phone, "hello")
+        assert (await written(live))[-1] == "hello"
+
+
+async def test_the_closed_page_gives_her_airtime_and_the_contact(live):
+    write_paying_study()
+    give_contact("Office 0700")
+    async with live.running():
+        (field := Field(live)).enrol(AMINA)
+        async with visiting(field) as visitor:
+            await (her := visitor(AMINA["id"])).agree()
+            await her.finish()
+            text = (await her.open()).text
+            assert "KES 50 of airtime is on its way" in text and "Questions: Office 0700" in text
+            await field.settle()
+            field.sql(mark_paid, field.sql(read_payments)[0], "staff", live.worker.settings.payments_file, live.clock())
+            assert "We sent your KES 50" in (await her.open()).text

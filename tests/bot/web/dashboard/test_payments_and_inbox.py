@@ -53,7 +53,7 @@ async def test_staff_read_reply_and_close(live, field, browse):
 
     form = await browse("open_form", page) | {"text": "How can we help?"}
     assert [(await browse("post", page, data=form)).status_code for _ in range(2)] == [200, 409]
-    assert [sent.message.text for sent in await field.settle()] == ["Survey team: How can we help?"]
+    assert [sent.message.text.splitlines()[0] for sent in await field.settle()] == ["Survey team: How can we help?"]
     assert "Write a reply first" in (await browse("submit", page, text=" ")).text
 
     closing = await browse("open_form", page) | {"action": "close"}
