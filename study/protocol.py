@@ -189,6 +189,8 @@ class Study(Section):
     """The file's format, which is `1`."""
     name: Name
     """The name that invitations and the report show."""
+    organisation: Name = ""
+    """Who runs the study, for the consent texts that the browser drafts."""
     instrument: _Instrument = "gdqs"
     """The questionnaire: `gdqs`, `calcium` or `mesa`."""
     languages: Annotated[tuple[Language, ...], LISTED] = ("en", "fr")

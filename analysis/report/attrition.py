@@ -28,7 +28,7 @@ def attrition_section(data: Interviews, words: Words) -> Section | None:
     traits: list[list[Cell]] = []
     measures, statuses = list(_traits(data, words)), _last_statuses(data)
     for (start, earlier), (end, later) in pairwise(rounds):
-        block = words("heading.from_to", start=start, end=end)
+        block = words("heading.from_to", **words.span(start, end))
         lost = earlier & ~np.isin(data.people, data.people[later])
         population = Population(data, words, earlier)
         for name, rows in ((words("heading.everyone"), earlier), *_levels(data, words, earlier)):

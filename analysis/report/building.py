@@ -24,8 +24,10 @@ from analysis.report.questions import questions_section
 from analysis.report.words import Words
 
 
-def build_report(data: Interviews, words: Words, today: date, title: str | None, scoring: Scoring | None) -> Report:
-    """The whole report. Raises TableError or AnalysisError."""
+def build_report(
+    data: Interviews, words: Words, today: date, title: str | None, scoring: Scoring | None, warn_in: str = "en"
+) -> Report:
+    """The whole report. `warn_in` is the language of whoever asked for it. Raises TableError or AnalysisError."""
     _check_rounds(data)
     groups, outcome = FoodGroups(data, words), main_outcome(data, words, scoring)
     recalls = {
@@ -62,7 +64,7 @@ def build_report(data: Interviews, words: Words, today: date, title: str | None,
         " ".join(_scope(data, words)),
         first_page(data, words, outcome, today),
         [section for section in details if section],
-        [*dict.fromkeys(data.table.warnings), *cautions(data, Words("en", {}))],
+        [*dict.fromkeys(data.table.warnings), *cautions(data, Words(warn_in, {}))],
     )
 
 
@@ -102,7 +104,7 @@ def _scope(data: Interviews, words: Words) -> Iterator[str]:
         )
         yield words("text.filtered", list=words("page.separator").join(each))
     if data.choices.only_rounds:
-        yield words("text.only_rounds", list=words.listed(dict.fromkeys(data.choices.only_rounds)))
+        yield words("text.only_rounds", list=words.listed(dict.fromkeys(map(words.round, data.choices.only_rounds))))
 
 
 def cautions(data: Interviews, words: Words) -> Iterator[str]:

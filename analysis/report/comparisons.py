@@ -77,15 +77,16 @@ def _gaps(
 
 def _differences(population: Population, measures: Sequence[Measure]) -> Iterator[Sequence[Cell]]:
     for name, within in population.rounds.items():
+        block = population.words.round(name)
         for groups in population.groups.values():
-            yield from ([name, label, *gaps] for label, gaps in _gaps(population, measures, groups, within))
+            yield from ([block, label, *gaps] for label, gaps in _gaps(population, measures, groups, within))
 
 
 def _changes(population: Population, measures: Sequence[Measure]) -> Iterator[Sequence[Cell]]:
     words, ((start, earlier), *rounds) = population.words, population.rounds.items()
     for end, later in rounds:
         changes = [change_of(each, population.data.people, earlier, later) for each in measures]
-        block = words("heading.from_to", start=start, end=end)
+        block = words("heading.from_to", **words.span(start, end))
         if people := population.count_people(changes[0]):
             yield [block, words("heading.everyone"), people, *map(population.estimate, changes)]
         for groups in population.groups.values():

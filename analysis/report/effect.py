@@ -12,7 +12,10 @@ from analysis.report.population import FEWEST_SHOWN, Domain, Measure, Population
 
 
 class Effect:
-    """`arms` is empty for a study with one arm. Its first is the one that the others are compared with."""
+    """`arms` is empty for a study with one arm. Its first is the one that the others are compared with.
+
+    Where too few people allow a comparison it is given up: first that of the arms, and then that of the rounds.
+    """
 
     def __init__(self, population: Population, measure: Measure) -> None:
         self.population, self.measure = population, measure
@@ -21,9 +24,20 @@ class Effect:
         rounds = rounds or population.rounds
         # A round that has barely begun must not take the place of one that has figures.
         self.rounds = {name: rows for name, rows in rounds.items() if data.count_people(rows) >= FEWEST_SHOWN} or rounds
-        self.start, self.end = next(iter(self.rounds)), next(reversed(self.rounds))
+        self.end = next(reversed(self.rounds))
+        self._compare_from(next(iter(self.rounds)))
         arms = population.groups.get("arm", [])
         self.arms = arms if len(arms) > 1 else []
+        self.is_pooled = bool(self.arms) and not any(self.gap(arm, population.rows) for arm in self.arms[1:])
+        if self.is_pooled:
+            self.arms = []
+        self.lacks_change = self.has_rounds and not self.arms and not self.level(population.rows)
+        if self.lacks_change:
+            self._compare_from(self.end)
+
+    def _compare_from(self, start: str) -> None:
+        population, measure, data = self.population, self.measure, self.population.data
+        self.start = start
         earlier, later = self.rounds[self.start], self.rounds[self.end]
         change = change_of(measure, data.people, earlier, later)
         self.has_rounds = self.start != self.end
@@ -42,7 +56,12 @@ class Effect:
         """The change among these rows, or their mean if there is one round."""
         if self._earlier:
             return self._contrast(_within(self._later, rows), _within(self._earlier, rows))
-        return self.population.estimate(self._compared, self._later[0] & rows)
+        return self.mean(self._compared, self._later[0] & rows)
+
+    def mean(self, measure: Measure, rows: Bools) -> Value | None:
+        """Unlike the details, the answer makes no exception for a trial with a few people."""
+        is_shown = self.population.count_people(measure, rows) >= FEWEST_SHOWN
+        return self.population.estimate(measure, rows) if is_shown else None
 
     def gap(self, arm: Domain, rows: Bools) -> Value | None:
         """The arm's level minus that of the first arm, among these rows."""
@@ -73,7 +92,7 @@ class Effect:
         # With several arms to compare, each has a block of rows.
         arms[1:] = [words("effect.other_arm")] if len(arms) > 2 else arms[1:]
         headings = ("", words("heading.people"), *arms, words(f"effect.{self.kind}"))
-        title = words(f"effect.title_{self.kind}", measure=self.measure.name, start=self.start, end=self.end)
+        title = words(f"effect.title_{self.kind}", measure=self.measure.name, **words.span(self.start, self.end))
         cells = list(self._rows({words("heading.everyone"): population.rows} | countries))
         return Table(words("sheet.countries"), title, headings, cells, words("effect.note"))
 

@@ -75,7 +75,7 @@ def _people(data: Interviews, words: Words) -> list[Part]:
     rows: list[list[Cell]] = [["", arm, *(rounds[name].get(arm) for name in names)] for arm in arms]
     if rows and (len(rows) > 1 or any(names)):
         title = words("first.finished_of_invited" if data.contacts else "first.finished")
-        headings = ("", *(name or words("heading.people") for name in names))
+        headings = ("", *(words.round(name) or words("heading.people") for name in names))
         parts.append(Table(words("sheet.people"), title, headings, rows[: plots.MOST_LINES]))
     return parts
 

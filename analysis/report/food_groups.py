@@ -78,7 +78,7 @@ class FoodGroups:
     def foods(self) -> Section | None:
         population, words = self._population, self._words
         rows: list[list[Cell]] = [
-            [name, words.name("group", group), *foods, *[None] * (2 * _FOODS_SHOWN - len(foods))]
+            [words.round(name), words.name("group", group), *foods, *[None] * (2 * _FOODS_SHOWN - len(foods))]
             for name, within in (population.rounds.items() if population else ())
             for group in REPORTED_GROUPS
             if (foods := self._commonest(group, within))

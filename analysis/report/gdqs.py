@@ -99,7 +99,7 @@ def _sensitivity(scored: Population) -> Iterator[Table]:
         for case, population in populations.items():
             if count := int((population.rows & in_round).sum()):
                 mean = population.estimate(Measure("", cases[case], decimals=2, scale=(0, MOST["gdqs"])), in_round)
-                rows.append([name, words(f"case.{case}"), count, mean])
+                rows.append([words.round(name), words(f"case.{case}"), count, mean])
     if len(cases) > 1 and rows:
         headings = ("", words("heading.interviews"), words("measure.gdqs"))
         yield Table(words("sheet.sensitivity"), words("table.sensitivity"), headings, rows)

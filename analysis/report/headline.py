@@ -9,7 +9,7 @@ from analysis.report import plots
 from analysis.report.content import Plot, Value
 from analysis.report.effect import Effect
 from analysis.report.outcome import Outcome
-from analysis.report.population import Domain
+from analysis.report.population import FEWEST_SHOWN, Domain
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ def headline_of(outcome: Outcome, effect: Effect, today: date) -> Headline:
         found = [_one_arm(outcome, effect)]
     known = [each for each in found if each]
     if not known:
-        return Headline(words("headline.too_few"), "", "", _plot(effect))
+        return Headline(words("headline.too_few", people=FEWEST_SHOWN), "", "", _plot(effect))
     answers, figures, values = zip(*known, strict=True)
     verdicts = set() if effect.kind == "mean" else set(map(_verdict, values))
     is_open = any(each.id == effect.end and each.closes >= today for each in population.data.sources.setting.rounds)
@@ -44,25 +44,20 @@ def headline_of(outcome: Outcome, effect: Effect, today: date) -> Headline:
         words(f"headline.limit_{effect.kind}"),
         words("headline.more_arms") * (len(known) < len(effect.arms) - 1),
     )
+    figures += (words("headline.pooled") * effect.is_pooled, words("headline.no_change") * effect.lacks_change)
     figures += (words(f"headline.{basis}", people=people, end=effect.end), outcome.meaning)
     return Headline(" ".join(answers), " ".join(filter(None, figures)), " ".join(filter(None, limits)), _plot(effect))
 
 
-def _rounds(outcome: Outcome, effect: Effect) -> dict[str, str]:
-    """Alone, a round's number would pass for a score, as in "rose from 1 to 2"."""
-    words, ends = outcome.population.words, {"start": effect.start, "end": effect.end}
-    return {end: words("headline.numbered_round", round=id) if id.isdigit() else id for end, id in ends.items()}
-
-
 def _one_arm(outcome: Outcome, effect: Effect) -> tuple[str, str, Value] | None:
     """The verdict, the figures, and the change or mean that they rest on."""
-    words, rounds = outcome.population.words, _rounds(outcome, effect)
+    words = outcome.population.words
     if not (value := effect.level(outcome.population.rows)):
         return None
     if not effect.has_rounds:
         return words("headline.mean", subject=outcome.subject, value=_with_interval(outcome, value)), "", value
     way = _verdict(value) or ("rose" if value.estimate > 0 else "fell")
-    answer = words(f"headline.change_{way}", subject=outcome.subject, **rounds)
+    answer = words(f"headline.change_{way}", subject=outcome.subject, **words.span(effect.start, effect.end))
     return f"{answer} {words('headline.size_change', value=_signed(outcome, value))}", "", value
 
 
@@ -84,7 +79,7 @@ def _between(outcome: Outcome, effect: Effect, arm: Domain) -> tuple[str, str, V
     size = words(f"headline.size_{effect.kind}", arm=arm.name, value=_signed(outcome, gap))
     return (
         f"{answer} {size}",
-        words(f"headline.{effect.kind}", **_rounds(outcome, effect), **levels, **names),
+        words(f"headline.{effect.kind}", **words.span(effect.start, effect.end), **levels, **names),
         gap,
     )
 
@@ -117,8 +112,8 @@ def _plot(effect: Effect) -> Plot | None:
     for within in effect.rounds.values():
         shown = population.may_show(measure, arms, within) or [True]
         for line, rows, is_shown in zip(lines.values(), arms or [within], shown, strict=False):
-            line.append(population.estimate(measure, rows & within) if is_shown else None)
+            line.append(effect.mean(measure, rows & within) if is_shown else None)
     if not any(any(line) for line in lines.values()):
         return None
     title = words("plot.trend", measure=measure.name)
-    return plots.trend(title, list(effect.rounds), lines, words)
+    return plots.trend(title, list(map(words.round, effect.rounds)), lines, words)

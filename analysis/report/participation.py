@@ -126,7 +126,14 @@ def _contact_rows(
                 Ratio(int((within & stages["finished"]).sum()), int(within.sum())),
             )
             label = words("heading.level", column=block, level=name) if block else name
-            yield [round, label, planned, Ratio(invited, planned), *(Ratio(count, invited) for count in later), visits]
+            yield [
+                words.round(round),
+                label,
+                planned,
+                Ratio(invited, planned),
+                *(Ratio(count, invited) for count in later),
+                visits,
+            ]
 
 
 def _modes(contacts: UserTable, data: Interviews) -> Labels:

@@ -68,7 +68,9 @@ def _axis(cells: Sequence[Cell], words: Words, also: Sequence[float] = ()) -> Ax
     """An axis between round numbers that holds every estimate and interval."""
     ends = [*also, *(end for cell in cells if isinstance(cell, Value) for end in (cell.estimate, *(cell.ci or ())))]
     low, high = min(ends, default=0), max(ends, default=0)
-    least = (high - low if high - low > 1e-6 else 1) / _MOST_STEPS
+    if high - low <= 1e-6:
+        low, high = max(low - 1, min(low, 0)), high + 1
+    least = (high - low) / _MOST_STEPS
     power = math.floor(math.log10(least))
     step = next(size * 10.0**power for size in (1, 2, 2.5, 5, 10) if size * 10.0**power >= least)
     first = math.floor(low / step)

@@ -81,7 +81,7 @@ class Population:
         """Everyone, each round, and each subgroup in each round."""
         words = self.words
         everyone = Domain("", words("heading.everyone" if "" in self.rounds else "heading.all_rounds"), self.rows)
-        rounds = (Domain(words("column.round"), name, rows) for name, rows in self.rounds.items() if name)
+        rounds = (Domain(words("column.round"), words.round(name), rows) for name, rows in self.rounds.items() if name)
         return [everyone, *rounds, *(group for _, groups in self._divisions for group in groups)]
 
     def estimates(self, measure: Measure) -> list[Value | None]:
@@ -134,7 +134,7 @@ class Population:
 
         def in_round(group: Domain, name: str, whole: Bools) -> Domain:
             block = self.words("heading.round_and", column=group.block.lower())
-            return Domain(block, f"{name}, {group.name}", whole & group.rows) if name else group
+            return Domain(block, f"{self.words.round(name)}, {group.name}", whole & group.rows) if name else group
 
         return [
             (whole, [in_round(group, name, whole) for group in groups if (whole & group.rows).any()])

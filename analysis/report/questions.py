@@ -22,7 +22,7 @@ def _table(data: Interviews, words: Words, question: Question) -> Table:
     arms = dict(data.groupings["arm"].masks()) if "arm" in data.groupings else {}
     answers = list(_answers(data, words, question, asked))
     numbers = np.where(_gave(data, question, "number"), data.parts.column(question.group, "number", len(data)), np.nan)
-    rounds = dict(data.rounds.masks())
+    rounds = {words.round(name): rows for name, rows in data.rounds.masks()}
     rounds[words("question.no_round") if rounds else ""] = data.rounds.codes == MISSING
     rows: list[list[Cell]] = []
     for name, in_round in rounds.items():

@@ -34,9 +34,20 @@ class Words:
         return self._names.get(key) or self._texts.get(key) or code
 
     def level(self, column: str, code: str) -> str:
+        if column == "round":
+            return self.round(code)
         if column == "country":
             return str(self._locale.territories.get(code, code))
         return self.name(column if column in ("mode", "channel", "language", "instrument") else "answer", code)
+
+    def round(self, id: str, *, in_sentence: bool = False) -> str:
+        """Alone, a round's number would pass for a count or a score."""
+        key = "headline.numbered_round" if in_sentence else "heading.numbered_round"
+        return self(key, round=id) if id.isdigit() else id
+
+    def span(self, start: str, end: str) -> dict[str, str]:
+        """The blanks of a text that goes from one round to another."""
+        return {"start": self.round(start, in_sentence=True), "end": self.round(end, in_sentence=True)}
 
     def number(self, value: float, decimals: int = 0, *, signed: bool = False) -> str:
         pattern = "#,##0" + f".{'0' * decimals}" * (decimals > 0)

@@ -23,6 +23,7 @@ from bot.providers.registry import PROVIDERS
 from study.database import add_missing, reaching_database, snapshot
 from study.effects import Effect
 from study.protocol import Study
+from study.roster.writing import fill_in_country
 from study.rounds import notes
 from study.tables import interviews, practice, saved_settings
 from study.versions import STUDY, add_version, lock_configuration, read_versions, text_of
@@ -114,11 +115,21 @@ def save_study(settings: Settings, database: Engine, text: str, version: int, au
         if not number and not _has_begun(connection):
             notes.pause(connection, now)
             notes.put_note(connection, notes.NOT_LAUNCHED, "yes")
+        _keep_only_country(connection, settings, latest, preview.study, now)
         stored = add_version(connection, STUDY, text.encode(), ".toml", author, now)
         copy.write(text)
     # This marks the file as holding the new version, which it does only once that is committed.
     read_study(settings, database)
     return stored.number
+
+
+def _keep_only_country(
+    connection: Connection, settings: Settings, old_text: str, new: Study | None, now: datetime
+) -> None:
+    """Those who were added before the study was described are in its country only while it has no other."""
+    old, _ = examine_study(old_text, load_wordings(settings.wording_dir)[0])
+    if old and new and len(old.countries) == 1 and old.countries.keys() < new.countries.keys():
+        fill_in_country(connection, next(iter(old.countries)), now)
 
 
 def settle_study(

@@ -4,26 +4,24 @@ import asyncio
 import html
 import shutil
 import sys
-from collections.abc import Collection, Iterable
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterable
 from datetime import UTC, datetime
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Final, Literal
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from markdown_it import MarkdownIt
-
-from bot.config.context import known_language, load_context
+from bot.config.context import load_context
 from bot.config.settings import Settings
+from bot.config.study_file import load_study
 from bot.erasure.lists import list_beside
 from bot.operations.backup.taking import take_backup
+from bot.operations.board_script import Script, board_script
 from bot.operations.erasure import shown_consent_texts
 from bot.operations.export import Target, export_data
 from bot.operations.payments import export_payments
 from bot.operations.progress import Progress
 from bot.operations.roles import Need
-from bot.operations.wording import script_lines
 from dialogues.engine.messages import Channel
 from study.export.files import SUFFIXES, Format
 from study.results import Filters
@@ -81,13 +79,23 @@ def report_file(
     where: Collection[tuple[str, str]],
     exclude_flagged: bool,
     figures_only: bool,
+    warn_in: str = "en",
 ) -> str:
     from analysis.report.interviews import Choices
     from bot.operations.report import write_report
 
     page, workbook = (folder / _dated("report", suffix) for suffix in (".html", ".xlsx"))
     choices = Choices([*by], only_rounds=[*rounds], where=[*where], exclude_flagged=exclude_flagged)
-    write_report(settings, page, workbook, choices, language=language, figures_only=figures_only, progress=progress)
+    write_report(
+        settings,
+        page,
+        workbook,
+        choices,
+        language=language,
+        warn_in=warn_in,
+        figures_only=figures_only,
+        progress=progress,
+    )
     return (page if format == "page" else workbook).name
 
 
@@ -100,12 +108,10 @@ def script_file(
     channel: Channel,
     country: str | None,
     instrument: str | None,
+    as_html: Callable[[Script], str],
 ) -> str:
-    context = load_context(settings)
-    context = replace(context, options=replace(context.options, instrument=instrument or context.options.instrument))
-    lines = script_lines(context, known_language(context, language, context.options.instrument), channel, country)
-    body = MarkdownIt("commonmark", {"html": False}).disable("image").render("\n".join(lines))
-    return _page(folder / _dated(f"script-{language}", ".html"), body.replace("<li>", '<li dir="auto">'))
+    script = board_script(load_context(settings), load_study(settings), language, channel, country, instrument)
+    return _page(folder / _dated(f"script-{language}", ".html"), as_html(script))
 
 
 def consent_file(settings: Settings, folder: Path, progress: Progress) -> str:

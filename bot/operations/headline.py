@@ -20,7 +20,7 @@ from study.scope import Scope, within
 
 QUEUE: Final = "headline"
 # Review and the roster change the figures too, so even with no new interview they are worked out again.
-FRESH_SECONDS, UNCHANGED_SECONDS = 30, 600
+FRESH_SECONDS: Final = 600
 
 
 class Latest(NamedTuple):
@@ -29,6 +29,8 @@ class Latest(NamedTuple):
     texts: dict[str, str] | None
     at: datetime | None
     has_failed: bool = False
+    # The finished interviews that it rests on and those that there are now, if they differ.
+    behind: tuple[int, int] | None = None
 
 
 def latest_headline(settings: Settings, database: Engine, scope: Scope, language: str, finished: int) -> Latest | None:
@@ -47,11 +49,13 @@ def latest_headline(settings: Settings, database: Engine, scope: Scope, language
     if not ended:
         return Latest(None, None)
     last, at = ended[0], datetime.fromtimestamp(ended[0].changed_at, UTC)
-    return Latest(last.result, at) if last.state == "done" else Latest(None, at, has_failed=True)
+    if last.state != "done":
+        return Latest(None, at, has_failed=True)
+    return Latest(last.result, at, behind=None if last.about == about else (int(last.about["finished"]), finished))
 
 
 def _is_stale(task: Task, about: dict[str, str]) -> bool:
-    return time.time() - task.changed_at > (UNCHANGED_SECONDS if task.about == about else FRESH_SECONDS)
+    return task.about != about or time.time() - task.changed_at > FRESH_SECONDS
 
 
 def _work_out(settings: Settings, folder: Path, progress: Progress, scope: Scope, language: str) -> object:

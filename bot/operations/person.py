@@ -7,10 +7,12 @@ from collections.abc import Mapping
 from sqlalchemy import Connection
 
 from bot.store.base import Clock
+from study.enumerators.call_case import CallCase
 from study.export.programme_columns import roster_columns
 from study.protocol import Study
 from study.roster.importing import RosterError, Unconfirmed, import_few, lock_roster
 from study.roster.people import Respondent, find_respondent
+from study.rounds.case import Contact
 from study.scope import Scope
 
 
@@ -28,6 +30,18 @@ def own_columns(connection: Connection) -> list[str]:
 
 def fingerprint(person: Respondent) -> str:
     return hashlib.sha256(json.dumps(person.as_row(), sort_keys=True).encode()).hexdigest()[:16]
+
+
+def visit_status(contact: Contact, call_case: CallCase, study: Study | None) -> str:
+    """The contact's status, or "withdrawn" or "wrong_number" where that is why it stands so."""
+    case = call_case.case
+    if not case.person.active and contact.status in ("planned", "invited", "started", "not_reached", "missed"):
+        # A round that had closed before the withdrawal was really missed.
+        rounds = study.in_country(case.person.country).rounds if study else ()
+        if any(each.id == contact.round and each.closes >= case.changed_at.date() for each in rounds):
+            return "withdrawn"
+    is_unreached = contact.status in ("planned", "invited", "failed", "not_reached")
+    return "wrong_number" if call_case.wrong_number and is_unreached else contact.status
 
 
 def save_person(

@@ -33,6 +33,7 @@ def write_report(
     file: Path | None = None,
     sheet: str | None = None,
     language: str = "en",
+    warn_in: str = "en",
     title: str | None = None,
     scoring: Scoring | None = None,
     figures_only: bool = False,
@@ -46,7 +47,8 @@ def write_report(
         else:
             sources = study_sources(settings, progress, choices.columns, figures_only=figures_only)
         progress.begin("Estimating")
-        report = build_report(Interviews(sources, choices), words, datetime.now().astimezone().date(), title, scoring)
+        today = datetime.now().astimezone().date()
+        report = build_report(Interviews(sources, choices), words, today, title, scoring, warn_in)
         html = render_page(report, words)
     progress.warn(*report.warnings)
     with announced(page, progress):

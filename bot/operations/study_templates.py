@@ -96,10 +96,10 @@ def design_of(instrument: str) -> Design:
     return next((design for design in DESIGNS.values() if design.instrument == instrument), DESIGNS["rounds"])
 
 
-def consent_text(context: Context, language: str, instrument: str, organisation: str | None = None) -> str:
+def consent_text(context: Context, language: str, instrument: str, organisation: str) -> str:
     """The organisation's name, and the interview's own account of the survey, which is the same in every language."""
     built_in = context.voice(language, "web", (instrument,)).say("consent.purpose")
-    return f"{organisation or '[ORGANISATION]'}: {built_in}"
+    return f"{organisation}: {built_in}"
 
 
 def _languages(countries: Sequence[str]) -> list[str]:

@@ -96,13 +96,18 @@ def script_lines(context: Context, language: str, channel: Channel, country: str
         yield "\n## The study's own texts\n\n*Its consent text stands in for `purpose`. Its questions come last, unless"
         yield "they say otherwise.*\n"
         yield from own
-    keys = _keys_of(instrument)
-    if not INSTRUMENTS[instrument].takes_minors and options.ages.youngest >= ADULT_FROM:
-        keys = {name: key for name, key in keys.items() if not name.endswith(_FOR_MINORS)}
+    keys = script_keys(options)
     sections = list(english_source().notes)
     for section, names in groupby(sorted(keys, key=lambda name: sections.index(_section(name))), key=_section):
         yield f"\n## {section.replace('_', ' ').capitalize()}\n\n*{english_source().notes[section]}*\n"
         yield from (_entry(name.partition(".")[2], voice.template(keys[name])) for name in names)
+
+
+def script_keys(options: Options) -> dict[str, str]:
+    """As `_keys_of`, without the texts for minors where the study takes none."""
+    takes_minors = INSTRUMENTS[options.instrument].takes_minors or options.ages.youngest < ADULT_FROM
+    keys = _keys_of(options.instrument)
+    return {name: key for name, key in keys.items() if takes_minors or not name.endswith(_FOR_MINORS)}
 
 
 def _study_texts(options: Options, voice: Voice) -> Iterator[str]:

@@ -53,8 +53,8 @@ def read_original(connection: Connection, interview_id: str) -> Record:
     return Record.model_validate_json(connection.execute(query).scalar_one())
 
 
-def read_transcript(connection: Connection, interview_id: str) -> list[Line]:
-    """A tap is given as the label of its button."""
+def read_transcript(connection: Connection, interview_id: str, channel: str) -> list[Line]:
+    """A tap is given as the label of its button. A web link begins with a button that is stored as a greeting."""
     query = select(transcripts).where(transcripts.c.interview_id == interview_id)
     lines, labels = [], dict[str, str]()
     for row in connection.execute(query.order_by(transcripts.c.turn, transcripts.c.at)):
@@ -62,6 +62,8 @@ def read_transcript(connection: Connection, interview_id: str) -> list[Line]:
         unknown = row.said.rpartition(":")[2] if row.kind == "tap" else row.said
         lines.append(Line(row.at, row.kind, labels.get(row.said, unknown), replies))
         labels |= {f"{each.token}:{option.number}": option.label for each in replies for option in each.options}
+    if channel == "web" and lines:
+        lines[0] = lines[0]._replace(kind="opened", said="")
     return lines
 
 

@@ -2,11 +2,11 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 from typing import Any, Final, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, and_, case, func, or_, select, true
+from sqlalchemy import ColumnElement, Connection, and_, case, func, or_, select, true, tuple_
 
 from study.enumerators.calls import UNREACHED
 from study.monitoring.endings import INELIGIBLE, status_shown
@@ -102,7 +102,8 @@ def count_contacts(connection: Connection, by: str, round: str) -> dict[str | No
     refused = invited & status.in_(("refused", "opted_out"))
     # Telegram and a phone call give no receipt, but any answer shows that the person was reached.
     delivered = or_(started, refused, row.delivered_at.is_not(None))
-    ineligible = status == "ineligible"
+    # Like a refusal, it closes the person's later visits too, and counts only once.
+    ineligible = (status == "ineligible") & (invited | ~_was_ineligible_before(rounds_begun(connection)))
     unfinished = invited & status.not_in(("finished", "refused", "opted_out", "ineligible")) & ~failed
     stages = (true(), invited, delivered, started, finished, refused, failed, ineligible, unfinished)
     query = select(key, *map(_count, stages)).select_from(contacts).group_by(key).order_by(key.nulls_last())
@@ -112,6 +113,14 @@ def count_contacts(connection: Connection, by: str, round: str) -> dict[str | No
         query = query.outerjoin(interviews, interviews.c.id == row.interview_id)
     query = query.where(row.round == round if round else row.round != PILOT)
     return {name: Counts(*counts) for name, *counts in connection.execute(query)}
+
+
+def _was_ineligible_before(rounds: Sequence[str]) -> ColumnElement[bool]:
+    row, other = contacts.c, contacts.alias().c
+    places = {name: place for place, name in enumerate((*rounds, PILOT))}
+    earlier, later = (tuple_(case(places, value=each.round), each.visit) for each in (other, row))
+    same = other.respondent_id == row.respondent_id, other.status == "ineligible"
+    return select(other.id).where(*same, earlier < later).correlate(contacts).exists()
 
 
 def _was_not_reached() -> ColumnElement[bool]:

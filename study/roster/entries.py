@@ -119,10 +119,13 @@ class Entries:
         return replace(old, **own, columns={name: value for name, value in others.items() if value is not None})
 
     def _country(self, old: Respondent, phone: str | None, *, cleared: bool) -> str | None:
-        """The country follows the phone number, unless the programme gave another."""
+        """The country follows the phone number, unless the programme gave another.
+
+        A study's only country is written down, so that it holds when the study gains a second.
+        """
         if old.country and not cleared and (phone == old.phone or old.country != country_of(old.phone)):
             return old.country
-        return country_of(phone) or old.country
+        return country_of(phone) or old.country or (self.countries[0] if len(self.countries) == 1 else None)
 
 
 @lru_cache(16)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from study.protocol import Study
 from study.roster.people import Respondent
+from study.rounds.case import is_outside_ages
 
 _MOST_NAMED = 5
 
@@ -16,6 +17,10 @@ def notes_on(given: Sequence[Respondent], roster: Sequence[Respondent], study: S
     for note, test in _tests([person for person in roster if person.active], study):
         if ids := [person.id for person in given if person.active and test(person)]:
             yield f"{note}: {some_of(ids)}."
+
+
+def is_of_other_age(person: Respondent, study: Study) -> bool:
+    return any(is_outside_ages(person, instrument, study.ages) for instrument in study.instruments)
 
 
 def some_of(ids: Sequence[str]) -> str:
@@ -43,6 +48,10 @@ def _tests(roster: Sequence[Respondent], study: Study | None) -> Iterator[tuple[
         yield "With no weight, though others have one", lambda person: "weight" not in person.columns
     if study:
         yield "With a language that the study does not offer", lambda p: p.language not in (None, *study.languages)
+        yield (
+            "Outside the study's ages, so not invited, though any finished interview stays in the data",
+            lambda person: is_of_other_age(person, study),
+        )
     if study and study.countries:
         yield "In a country that the study does not name", lambda p: p.country not in (None, *study.countries)
     if study and len(study.countries) > 1:

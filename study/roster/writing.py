@@ -42,6 +42,12 @@ def update_people(connection: Connection, changes: Sequence[tuple[Respondent, Re
         connection.execute(links.delete().where(*is_stale), stale)
 
 
+def fill_in_country(connection: Connection, country: str, now: datetime) -> None:
+    """Gives it to everyone who has none."""
+    change = respondents.update().where(respondents.c.country.is_(None))
+    connection.execute(change.values(country=country, updated_at=now.astimezone(UTC)))
+
+
 def renew_code(connection: Connection, person: Respondent, now: datetime) -> Respondent:
     """The old code stops working, and whoever joined with it is a stranger again."""
     renewed = replace(person, join_code=new_code())

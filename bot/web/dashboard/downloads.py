@@ -13,7 +13,7 @@ from bot.operations.roles import Need
 from bot.web.dashboard.access import Viewer, note_nothing
 from bot.web.dashboard.forms import Fields, Form
 from bot.web.dashboard.long_work import own_tasks, start
-from bot.web.dashboard.rendering import LANGUAGES, render, translator
+from bot.web.dashboard.rendering import LANGUAGES, language_of, render, script_html, translator
 from bot.web.dashboard.routing import Refusal, new_router, reading, visible_database
 from bot.web.requests import worker_of
 from dialogues.engine.messages import Channel
@@ -106,6 +106,7 @@ def ask_for_report(request: Request, viewer: Viewer, form: Form) -> Response:
         where=[pairs[where]] if where else [],
         exclude_flagged="exclude_flagged" in form,
         figures_only=not may_see_words,
+        warn_in=language_of(request),
     )
     note_nothing(request)
     # A food that the catalogue lacks is listed in the respondent's words.
@@ -116,9 +117,11 @@ def ask_for_report(request: Request, viewer: Viewer, form: Form) -> Response:
 def ask_for_script(request: Request, form: Form) -> Response:
     worker = worker_of(request)
     study = worker.config.study
+    language = _one(form, "language", worker.context.options.languages)
     work = partial(
         downloads.script_file,
-        language=_one(form, "language", worker.context.options.languages),
+        language=language,
+        as_html=partial(script_html, language=language if language in LANGUAGES else language_of(request)),
         channel=_one(form, "channel", SCRIPT_CHANNELS),
         country=_one(form, "country", ("", *(study.countries if study else ()))) or None,
         instrument=_one(form, "instrument", ("", *(study.instruments if study else ()))) or None,

@@ -51,7 +51,7 @@ def interview(request: Request, id: Typed) -> Response:
         raise Refusal(404, "missing")
     with reading(request) as connection:
         original, decisions = read_original(connection, id), read_decisions(connection)
-        lines, changes = read_transcript(connection, id), read_score_changes(connection, id)
+        lines, changes = read_transcript(connection, id, original.channel), read_score_changes(connection, id)
         status = read_status(connection, id)
     # Only a finished interview's foods are queued.
     is_finished = original.status == "finished"

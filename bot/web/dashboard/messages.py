@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Final
 
+from babel.numbers import get_decimal_symbol
+
 from bot.operations.configuration import PUBLIC, setting_groups
 
 _SPELLED: Final = {"sid": "SID", "sms": "SMS", "api": "API", "url": "URL", "id": "ID", "whatsapp": "WhatsApp"}
@@ -39,20 +41,32 @@ _TRANSLATED: Final = (
     _("After review, no amount fits: %(codes)s. GDQS is %(low)s to %(high)s."),
     _("Its record is unreadable."),
     _("Sharing a phone with someone else: %(ids)s."),
+    _("Outside the study's ages, so not invited, though any finished interview stays in the data: %(ids)s."),
+    _("To be phoned, but with no number: %(ids)s."),
+    _("To be phoned, but with no enumerator: %(ids)s."),
+    _("With an enumerator, but written to, as their channel is not 'enumerator': %(ids)s."),
+    _("With no weight, though others have one: %(ids)s."),
+    _("With a language that the study does not offer: %(ids)s."),
+    _("In a country that the study does not name: %(ids)s."),
+    _("With no country, which decides her local time and her foods' names: %(ids)s."),
+    _("payments that wait for a phone number in the roster are left out: %(count)s."),
     _("To be sent a link or code, from the page Web links: %(ids)s."),
     _(
         "These columns of the roster are held back from exports and the webhook: %(columns)s."
         " Name those that may leave under Study, in Feedback and exports."
     ),
 )
+_DECIMALS: Final = {"seconds", "low", "high"}
 _PATTERNS: Final = {text: re.sub(r"%\\\((\w+)\\\)s", r"(?P<\1>.+)", re.escape(text)) for text in _TRANSLATED}
 
 
-def translated(message: str, labels: Mapping[str, str], gettext: Callable[[str], str]) -> str | None:
+def translated(message: str, labels: Mapping[str, str], gettext: Callable[[str], str], language: str) -> str | None:
     """None if the message is not one that has a translation."""
     for text, pattern in _PATTERNS.items():
         if found := re.fullmatch(pattern, message):
             values = found.groupdict()
+            for name in values.keys() & _DECIMALS:
+                values[name] = values[name].replace(".", get_decimal_symbol(language))
             codes = values.get("codes", "").split(", ")
             values["codes"] = ", ".join(labels.get(code.replace(" ", "_"), code).lower() for code in codes)
             return gettext(text) % values

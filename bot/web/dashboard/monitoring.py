@@ -5,6 +5,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request, Response
 
+from bot.operations.attention import count_waiting, spent_budgets
 from bot.operations.configuration import standing
 from bot.operations.headline import latest_headline
 from bot.operations.roles import Need
@@ -13,15 +14,10 @@ from bot.web.dashboard.long_work import REFRESH
 from bot.web.dashboard.rendering import language_of, render
 from bot.web.dashboard.routing import Typed, new_router, reading
 from bot.web.requests import worker_of
-from study.inbox.threads import count_threads
 from study.monitoring import progress
 from study.monitoring.callbacks import REASONS, Planner, read_callbacks
 from study.monitoring.dropouts import count_exits
-from study.monitoring.listing import count_flagged
 from study.monitoring.paging import page_of
-from study.monitoring.people import count_groups
-from study.payments.reading import count_states
-from study.review.queue import count_queue
 from study.roster.people import has_roster
 
 router = new_router(Need.PEOPLE)
@@ -31,6 +27,8 @@ ROUTERS = (router, figures)
 
 @figures.get("/")
 def overview(request: Request, viewer: Viewer, by: str = "", round: Typed = "", page: int = 1) -> Response:
+    worker = worker_of(request)
+    incentives = worker.config.study.incentives if worker.config.study else {}
     with reading(request) as connection:
         rounds = progress.rounds_begun(connection)
         ways = (
@@ -44,18 +42,10 @@ def overview(request: Request, viewer: Viewer, by: str = "", round: Typed = "", 
         finished = progress.count_finished(connection, round)
         scored = progress.count_finished(connection, "") if round else finished
         days = progress.count_days(connection, round)
-        waiting = {"foods": count_queue(connection), "flagged": count_flagged(connection)}
-        states = count_states(connection)
-        waiting |= {
-            "threads": count_threads(connection)["waiting"],
-            "wrong_numbers": count_groups(connection)["wrong_number"],
-            "uncertain": states["uncertain"],
-            "failed": states["failed"],
-        }
+        waiting = count_waiting(connection, incentives, has_gateway=worker.providers.airtime is not None)
     choices = {"rounds": rounds, "round": round, "ways": ways, "by": by}
     total = progress.total_of(counts.values())
     shown = {"total": total, "finished": finished, "days": days, "waiting": waiting}
-    worker = worker_of(request)
     headline = latest_headline(worker.settings, worker.database, viewer.scope, language_of(request), scored)
     response = render(
         request,
@@ -63,6 +53,7 @@ def overview(request: Request, viewer: Viewer, by: str = "", round: Typed = "", 
         page=page_of(rows, page),
         headline=headline,
         standing=standing(worker.database),
+        spent=spent_budgets(worker.database, incentives, viewer.scope),
         **shown,
         **choices,
     )

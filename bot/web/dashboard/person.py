@@ -10,6 +10,7 @@ from phonenumbers import SUPPORTED_REGIONS
 
 from bot.errors import UserError
 from bot.operations.checklist import read_checklist
+from bot.operations.configuration import standing
 from bot.operations.erasure import Who, begin_erasing
 from bot.operations.person import NotSaved, fingerprint, own_columns, save_person
 from bot.operations.roles import Need
@@ -27,6 +28,7 @@ from study.privacy.erasing import count_rows
 from study.privacy.subject import find_subject
 from study.roster.codes import ways_to_join
 from study.roster.importing import Unconfirmed
+from study.roster.notes import is_of_other_age
 from study.roster.people import FIELDS, Respondent, find_respondent
 
 router = new_router(Need.PEOPLE)
@@ -48,9 +50,13 @@ async def person(request: Request, id: Typed = "", saved: Typed = "", page: int 
     links = ways_to_join(found.join_code, base_url_of(request), *names)
     is_setting_up = saved == "added" and request.state.viewer.may(Need.ADMINISTER)
     checklist = await read_checklist(worker_of(request)) if is_setting_up else None
-    return render(
-        request, "person", person=found, case=case, page=interviews, links=links, checklist=checklist, saved=saved
-    )
+    study = worker_of(request).config.study
+    shown: dict[str, object] = {"case": case, "page": interviews, "links": links, "checklist": checklist}
+    shown |= {
+        "is_of_other_age": study and is_of_other_age(found, study),
+        "standing": await in_thread(standing, worker_of(request).database),
+    }
+    return render(request, "person", person=found, saved=saved, **shown)
 
 
 @router.get("/person-edit")

@@ -19,7 +19,9 @@ from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from bot.operations.board_script import BLANK, Script
 from bot.operations.logins import SHORTEST_PASSWORD
+from bot.operations.person import visit_status
 from bot.operations.roles import Need
 from bot.web.dashboard.forms import UPLOAD_MEGABYTES
 from bot.web.dashboard.messages import for_page, translated
@@ -50,10 +52,16 @@ def render(request: Request, template: str, status: int = 200, /, **values: Any)
         study_trouble=config.trouble,
         is_on_this_computer=request.url.hostname in ("127.0.0.1", "localhost", "::1"),
         here=partial(_with_query, request),
+        status_of=partial(visit_status, study=config.study),
         zone_of=lambda person: config.place_of(person).timezone if person else None,
         **{"form": {}, "errors": {}, "public_url": worker_of(request).settings.public_url, **values},
     )
     return HTMLResponse(page, status)
+
+
+def script_html(script: Script, language: str) -> str:
+    """For long work, which has no request. `language` is that of the headings."""
+    return _environment(language, "UTC").get_template("script.html").render(script=script, blank=BLANK)
 
 
 def _with_query(request: Request, **changes: object) -> str:
@@ -105,7 +113,7 @@ def _environment(language: str, zone: str) -> Environment:
         "share": share,
         "pairs": lambda values, name=str: [(each, name(each)) for each in values],
         "for_page": for_page,
-        "translated": partial(translated, gettext=_translations(language).gettext),
+        "translated": partial(translated, gettext=_translations(language).gettext, language=language),
         "country_name": country_name,
         "language_name": language_name,
     }

@@ -136,7 +136,7 @@ def test_a_reviewed_food_is_one_food_under_its_name_in_each_round():
     stored(eaten("a", "1", "Zorblat"), taught, eaten("c", "2", "lentils"))
     for written in own_and_exported():
         foods = {block: row[:2] for (block, _), row in written.rows("Foods").items()}
-        assert foods == {"1": ["zorblat", 100], "2": ["lentils", 100]}
+        assert foods == {"Round 1": ["zorblat", 100], "Round 2": ["lentils", 100]}
 
 
 def test_a_call_back_counts_under_the_mode_that_finished_it():

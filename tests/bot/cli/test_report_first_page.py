@@ -220,3 +220,27 @@ def test_a_crowded_first_page_prints_on_one_sheet_and_its_plots_fit_a_phone(chro
 def test_a_rounds_number_does_not_pass_for_a_score():
     table = trial(arms=("cash",), rounds=("1", "2")).to_csv(index=False)
     assert "rose from round 1 to round 2." in report_on(table).first_page
+
+
+@pytest.mark.parametrize("people", [1, 4])
+def test_the_first_page_has_no_figure_for_fewer_than_five_people(people):
+    written = report_on("id,gdqs\n" + "".join(f"{number},22\n" for number in range(people)))
+    assert "Too few people have answered" in written.first_page and "22" not in written.first_page
+
+
+def test_arms_that_are_too_small_to_compare_are_taken_together():
+    page = report_on("id,arm,gdqs\n1,a,10\n2,a,11\n3,a,12\n4,b,20\n5,b,21\n6,b,22\n").first_page
+    assert "averaged 16.0†" in page and "everyone together" in page and "People measured: 6" in page
+    assert "11.0" not in page and "21.0" not in page
+
+
+def test_too_few_people_in_both_rounds_give_the_last_rounds_mean():
+    rows = [f"{id},1,10\n" for id in range(6)] + [f"{id},2,{15 + id}\n" for id in range(3, 9)]
+    page = report_on("id,round,gdqs\n" + "".join(rows)).first_page
+    assert "averaged 20.5†" in page and "to give a change" in page and "all in round 2: 6" in page
+
+
+def test_no_heading_or_label_is_a_rounds_bare_number():
+    written = report(trial(rounds=("71", "72")))
+    assert not re.findall(r"<(?:th|text)\b[^>]*>\s*(?:From )?7[12]\b", written.html)
+    assert "Round 71" in written.first_page and ("Round", "Round 71") in written.rows("GDQS")

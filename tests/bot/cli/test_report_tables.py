@@ -75,10 +75,10 @@ def test_no_finding_pools_the_rounds():
 
 
 def test_no_interval_leaves_its_scale():
-    assert "averaged 11.7† points (95% interval: 0.0 to 26.5)" in report_on("gdqs\n5\n13.5\n16.5\n").text
+    assert report_on("gdqs\n5\n13.5\n16.5\n").rows("GDQS")["", "Everyone"][2:5] == approx([11.7, 0, 26.5], abs=0.05)
     written = report_on("id,round,gdqs,calcium_mg,legumes\na,1,1,10,low\nb,1,48,900,high\na,2,48,9,low\nb,2,1,9,low\n")
-    assert written.rows("GDQS")["Round", "1"][3:5] == [0, 49]
-    assert written.rows("Calcium")["Round", "1"][3] == 0
+    assert written.rows("GDQS")["Round", "Round 1"][3:5] == [0, 49]
+    assert written.rows("Calcium")["Round", "Round 1"][3] == 0
     assert written.rows("Points lost")["1", "Legumes"][1:3] == [0, 4]
     assert written.rows("GDQS change")["From 1 to 2", "Everyone"][2:4] == [-49, 49]
     assert written.rows("Risk change")["From 1 to 2", "Everyone"][2:4] == [-100, 100]
@@ -146,7 +146,7 @@ def test_french_numbers_are_read_and_written():
     written = report_on(
         "Titre\n\nCalcium mg;Poids\n1200,5;1,250\n1300,5;1,250\n1401,5;2,5\n", "--lang", "fr", "--weight", "poids"
     )
-    assert "en moyenne 1\u202f326†" in written.text
+    assert "1\u202f326†" in written.text
     assert "de 1,25 à 2,50" in written.text
 
 
@@ -180,7 +180,7 @@ def test_an_accent_stored_apart_makes_no_second_subgroup():
 
 
 def test_one_interview_has_no_interval():
-    assert "12.0† points (no interval)" in report_on("gdqs\n12\n").text
+    assert report_on("gdqs\n12\n").rows("GDQS")["", "Everyone"][2:5] == [12, None, None]
 
 
 @pytest.mark.parametrize(

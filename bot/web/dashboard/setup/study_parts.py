@@ -53,10 +53,8 @@ def country_names(locale: str) -> Mapping[str, str]:
 def basics(form: StudyForm, around: Surroundings) -> None:
     _, study = form.gettext, form.study
     form.key(("name",), _("Name of the study"), hint=_("People see it at the top of the interview."), required=True)
-    organisation = None
-    if not study:
-        hint = _("The consent text names it.")
-        organisation = form.ask("organisation", (), _("Your organisation"), hint=hint, required=True)
+    hint = _("It goes into the consent text of a language that you add.") if study else _("The consent text names it.")
+    organisation = form.key(("organisation",), _("Your organisation"), hint=hint, required=not study)
     hint = _("Whom people can ask, such as a name and a number.")
     form.key(("contact",), _("Contact"), hint=hint, required=not study)
     options = _instruments(form)
@@ -75,7 +73,7 @@ def basics(form: StudyForm, around: Surroundings) -> None:
         form.errors["languages"] = _("This questionnaire is not translated into: %s.") % ", ".join(lacking)
     elif study:
         for language in (code for code in languages if code not in study.languages):
-            _added_language(form, around, study, language)
+            _added_language(form, around, study, language, organisation or study.name)
     else:
         design, today = design_of(instrument), today_in(zones, around.now)
         form.set(
@@ -122,11 +120,11 @@ def _countries(form: StudyForm, around: Surroundings) -> list[str]:
     return list(chosen.values())
 
 
-def _added_language(form: StudyForm, around: Surroundings, study: Study, language: str) -> None:
+def _added_language(form: StudyForm, around: Surroundings, study: Study, language: str, organisation: str) -> None:
     _ = form.gettext
     form.group(around.language(language), _("Your own texts are needed in this language too."))
     if study.consent:
-        default = consent_text(around.context, language, study.instrument)
+        default = consent_text(around.context, language, study.instrument, organisation)
         form.key(("consent", language), _("Consent text"), "area", default=default, required=True)
     for at, question in enumerate(study.questions):
         choices = ((["choices", id], texts) for id, texts in question.choices.items())
@@ -138,7 +136,7 @@ def consent(form: StudyForm, around: Surroundings, study: Study) -> None:
     _ = form.gettext
     form.group(hint=_("Put in the text that your ethics board approved. The interview adds the question of consent."))
     for code in study.languages:
-        default = consent_text(around.context, code, study.instrument)
+        default = consent_text(around.context, code, study.instrument, study.organisation or study.name)
         form.key(("consent", code), around.language(code), "area", default=default, required=True)
 
 

@@ -21,6 +21,7 @@ from bot.operations.progress import SILENT
 from bot.operations.roles import Role
 from bot.operations.tasks import Busy, list_tasks, start_task
 from bot.store.tasks import KEEP_SECONDS, STATE_FILE, read_tasks
+from bot.web.dashboard.rendering import script_html
 from dialogues.engine.enrolment import Enrolment
 from study import tables
 from study.database import open_database
@@ -124,7 +125,8 @@ def test_an_export_is_limited_to_the_scope(make, contents):
 
 
 def test_the_script_and_the_consent_texts_are_pages(make):
-    script = make(downloads.script_file, language="en", channel="sms", country="KE", instrument=None)
+    as_html = partial(script_html, language="en")
+    script = make(downloads.script_file, language="en", channel="sms", country="KE", instrument=None, as_html=as_html)
     assert b"<h1>Interview script" in script and b"Anything else?" in script
     assert b"<h1>Consent texts" in make(downloads.consent_file)
 

@@ -76,7 +76,7 @@ def test_a_login_is_added_changed_and_removed_and_each_holds_at_once(site, visit
     assert "Only a supervisor" in visitor.submit("edit-login?name=awa", role="analyst", country="KE").text
     with Visitor(site[0]) as awa:
         awa.log_in("awa")
-        assert "You see only: KE, Ahero, Awasi" in awa.read("people")
+        assert "You see only: Kenya, Ahero, Awasi" in awa.read("people")
         visitor.submit("edit-login?name=awa", role="analyst")
         assert awa.get("people").status_code == 403 and 'href="people"' not in awa.get("./").text
         visitor.submit("logins", "remove-login?name=awa")
