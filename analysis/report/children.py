@@ -55,7 +55,7 @@ def _sources(population: Population, intake: Measure) -> Iterator[str | Table | 
         ranked = sorted(((item, mg) for item, mg in means.items() if mg), key=lambda pair: -pair[1].estimate)
         if total and total.estimate and ranked:
             main: list[list[Cell]] = [
-                [name, words.name("calcium", item), mg, 100 * mg.estimate / total.estimate]
+                [words.round(name), words.name("calcium", item), mg, 100 * mg.estimate / total.estimate]
                 for item, mg in ranked[:_SOURCES_SHOWN]
             ]
             title = population.in_round(name, words("table.sources"))
@@ -95,7 +95,8 @@ def _items(population: Population, sheet: str, answers: Floats) -> Iterator[Tabl
         shares = {item: population.estimate(measure, within) for item, measure in measures.items()}
         bars = [(names[kind], words(f"occasion.{at}"), shares[f"{at}_{kind}"]) for kind in names for at in OCCASIONS]
         yield plots.dots(population.in_round(name, title), words("plot.percent"), bars, words, as_bars=True)
-        rows += [(name, words(f"occasion.{at}"), *(shares[f"{at}_{kind}"] for kind in names)) for at in OCCASIONS]
+        block = words.round(name)
+        rows += [(block, words(f"occasion.{at}"), *(shares[f"{at}_{kind}"] for kind in names)) for at in OCCASIONS]
     yield Table(sheet, title, ("", *names.values()), rows)
 
 

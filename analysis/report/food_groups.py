@@ -68,8 +68,9 @@ class FoodGroups:
                 continue
             named = [("", words.name("group", group), value) for group, value in lost]
             bars.append(plots.dots(population.in_round(name, title), headings[1], named, words, as_bars=True))
+            block = words.round(name)
             rows += [
-                [name, words.name("group", group), value, float(max(GROUPS[group].points)), self._advice(group)]
+                [block, words.name("group", group), value, float(max(GROUPS[group].points)), self._advice(group)]
                 for group, value in lost
             ]
         table = Table(words("sheet.losses"), title, headings, rows, words("table.losses_note"))

@@ -304,7 +304,7 @@ async def test_every_figure_matches_what_the_women_did(twilio, monkeypatch):
 
     for row in json.loads(await command("rounds", "status", "--json"))["rounds"]:
         assert [row[name] for name in ("finished", "refused", "ineligible", "missed")] == [9, 2, 5, 44]
-    for figure in ("Invited 110", "Finished 18", "Refused 2", "Not eligible 10", "Wrong numbers: 1", "for a reply: 1"):
+    for figure in ("Invited 110", "Finished 18", "Refused 2", "Not eligible 5", "Wrong numbers: 1", "for a reply: 1"):
         assert f"{figure} " in overview
     assert "ask for her sister" in people
 

@@ -69,7 +69,7 @@ def test_no_finding_pools_the_rounds():
     rows = [f"{id},1,{12 + id / 5},low,yes\n{id},2,{24.5 + id / 5},high,no" for id in range(5)]
     written = report_on("\n".join(["id,round,gdqs,legumes,lunch_upf", *rows]), "--by", "round")
     assert "12.4†" in written.first_page and "24.9†" in written.first_page and "18.7" not in written.first_page
-    assert {block: row[0] for (block, _), row in written.rows("Points lost").items()} == {"1": 4, "2": 0}
+    assert {block: row[0] for (block, _), row in written.rows("Points lost").items()} == {"Round 1": 4, "Round 2": 0}
     assert [row[1] for row in written.rows("Groups").values()] == [100, 0]
     assert [written.rows("MESA")[name, "Lunch"][-4] for name in "12"] == [100, 0]
 
@@ -79,9 +79,9 @@ def test_no_interval_leaves_its_scale():
     written = report_on("id,round,gdqs,calcium_mg,legumes\na,1,1,10,low\nb,1,48,900,high\na,2,48,9,low\nb,2,1,9,low\n")
     assert written.rows("GDQS")["Round", "Round 1"][3:5] == [0, 49]
     assert written.rows("Calcium")["Round", "Round 1"][3] == 0
-    assert written.rows("Points lost")["1", "Legumes"][1:3] == [0, 4]
-    assert written.rows("GDQS change")["From 1 to 2", "Everyone"][2:4] == [-49, 49]
-    assert written.rows("Risk change")["From 1 to 2", "Everyone"][2:4] == [-100, 100]
+    assert written.rows("Points lost")["Round 1", "Legumes"][1:3] == [0, 4]
+    assert written.rows("GDQS change")["From round 1 to round 2", "Everyone"][2:4] == [-49, 49]
+    assert written.rows("Risk change")["From round 1 to round 2", "Everyone"][2:4] == [-100, 100]
 
 
 def sites(**people):
