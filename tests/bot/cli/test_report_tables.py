@@ -71,7 +71,7 @@ def test_no_finding_pools_the_rounds():
     assert "12.4†" in written.first_page and "24.9†" in written.first_page and "18.7" not in written.first_page
     assert {block: row[0] for (block, _), row in written.rows("Points lost").items()} == {"Round 1": 4, "Round 2": 0}
     assert [row[1] for row in written.rows("Groups").values()] == [100, 0]
-    assert [written.rows("MESA")[name, "Lunch"][-4] for name in "12"] == [100, 0]
+    assert [written.rows("MESA")[f"Round {name}", "Lunch"][-4] for name in "12"] == [100, 0]
 
 
 def test_no_interval_leaves_its_scale():
