@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from fastapi import Query, Request, Response
 
 from bot.errors import UserError
+from bot.invitations.routing import url_for_phones
 from bot.operations import configuration
 from bot.operations.checklist import read_checklist, today_in
 from bot.operations.kept_forecast import forecast_task
@@ -77,6 +78,6 @@ async def _page(request: Request, template: str, status: int, **values: Any) -> 
         checklist=checklist,
         today=today,
         coming=[each for each in (study.overall_rounds if study else ()) if each.closes >= today],
-        sends_links=bool(worker.settings.public_url) and "sms" in worker.providers.channels,
+        sends_links=bool(url_for_phones(worker.settings)) and "sms" in worker.providers.channels,
         **values,
     )
