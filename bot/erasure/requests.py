@@ -132,7 +132,9 @@ def _people(connection: Connection, ids: list[str]) -> list[Respondent]:
 
 def language_of_request(context: Context, text: str) -> str | None:
     """The language in which the text mentions erasure, if any."""
-    codes = dict.fromkeys((*context.options.languages, *context.wordings)) if len(text) <= _LONGEST_REQUEST else ()
+    if len(text) > _LONGEST_REQUEST or not context.in_any_language("privacy.erase").find(text):
+        return None
+    codes = dict.fromkeys((*context.options.languages, *context.wordings))
     return next((code for code in codes if context.wordings[code].words["privacy.erase"].find(text)), None)
 
 

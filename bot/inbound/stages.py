@@ -10,6 +10,8 @@ from collections.abc import Awaitable, Callable
 from datetime import datetime
 from functools import partial
 
+from sqlalchemy import Connection
+
 from bot import metrics
 from bot.conversation import opt_outs
 from bot.conversation.arrival import Arrival
@@ -29,7 +31,7 @@ from bot.support.requests import answer_support_request
 from dialogues.engine.messages import OptOut, Text
 from dialogues.engine.turn import begin, needs_new_interview
 from dialogues.reading.commands import command_in
-from study.privacy.marks import mark, read_erasures
+from study.privacy.marks import Erasure, mark, read_erasures
 from study.roster.people import Respondent
 
 log = logging.getLogger(__name__)
@@ -44,9 +46,15 @@ async def recover_lost_state(bot: Runtime, arrival: Arrival) -> None:
     conversation, address = arrival.conversation, arrival.conversation.address
     if conversation.seen or conversation.stopped or conversation.state:
         return
-    for erasure in await bot.records.run_if_reachable(read_erasures, [mark("address", str(address))]) or ():
+
+    def look(connection: Connection) -> tuple[list[Erasure], str | None]:
+        erasures = read_erasures(connection, [mark("address", str(address))])
+        return erasures, opt_outs.where_stopped(connection, bot.context, address)
+
+    erasures, stopped_at = await bot.records.run_if_reachable(look) or ([], None)
+    for erasure in erasures:
         await note_addresses(bot.store, erasure)
-    if stopped_at := await bot.records.run_if_reachable(opt_outs.where_stopped, bot.context, address):
+    if stopped_at:
         # A stored conversation overrules SQL, which learns of a START a moment late.
         there = await bot.conversations.load(stopped_at)
         conversation.stopped_elsewhere = there is None or there.stopped

@@ -58,9 +58,13 @@ class Providers:
     def for_address(self, address: Address, in_use: str | None = None) -> Provider[Any] | None:
         """The provider in use, as it reaches whoever wrote through it. Else one that serves, and best with replies."""
         providers = self.on(address.channel)
-        serving = (provider for provider in providers if provider.serves(address))
-        named = next((provider for provider in providers if provider.name == in_use), None)
-        return named or min(serving, key=lambda provider: not provider.carries_replies(address), default=None)
+        if named := next((provider for provider in providers if provider.name == in_use), None):
+            return named
+        serving = [provider for provider in providers if provider.serves(address)]
+        # Finding the number's country is slow, and needless with one provider.
+        if len(serving) == 1:
+            return serving[0]
+        return min(serving, key=lambda provider: not provider.carries_replies(address), default=None)
 
     def for_invitation(self, address: Address, study: Study | None) -> Provider[Any] | None:
         routes = study.providers.get(address.country or "") if study and study.providers else None

@@ -30,6 +30,8 @@ _CLAUSE_END = re.compile(r"[;:!?\n؟،。।።፣]|(?<!\d)[.,]|[.,](?!\d)")
 _BESIDE_NUMBER = re.compile(r"(?<=\d\d)(?=[^\W\d])|(?<=[^\W\d])(?=\d\d)")
 _NUMBER = re.compile(r"\b\d+(?:[., ]\d{2,3})*\b")
 _LISTS = ("person", "talk", "who", "wish", "airtime", "claim", "money", "around")
+# Every request holds a phrase of one of these lists.
+_IN_EVERY_REQUEST = tuple(f"support.{name}" for name in ("person", "person_alone", "talk", "airtime", "claim"))
 
 
 def request_in(context: Context, state: State, text: str, *, may_be_answer: bool) -> tuple[Topic, str] | None:
@@ -37,6 +39,8 @@ def request_in(context: Context, state: State, text: str, *, may_be_answer: bool
     if len(text) > _LONGEST_REQUEST:
         return None
     text = _BESIDE_NUMBER.sub(" ", tidied(text))
+    if not context.in_any_language(*_IN_EVERY_REQUEST).find(text):
+        return None
     codes = dict.fromkeys(filter(None, (state.language, *context.options.languages, "en")))
     readings = [_Reading(context, state, text, context.wording(code)) for code in codes]
     # Languages share words such as "credit", so one that accounts for the message comes first.

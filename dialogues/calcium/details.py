@@ -35,7 +35,7 @@ def ask_details(turn: Turn) -> Question | None:
         question = ask_added_calcium(turn) if answer.portion else _ask_portion(turn, item)
     else:
         question = _ask_days(turn, item) if answer.portion or turn.state.misses else _ask_both(turn, item, done)
-    return replace(question, progress=lists.ENDS_AT + (_ENDS_AT - lists.ENDS_AT) * done / len(week.answers))
+    return replace(question, progress=lambda: lists.ENDS_AT + (_ENDS_AT - lists.ENDS_AT) * done / len(week.answers))
 
 
 def take_habit(turn: Turn, item: str, habit: Habit) -> None:

@@ -34,7 +34,7 @@ def ask_list(turn: Turn) -> Question | None:
         ],
         pick=pick,
         write=lambda text: _write(turn, question, text),
-        progress=ENDS_AT * len(done) / len(LISTS) if done else None,
+        progress=(lambda: ENDS_AT * len(done) / len(LISTS)) if done else None,
     )
     return question
 

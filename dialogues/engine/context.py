@@ -12,6 +12,7 @@ from dialogues.engine.messages import Channel
 from dialogues.opening.consent import Ages
 from dialogues.own_questions.definition import OwnQuestion
 from dialogues.reading.cues import Cues
+from dialogues.reading.phrases import Phrases, any_of
 from dialogues.wording.texts import Wording
 from dialogues.wording.voice import Voice
 from scoring.calcium.table import CalciumTable
@@ -68,15 +69,15 @@ class Context:
     calcium_table: CalciumTable = USDA_TABLE
 
     @cached_property
-    def _voices(self) -> dict[tuple[str, bool, tuple[str, ...]], Voice]:
+    def _voices(self) -> dict[tuple[str, Channel, tuple[str, ...]], Voice]:
         return {}
 
     def voice(self, language: str, channel: Channel, variants: tuple[str, ...] = ()) -> Voice:
-        wording = self.wording(language)
-        key = wording.language, channel in ("sms", "api_sms"), ("web", *variants) if channel == "web" else variants
-        if key not in self._voices:
-            self._voices[key] = Voice(wording, *key[1:])
-        return self._voices[key]
+        if (voice := self._voices.get((language, channel, variants))) is None:
+            own = ("web", *variants) if channel == "web" else variants
+            voice = Voice(self.wording(language), channel in ("sms", "api_sms"), own)
+            self._voices[voice.wording.language, channel, variants] = voice
+        return voice
 
     @cached_property
     def _cues(self) -> dict[tuple[str, str | None], Cues]:
@@ -88,6 +89,17 @@ class Context:
         if key not in self._cues:
             self._cues[key] = Cues.of(wording, self.wordings["en"], country)
         return self._cues[key]
+
+    @cached_property
+    def _in_any_language(self) -> dict[tuple[str, ...], Phrases]:
+        return {}
+
+    def in_any_language(self, *meanings: str) -> Phrases:
+        """The phrases for these meanings in all languages, offered or not."""
+        if meanings not in self._in_any_language:
+            lists = (wording.words[meaning] for wording in self.wordings.values() for meaning in meanings)
+            self._in_any_language[meanings] = any_of(*lists)
+        return self._in_any_language[meanings]
 
     def wording(self, language: str) -> Wording:
         """The language's wording, or that of the first language offered if it has been withdrawn."""

@@ -136,7 +136,7 @@ def _ask(turn: Turn) -> Message:
         state.finished_at = turn.now
     state.status, state.question, state.token = "open", question.name, token_of(turn, question)
     # The progress shown never falls, even when an answer raises new questions.
-    state.progress = max(state.progress, question.progress or 0)
+    state.progress = max(state.progress, question.progress() if question.progress else 0)
     progress = "" if question.progress is None else turn.say("common.progress", percent=5 * round(20 * state.progress))
     return Message(
         lines(_notes(turn), f"{progress} {question.text}".lstrip()),

@@ -48,7 +48,8 @@ class Question:
     listed: bool = True
     picture: str | None = None
     subject: str = ""
-    progress: float | None = None
+    # The share of the interview that is done. It is worked out only if the question is shown.
+    progress: Callable[[], float] | None = None
     # Every typed reply goes to `write`, since "1" or a word of a label may not mean a choice.
     only_writes: bool = False
     takes_any_words: bool = False
@@ -85,6 +86,7 @@ class Turn:
     notes: list[str] = field(default_factory=list)
     # Readings are cached, since several steps may look at one message.
     _readings: dict[tuple[type, str, str, Occasion | None], Reading] = field(default_factory=dict)
+    _matches: dict[tuple[str, str], Matches] = field(default_factory=dict)
 
     @property
     def voice(self) -> Voice:
@@ -111,9 +113,9 @@ class Turn:
         self.notes.append(self.say(key, **values))
 
     def words(self, *meanings: str) -> Phrases:
-        own, english = self.voice.wording.words, self.context.wordings["en"].words
-        phrases = [own[meaning] for meaning in meanings] + [english[m] for m in meanings if m in ALSO_IN_ENGLISH]
-        return any_of(*phrases)
+        own = self.context.wording(self.state.language).words_for(*meanings)
+        in_english = [meaning for meaning in meanings if meaning in ALSO_IN_ENGLISH]
+        return any_of(own, self.context.wordings["en"].words_for(*in_english)) if in_english else own
 
     def is_denied(self, text: str, span: Span, *meanings: str) -> bool:
         """Whether a denial leads up to those words, or follows them in a language that puts it last."""
@@ -125,7 +127,8 @@ class Turn:
 
     def read(self, text: str, meal: Occasion | None = None) -> Reading:
         """What a message says. `meal` is the one being asked."""
-        key = type(self), text, self.state.language, meal
+        # The meal that is asked only tells what a meal's name means.
+        key = type(self), text, self.state.language, meal if meal and self.read(text).meals else None
         if key not in self._readings:
             cues = self.context.cues(self.state.language, self.state.country)
             self._readings[key] = read(text, cues, self.match, weekday=self._weekday, current=meal)
@@ -136,7 +139,9 @@ class Turn:
         return self.match(text).mentions
 
     def match(self, text: str) -> Matches:
-        matches = self.context.matcher.match(text, self.state.language, self.state.country)
+        if (key := (text, self.state.language)) not in self._matches:
+            self._matches[key] = self.context.matcher.match(*key, self.state.country)
+        matches = self._matches[key]
         if not self.words("shared").find(text):
             return matches
         # An amount that was bought, cooked or shared is not how much she ate.

@@ -49,7 +49,8 @@ class Gdqs(Recall):
     def next_question(self, turn: Turn) -> Question | None:
         ask_amount = paper.ask_cube if turn.state.amount_method == "paper" else comparisons.ask_amounts
         question = first_question(turn, (*_STEPS, ask_amount))
-        return replace(question, progress=_progress(turn)) if question and turn.state.day.occasions else question
+        is_under_way = bool(turn.state.day.occasions)
+        return replace(question, progress=lambda: _progress(turn)) if question and is_under_way else question
 
     def result(self, context: Context, state: State) -> dict[str, Any]:
         return {"score": score_of(state.day, state.amount_method)}

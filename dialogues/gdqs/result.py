@@ -90,11 +90,12 @@ def measured(day: Day, group: str, items: list[Item], method: AmountMethod) -> M
 
 def _is_staple_at_two_meals(group: str, items: list[Item]) -> bool:
     """Whether a grain was eaten at two meals. That passes its top cut-off, a slice of bread or less, without asking."""
-    is_weighed = all(item.grams or item.ml for item in items)
+    if group not in GRAINS or all(item.grams or item.ml for item in items):
+        return False
     # The flour in a sauce is no serving.
     servings = (item for item in items if item.dish_id is None or item.basis == "assumed")
     meals = {item.occasion for item in servings if item.occasion and not (item.has_tag("drink") or is_diluted(item))}
-    return group in GRAINS and len(meals) > 1 and not is_weighed
+    return len(meals) > 1
 
 
 def _still_holds(group: str, amount: Amount, portion: Portion, items: list[Item]) -> bool:
@@ -129,7 +130,7 @@ def is_diluted(item: Item) -> bool:
 
 def _stated_grams(group: str, item: Item) -> float | None:
     """The grams that she stated for an item. None for an ingredient, whose amount may be the whole pot's."""
-    if item.dish_id is not None or is_diluted(item):
+    if not (item.grams or item.ml) or item.dish_id is not None or is_diluted(item):
         return None
     return item.grams or (item.ml and item.ml * GROUPS[group].density_g_per_ml)
 

@@ -52,8 +52,9 @@ class Mesa(Recall):
         def write(text: str) -> bool:
             return _settled(turn, bool(question.write and question.write(text)))
 
-        progress = len(turn.state.day.occasions) / (len(OCCASIONS) + 1)
-        return replace(question, pick=pick, write=question.write and write, progress=progress or None)
+        done = len(turn.state.day.occasions)
+        progress = (lambda: done / (len(OCCASIONS) + 1)) if done else None
+        return replace(question, pick=pick, write=question.write and write, progress=progress)
 
     def result(self, context: Context, state: State) -> dict[str, Any]:
         """Nothing to add: the record of any recall with six occasions has MESA's items."""

@@ -7,7 +7,7 @@ from catalog.matching.matcher import MOST_CHARACTERS
 from catalog.scripts import with_plain_signs
 from dialogues.engine.context import Context
 from dialogues.engine.state import State
-from dialogues.reading.phrases import Phrases, any_of, words_of
+from dialogues.reading.phrases import Phrases, words_of
 from dialogues.wording.translation import CARRIER_STOP_WORDS
 
 Command = Literal["stop", "start", "back", "help", "language", "restart", "pause", "resume", "greeting"]
@@ -42,7 +42,8 @@ def command_in(context: Context, state: State, text: str) -> Command | None:
         return "stop"
     if any(map(_STOP_AND_MORE.starts, forms)) and not _names_food(context, state, text):
         return "stop"
-    found = (c for form in forms for c in _COMMANDS for wording in offered if wording.words[c].is_all_of(form))
+    known = (form for form in forms if any(wording.words_for(*_COMMANDS).is_all_of(form) for wording in offered))
+    found = (c for form in known for c in _COMMANDS for wording in offered if wording.words[c].is_all_of(form))
     return next(found, None)
 
 
@@ -51,7 +52,7 @@ def _means_stop(context: Context, state: State, text: str) -> bool:
     own = context.wording(state.language).words
     if CARRIER_STOP_WORDS.is_all_of(text) or own["stop"].is_all_of(text):
         return True
-    if not any(wording.words["stop"].is_all_of(text) for wording in context.wordings.values()):
+    if not context.in_any_language("stop").is_all_of(text):
         return False
     is_food = len(words_of(text)) == 1 and _names_food(context, state, text)
     return not is_food and not any(own[meaning].is_all_of(text) for meaning in _ANSWERS)
@@ -59,7 +60,7 @@ def _means_stop(context: Context, state: State, text: str) -> bool:
 
 def _asks_to_stop(context: Context, state: State, text: str) -> bool:
     """Whether the message asks anywhere to stop, unless a food follows: "stop sending me rice" is no opt-out."""
-    wishes = any_of(*(wording.words["wish.stop"] for wording in context.wordings.values()))
+    wishes = context.in_any_language("wish.stop")
     rests = (_SENTENCE_END.split(text[end:])[0][:_LONGEST_COMMAND] for _, end in wishes.find(text))
     return not _QUOTES_US.search(text) and any(not _names_food(context, state, rest) for rest in rests)
 

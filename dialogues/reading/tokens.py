@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Final
 
@@ -42,7 +42,8 @@ class Token:
 
     span: Span
     cues: frozenset[str] = frozenset()
-    foods: tuple[Mention, ...] = ()
+    # Tokens are keys, and hashing these would walk every name of every food.
+    foods: tuple[Mention, ...] = field(default=(), hash=False)
 
     def has(self, *cues: str) -> bool:
         return not self.cues.isdisjoint(cues)

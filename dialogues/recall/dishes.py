@@ -180,7 +180,8 @@ def _write(turn: Turn, question: Question, dishes: list[Item], offered: list[Foo
             turn.note("occasion.what")
             return True
         return False
-    shown = [food for key, food in turn.context.catalogue.foods.items() if key in known]
+    foods = turn.context.catalogue.foods
+    shown = [foods[key] for key in sorted(filter(None, known)) if key in foods]
     _fill(turn, dishes, ticked, [replace(t, mention=_beside_offered(turn, t.mention, shown)) for t in typed])
     return True
 

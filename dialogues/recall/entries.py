@@ -238,9 +238,11 @@ def stands_for(turn: Turn, part: Item, core: Food) -> bool:
     """Whether an ingredient that she named is her own kind of a core one: "brown rice" for rice."""
     if part.food is None:
         return False
+    if part.food.id == core.id:
+        return True
+    names = core.every_name(turn.state.language)
     is_alike = part.group in Candidate.of(core).groups
-    is_named = any(holds_words(part.words, name.text) for name in core.every_name(turn.state.language))
-    return part.food.id == core.id or (is_alike and (is_named or bool(core.probes)))
+    return is_alike and (bool(core.probes) or any(holds_words(part.words, name.text) for name in names))
 
 
 def _foods_implied(turn: Turn, dish: Item) -> set[str]:

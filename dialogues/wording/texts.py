@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any, Final
 
-from dialogues.reading.phrases import Phrases
+from dialogues.reading.phrases import Phrases, any_of
 
 PLACEHOLDER: Final = re.compile(r"\{(\w+)\}")
 SMS_SUFFIX: Final = "_sms"
@@ -97,6 +97,16 @@ class Wording:
     @cached_property
     def words(self) -> Mapping[str, Phrases]:
         return _WordLists(self.texts)
+
+    @cached_property
+    def _joined_lists(self) -> dict[tuple[str, ...], Phrases]:
+        return {}
+
+    def words_for(self, *meanings: str) -> Phrases:
+        """The phrases that have any of these meanings."""
+        if meanings not in self._joined_lists:
+            self._joined_lists[meanings] = any_of(*(self.words[meaning] for meaning in meanings))
+        return self._joined_lists[meanings]
 
     @property
     def is_right_to_left(self) -> bool:
