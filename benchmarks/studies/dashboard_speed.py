@@ -24,6 +24,7 @@ from study.database import open_database
 from study.review.decisions import decide
 from study.review.examining import catch_up, count_waiting
 from study.review.rulings import EVERYWHERE, as_group
+from study.scope import Scope
 from study.tables import contacts, interviews
 from testkit.dashboard import PASSWORD, Visitor, serving
 from testkit.servers import PostgresServer
@@ -58,6 +59,11 @@ PAGES = (
     "review",
     "food?term=tunda+pori",
     "decisions",
+    *("links", "payments", "inbox", "failed", "downloads"),
+)
+ADMINISTRATORS_PAGES = (
+    *("setup", "study", "roster", "channels", "forecast"),
+    *("enumerators", "history", "audit", "logins", "files"),
 )
 
 
@@ -84,18 +90,29 @@ def timed_catch_up(database: Engine, done: str) -> None:
 
 
 def measure(settings: Settings, database: Engine) -> float:
-    set_login(database, "supervisor", PASSWORD, Role.ADMINISTRATOR)
+    set_login(database, "administrator", PASSWORD, Role.ADMINISTRATOR)
+    # A limit makes every query slower.
+    set_login(database, "supervisor", PASSWORD, Role.SUPERVISOR, Scope(countries=("KE",)))
     with database.connect() as connection:
         count, one = connection.execute(select(func.count(), func.max(interviews.c.id))).one()
     print(f"{count:,} interviews on {database.name}. Seconds, median and slowest of {TRIES}:")
-    slowest = 0.0
     # The scheduler would plan the simulated contacts anew.
     idle = patch.object(Scheduler, "run_in_turn", AsyncMock(return_value=None))
-    with idle, serving(settings, lambda: NOW) as (url, _), Visitor(url) as visitor:
-        visitor.log_in()
-        for page in (*PAGES, f"interview?id={one}"):
+    with idle, serving(settings, lambda: NOW) as (url, _):
+        return max(
+            slowest_page(url, "administrator", (*ADMINISTRATORS_PAGES, *PAGES, f"interview?id={one}")),
+            slowest_page(url, "supervisor", PAGES),
+        )
+
+
+def slowest_page(url: str, login: str, pages: tuple[str, ...]) -> float:
+    print(f"As the {login}:")
+    slowest = 0.0
+    with Visitor(url) as visitor:
+        visitor.log_in(login)
+        for page in pages:
             responses = [visitor.get(page).raise_for_status() for _ in range(TRIES)]
-            assert not any(response.history for response in responses), "not logged in"
+            assert not any(response.url.path.endswith("/login") for response in responses), "not logged in"
             seconds = [response.elapsed.total_seconds() for response in responses]
             print(f"  {statistics.median(seconds):.2f}  {max(seconds):.2f}  {page}", flush=True)
             slowest = max(slowest, *seconds)
