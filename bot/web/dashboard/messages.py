@@ -23,7 +23,8 @@ def _(text: str) -> str:
     return text
 
 
-# Messages that are made, and may be stored, in English. `codes` is a list of codes that have labels.
+# Messages that are made, and may be stored, in English. `codes` is a list of codes that have labels, and
+# `reason` is another such message.
 _TRANSLATED: Final = (
     _("1 food in the whole day."),
     _("1 food in the whole week."),
@@ -55,9 +56,24 @@ _TRANSLATED: Final = (
         "These columns of the roster are held back from exports and the webhook: %(columns)s."
         " Name those that may leave under Study, in Feedback and exports."
     ),
+    _("column %(column)s: %(reason)s"),
+    _("%(text)s is given twice, first in row %(row)s"),
+    _("%(text)s is given twice, again in row %(row)s"),
+    _("it is empty. Everyone needs an id"),
+    _("%(text)s is not a valid phone number. Check its digits"),
+    _("%(text)s is not a valid phone number in %(country)s. Check its digits"),
+    _("%(text)s is not a phone number. Leave the cell empty if she has none"),
+    _("%(text)s is too long for one phone number. Put a second number in another column"),
+    _("%(text)s is not an age in years, from 1 to %(oldest)s. Leave it empty if unknown"),
+    _("%(text)s is neither yes nor no"),
+    _("%(text)s is not a channel. Write one of: %(channels)s"),
+    _("%(text)s is not a sampling weight, which is a number above 0"),
+    _("%(text)s is not a country. Write a two-letter code such as KE or SN"),
+    _("%(text)s is not a language. Write one code such as en, fr or sw"),
+    _("%(text)s is not a time zone. Write it like Africa/Nairobi or Africa/Dakar"),
 )
 _DECIMALS: Final = {"seconds", "low", "high"}
-_PATTERNS: Final = {text: re.sub(r"%\\\((\w+)\\\)s", r"(?P<\1>.+)", re.escape(text)) for text in _TRANSLATED}
+_PATTERNS: Final = {text: re.sub(r"%\\\((\w+)\\\)s", r"(?P<\1>.+?)", re.escape(text)) for text in _TRANSLATED}
 
 
 def translated(message: str, labels: Mapping[str, str], gettext: Callable[[str], str], language: str) -> str | None:
@@ -67,6 +83,8 @@ def translated(message: str, labels: Mapping[str, str], gettext: Callable[[str],
             values = found.groupdict()
             for name in values.keys() & _DECIMALS:
                 values[name] = values[name].replace(".", get_decimal_symbol(language))
+            if reason := values.get("reason"):
+                values["reason"] = translated(reason, labels, gettext, language) or reason
             codes = values.get("codes", "").split(", ")
             values["codes"] = ", ".join(labels.get(code.replace(" ", "_"), code).lower() for code in codes)
             return gettext(text) % values

@@ -169,6 +169,25 @@ def test_a_shared_phone_is_shown_before_the_import_button(admin):
     assert "Même téléphone" in before and "<details" not in before
 
 
+@pytest.mark.parametrize(
+    ("cells", "french"),
+    [
+        ("2,07123,,,,", "colonne phone : .*07123.* n’est pas un numéro de téléphone valide"),
+        ("1,0712345602,,,,", "figure deux fois, d’abord à la ligne 2"),
+        (",0712345602,,,,", "Chaque personne doit avoir un identifiant"),
+        ("2,<b>,,,,", "&lt;b&gt;.* n’est pas un numéro de téléphone"),
+        ("2,,old,,,", "n’est pas un âge"),
+        ("2,,,fax,,", "n’est pas un canal"),
+        ("2,,,,Atlantis,", "n’est pas un pays"),
+        ("2,,,,,??", "n’est pas une langue"),
+    ],
+)
+def test_a_bad_row_is_explained_in_french(admin, cells, french):
+    admin.headers["Accept-Language"] = "fr"
+    page = upload(admin, f"id,phone,age,channel,country,language\n1,0712345601,,,,\n{cells}\n".encode())
+    assert re.search(french, page.text)
+
+
 def test_kobos_own_id_is_chosen_with_one_press(admin):
     page = upload(admin, b"name,phone,_id,_uuid\nAwa,0712345601,501,a\n")
     assert "added twice" in page.text
