@@ -152,7 +152,7 @@ class _Reading:
     def _tells_of_the_day(self) -> bool:
         """As "I did not get paid, so I did not eat" does."""
         words, rest = self.wording.words, self._rest(self.text)
-        of_meals = any_of(*(words[name] for name in ("cue.eat", "cue.i_ate", "nothing", *MEAL_NAMES)))
+        of_meals = self.wording.words_for("cue.eat", "cue.i_ate", "nothing", *MEAL_NAMES)
         is_told = of_meals.find(rest) or words["cue.excuse"].find(self.text) or words["yes"].starts(self.text)
         return bool(is_told) or self._answers
 

@@ -69,15 +69,15 @@ class Context:
     calcium_table: CalciumTable = USDA_TABLE
 
     @cached_property
-    def _voices(self) -> dict[tuple[str, Channel, tuple[str, ...]], Voice]:
+    def _voices(self) -> dict[tuple[str, bool, tuple[str, ...]], Voice]:
         return {}
 
     def voice(self, language: str, channel: Channel, variants: tuple[str, ...] = ()) -> Voice:
-        if (voice := self._voices.get((language, channel, variants))) is None:
-            own = ("web", *variants) if channel == "web" else variants
-            voice = Voice(self.wording(language), channel in ("sms", "api_sms"), own)
-            self._voices[voice.wording.language, channel, variants] = voice
-        return voice
+        wording = self.wording(language)
+        key = wording.language, channel in ("sms", "api_sms"), ("web", *variants) if channel == "web" else variants
+        if key not in self._voices:
+            self._voices[key] = Voice(wording, *key[1:])
+        return self._voices[key]
 
     @cached_property
     def _cues(self) -> dict[tuple[str, str | None], Cues]:
@@ -97,8 +97,7 @@ class Context:
     def in_any_language(self, *meanings: str) -> Phrases:
         """The phrases for these meanings in all languages, offered or not."""
         if meanings not in self._in_any_language:
-            lists = (wording.words[meaning] for wording in self.wordings.values() for meaning in meanings)
-            self._in_any_language[meanings] = any_of(*lists)
+            self._in_any_language[meanings] = any_of(*(each.words_for(*meanings) for each in self.wordings.values()))
         return self._in_any_language[meanings]
 
     def wording(self, language: str) -> Wording:
