@@ -51,6 +51,11 @@ def text_of(connection: Connection, version: Version) -> str:
     return content_of(connection, version).decode()
 
 
+def latest_study(connection: Connection) -> str | None:
+    versions = read_versions(connection)
+    return text_of(connection, versions[-1]) if versions else None
+
+
 def is_stored(connection: Connection, text: str) -> bool:
     found = select(file_versions.c.id).where(file_versions.c.name == STUDY, file_versions.c.content == text.encode())
     return connection.scalar(found.limit(1)) is not None

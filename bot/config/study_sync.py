@@ -15,7 +15,7 @@ from bot.errors import UserError
 from study.audit import COMMAND_LINE, record
 from study.effects import Effect, effects_of
 from study.protocol import Study
-from study.versions import STUDY, Version, add_version, lock_configuration, read_versions, text_of
+from study.versions import STUDY, Version, add_version, latest_study, lock_configuration, read_versions, text_of
 
 
 @dataclass(frozen=True)
@@ -74,9 +74,9 @@ def store_file(connection: Connection, settings: Settings, text: str, author: st
 
 def effects_on_stored(connection: Connection, settings: Settings, study: Study, today: date) -> list[Effect]:
     """What this study would do in place of the latest version."""
-    if not (versions := read_versions(connection)):
+    if (text := latest_study(connection)) is None:
         return []
-    old, _ = examine_study(text_of(connection, versions[-1]), load_wordings(settings.wording_dir)[0])
+    old, _ = examine_study(text, load_wordings(settings.wording_dir)[0])
     return effects_of(connection, old, study, today) if old else []
 
 

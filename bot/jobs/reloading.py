@@ -26,7 +26,7 @@ from study.protocol import Study
 from study.review.decisions import count_decisions, read_decisions
 from study.review.learning import learn
 from study.rounds.notes import PAUSED, read_notes
-from study.versions import read_versions, text_of
+from study.versions import latest_study, read_versions
 
 log = logging.getLogger(__name__)
 
@@ -93,8 +93,7 @@ class Reloader:
         if (seen := (content, saved, read_versions(connection)[-1:])) != self._synchronised or not self._trouble:
             self._trouble = synchronise(connection, self._bot.settings.with_saved(saved), self._bot.clock())
             self._synchronised = seen
-        versions = read_versions(connection)
-        text = text_of(connection, versions[-1]) if versions else None
+        text = latest_study(connection)
         sources = _Sources(replace(saved, study=text if self._trouble else None), text, count_decisions(connection))
         return sources, PAUSED in read_notes(connection)
 

@@ -107,11 +107,9 @@ def up_to_date(settings: Settings, progress: Progress = SILENT) -> Iterator[Engi
 
 def learned_catalogue(settings: Settings, catalogue: Catalogue, progress: Progress = SILENT) -> Catalogue:
     """The catalogue with the review decisions applied. Creates nothing, and so works where there is no database."""
-    if not settings.database_url and not settings.records_file.exists():
-        return catalogue
     try:
-        with connect_database(settings.records_url) as database, reaching_database(), database.connect() as connection:
-            standing = read_decisions(connection).standing() if inspect(connection).has_table(decisions.name) else []
+        with existing(settings, decisions) as connection:
+            standing = read_decisions(connection).standing() if connection else []
     except DatabaseUnavailable as error:
         progress.warn(f"foods classified in review are left out. {error}")
         return catalogue

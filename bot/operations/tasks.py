@@ -25,7 +25,7 @@ from bot.operations.progress import Progress
 from bot.store.tasks import STATE_FILE, Task, read_tasks, remove_task, write_task
 from study.database import reaching_database
 from study.privacy.marks import count_marks
-from study.versions import read_versions, text_of
+from study.versions import latest_study
 
 log = logging.getLogger(__name__)
 
@@ -90,8 +90,7 @@ def _with_study_in_use(settings: Settings, database: Engine) -> Settings:
     """The file may be edited, even wrongly, before the work reads it."""
     with reaching_database(), database.begin() as connection:
         synchronise(connection, settings, datetime.now(UTC))
-        versions = read_versions(connection)
-        text = text_of(connection, versions[-1]) if versions else None
+        text = latest_study(connection)
     return settings.with_saved(replace(settings.saved, study=text))
 
 

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
-from sqlalchemy import inspect
-
 from bot.config.findings import Finding, fault, ok, warning
 from bot.config.settings import Settings
-from study.database import DatabaseUnavailable, connect_database, reaching_database
+from bot.operations.storage import existing
+from study.database import DatabaseUnavailable
 from study.feed.announcements import read_failing
 from study.tables import announcements
 
@@ -39,11 +38,9 @@ def _check_receiver(text: str) -> Finding:
 
 
 def _check_queue(settings: Settings) -> Iterator[Finding]:
-    if not (settings.database_url or settings.records_file.exists()):
-        return
     try:
-        with connect_database(settings.records_url) as database, reaching_database(), database.connect() as connection:
-            if not inspect(connection).has_table(announcements.name):
+        with existing(settings, announcements) as connection:
+            if connection is None:
                 return
             failing = [each for waiting in (False, True) for each in read_failing(connection, waiting=waiting)]
     except DatabaseUnavailable:
