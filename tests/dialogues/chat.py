@@ -74,14 +74,21 @@ class Chat:
         """One text for each meal question from the first on; the rest get nothing."""
         return self.agree().send(*meals, *["0"] * (self.state.meal_questions - len(meals)))
 
-    def until(self, name=None):
-        """Gives the plainest answer to each question until that one comes, or the end."""
+    def until(self, name=None, *others):
+        """Gives the plainest answer to each question until one of those comes, or the end."""
         for _ in range(400):
-            if self.question == name or not self.state.is_live:
-                assert self.question == name
+            if self.question in (name, *others) or not self.state.is_live:
+                assert self.question in (name, *others)
                 return self
             self.send(self.plain_answer())
         raise AssertionError(f"stuck at: {self.text}")
+
+    def texts_to_the_end(self, *replies):
+        """All that the bot says to these replies, and to the plainest answers after them."""
+        texts = [self.send(reply).text for reply in replies]
+        while self.state.is_live:
+            texts.append(self.send(self.plain_answer()).text)
+        return texts
 
     def until_probe(self):
         """A detail with two answers is asked by itself only once the joint question has failed."""
@@ -119,6 +126,10 @@ class Chat:
     @property
     def foods(self):
         return [(food.occasion, food.words) for food in self.record.foods]
+
+    @property
+    def words(self):
+        return [food.words for food in self.record.foods]
 
     @property
     def groups(self):

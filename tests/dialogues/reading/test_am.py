@@ -13,10 +13,6 @@ def chat(*replies, **options):
     return Chat("sms", language="am", country="ET", languages=("en", "am"), **options).agree().send(*replies)
 
 
-def words(talk):
-    return [words for _, words in talk.foods]
-
-
 @pytest.mark.parametrize(
     ("reply", "eaten"),
     [
@@ -40,7 +36,7 @@ def words(talk):
     ],
 )
 def test_only_what_the_respondent_ate_is_kept(reply, eaten):
-    assert words(chat(reply)) == eaten
+    assert chat(reply).words == eaten
 
 
 @pytest.mark.parametrize(
@@ -57,7 +53,7 @@ def test_only_what_the_respondent_ate_is_kept(reply, eaten):
 )
 def test_a_correction_does_what_it_says(reply, gone, new):
     talk = chat("እንቁላልና ብርቱካን", "አሳ እና ቆስጣ", "ምንም", reply)
-    assert sorted(words(talk)) == sorted([food for food in TOLD if food != gone] + new)
+    assert sorted(talk.words) == sorted([food for food in TOLD if food != gone] + new)
 
 
 def test_a_whole_day_goes_to_its_meals():
@@ -81,8 +77,7 @@ def test_a_whole_day_goes_to_its_meals():
 )
 def test_amounts(food, reply, group, category):
     talk = chat(food, "0", "0")
-    while talk.question not in ("count", "range"):
-        talk.send(talk.plain_answer())
+    talk.until("count", "range")
     assert talk.send(reply).categories[group] == category
 
 
@@ -94,11 +89,8 @@ def test_commands(reply, status):
 
 
 def test_a_whole_interview_is_in_amharic():
-    talk, texts = Chat("sms", language=None, country="ET", languages=("en", "am")), []
-    for reply in ("ሰላም", "አዎ", "ቅንጬና ቡና", "እንጀራ በሽሮ፣ ቲማቲም", "ድንች እና አንድ ብርጭቆ ወተት"):
-        texts.append(talk.send(reply).text)
-    while talk.state.is_live:
-        texts.append(talk.send(talk.plain_answer()).text)
+    talk = Chat("sms", language=None, country="ET", languages=("en", "am"))
+    texts = talk.texts_to_the_end("ሰላም", "አዎ", "ቅንጬና ቡና", "እንጀራ በሽሮ፣ ቲማቲም", "ድንች እና አንድ ብርጭቆ ወተት")
     assert talk.state.status == "finished"
     assert set(re.findall("[A-Za-z]{2,}", " ".join(texts))) == {"STOP"}
     assert {"legumes", "whole_grains", "other_vegetables", "white_roots_tubers"} <= set(talk.groups.values())

@@ -13,10 +13,6 @@ def chat(*replies, country="EG", **options):
     return Chat("sms", language="ar", country=country, languages=("en", "ar"), **options).agree().send(*replies)
 
 
-def words(talk):
-    return [words for _, words in talk.foods]
-
-
 @pytest.mark.parametrize(
     ("reply", "eaten"),
     [
@@ -39,7 +35,7 @@ def words(talk):
     ],
 )
 def test_only_what_the_respondent_ate_is_kept(reply, eaten):
-    assert words(chat(reply)) == eaten
+    assert chat(reply).words == eaten
 
 
 @pytest.mark.parametrize(
@@ -75,7 +71,7 @@ def test_a_word_means_the_food_of_its_country(country, text, food):
 )
 def test_a_correction_does_what_it_says(reply, gone, new):
     talk = chat("بيض وبرتقال", "سمك وسبانخ", "لا شيء", reply)
-    assert sorted(words(talk)) == sorted([food for food in TOLD if food != gone] + new)
+    assert sorted(talk.words) == sorted([food for food in TOLD if food != gone] + new)
 
 
 def test_a_whole_day_goes_to_its_meals():
@@ -99,8 +95,7 @@ def test_a_whole_day_goes_to_its_meals():
 )
 def test_amounts(food, reply, group, category):
     talk = chat(food, "٠", "٠")
-    while talk.question not in ("count", "range"):
-        talk.send(talk.plain_answer())
+    talk.until("count", "range")
     assert talk.send(reply).categories[group] == category
 
 
@@ -112,11 +107,10 @@ def test_commands(reply, status):
 
 
 def test_a_whole_interview_is_in_arabic():
-    talk, texts = Chat("sms", language=None, country="EG", languages=("en", "ar")), []
-    for reply in ("السلام عليكم", "نعم", "فول مدمس وعيش بلدي وشاي", "كشري وخيار", "بطاطس مقلية وكوب لبن"):
-        texts.append(talk.send(reply).text)
-    while talk.state.is_live:
-        texts.append(talk.send(talk.plain_answer()).text)
+    talk = Chat("sms", language=None, country="EG", languages=("en", "ar"))
+    texts = talk.texts_to_the_end(
+        "السلام عليكم", "نعم", "فول مدمس وعيش بلدي وشاي", "كشري وخيار", "بطاطس مقلية وكوب لبن"
+    )
     assert talk.state.status == "finished"
     assert set(re.findall("[A-Za-z]{2,}", " ".join(texts))) == {"STOP"}
     assert {"legumes", "whole_grains", "other_vegetables", "white_roots_tubers"} <= set(talk.groups.values())

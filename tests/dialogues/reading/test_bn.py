@@ -13,10 +13,6 @@ def chat(*replies):
     return Chat("sms", language="bn", country="BD", languages=("en", "bn")).agree().send(*replies)
 
 
-def words(talk):
-    return [words for _, words in talk.foods]
-
-
 @pytest.mark.parametrize(
     ("reply", "eaten"),
     [
@@ -37,7 +33,7 @@ def words(talk):
     ],
 )
 def test_only_what_she_ate_is_kept(reply, eaten):
-    assert words(chat(reply)) == eaten
+    assert chat(reply).words == eaten
 
 
 @pytest.mark.parametrize(
@@ -53,7 +49,7 @@ def test_only_what_she_ate_is_kept(reply, eaten):
 )
 def test_a_correction_does_what_it_says(reply, gone, new):
     talk = chat("ডিম আর কমলা", "মাছ আর পালং শাক", "কিছু না", reply)
-    assert sorted(words(talk)) == sorted([food for food in TOLD if food != gone] + new)
+    assert sorted(talk.words) == sorted([food for food in TOLD if food != gone] + new)
 
 
 def test_a_whole_day_goes_to_its_meals():
@@ -67,8 +63,7 @@ def test_a_whole_day_goes_to_its_meals():
 )
 def test_amounts(reply, category):
     talk = chat("রাজমা", "০", "০")
-    while talk.question not in ("count", "range"):
-        talk.send(talk.plain_answer())
+    talk.until("count", "range")
     assert talk.send(reply).categories["legumes"] == category
 
 
@@ -80,11 +75,8 @@ def test_commands(reply, status):
 
 
 def test_a_whole_interview_is_in_bangla():
-    talk, texts = Chat("sms", language=None, country="BD", languages=("en", "bn")), []
-    for reply in ("হ্যালো", "হ্যাঁ", "চা আর ২টা পরোটা", "ভাত, ডাল, রুই মাছের ঝোল", "রুটি আর আলু ভর্তা"):
-        texts.append(talk.send(reply).text)
-    while talk.state.is_live:
-        texts.append(talk.send(talk.plain_answer()).text)
+    talk = Chat("sms", language=None, country="BD", languages=("en", "bn"))
+    texts = talk.texts_to_the_end("হ্যালো", "হ্যাঁ", "চা আর ২টা পরোটা", "ভাত, ডাল, রুই মাছের ঝোল", "রুটি আর আলু ভর্তা")
     assert talk.state.status == "finished"
     assert set(re.findall("[A-Za-z]{2,}", " ".join(texts))) == {"STOP"}
     assert {"legumes", "fish_shellfish", "white_roots_tubers"} <= set(talk.groups.values())

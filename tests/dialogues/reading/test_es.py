@@ -107,8 +107,7 @@ def test_a_question_is_answered_and_is_no_meal(message, answer):
 )
 def test_an_amount_in_her_own_words(food, amount, group, category):
     talk = chat().agree().send(food)
-    while talk.question not in ("count", "range"):
-        talk.send(talk.plain_answer())
+    talk.until("count", "range")
     assert talk.send(amount).categories[group] == category
 
 

@@ -13,10 +13,6 @@ def chat(*replies):
     return Chat("sms", language="ha", country="NG", languages=("en", "ha")).agree().send(*replies)
 
 
-def words(talk):
-    return [words for _, words in talk.foods]
-
-
 @pytest.mark.parametrize(
     ("reply", "eaten"),
     [
@@ -42,7 +38,7 @@ def words(talk):
     ],
 )
 def test_only_what_the_respondent_ate_is_kept(reply, eaten):
-    assert words(chat(reply)) == eaten
+    assert chat(reply).words == eaten
 
 
 def test_a_bare_food_after_a_whole_denial_is_asked_about():
@@ -66,7 +62,7 @@ def test_a_cup_is_not_taken_for_coffee():
 )
 def test_a_correction_does_what_it_says(reply, gone, new):
     talk = chat("kwai da ayaba", "kifi da alayyahu", "babu", reply)
-    assert sorted(words(talk)) == sorted([food for food in TOLD if food != gone] + new)
+    assert sorted(talk.words) == sorted([food for food in TOLD if food != gone] + new)
 
 
 def test_a_whole_day_goes_to_its_meals():
@@ -87,8 +83,7 @@ def test_a_whole_day_goes_to_its_meals():
 )
 def test_amounts(food, reply, group, category):
     talk = chat(food, "0", "0")
-    while talk.question not in ("count", "range"):
-        talk.send(talk.plain_answer())
+    talk.until("count", "range")
     assert talk.send(reply).categories[group] == category
 
 
@@ -100,11 +95,10 @@ def test_commands(reply, status):
 
 
 def test_a_whole_interview_is_in_hausa():
-    talk, texts = Chat("sms", language=None, country="NG", languages=("en", "ha")), []
-    for reply in ("sannu", "eh", "koko da kosai", "shinkafa da wake, lemun zaki", "tuwon dawa da miyar kuka"):
-        texts.append(talk.send(reply).text)
-    while talk.state.is_live:
-        texts.append(talk.send(talk.plain_answer()).text)
+    talk = Chat("sms", language=None, country="NG", languages=("en", "ha"))
+    texts = talk.texts_to_the_end(
+        "sannu", "eh", "koko da kosai", "shinkafa da wake, lemun zaki", "tuwon dawa da miyar kuka"
+    )
     assert talk.state.status == "finished"
     assert not re.search(r"\b(the|and|you|your|of|send)\b", " ".join(texts), re.IGNORECASE)
     assert {"legumes", "citrus_fruits", "whole_grains", "dark_green_leafy_vegetables"} <= set(talk.groups.values())

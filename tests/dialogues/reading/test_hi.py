@@ -13,10 +13,6 @@ def chat(*replies, **options):
     return Chat("sms", language="hi", country="IN", languages=("en", "hi"), **options).agree().send(*replies)
 
 
-def words(talk):
-    return [words for _, words in talk.foods]
-
-
 @pytest.mark.parametrize(
     ("reply", "eaten"),
     [
@@ -43,7 +39,7 @@ def words(talk):
     ],
 )
 def test_only_what_she_ate_is_kept(reply, eaten):
-    assert words(chat(reply)) == eaten
+    assert chat(reply).words == eaten
 
 
 @pytest.mark.parametrize("reply", ["केला चावल नहीं", "अंडा तला नहीं था", "बेटे ने अंडा, केला खाया"])
@@ -67,7 +63,7 @@ def test_a_food_that_a_late_word_may_cover_is_asked_about(reply):
 )
 def test_a_correction_does_what_it_says(reply, gone, new):
     talk = chat("अंडा और संतरा", "मछली और पालक", "कुछ नहीं", reply)
-    assert sorted(words(talk)) == sorted([food for food in TOLD if food != gone] + new)
+    assert sorted(talk.words) == sorted([food for food in TOLD if food != gone] + new)
 
 
 def test_a_whole_day_goes_to_its_meals():
@@ -91,8 +87,7 @@ def test_a_whole_day_goes_to_its_meals():
 )
 def test_amounts(food, reply, group, category):
     talk = chat(food, "०", "०")
-    while talk.question not in ("count", "range"):
-        talk.send(talk.plain_answer())
+    talk.until("count", "range")
     assert talk.send(reply).categories[group] == category
 
 
@@ -119,11 +114,8 @@ def test_a_menu_names_no_food_in_english():
 
 
 def test_a_whole_interview_is_in_hindi():
-    talk, texts = Chat("sms", language=None, country="IN", languages=("en", "hi")), []
-    for reply in ("नमस्ते", "हाँ", "चाय और २ आलू के पराठे", "दाल चावल, भिंडी की सब्ज़ी", "रोटी और एक गिलास दूध"):
-        texts.append(talk.send(reply).text)
-    while talk.state.is_live:
-        texts.append(talk.send(talk.plain_answer()).text)
+    talk = Chat("sms", language=None, country="IN", languages=("en", "hi"))
+    texts = talk.texts_to_the_end("नमस्ते", "हाँ", "चाय और २ आलू के पराठे", "दाल चावल, भिंडी की सब्ज़ी", "रोटी और एक गिलास दूध")
     assert talk.state.status == "finished"
     assert set(re.findall("[A-Za-z]{2,}", " ".join(texts))) == {"STOP"}
     assert {"legumes", "other_vegetables", "white_roots_tubers"} <= set(talk.groups.values())

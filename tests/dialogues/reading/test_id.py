@@ -13,10 +13,6 @@ def chat(*replies):
     return Chat("sms", language="id", country="ID", languages=("en", "id")).agree().send(*replies)
 
 
-def words(talk):
-    return [words for _, words in talk.foods]
-
-
 @pytest.mark.parametrize(
     ("reply", "eaten"),
     [
@@ -38,7 +34,7 @@ def words(talk):
     ],
 )
 def test_only_what_she_ate_is_kept(reply, eaten):
-    assert words(chat(reply)) == eaten
+    assert chat(reply).words == eaten
 
 
 @pytest.mark.parametrize(
@@ -54,7 +50,7 @@ def test_only_what_she_ate_is_kept(reply, eaten):
 )
 def test_a_correction_does_what_it_says(reply, gone, new):
     talk = chat("telur dan jeruk", "ikan dan bayam", "gak ada", reply)
-    assert sorted(words(talk)) == sorted([food for food in TOLD if food != gone] + new)
+    assert sorted(talk.words) == sorted([food for food in TOLD if food != gone] + new)
 
 
 def test_a_whole_day_goes_to_its_meals():
@@ -68,8 +64,7 @@ def test_a_whole_day_goes_to_its_meals():
 )
 def test_amounts(reply, category):
     talk = chat("kacang merah", "0", "0")
-    while talk.question not in ("count", "range"):
-        talk.send(talk.plain_answer())
+    talk.until("count", "range")
     assert talk.send(reply).categories["legumes"] == category
 
 
@@ -81,11 +76,10 @@ def test_commands(reply, status):
 
 
 def test_a_whole_interview_is_in_indonesian():
-    talk, texts = Chat("sms", language=None, country="ID", languages=("en", "id")), []
-    for reply in ("selamat pagi", "ya", "teh manis dan 2 pisang goreng", "nasi, sayur asem, ikan goreng", "tempe"):
-        texts.append(talk.send(reply).text)
-    while talk.state.is_live:
-        texts.append(talk.send(talk.plain_answer()).text)
+    talk = Chat("sms", language=None, country="ID", languages=("en", "id"))
+    texts = talk.texts_to_the_end(
+        "selamat pagi", "ya", "teh manis dan 2 pisang goreng", "nasi, sayur asem, ikan goreng", "tempe"
+    )
     assert talk.state.status == "finished"
     assert not re.search(r"\b(the|your|and|send|what)\b", " ".join(texts), re.IGNORECASE)
     assert {"legumes", "fish_shellfish", "white_roots_tubers"} <= set(talk.groups.values())

@@ -13,10 +13,6 @@ def chat(*replies):
     return Chat("sms", language="pt", country="BR", languages=("en", "pt")).agree().send(*replies)
 
 
-def words(talk):
-    return [words for _, words in talk.foods]
-
-
 @pytest.mark.parametrize(
     ("reply", "eaten"),
     [
@@ -36,7 +32,7 @@ def words(talk):
     ],
 )
 def test_only_what_the_respondent_ate_is_kept(reply, eaten):
-    assert words(chat(reply)) == eaten
+    assert chat(reply).words == eaten
 
 
 @pytest.mark.parametrize("reply", ["arroz cozido", "repolho refogado", "suco gelado", "Feijão, carioca, cozido"])
@@ -57,7 +53,7 @@ def test_a_word_for_how_a_food_was_served_is_no_second_food(reply):
 )
 def test_a_correction_does_what_it_says(reply, gone, new):
     talk = chat("ovo e banana", "peixe e couve", "nada", reply)
-    assert sorted(words(talk)) == sorted([food for food in TOLD if food != gone] + new)
+    assert sorted(talk.words) == sorted([food for food in TOLD if food != gone] + new)
 
 
 def test_a_whole_day_goes_to_its_meals():
@@ -78,8 +74,7 @@ def test_a_whole_day_goes_to_its_meals():
 )
 def test_amounts(food, reply, group, category):
     talk = chat(food, "0", "0")
-    while talk.question not in ("count", "range"):
-        talk.send(talk.plain_answer())
+    talk.until("count", "range")
     assert talk.send(reply).categories[group] == category
 
 
@@ -91,11 +86,10 @@ def test_commands(reply, status):
 
 
 def test_a_whole_interview_is_in_portuguese():
-    talk, texts = Chat("sms", language=None, country="BR", languages=("en", "pt")), []
-    for reply in ("olá", "sim", "café com leite e aveia", "arroz, feijão, couve e laranja", "sopa de legumes"):
-        texts.append(talk.send(reply).text)
-    while talk.state.is_live:
-        texts.append(talk.send(talk.plain_answer()).text)
+    talk = Chat("sms", language=None, country="BR", languages=("en", "pt"))
+    texts = talk.texts_to_the_end(
+        "olá", "sim", "café com leite e aveia", "arroz, feijão, couve e laranja", "sopa de legumes"
+    )
     assert talk.state.status == "finished"
     assert not re.search(r"\b(the|and|you|your|of|send)\b", " ".join(texts), re.IGNORECASE)
     assert {"legumes", "citrus_fruits", "whole_grains", "dark_green_leafy_vegetables"} <= set(talk.groups.values())

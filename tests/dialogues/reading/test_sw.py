@@ -15,10 +15,6 @@ def at_read_back(reply):
     return chat("mayai na chungwa", "samaki na kabichi", "hakuna", reply)
 
 
-def words(talk):
-    return [words for _, words in talk.foods]
-
-
 @pytest.mark.parametrize(
     ("reply", "gone", "new"),
     [
@@ -34,7 +30,7 @@ def words(talk):
     ],
 )
 def test_a_correction_does_what_it_says(reply, gone, new):
-    assert sorted(words(at_read_back(reply))) == sorted([food for food in TOLD if food != gone] + new)
+    assert sorted(at_read_back(reply).words) == sorted([food for food in TOLD if food != gone] + new)
 
 
 def test_a_meal_is_moved():
@@ -61,7 +57,7 @@ def test_a_meal_is_moved():
     ],
 )
 def test_only_what_she_ate_is_kept(reply, eaten):
-    assert words(chat(reply)) == eaten
+    assert chat(reply).words == eaten
 
 
 @pytest.mark.parametrize(
@@ -82,7 +78,7 @@ def test_an_amount_in_her_own_words(food, reply, group, category):
 
 def test_a_dish_keeps_its_core():
     talk = chat("pilau", "hakuna", "hakuna").until("ingredients").send("kuku na viazi tu")
-    assert words(talk) == ["pilau", "wali", "kuku", "viazi"]
+    assert talk.words == ["pilau", "wali", "kuku", "viazi"]
 
 
 @pytest.mark.parametrize(
@@ -124,7 +120,7 @@ def test_a_reason_for_nothing_answers_the_meal(reply):
 @pytest.mark.parametrize("reply", ["eeh ni hivo tu", "ndio dada asante", "sijasahau kitu", "hakuna"])
 def test_an_ordinary_yes_confirms_the_day(reply):
     talk = at_read_back(reply)
-    assert (talk.state.day.review, words(talk)) == ("confirmed", TOLD)
+    assert (talk.state.day.review, talk.words) == ("confirmed", TOLD)
 
 
 def test_a_stray_word_waits_for_the_read_back():
