@@ -7,10 +7,10 @@ import time
 from contextlib import contextmanager
 
 import httpx
-import uvicorn
 
 from bot.app import create_app
 from bot.store.base import system_clock
+from testkit.live import server_for
 from testkit.turns import default_context
 
 PASSWORD = "correct horse battery"
@@ -27,7 +27,7 @@ def wait_until(condition):
 def serving(settings, clock=system_clock):
     """Gives the dashboard's address and the worker's service."""
     app = create_app(settings, default_context(), clock)
-    server = uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False, ws="none"))
+    server = server_for(app)
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()

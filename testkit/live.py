@@ -9,7 +9,7 @@ import phonenumbers
 import uvicorn
 from sqlalchemy import select
 
-from bot.app import create_app
+from bot.app import OPTIONS, create_app
 from bot.config.settings import Settings
 from bot.inbound.timing import fire_timers
 from bot.store.archive import archive_batch
@@ -23,6 +23,12 @@ async def eventually(condition):
     async with asyncio.timeout(PATIENCE):
         while not condition():  # noqa: ASYNC110
             await asyncio.sleep(0.01)
+
+
+def server_for(app):
+    """Closes no connection for idleness, since the fakes would not send again a webhook that met the closing."""
+    timeouts = {"timeout_keep_alive": 3600, "timeout_graceful_shutdown": OPTIONS["timeout_graceful_shutdown"]}
+    return uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False, ws="none", **timeouts))
 
 
 class Clock:
@@ -100,9 +106,7 @@ class LiveBot:
     async def running(self, **changes):
         settings = Settings(**settings_of(self.fakes) | self.settings | changes)
         app = create_app(settings, self.context, self.clock)
-        # A connection closed for idleness could meet the next webhook, which the fakes do not send again.
-        config = uvicorn.Config(app, log_config=None, access_log=False, ws="none", timeout_keep_alive=3600)
-        server = uvicorn.Server(config)
+        server = server_for(app)
         with socket.create_server(("127.0.0.1", 0)) as listener:
             self.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
             for fake in self.fakes:

@@ -1,6 +1,5 @@
 """The payments job: it sends what is owed, follows it up, and frees the budget of unfinished interviews."""
 
-import asyncio
 import hashlib
 import logging
 import secrets
@@ -10,6 +9,7 @@ from bot import metrics
 from bot.providers.airtime import AirtimeGateway, Outcome
 from bot.runtime import Runtime
 from bot.store.archive import archive_waiting
+from bot.store.records import uninterrupted
 from study.payments.budget import has_lapsed, release_lapsed
 from study.payments.paying import doubt_overdue, note_answer, note_status, take_next
 from study.payments.reading import Payment, read_payments
@@ -37,11 +37,7 @@ class Payer:
         by_list = [code for code, each in study.incentives.items() if not each.automatic] if study else []
         if not gateway or self._bot.clock() < self._paused_until:
             return False
-        paying = asyncio.ensure_future(self._pay(gateway, by_list))
-        try:
-            return await asyncio.shield(paying)
-        finally:
-            await asyncio.gather(paying, return_exceptions=True)
+        return await uninterrupted(self._pay(gateway, by_list))
 
     async def _pay(self, gateway: AirtimeGateway, by_list: list[str]) -> bool:
         bot = self._bot

@@ -13,6 +13,7 @@ from study.database import DatabaseUnavailable
 log = logging.getLogger(__name__)
 
 PAUSE_AFTER_FAULT = 2
+CANCEL_AGAIN_SECONDS = 1
 
 
 class Jobs:
@@ -39,9 +40,9 @@ class Jobs:
         self._outage.set()
 
     async def stop(self) -> None:
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+        """Cancels each job until it ends. One cancellation can be lost, as when a job's clean-up meets an outage."""
+        while running := [task for task in self._tasks if task.cancel()]:
+            await asyncio.wait(running, timeout=CANCEL_AGAIN_SECONDS)
 
     async def _repeat(self, seconds: float, name: str, job: Job, wake: asyncio.Event) -> None:
         while True:

@@ -2,8 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection, Engine
@@ -72,8 +73,15 @@ class Records:
 
 async def in_thread(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """Like `asyncio.to_thread`, but waits for the thread if cancelled, so that the database is not closed under it."""
-    running = asyncio.ensure_future(asyncio.to_thread(work, *args, **kwargs))
+    return await uninterrupted(asyncio.to_thread(work, *args, **kwargs))
+
+
+async def uninterrupted(work: Awaitable[T]) -> T:
+    """Awaits `work`. A cancellation takes effect only once it has ended."""
+    running = asyncio.ensure_future(work)
     try:
         return await asyncio.shield(running)
     finally:
-        await asyncio.gather(running, return_exceptions=True)
+        while not running.done():
+            with suppress(asyncio.CancelledError):
+                await asyncio.wait([running])
