@@ -76,3 +76,11 @@ def test_the_guides_name_only_settings_that_exist():
     known = set(re.findall(r"DIETCHAT_\w+", reference()))
     named = {name for page in PAGES for name in re.findall(r"DIETCHAT_\w+", page.read_text(encoding="utf-8"))}
     assert named <= known
+
+
+def test_the_guides_name_only_source_paths_that_exist():
+    folders = "|".join(folder.name for folder in FOLDERS)
+    named = {path for page in PAGES for path in re.findall(rf"`((?:{folders})/[\w./-]*)`", prose_of(page))}
+    assert (
+        sorted(path for path in named if not path.endswith(("xx.csv", "xx.toml")) and not (ROOT / path).exists()) == []
+    )
