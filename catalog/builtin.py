@@ -1,18 +1,17 @@
 """Loading the foods that ship with dietchat."""
 
 import csv
-import tomllib
 from collections.abc import Iterator
 from functools import cache
 
 from catalog.catalogue import Catalogue
 from catalog.food import Probe, ProbeAnswer
-from catalog.loading import DATA, no_garbage_collection
+from catalog.loading import DATA, no_garbage_collection, read_toml
 from catalog.rows import parse_food
 
 
 def builtin_probes() -> dict[str, Probe]:
-    probes = tomllib.loads((DATA / "probes.toml").read_text(encoding="utf-8"))
+    probes = read_toml(DATA / "probes.toml")
     return {
         probe: Probe(
             probe,

@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Final, Literal
 
-from catalog.names import Name as Name
-from catalog.names import names_in
+from catalog.names import Name, names_in
 from scoring.tables import DEEP_FRIED, GROUPS
 
 NOT_SCORED: Final = "none"

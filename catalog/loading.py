@@ -1,12 +1,17 @@
-"""Where the built-in data is, and a way to load it faster."""
+"""Where the built-in data is, and how it is loaded."""
 
 import gc
+import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Final
+from typing import Any, Final
 
 DATA: Final = Path(__file__).parent / "data"
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    return tomllib.loads(path.read_text(encoding="utf-8"))
 
 
 @contextmanager

@@ -4,7 +4,6 @@ Nothing is transliterated, so a word can only ever match one of its own script. 
 """
 
 import re
-import tomllib
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
@@ -13,11 +12,9 @@ from typing import Final
 
 from anyascii import anyascii
 
-from catalog.loading import DATA
+from catalog.loading import DATA, read_toml
 
-_SCRIPTS: Final = {
-    path.stem.upper(): tomllib.loads(path.read_text(encoding="utf-8")) for path in (DATA / "scripts").glob("*.toml")
-}
+_SCRIPTS: Final = {path.stem.upper(): read_toml(path) for path in (DATA / "scripts").glob("*.toml")}
 _SIGNS: Final = str.maketrans({old: new for script in _SCRIPTS.values() for old, new in script["signs"].items()})
 _SPELLINGS: Final = {
     name: [(re.compile(pattern), replacement) for pattern, replacement in script["spellings"].items()]

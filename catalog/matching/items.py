@@ -7,6 +7,7 @@ from typing import Final
 from rapidfuzz.distance import OSA
 
 from catalog.food import DISH, Food, possible_groups
+from catalog.matching.rules import is_a
 from catalog.matching.terms import Run, Term, distinct
 from catalog.matching.tokens import fold, key_of
 from catalog.matching.vocabulary.lexicon import Lexicon
@@ -45,10 +46,22 @@ class Item:
     def of(cls, term: Term, link: str | None = None) -> "Item":
         return cls(term, term.foods, term.kind == "food", [term], link)
 
+    def is_a(self, kind: str) -> bool:
+        """Whether it is of that kind, as rules.toml defines it."""
+        return is_a(kind, self.labels)
+
     def prefer(self, tag: str) -> None:
         """Where the word names several foods, keeps those with the tag."""
         if self.placed:
             self.foods = tuple(food for food in self.foods if tag in food.tags) or self.foods
+
+    def absorb(self, other: "Item", foods: tuple[Food, ...] | None = None) -> "Item":
+        """Takes over the other's words. It stays the same food, unless the two together name other `foods`."""
+        self.terms += other.terms
+        self.remarks += other.remarks
+        self.parts += other.parts
+        self.foods = self.foods if foods is None else foods
+        return self
 
     def ask_with(self, other: "Item") -> "Item":
         """Joins two items into one that is asked about, with the words and the guesses of both."""
@@ -57,9 +70,9 @@ class Item:
         self.remarks += other.remarks
         return self
 
-    def ask_whether_in(self, head: "Item", whole: tuple[Food, ...]) -> None:
+    def ask_whether_in(self, head: "Item", whole: tuple[Food, ...] = ()) -> None:
         """Puts this food in doubt, since it may be only a word in the name of `head`, which stays as it is."""
-        self.foods, self.placed = distinct((*whole[:3], *self.foods)), False
+        self.foods, self.placed = distinct((*(whole or head.foods)[:3], *self.foods)), False
         self.terms += [term for term in head.terms if term not in self.terms]
 
     def ask_whether_it_is(self, whole: tuple[Food, ...]) -> None:
@@ -82,6 +95,11 @@ class Item:
     @property
     def is_dish(self) -> bool:
         return self.placed and self.foods[0].dish
+
+    @property
+    def is_named_dish(self) -> bool:
+        """Whether it is a dish, and not a vague word such as "fruit"."""
+        return self.is_dish and "vague" not in self.foods[0].tags
 
     @property
     def is_plural(self) -> bool:

@@ -17,7 +17,7 @@ from catalog.matching.items import Item
 from catalog.matching.lookup.respelling import Respelling
 from catalog.matching.lookup.segmenter import Segmenter
 from catalog.matching.lookup.table_names import commas_in_names
-from catalog.matching.rules import RuleBook, Rules, builtin_rules
+from catalog.matching.rules import Rules, builtin_rules
 from catalog.matching.terms import Term, are_bare
 from catalog.matching.tokens import tokenize
 from catalog.matching.vocabulary.index import Vocabulary, languages_of
@@ -38,7 +38,7 @@ class Matcher:
         self._catalogue = catalogue
         with no_garbage_collection():
             self._base = Vocabulary(catalogue)
-            self._rule_book = builtin_rules()
+            builtin_rules()  # Read now, so that no message waits for the file.
         self._by_languages: dict[tuple[str, ...], tuple[Vocabulary, Details]] = {}
 
     def prepare(self, language: str, country: str | None = None) -> tuple[Vocabulary, Details]:
@@ -58,13 +58,11 @@ class Matcher:
         return self.match(text, language, country).mentions
 
     def match(self, text: str, language: str, country: str | None = None) -> Matches:
-        return self._run_stages(text, language, country, Rules(self._rule_book), lambda stage, results: None)
+        return self._run_stages(text, language, country, Rules(), lambda stage, results: None)
 
-    def explain(
-        self, text: str, language: str, country: str | None = None, rule_book: RuleBook | None = None
-    ) -> Explanation:
-        """What each stage makes of a message. Another `rule_book` shows what a change to the rules would do."""
-        rules = Rules(rule_book or self._rule_book)
+    def explain(self, text: str, language: str, country: str | None = None) -> Explanation:
+        """What each stage makes of a message."""
+        rules = Rules()
         explanation = Explanation(text, rules)
         explanation.matches = self._run_stages(text, language, country, rules, explanation.note)
         return explanation
@@ -95,8 +93,8 @@ class Matcher:
         items = weigh_doubts(items, compounds, bare=are_bare(runs))
         note("weigh doubts", items)
 
-        attributes = Attributes(self._catalogue, rules, details, text, speaker.language)
-        mentions = attributes.mentions(gather_parts(items, rules, lexicon))
+        attributes = Attributes(self._catalogue, details, text, speaker.language)
+        mentions = attributes.mentions(gather_parts(items, lexicon))
         note("attributes", mentions)
         return Matches(mentions, _unlisted(terms, items))
 

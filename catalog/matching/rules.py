@@ -1,12 +1,12 @@
 """The rules of rules.toml: which food may qualify which, what the two then make, and when to ask."""
 
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
 from typing import Final
 
+from catalog.loading import read_toml
 from catalog.matching.tokens import key_of
 from catalog.matching.vocabulary.languages import WORDS
 
@@ -34,7 +34,7 @@ class RuleBook:
 
 @cache
 def builtin_rules() -> RuleBook:
-    tables = tomllib.loads((WORDS / "rules.toml").read_text(encoding="utf-8"))
+    tables = read_toml(WORDS / "rules.toml")
     kinds: dict[str, Selector] = {}
     for kind, text in tables["kinds"].items():
         kinds[kind] = _selector(text, kinds)
@@ -48,35 +48,37 @@ def builtin_rules() -> RuleBook:
     return RuleBook(kinds, rules, tables["products"])
 
 
+def is_a(kind: str, labels: set[str]) -> bool:
+    """Whether the labels are those of one of the `kinds` of rules.toml."""
+    return _selects(builtin_rules().kinds[kind], labels)
+
+
+def products_of(labels: set[str]) -> list[str]:
+    """The ids of what is most often named after such a food."""
+    return next((ids.split() for kind, ids in builtin_rules().products.items() if is_a(kind, labels)), [])
+
+
 class Rules:
     """Applies the rules to one message, and notes in `fired` the id of each that decided something."""
 
-    def __init__(self, book: RuleBook) -> None:
-        self._book = book
+    def __init__(self) -> None:
         self.fired: list[str] = []
 
-    def is_a(self, kind: str, labels: set[str]) -> bool:
-        return _selects(self._book.kinds[kind], labels)
-
-    def result(self, head: set[str], qualifier: set[str], *, loose: bool) -> str | None:
+    def result(self, head: set[str], qualifier: set[str], *, loose: bool = False) -> str | None:
         """What the first rule that fits gives: "head", "qualifier", "base", "both", a food's #id or "ask #id"."""
         return self._first("compound", head, qualifier, loose)
 
     def doubt(self, head: set[str], qualifier: set[str]) -> str | None:
         """What stays sure when the two may be one food: the "head", "both", "neither" or "each"."""
-        return self._first("doubt", head, qualifier, loose=False)
+        return self._first("doubt", head, qualifier)
 
     def leftover(self, food: set[str], word: set[str]) -> list[str] | None:
         """The ids of other foods to offer if the word puts the food in doubt, or None if it does not."""
-        offers = self._first("leftover", food, word, loose=False)
+        offers = self._first("leftover", food, word)
         return None if offers is None else offers.split()
 
-    def products(self, labels: set[str]) -> list[str]:
-        """The ids of what is most often named after such a food."""
-        return next((ids.split() for kind, ids in self._book.products.items() if self.is_a(kind, labels)), [])
-
-    def _first(self, table: str, head: set[str], qualifier: set[str], loose: bool) -> str | None:
-        for rule in self._book.tables[table]:
+    def _first(self, table: str, head: set[str], qualifier: set[str], loose: bool = False) -> str | None:
+        for rule in builtin_rules().tables[table]:
             if _selects(rule.heads, head) and _selects(rule.loose_qualifiers if loose else rule.qualifiers, qualifier):
                 self.fired.append(rule.id)
                 return rule.gives

@@ -105,23 +105,19 @@ class _Layer:
     def _check_dishes(self, foods: dict[str, Food]) -> None:
         for key in ADDED_FOODS:
             if foods[key].dish:
-                self._errors.append(
-                    self._at(key, "group", f"the interview adds '{key}' to drinks: it cannot be a dish")
-                )
+                self._refuse(key, "group", f"the interview adds '{key}' to drinks: it cannot be a dish")
         single = [key for key, food in foods.items() if not food.dish]
         made_dishes: dict[str, list[str]] = {}
         for dish, ingredient in ingredient_faults(foods):
             if ingredient in foods and dish.id not in self._foods:
                 made_dishes.setdefault(ingredient, []).append(dish.id)
             elif ingredient in foods:
-                self._errors.append(
-                    self._at(dish.id, "ingredients", f"'{ingredient}' is a dish: list its parts instead")
-                )
+                self._refuse(dish.id, "ingredients", f"'{ingredient}' is a dish: list its parts instead")
             elif ingredient not in self._places:
-                self._errors.append(self._at(dish.id, "ingredients", self._unknown(ingredient, single)))
+                self._refuse(dish.id, "ingredients", self._unknown(ingredient, single))
         for key, dishes in made_dishes.items():
             message = f"'{key}' cannot be a dish while it is an ingredient of others, such as {', '.join(dishes[:3])}"
-            self._errors.append(self._at(key, "group", message))
+            self._refuse(key, "group", message)
 
     def _unknown(self, ingredient: str, single: Sequence[str]) -> str:
         message = f"no food has the id '{ingredient}'."
@@ -140,6 +136,9 @@ class _Layer:
                 column = ours.name.language if ours.name.language in ("en", "fr") else "local"
                 rival = outcome.format(food=other.food, kind=_kind_of(foods[other.food]))
                 self._warnings.append(self._at(ours.food, column, f"'{ours.name.text}' is also a name of {rival}"))
+
+    def _refuse(self, key: str, column: str, message: str) -> None:
+        self._errors.append(self._at(key, column, message))
 
     def _at(self, key: str, column: str, message: str) -> Problem:
         table, row = self._places[key]

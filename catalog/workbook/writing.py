@@ -1,7 +1,6 @@
 """Writing the workbook that a programme edits."""
 
 import io
-import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, get_args
@@ -15,6 +14,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 from catalog.builtin import builtin_probes
 from catalog.dqq import DQQ_GROUPS
 from catalog.food import DISH, FOOD_GROUPS, TAGS, Fried, Probe
+from catalog.loading import read_toml
 from catalog.rows import COLUMNS
 from catalog.workbook.layout import CLEAR, FORMAT_VERSION, INSTRUCTIONS, VERSION_LABEL
 from scoring.mesa import MESA_FOODS
@@ -43,7 +43,7 @@ _SHADE = PatternFill("solid", fgColor="DDEBDA")
 
 
 def workbook_bytes(rows: Sequence[Mapping[str, str]]) -> bytes:
-    texts = tomllib.loads(Path(__file__).with_name("instructions.toml").read_text(encoding="utf-8"))
+    texts = read_toml(Path(__file__).with_name("instructions.toml"))
     probes = builtin_probes()
     book = Workbook()
     foods = book.worksheets[0]

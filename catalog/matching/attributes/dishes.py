@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Final
 
 from catalog.matching.items import Item
-from catalog.matching.rules import Rules
 from catalog.matching.tokens import key_of
 from catalog.matching.vocabulary.lexicon import Lexicon
 
@@ -12,7 +11,7 @@ _LISTS_PARTS: Final = frozenset(("recipe", "open", "colon"))
 _GOES_ON: Final = frozenset(("and", "comma", "article", "of", "with", "or", "no", "into"))
 
 
-def gather_parts(items: Sequence[Item], rules: Rules, lexicon: Lexicon) -> list[Item]:
+def gather_parts(items: Sequence[Item], lexicon: Lexicon) -> list[Item]:
     """Moves each dish's ingredients into its `parts`. A doubtful food goes in, since it is scored either way."""
     kept: list[Item] = []
     rest = list(reversed(items))
@@ -20,9 +19,9 @@ def gather_parts(items: Sequence[Item], rules: Rules, lexicon: Lexicon) -> list[
         item = rest.pop()
         if item.is_dish and not item.negated:
             if not (lexicon.head_first or item.link):
-                _take_before(item, kept, rules)
-            _take_named_after(item, rest, rules, lexicon)
-            _take_listed_after(item, rest, rules)
+                _take_before(item, kept)
+            _take_named_after(item, rest, lexicon)
+            _take_listed_after(item, rest)
             if item.parts and "vague" in item.labels and item.parts_listed:
                 kept += item.parts  # In "fruit: mango, banana", the parts replace the vague word.
                 continue
@@ -30,13 +29,13 @@ def gather_parts(items: Sequence[Item], rules: Rules, lexicon: Lexicon) -> list[
     return kept
 
 
-def _take_before(dish: Item, before: list[Item], rules: Rules) -> None:
+def _take_before(dish: Item, before: list[Item]) -> None:
     """Takes the foods named just before a dish as its parts: "goat and okra stew"."""
     while before and not dish.amount:
         named = bool(dish.parts or dish.general)
-        if (dish.joints and not (named and dish.joints == {"and"})) or not _may_name(
-            dish, before[-1], rules, touching=not named
-        ):
+        if dish.joints and not (named and dish.joints == {"and"}):
+            return
+        if not _may_name(dish, before[-1], touching=not named):
             return
         if dish.joints and (_counted(before[-1]) or "head" not in dish.labels):
             return
@@ -52,7 +51,7 @@ def _counted(item: Item) -> bool:
     return bool(item.amount) and item.is_plural
 
 
-def _take_named_after(dish: Item, rest: list[Item], rules: Rules, lexicon: Lexicon) -> None:
+def _take_named_after(dish: Item, rest: list[Item], lexicon: Lexicon) -> None:
     """Takes the foods named just after a dish as its parts: "soupe de poireaux et carottes", "sandwich tuna"."""
     head_first = lexicon.head_first
     named = len(dish.parts) if head_first else 0
@@ -65,7 +64,7 @@ def _take_named_after(dish: Item, rest: list[Item], rules: Rules, lexicon: Lexic
         starts_next = len(rest) > 1 and rest[-2].is_dish and not rest[-2].joints and not head_first
         if not follows or not (part.link or loosely) or starts_next:
             return
-        if not _may_name(dish, part, rules, touching=bool(part.link) or (head_first and not named)):
+        if not _may_name(dish, part, touching=bool(part.link) or (head_first and not named)):
             return
         if dish.parts and _completes_name(dish.parts[-1], part, lexicon.language):
             part.terms[:0] = dish.parts.pop().terms
@@ -83,53 +82,49 @@ def _completes_name(before: Item, part: Item, language: str) -> bool:
 def _name_with(dish: Item, part: Item) -> None:
     dish.terms += part.terms
     if part.placed:
-        dish.parts += part.parts if part.is_dish and "vague" not in part.labels else [part]
+        dish.parts += part.parts if part.is_named_dish else [part]
 
 
-def _may_name(dish: Item, part: Item, rules: Rules, *, touching: bool) -> bool:
+def _may_name(dish: Item, part: Item, *, touching: bool) -> bool:
     if part.negated or "vague" in dish.labels:
         return False
     if not part.placed:
         # The ingredients are asked next, so an unknown word in the dish's name needs no question of its own.
         return touching and "head" in dish.labels
     if part.is_dish:
-        filling = touching and rules.is_a("FILLED", dish.labels) and not rules.is_a("NO_FILLING", part.labels)
+        filling = touching and dish.is_a("FILLED") and not part.is_a("NO_FILLING")
         return filling or "#vegetables" in part.labels
-    if rules.is_a("STAPLE", part.labels):
-        return _is_usual(dish, part) or (touching and "head" in dish.labels and not rules.is_a("SAUCY", dish.labels))
+    if part.is_a("STAPLE"):
+        return _is_usual(dish, part) or (touching and "head" in dish.labels and not dish.is_a("SAUCY"))
     if "head" not in dish.labels:
-        return _is_usual(dish, part) or (touching and rules.is_a("FLESH", part.labels))
-    return (
-        _is_usual(dish, part) or not rules.is_a("APART", part.labels) or (touching and rules.is_a("FRUIT", part.labels))
-    )
+        return _is_usual(dish, part) or (touching and part.is_a("FLESH"))
+    return _is_usual(dish, part) or not part.is_a("APART") or (touching and part.is_a("FRUIT"))
 
 
-def _take_listed_after(dish: Item, rest: list[Item], rules: Rules) -> None:
+def _take_listed_after(dish: Item, rest: list[Item]) -> None:
     """Takes the parts listed after a dish: the whole recipe in "soup (leek, potato)", some in "salad with tuna"."""
     if not rest or rest[-1].joints & {"stop", "and"}:
         return
-    on_bread = "into" in rest[-1].joints and rules.is_a("FILLED", dish.labels)
+    on_bread = "into" in rest[-1].joints and dish.is_a("FILLED")
     if not (on_bread or rest[-1].joints & {"with", *_LISTS_PARTS}):
         return
     listed, bracketed = bool(rest[-1].joints & _LISTS_PARTS), "open" in rest[-1].joints
     first = True
     while rest and (first or rest[-1].joints <= _GOES_ON):
         part = rest[-1]
-        if not (bracketed or _may_be_in(dish, part, rules, listed=listed)) or (
-            part.is_dish and "vague" not in part.labels
-        ):
+        if not (bracketed or _may_be_in(dish, part, listed=listed)) or part.is_named_dish:
             return
         dish.parts.append(rest.pop())
         dish.parts_listed |= listed and not part.negated
         first = False
 
 
-def _may_be_in(dish: Item, part: Item, rules: Rules, *, listed: bool) -> bool:
-    if _is_usual(dish, part) or (rules.is_a("FILLED", dish.labels) and rules.is_a("BREAD", part.labels)):
+def _may_be_in(dish: Item, part: Item, *, listed: bool) -> bool:
+    if _is_usual(dish, part) or (dish.is_a("FILLED") and part.is_a("BREAD")):
         return True
     if listed:
-        return "drink" not in part.labels or rules.is_a("DAIRY", part.labels)
-    side = rules.is_a("STAPLE", part.labels) or rules.is_a("APART", part.labels)
+        return "drink" not in part.labels or part.is_a("DAIRY")
+    side = part.is_a("STAPLE") or part.is_a("APART")
     return "head" in dish.labels and "vague" not in dish.labels and part.placed and not side
 
 

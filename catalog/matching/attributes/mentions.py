@@ -9,7 +9,6 @@ from catalog.food import NOT_SCORED
 from catalog.matching.attributes.amounts import is_in_quantity, is_trace, is_whole_count, read_amount
 from catalog.matching.attributes.details import Details
 from catalog.matching.items import Item
-from catalog.matching.rules import Rules
 from catalog.matching.vocabulary.lexicon import special_words
 from catalog.mention import Candidate, Mention
 
@@ -21,7 +20,6 @@ class Attributes:
     """Builds the mentions of one message."""
 
     catalogue: Catalogue
-    rules: Rules
     details: Details
     text: str
     language: str
@@ -41,7 +39,7 @@ class Attributes:
 
     def _mention(self, item: Item) -> Mention:
         amount = read_amount(self.text, item.amount, item.food)
-        squeezed = bool(item.amount) and self.rules.is_a("SQUEEZED", item.labels)
+        squeezed = bool(item.amount) and item.is_a("SQUEEZED")
         in_quantity = is_in_quantity(item.amount, amount) or (squeezed and is_whole_count(item.amount))
         in_quantity |= are_whole_hot_peppers(item)
         trace = squeezed and is_trace(item.amount, amount)

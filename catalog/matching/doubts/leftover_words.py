@@ -7,7 +7,7 @@ from typing import Final
 from catalog.catalogue import Catalogue
 from catalog.matching.attributes.details import Details
 from catalog.matching.items import Item
-from catalog.matching.rules import Rules
+from catalog.matching.rules import Rules, products_of
 from catalog.matching.terms import Run, Term, distinct
 
 _MOST_IN_A_NAME: Final = 5
@@ -31,7 +31,7 @@ class LeftoverWords:
             if (offers := self.rules.leftover(food.labels, labels)) is not None:
                 item.terms += [] if term in item.terms else [term]
                 item.placed = False
-                self._offer(item, offers or self.rules.products(food.labels))
+                self._offer(item, offers or products_of(food.labels))
 
     def offer_products(self, items: Sequence[Item]) -> None:
         """Where a food and an unknown word are one question, the menu also holds what is often made of that food."""
@@ -39,7 +39,7 @@ class LeftoverWords:
             named = next((term for term in item.terms if term.kind == "food"), None)
             if named and not item.placed and item.has_unknown_word:
                 item.foods = distinct((*item.foods[:2], named.foods[0], *item.foods[2:3]))
-                self._offer(item, self.rules.products(Item.of(named).labels))
+                self._offer(item, products_of(Item.of(named).labels))
 
     def _offer(self, item: Item, ids: Sequence[str]) -> None:
         foods = self.catalogue.foods

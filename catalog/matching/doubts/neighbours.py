@@ -7,7 +7,7 @@ from typing import Final
 
 from catalog.food import NOT_SCORED, Food
 from catalog.matching.items import Item
-from catalog.matching.rules import Rules
+from catalog.matching.rules import Rules, is_a
 from catalog.matching.terms import distinct
 from catalog.matching.tokens import fold
 from catalog.matching.vocabulary.lexicon import special_words
@@ -26,19 +26,18 @@ class NeighbourDoubts:
         if len(items) == 2 and self._doubt_listed_name(*items):
             return items
         _doubt_words_of_a_title(items)
-        if bare and not any(item.is_dish and "vague" not in item.labels for item in items):
+        if bare and not any(item.is_named_dish for item in items):
             self._doubt_flavours(items)
             if len(items) == 2 and not items[1].link:
                 (self._doubt_odd_pair if all(item.placed for item in items) else self._doubt_by_unknown_word)(*items)
             self._doubt_unlisted_name(items)
         for item in items:
-            if item.is_only_a_flavour(head_first=self.head_first) and not self.rules.is_a("PRODUCT", item.labels):
+            if item.is_only_a_flavour(head_first=self.head_first) and not item.is_a("PRODUCT"):
                 item.placed = False
             if self._may_be_a_sweet(item):
                 item.foods, item.placed = (*item.foods, *self.foods_named("sweet")), False
-            if "processed_meat" in item.labels and any(
-                term.key in special_words("biscuit_shape") for term in item.terms
-            ):
+            has_biscuit_shape = any(term.key in special_words("biscuit_shape") for term in item.terms)
+            if has_biscuit_shape and "processed_meat" in item.labels:
                 # Sausages share their towns' names with biscuits.
                 item.foods, item.placed = (*item.foods, *self.foods_named("biscuit")), False
         return items
@@ -54,7 +53,7 @@ class NeighbourDoubts:
             if food.common < 3 and any(fold(name.text) == typed and not name.countries for name in food.names)
         )
         head, qualifier = (first, second) if self.head_first else (second, first)
-        if not named or self.rules.result(head.labels, qualifier.labels, loose=False) == "both":
+        if not named or self.rules.result(head.labels, qualifier.labels) == "both":
             return False
         if not _changes_nothing(qualifier, head):
             qualifier.ask_whether_in(head, named)
@@ -71,11 +70,11 @@ class NeighbourDoubts:
                 continue
             if all(self.rules.doubt(_labels_of_name(product), other.labels | {place}) == "head" for other in flavours):
                 for flavour in flavours:
-                    flavour.ask_whether_in(product, product.foods)
+                    flavour.ask_whether_in(product)
 
     def _doubt_odd_pair(self, first: Item, second: Item) -> None:
         """Doubts two foods that are seldom listed together, and so may be one name: "mushroom chestnut"."""
-        leads = self.head_first or self.rules.is_a("NAMED_BEFORE_ITS_FLAVOUR", first.labels)
+        leads = self.head_first or first.is_a("NAMED_BEFORE_ITS_FLAVOUR")
         head, qualifier = (first, second) if leads else (second, first)
         if self._is_usual_pair(first, second):
             return
@@ -84,7 +83,7 @@ class NeighbourDoubts:
         if qualifier.foods[0].group != NOT_SCORED:
             self._doubt_which(head, qualifier, named)
         elif not leads:
-            head.ask_whether_in(qualifier, qualifier.foods)
+            head.ask_whether_in(qualifier)
 
     def _spelt_by(self, first: Item, second: Item) -> tuple[Food, ...]:
         keys = (first.head.key, second.head.key)
@@ -94,7 +93,7 @@ class NeighbourDoubts:
         """Asks about the qualifier, and about the head too if that could just as well be the flavour."""
         own = qualifier.foods
         qualifier.ask_whether_in(head, (*named, *head.foods))
-        if self.rules.is_a("SELDOM_THE_HEAD", head.labels):
+        if head.is_a("SELDOM_THE_HEAD"):
             head.foods, head.placed = distinct((*head.foods, *own)), False
 
     def _is_usual_pair(self, first: Item, second: Item) -> bool:
@@ -113,21 +112,21 @@ class NeighbourDoubts:
     def _doubt_by_unknown_word(self, first: Item, second: Item) -> None:
         """Doubts a food beside an unknown word, which may name a dish of that food: "prawn balchao"."""
         head, qualifier = (first, second) if self.head_first else (second, first)
-        if "unknown" in head.labels and self.rules.is_a("FILLING", qualifier.labels):
+        if "unknown" in head.labels and qualifier.is_a("FILLING"):
             qualifier.placed = False
-        elif "unknown" in qualifier.labels and self.rules.is_a("SELDOM_BY_AN_UNKNOWN_WORD", head.labels):
+        elif "unknown" in qualifier.labels and head.is_a("SELDOM_BY_AN_UNKNOWN_WORD"):
             head.placed = False
 
     def _may_be_a_sweet(self, item: Item) -> bool:
         """Whether an adjective after a fruit may be the name of a sweet: "cherry crisp"."""
         after = (term for term in item.terms if term.start > item.head.start)
-        return any("also_a_sweet" in term.roles for term in after) and self.rules.is_a("IN_PASTRY", item.labels)
+        return any("also_a_sweet" in term.roles for term in after) and item.is_a("IN_PASTRY")
 
     def _by_rules(self, items: list[Item], *, counted: bool, served: bool) -> list[Item]:
         """Applies the `doubt` rules. Three foods are a list, unless under one amount: "a cup of apple nut oatmeal"."""
         if len(items) < 2 or (len(items) > 2 and not counted):
             return items
-        if any(item.is_dish and "vague" not in item.labels for item in items):
+        if any(item.is_named_dish for item in items):
             return items
         if len(items) == 2 and self._doubt_second(*items):
             return items
@@ -141,25 +140,25 @@ class NeighbourDoubts:
             if doubt == "each" and len(items) == 2:
                 head.placed = qualifier.placed = False
             elif doubt in ("head", "neither") and head.placed:
-                qualifier.ask_whether_in(head, head.foods)
+                qualifier.ask_whether_in(head)
         return items
 
     def _doubt(self, head: Item, qualifier: Item, relation: set[str]) -> str | None:
         if not qualifier.placed or (qualifier.is_plural and not self.head_first) or _changes_nothing(qualifier, head):
             return None
         labels = qualifier.labels | relation
-        if self.rules.result(head.labels, labels, loose=False) == "both":
+        if self.rules.result(head.labels, labels) == "both":
             return None
         return self.rules.doubt(head.labels, labels)
 
     def _doubt_second(self, first: Item, second: Item) -> bool:
         """Asks about the second food if it would qualify the first, given a linking word or the other order."""
-        if not (first.placed and second.placed) or second.link or self.rules.is_a("ADDED", second.labels):
+        if not (first.placed and second.placed) or second.link or second.is_a("ADDED"):
             return False
         if (second.is_plural and not self.head_first) or _changes_nothing(second, first):
             return False
-        joins = self.rules.result(first.labels, second.labels, loose=False) not in (None, "both")
-        if (joins and not self.rules.is_a("STAPLE", first.labels)) or self._doubt(first, second, {"after"}) == "head":
+        joins = self.rules.result(first.labels, second.labels) not in (None, "both")
+        if (joins and not first.is_a("STAPLE")) or self._doubt(first, second, {"after"}) == "head":
             head, kind = first.head.key, second.head.key
             named = self.foods_named(f"{head} {kind}" if self.head_first else f"{kind} {head}")
             self._doubt_which(first, second, named)
@@ -172,13 +171,13 @@ class NeighbourDoubts:
             return
         for head, item in pairwise(items):
             if item.link and head.placed and item.placed and self._may_make_another_food(head, item):
-                item.ask_whether_in(head, head.foods)
+                item.ask_whether_in(head)
         is_list = not any(item.link for item in items[1:])
         if not self._may_be_one(items, is_list=is_list):
             return
         for item in items:
             opens = is_list and (item is items[0] or items[0].head.kind != "food")
-            if self.rules.is_a("CHANGED_BY_A_NAME", item.labels) and not (opens and self._is("OPENS_A_LIST", item)):
+            if item.is_a("CHANGED_BY_A_NAME") and not (opens and item.is_a("OPENS_A_LIST")):
                 item.placed = False
         self._offer_a_dish(items)
 
@@ -190,7 +189,7 @@ class NeighbourDoubts:
         placed = [item for item in items if item.placed]
         odd = (pair for pair in pairwise(placed) if not self._is_usual_pair(*pair))
         order = {"head_first"} if self.head_first else set()
-        return any(self.rules.is_a("SELDOM_IN_A_LIST", item.labels | order) for pair in odd for item in pair)
+        return any(is_a("SELDOM_IN_A_LIST", item.labels | order) for pair in odd for item in pair)
 
     def _may_make_another_food(self, head: Item, qualifier: Item) -> bool:
         """Whether two linked foods may name a third: "chou au praliné" is no cabbage, but "riz au thon" is both."""
@@ -198,13 +197,10 @@ class NeighbourDoubts:
 
     def _offer_a_dish(self, items: Sequence[Item]) -> None:
         """Offers "mixed dish" too where meat or fish stands with something savoury."""
-        named = [(item, Item.of(item.head)) for item in items]
-        if any(self._is("FLESH", word) for _, word in named) and not any(self._is("APART", word) for _, word in named):
+        named = [Item.of(item.head) for item in items]
+        if any(word.is_a("FLESH") for word in named) and not any(word.is_a("APART") for word in named):
             for item in [item for item in items if not item.placed and item.head.kind == "food"][:1]:
                 item.foods = distinct((*item.foods, *self.foods_named("mixed dish")))
-
-    def _is(self, kind: str, item: Item) -> bool:
-        return self.rules.is_a(kind, item.labels)
 
 
 def _labels_of_name(item: Item) -> set[str]:

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from catalog.food import NOT_SCORED, Food
+from catalog.food import NOT_SCORED
 from catalog.matching.doubts.leftover_words import LeftoverWords
 from catalog.matching.doubts.neighbours import NeighbourDoubts
 from catalog.matching.grouping.compounds import Compounds
 from catalog.matching.items import Item
 from catalog.matching.lookup.table_names import names_one_food
-from catalog.matching.rules import Rules
 
 
 def weigh_doubts(items: Sequence[Item], compounds: Compounds, *, bare: bool) -> list[Item]:
@@ -26,32 +25,32 @@ def weigh_doubts(items: Sequence[Item], compounds: Compounds, *, bare: bool) -> 
         if bare and not first.negated:
             leftovers.doubt(found, run)
             if weighed:
-                doubt_split_name(weighed[-1], found, rules, head_first=head_first)
+                doubt_split_name(weighed[-1], found, head_first=head_first)
         weighed += found
     return read_as_one(weighed, compounds)
 
 
-def doubt_split_name(before: Item, found: list[Item], rules: Rules, *, head_first: bool) -> None:
+def doubt_split_name(before: Item, found: list[Item], *, head_first: bool) -> None:
     """Doubts a food whose name may run across an "and" or a number, which would otherwise start another food."""
     first = found[0]
     if not before.placed or before.negated or first.negated:
         return
     if head_first:
         # A counted food may be the flavour of the one before: "confiture 3 fruits".
-        counted = first.amount and not first.joints and rules.is_a("COUNTED_FLAVOUR", first.labels)
-        if counted and rules.is_a("TAKES_TWO_FLAVOURS", before.labels):
-            first.ask_whether_in(before, before.foods)
-    elif first.joints == {"and"} and not first.amount and _is_a_bare_flavour(before, rules):
+        counted = first.amount and not first.joints and first.is_a("COUNTED_FLAVOUR")
+        if counted and before.is_a("TAKES_TWO_FLAVOURS"):
+            first.ask_whether_in(before)
+    elif first.joints == {"and"} and not first.amount and _is_a_bare_flavour(before):
         # The food before an "and" may be the first of two flavours: "leek and chive crackers".
         named = {term for item in found for term in item.terms if term.kind == "food" or "form" in term.roles}
         words = sorted(named, key=lambda term: term.start)
-        if len(words) > 1 and rules.is_a("TAKES_TWO_FLAVOURS", (product := Item.of(words[-1])).labels):
-            before.ask_whether_in(product, product.foods)
+        if len(words) > 1 and (product := Item.of(words[-1])).is_a("TAKES_TWO_FLAVOURS"):
+            before.ask_whether_in(product)
 
 
-def _is_a_bare_flavour(item: Item, rules: Rules) -> bool:
+def _is_a_bare_flavour(item: Item) -> bool:
     is_a_helping = item.is_plural or item.is_counted or len(item.terms) > 1
-    return not is_a_helping and rules.is_a("FIRST_OF_TWO_FLAVOURS", item.labels)
+    return not is_a_helping and item.is_a("FIRST_OF_TWO_FLAVOURS")
 
 
 def read_as_one(items: list[Item], compounds: Compounds) -> list[Item]:
@@ -61,31 +60,26 @@ def read_as_one(items: list[Item], compounds: Compounds) -> list[Item]:
     if any(item.amount or item.negated or not item.placed for item in items):
         return items
     first, second = items
-    is_a = compounds.rules.is_a
-    if is_a("NAMED_FIRST", first.labels):
+    if first.is_a("NAMED_FIRST"):
         if second.is_a_kind_of(first, compounds.lexicon):
             second.terms, second.joints = first.terms + second.terms, first.joints  # "milk, semi skimmed"
             return [second]
         _ask_if_one(first, second, compounds)
-    elif is_a("NAMED_LAST", second.labels):
+    elif second.is_a("NAMED_LAST"):
         _ask_if_one(second, first, compounds)
     elif compounds.head_first and names_one_food(
-        f"{first.head.key} {second.head.key}", _named_together(first, second, compounds), compounds.lexicon.language
+        f"{first.head.key} {second.head.key}", compounds.named(first, second), compounds.lexicon.language
     ):
         _ask_if_one(first, second, compounds)  # "couve, manteiga"
     elif "nuts_seeds" in first.labels and compounds.lexicon.is_detail(second.head.key):
-        second.ask_whether_in(first, first.foods)  # "Torrada" is roasted, and toast.
+        second.ask_whether_in(first)  # "Torrada" is roasted, and toast.
     return items
-
-
-def _named_together(head: Item, kind: Item, compounds: Compounds) -> tuple[Food, ...]:
-    keys = (head.head.key, kind.head.key) if compounds.head_first else (kind.head.key, head.head.key)
-    return tuple(food for food in compounds.foods_named(" ".join(keys)) if not food.dish)
 
 
 def _ask_if_one(head: Item, kind: Item, compounds: Compounds) -> None:
     """Asks whether the two are one food, unless that is unlikely, as banana milk and fish oil are."""
-    whole = _named_together(head, kind, compounds)
-    if whole and whole[0].group not in ("sugar_sweetened_beverages", NOT_SCORED) and not kind.is_plural:
+    whole = compounds.named(head, kind)
+    is_likely = whole and not whole[0].dish and whole[0].group not in ("sugar_sweetened_beverages", NOT_SCORED)
+    if is_likely and not kind.is_plural:
         kind.ask_whether_in(head, whole)
         head.ask_whether_it_is(whole)

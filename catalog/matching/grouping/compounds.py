@@ -30,7 +30,7 @@ class Compounds:
 
     def items(self, run: Run) -> list[Item]:
         """The foods of a run, or none if it held only details."""
-        items = Describing(self.rules, self.details, self.head_first).items(run.terms)
+        items = Describing(self.details, self.head_first).items(run.terms)
         in_bare_list = len(items) > 2
         for item in items:
             item.in_bare_list, item.run = in_bare_list, run
@@ -51,6 +51,11 @@ class Compounds:
                 item.head, item.placed = replace(item.head, kind="food"), True
         return [item for item in items if item.head.kind != "detail"]
 
+    def named(self, head: Item, qualifier: Item) -> tuple[Food, ...]:
+        """The food whose name is those of the two items, in the language's order."""
+        keys = (head.head.key, qualifier.head.key)
+        return self.foods_named(" ".join(keys if self.head_first else keys[::-1]))
+
     def rename(self, item: Item) -> None:
         """Gives an item the name that it makes with a detail out of place: "beans, green", "sweet boiled potato"."""
         for term in (*item.terms, *item.remarks) if item.placed else ():
@@ -59,7 +64,7 @@ class Compounds:
                 detail, name = term.key, item.head.key
                 foods = self.foods_named(f"{detail} {name}") or self.foods_named(f"{name} {detail}")
                 item.foods = foods if foods and foods[0].dish == item.is_dish else item.foods
-            if "stuffed" in term.roles and self.rules.is_a("VEGETABLE", item.labels):
+            if "stuffed" in term.roles and item.is_a("VEGETABLE"):
                 item.foods = self._stuffed(item, term) or item.foods
             if "dairy_free" in term.roles and (substitute := _VEGAN_BY_DQQ.get(item.foods[0].dqq)):
                 item.foods = self.foods_named(substitute) or item.foods
@@ -71,12 +76,8 @@ class Compounds:
 
     def count(self, item: Item) -> None:
         """Takes a counted "pepper" for the vegetable rather than the spice."""
-        if (
-            item.is_counted_whole
-            and item.food
-            and item.food.group == NOT_SCORED
-            and item.head.key in special_words("spice_or_vegetable")
-        ):
+        is_spice = item.is_counted_whole and item.food and item.food.group == NOT_SCORED
+        if is_spice and item.head.key in special_words("spice_or_vegetable"):
             item.foods = self.foods_named("bell pepper") or item.foods
 
     def join_flavours(self, first: Item, second: Item) -> Item | None:
@@ -89,59 +90,58 @@ class Compounds:
             tied = "of" in second.joints and head.flavoured
         else:
             poured = any(term.measure for term in first.amount) and "drink" in head.labels
-            shared = self.rules.is_a("SHARED_FLAVOUR", flavour.labels) or self.rules.is_a("MIXES_FLAVOURS", head.labels)
+            shared = flavour.is_a("SHARED_FLAVOUR") or head.is_a("MIXES_FLAVOURS")
             tied = head.flavoured and not flavour.is_plural and (poured or shared)
-        if self.rules.result(head.labels, flavour.labels, loose=False) in (None, "both"):
+        if self.rules.result(head.labels, flavour.labels) in (None, "both"):
             return None
         if tied:
-            return absorb(head, flavour, head.foods)
+            return head.absorb(flavour)
         if head.flavoured and not (self.head_first or flavour.is_plural or flavour.flavoured or flavour.is_counted):
-            flavour.ask_whether_in(head, head.foods)  # "pork and beef sausage"
+            flavour.ask_whether_in(head)  # "pork and beef sausage"
         return None
 
     def settle_by_side(self, item: Item, side: Item) -> None:
         """Lets a dip settle the food before it: the chips of "chips and salsa" are corn chips."""
-        if self.rules.is_a("BARE_CHIPS", item.labels) and self.rules.is_a("CORN_CHIP_DIP", side.labels):
+        if item.is_a("BARE_CHIPS") and side.is_a("CORN_CHIP_DIP"):
             item.foods = self.foods_named("tortilla chip") or item.foods
 
     def specify(self, item: Item, aside: Item) -> Item | None:
         """Joins a food and an aside that says which kind: "cheese (cheddar)", "sweet potato, the orange kind"."""
         if not (item.placed and aside.placed):
             return None
-        if one := self._qualify(item, aside, flavour=False, loose=False):
+        if one := self._qualify(item, aside):
             return one
         if "and" in aside.joints or item.is_dish or not aside.names_a_sort:
             return None
-        if aside.head.key in special_words("fruit_or_colour") or self.rules.is_a("PRODUCT", item.labels):
-            return absorb(item, aside, item.foods)  # a colour or a flavour
-        aside.ask_whether_in(item, item.foods)
+        if aside.head.key in special_words("fruit_or_colour") or item.is_a("PRODUCT"):
+            return item.absorb(aside)  # a colour or a flavour
+        aside.ask_whether_in(item)
         return None
 
     def draw_from(self, part: Item, source: Item) -> bool:
         """Makes one food of "seeds from a pomegranate" and "the juice of 2 oranges"."""
-        if not (source.placed and self.rules.is_a("DRAWN_FROM_A_PLANT", part.labels)):
+        if not (source.placed and part.is_a("DRAWN_FROM_A_PLANT")):
             return False
-        keys = (part.head.key, source.head.key)
-        if named := self.foods_named(" ".join(keys if self.head_first else keys[::-1])):
-            absorb(part, source, named)
+        if named := self.named(part, source):
+            part.absorb(source, named)
         return bool(named)
 
     def take_two_flavours(self, items: list[Item], found: Sequence[Item]) -> bool:
         """Gives a snack the flavours that follow it: "Walkers cheese and onion"."""
-        if len(items) < 2 or len(found) > 1 or not self.rules.is_a("SALTY_SNACK", items[-2].labels):
+        if len(items) < 2 or len(found) > 1 or not items[-2].is_a("SALTY_SNACK"):
             return False
         first, second = items[-1], found[0]
         if first.joints or first.amount or second.amount or second.joints != {"and"}:
             return False
-        if not all(self.rules.is_a("SNACK_FLAVOUR", Item.of(item.head).labels) for item in (first, second)):
+        if not all(Item.of(item.head).is_a("SNACK_FLAVOUR") for item in (first, second)):
             return False
-        snack = items[-2]
-        absorb(absorb(snack, items.pop(), snack.foods), second, snack.foods)
+        items[-2].absorb(first).absorb(second)
+        items.pop()
         return True
 
     def _parts_in_name(self, item: Item) -> list[Item]:
         """The foods in a dish's name that its recipe confirms: beef in "beef stew", but no seeds in "sauce graine"."""
-        if not item.is_dish or "vague" in item.foods[0].tags or not all(food.dish for food in item.foods):
+        if not item.is_named_dish or not all(food.dish for food in item.foods):
             return []
         usual = [self.catalogue.foods[food] for food in item.foods[0].ingredients if food in self.catalogue.foods]
         groups = {group for food in usual for group in groups_of(food)} if item.general else set()
@@ -153,49 +153,49 @@ class Compounds:
         if not left.placed and not right.placed:
             if left.foods and right.foods and any(is_a_doubted_name(item) for item in (left, right)):
                 return None
-            return absorb(left, right, distinct((*left.foods, *right.foods)))
+            return left.absorb(right, distinct((*left.foods, *right.foods)))
         if left.food and left.food == right.food and left.head.key != right.head.key:
-            return absorb(left, right, left.foods)  # two names for one food: "eggs sunny side up"
+            return left.absorb(right)  # two names for one food: "eggs sunny side up"
         kind, general = (right, left) if self.head_first else (left, right)
         if not (right.link or left.in_bare_list) and kind.is_a_kind_of(general, self.lexicon):
-            return absorb(kind, general, kind.foods)
+            return kind.absorb(general)
         if "coating" in left.labels and not right.link:
-            return self._qualify(right, left, flavour=False, loose=False)
+            return self._qualify(right, left)
         if named := self._named_backwards(left, right):
-            return absorb(left, right, named)
+            return left.absorb(right, named)
         if left.placed and right.is_only_a_flavour(head_first=self.head_first) and not left.is_dish:
-            return absorb(left, right, left.foods)  # "crisps cheese flavour"
+            return left.absorb(right)  # "crisps cheese flavour"
         flavour = any("flavoured" in term.roles for term in right.terms)
-        head_may_be_last = not right.link and (not self.head_first or self.rules.is_a("PART_OF_PLANT", right.labels))
-        if head_may_be_last and (merged := self._qualify(right, left, flavour and not self.head_first, loose=False)):
+        head_may_be_last = not right.link and (not self.head_first or right.is_a("PART_OF_PLANT"))
+        if head_may_be_last and (merged := self._qualify(right, left, flavour=flavour and not self.head_first)):
             merged.link = left.link
             return merged
-        if not (right.link or self.head_first or self.rules.is_a("MAY_COME_FIRST", left.labels)):
+        if not (right.link or self.head_first or left.is_a("MAY_COME_FIRST")):
             return None
-        return self._qualify(left, right, flavour and self.head_first, loose=not right.link)
+        return self._qualify(left, right, flavour=flavour and self.head_first, loose=not right.link)
 
     def _named_backwards(self, left: Item, right: Item) -> tuple[Food, ...]:
         """The food whose name is the two words reversed: "seeds pumpkin", "sauce soy"."""
-        if self.head_first or right.link or left.in_bare_list or not self.rules.is_a("SELDOM_ALONE", left.labels):
+        if self.head_first or right.link or left.in_bare_list or not left.is_a("SELDOM_ALONE"):
             return ()
-        return self.foods_named(f"{right.head.key} {left.head.key}")
+        return self.named(left, right)
 
-    def _qualify(self, head: Item, qualifier: Item, flavour: bool, *, loose: bool) -> Item | None:
+    def _qualify(self, head: Item, qualifier: Item, *, flavour: bool = False, loose: bool = False) -> Item | None:
         if "vague" in head.labels and not qualifier.placed and not loose:
             head.foods = ()  # An unknown fruit is one food, and none of the usual fruits.
             return head.ask_with(qualifier)
         relation = relation_of(head, qualifier, head_first=self.head_first)
         answers = not loose and "plural" not in relation and self.details.answers(qualifier.head, head)
         if (flavour or answers) and head.placed and qualifier.placed and not head.is_dish:
-            return absorb(head, qualifier, head.foods)
+            return head.absorb(qualifier)
         gives = self.rules.result(head.labels, qualifier.labels | relation, loose=loose)
         if gives == "qualifier":
             qualifier.link = head.link
-            return absorb(qualifier, head, qualifier.foods)
+            return qualifier.absorb(head)
         if gives == "base":
             head.base = qualifier.base or qualifier.food
         if gives in ("head", "base"):
-            return absorb(head, qualifier, head.foods)
+            return head.absorb(qualifier)
         if gives and (food := self.catalogue.foods.get(gives.partition("#")[2])):
             return self._as_other_food(head, qualifier, food, ask=gives.startswith("ask "))
         return None if gives or loose or head.is_dish or qualifier.is_dish else one_question(head, qualifier)
@@ -207,8 +207,8 @@ class Compounds:
             head.foods = (food, *head.foods)
             return head.ask_with(qualifier)
         if food.dish:
-            head.parts += [qualifier, Item.of(head.head)] if self.rules.is_a("STAPLE", head.labels) else [qualifier]
-        return absorb(head, qualifier, (food,))
+            head.parts += [qualifier, Item.of(head.head)] if head.is_a("STAPLE") else [qualifier]
+        return head.absorb(qualifier, (food,))
 
 
 def is_a_doubted_name(item: Item) -> bool:
@@ -233,11 +233,3 @@ def one_question(head: Item, qualifier: Item) -> Item | None:
     if not unknown_head and not (qualifier.link == "of" and qualifier.placed):
         return None
     return head.ask_with(qualifier)
-
-
-def absorb(item: Item, other: Item, foods: tuple[Food, ...]) -> Item:
-    item.terms += other.terms
-    item.remarks += other.remarks
-    item.parts += other.parts
-    item.foods = foods
-    return item

@@ -7,7 +7,6 @@ from rapidfuzz.distance import OSA
 
 from catalog.matching.attributes.details import Details
 from catalog.matching.items import Item, groups_of
-from catalog.matching.rules import Rules
 from catalog.matching.terms import Term
 from catalog.matching.tokens import key_of
 from catalog.matching.vocabulary.languages import FALLBACK
@@ -16,12 +15,11 @@ from catalog.matching.vocabulary.lexicon import BRANDS
 
 @dataclass(frozen=True)
 class Describing:
-    rules: Rules
     details: Details
     head_first: bool
 
     def items(self, terms: Sequence[Term]) -> list[Item]:
-        return self._gather(self._settled(settle_brands(terms, self.rules, head_first=self.head_first)))
+        return self._gather(self._settled(settle_brands(terms, head_first=self.head_first)))
 
     def _settled(self, terms: Sequence[Term]) -> list[Term]:
         """Turns words that describe a neighbouring food into details, such as "roast" and most dictionary words."""
@@ -40,9 +38,7 @@ class Describing:
     def _names_the_food(self, word: Term, link: Term, food: Term) -> bool:
         """Whether the word before a link names the real food: "succès aux noix" is not walnuts."""
         if "made_with" in link.roles:
-            return word.kind == "everyday" or (
-                word.kind == "detail" and self.rules.is_a("IN_PASTRY", Item.of(food).labels)
-            )
+            return word.kind == "everyday" or (word.kind == "detail" and Item.of(food).is_a("IN_PASTRY"))
         return self.head_first and link.kind == "of" and word.kind == "everyday" and "uncommon" in word.roles
 
     def _describes(self, terms: Sequence[Term], place: int) -> bool:
@@ -52,7 +48,7 @@ class Describing:
         linked = place + 2 < len(terms) and terms[place + 1].kind == "of"
         beside = terms[place + 2] if linked else terms[max(place - 1, 0)]
         kind = "FLESH" if linked else "COOKED_WHOLE"
-        return beside is not terms[place] and self.rules.is_a(kind, Item.of(beside).labels)
+        return beside is not terms[place] and Item.of(beside).is_a(kind)
 
     def _gather(self, terms: Sequence[Term]) -> list[Item]:
         """An item for each word that may name a food, with the details around it."""
@@ -80,7 +76,7 @@ class Describing:
 
     def _goes_back(self, term: Term, before: Item | None, after: Item | None) -> bool:
         if "cut" in term.roles:
-            return not (self.head_first and after and self.rules.is_a("FLESH", after.labels))
+            return not (self.head_first and after and after.is_a("FLESH"))
         if "flavoured" in term.roles:
             return False
         if "coated" in term.roles:
@@ -93,38 +89,38 @@ def _also_describes(term: Term) -> bool:
     return bool(term.roles & {"plain", "not_fried", "fried", "deep_fried", "cured", "meatless", "bought", "size"})
 
 
-def settle_brands(terms: Sequence[Term], rules: Rules, *, head_first: bool) -> list[Term]:
+def settle_brands(terms: Sequence[Term], *, head_first: bool) -> list[Term]:
     """Marks the brands among one run's terms. A brand comes before its food in English, and after it in French."""
     settled = list(terms)
     for place, term in enumerate(terms):
         beyond = terms[:place][::-1] if head_first else terms[place + 1 :]
         sold = [other for other in beyond if other.kind == "food"]
         if term.roles & BRANDS and term.kind == "detail":
-            if not sold or ("maker" in term.roles and _only_flavours(sold, rules, "FILLING")):
+            if not sold or ("maker" in term.roles and _only_flavours(sold, "FILLING")):
                 settled[place] = replace(term, kind="unknown", roles=frozenset())
-        elif sold and not head_first and _is_a_brand(term, beyond, sold, rules):
+        elif sold and not head_first and _is_a_brand(term, beyond, sold):
             settled[place] = _as_detail(term)
             if place and _is_unknown(terms[place - 1]) and term.kind != "food":
                 settled[place - 1] = _as_detail(terms[place - 1])  # the brand's first name
     return settled
 
 
-def _is_a_brand(term: Term, beyond: Sequence[Term], sold: Sequence[Term], rules: Rules) -> bool:
+def _is_a_brand(term: Term, beyond: Sequence[Term], sold: Sequence[Term]) -> bool:
     if next(other for other in beyond if other.kind not in ("detail", "everyday")) is not sold[0]:
         return False
     if term.kind == "food":
-        return _is_brand_of(term, sold[0], rules)
-    return term.tokens[-1].possessive and _is_unknown(term) and not _only_flavours(sold, rules, "FLAVOURING")
+        return _is_brand_of(term, sold[0])
+    return term.tokens[-1].possessive and _is_unknown(term) and not _only_flavours(sold, "FLAVOURING")
 
 
-def _is_brand_of(name: Term, product: Term, rules: Rules) -> bool:
+def _is_brand_of(name: Term, product: Term) -> bool:
     """Whether a name is only the brand of the product after it: "Kellogg's" before "corn flakes"."""
     usual, named = name.foods[0], product.foods[0]
     if not name.roles & {"brand", "trademark"} or "trademark" in product.roles:
         return False
     if usual.dish or named.dish:
         return usual.dish and named.dish and (usual.id == "ready_meal" or named.id.endswith(usual.id))
-    return rules.is_a("BRANDED", Item.of(name).labels) and groups_of(named) <= groups_of(usual)
+    return Item.of(name).is_a("BRANDED") and groups_of(named) <= groups_of(usual)
 
 
 def _is_unknown(term: Term) -> bool:
@@ -133,8 +129,8 @@ def _is_unknown(term: Term) -> bool:
     return term.kind in ("unknown", "word") and all(OSA.distance(term.key, key_of(name)) > 2 for name in names)
 
 
-def _only_flavours(foods: Sequence[Term], rules: Rules, kind: str) -> bool:
-    return all(rules.is_a(kind, Item.of(food).labels) for food in foods)
+def _only_flavours(foods: Sequence[Term], kind: str) -> bool:
+    return all(Item.of(food).is_a(kind) for food in foods)
 
 
 def _as_detail(term: Term) -> Term:

@@ -76,8 +76,8 @@ def _is_remark(run: Run, joints: set[str]) -> bool:
 def _is_another_food(run: Run, before: Item, compounds: Compounds) -> bool:
     """Whether a run of details names a food of its own: "rice, neck", "tea, roasted root mix"."""
     roles = {role for term in run.terms for role in term.roles}
-    is_cut = "cut" in roles and compounds.rules.is_a("GRAIN", before.labels)
-    is_cut |= "of_flesh" in roles and compounds.rules.is_a("PLANT", before.labels)
+    is_cut = "cut" in roles and before.is_a("GRAIN")
+    is_cut |= "of_flesh" in roles and before.is_a("PLANT")
     is_cut |= _is_cut_of_something(run)
     return is_cut or ("form" in roles and len(run.terms) > 1)
 
@@ -103,7 +103,7 @@ def _is_recipe_of(item: Item, found: Sequence[Item], compounds: Compounds) -> bo
     if len(found) > 1 or not found[0].joints & {"recipe", "open"} or not item.food:
         return False
     flour = found[0]
-    if not (compounds.rules.is_a("MADE_OF_FLOUR", item.labels) and compounds.rules.is_a("FLOUR", flour.labels)):
+    if not (item.is_a("MADE_OF_FLOUR") and flour.is_a("FLOUR")):
         return False
     item.base = flour.base or flour.food
     item.remarks += [term for term in flour.terms if term.kind == "detail"]
@@ -112,7 +112,7 @@ def _is_recipe_of(item: Item, found: Sequence[Item], compounds: Compounds) -> bo
 
 def _unexplained(foodless: Sequence[Run], items: Sequence[Item], compounds: Compounds, *, alone: bool) -> list[Item]:
     """An unknown food for each run that describes one but names none: "a leg", "a bowl of morning magic"."""
-    has_flesh = any(compounds.rules.is_a("FLESH", item.labels) for item in items)
+    has_flesh = any(item.is_a("FLESH") for item in items)
     unexplained = []
     for run in foodless:
         roles = {role for term in run.terms for role in term.roles}
@@ -120,9 +120,8 @@ def _unexplained(foodless: Sequence[Run], items: Sequence[Item], compounds: Comp
         # Alone, what only looks like a detail, or is one in another language, may be a brand.
         is_cue = not items and ("unsure" in roles or any(map(compounds.details.is_cue, run.terms)))
         is_meal = "brand" in roles and (not items or bool(run.amount))  # "I had a Chinese"
-        is_meal |= (
-            alone and len(run.terms) > 1 and "plain" in run.terms[0].roles and "everyday" not in kinds
-        )  # "extra mature"
+        # "extra mature"
+        is_meal |= alone and len(run.terms) > 1 and "plain" in run.terms[0].roles and "everyday" not in kinds
         is_cut = ("cut" in roles and not has_flesh) or (_is_cut_of_something(run) and run.terms[-1].kind != "of")
         if is_cue or is_meal or is_cut or run.is_served or roles & {"form", "unnamed"}:
             guesses = distinct((*_wines(run, compounds), *(food for term in run.terms for food in term.foods)))

@@ -9,8 +9,8 @@ from typing import Final, Literal, NamedTuple
 from catalog.matching.tokens import Token, TokenKind, fold, is_spelt, singular
 from catalog.matching.vocabulary.index import Vocabulary
 from catalog.matching.vocabulary.languages import FALLBACK
-from catalog.matching.vocabulary.lexicon import ONLY_AS_SPELT
-from catalog.matching.vocabulary.names import Entry, Nearness, Speaker
+from catalog.matching.vocabulary.lexicon import GIVEN_NAMES, ONLY_AS_SPELT
+from catalog.matching.vocabulary.names import Entry, Speaker
 from catalog.matching.vocabulary.spelling import ONE_SLIP
 from catalog.scripts import spans_of
 
@@ -57,9 +57,9 @@ def _cheapest(word: str, kind_of: Callable[[str], Kind]) -> list[Piece]:
     for start in range(len(word)):
         for end in range(start + 1, min(start + _LONGEST_PIECE, len(word)) + 1) if start in best else ():
             kind = kind_of(word[start:end])
-            if (kind in ("shortened", "gap") and len(word) < _LONG_WORD) or (
-                kind == "gap" and end - start > _LONGEST_GAP
-            ):
+            if kind in ("shortened", "gap") and len(word) < _LONG_WORD:
+                continue
+            if kind == "gap" and end - start > _LONGEST_GAP:
                 continue
             cost = best[start][0] + _COSTS[kind] + _GAP_LETTER_COST * (end - start) * (kind == "gap")
             if end not in best or cost < best[end][0]:
@@ -69,8 +69,8 @@ def _cheapest(word: str, kind_of: Callable[[str], Kind]) -> list[Piece]:
 
 class Respelling:
     def __init__(self, vocabulary: Vocabulary, speaker: Speaker) -> None:
-        self._vocabulary, self._speaker = vocabulary, speaker
-        self._lexicon = vocabulary.lexicon(speaker.language)
+        self._vocabulary, self._names, self._speaker = vocabulary, vocabulary.names, speaker
+        self._lexicon, self._dictionary = vocabulary.lexicon(speaker.language), vocabulary.dictionary(speaker.language)
 
     def respelt(self, tokens: Sequence[Token]) -> list[Token]:
         tokens = self._undoubled(tokens) if self._lexicon.doubles_words else tokens
@@ -118,9 +118,9 @@ class Respelling:
             first = kept[-1] if kept and kept[-1].kind == "word" else None
             is_again = first and first.plain in (token.plain, *self._lexicon.affixes.of(token.plain))
             if first and (is_again or (token.plain == "2" and token.start == first.end)):
-                if self._vocabulary.names.entries(first.stem + token.stem):
+                if self._names.entries(first.stem + token.stem):
                     kept.append(token)
-                elif self._vocabulary.names.entries(first.stem * 2):
+                elif self._names.entries(first.stem * 2):
                     kept.append(first._replace(start=token.start, end=token.end))
                 else:
                     kept[-1] = first._replace(end=token.end)
@@ -150,7 +150,7 @@ class Respelling:
         def is_ordinary(word: str) -> bool:
             return len(word) >= _SHORTEST_ORDINARY and word in self._lexicon.ordinary
 
-        if token.plain in self._lexicon.ordinary or token.stem in self._vocabulary.names.by_word:
+        if token.plain in self._lexicon.ordinary or token.stem in self._names.by_word:
             return None
         return next((words for words in forms if all(is_ordinary(w) or self._is_listed(w) for w in words)), None)
 
@@ -158,7 +158,7 @@ class Respelling:
         """The form that is an attached word and a mistyped name, so that the name's menu can be offered."""
 
         def is_slip(word: str) -> bool:
-            near = self._vocabulary.names.near(word) if len(word) >= _SHORTEST_SLIP else {}
+            near = self._names.near(word) if len(word) >= _SHORTEST_SLIP else {}
             return any(cost <= 1.5 * ONE_SLIP and self._is_word(name, is_cut=False) for name, cost in near.items())
 
         cut = [words for words in forms if len(words) == 2 and self._is_listed(words[0]) and is_slip(words[1])]
@@ -166,15 +166,14 @@ class Respelling:
 
     def _is_word(self, word: str, *, is_cut: bool) -> bool:
         """Whether the word is listed or names a food. One that `is_cut` from a longer word may be part of a name."""
-        names = self._vocabulary.names
-        entries = names.by_word.get(singular(word), ()) if is_cut else names.entries(singular(word))
-        return self._is_listed(word) or any(map(self._is_familiar, entries))
+        entries = self._names.by_word.get(singular(word), ()) if is_cut else self._names.entries(singular(word))
+        return self._is_listed(word) or any(map(self._speaker.is_familiar, entries))
 
     def _is_in_a_name(self, tokens: Sequence[Token], first: int, last: int) -> bool:
         """Whether those tokens, as they stand, spell a name with their neighbours."""
         starts, ends = range(max(first - _REACH, 0), first + 1), range(last + 1, last + _REACH + 2)
         rows = (tokens[start:end] for start in starts for end in ends)
-        return any(self._vocabulary.names.entries(self._key_of(row)) for row in rows)
+        return any(self._names.entries(self._key_of(row)) for row in rows)
 
     def _key_of(self, row: Sequence[Token]) -> str:
         """The key of a name, which drops a link only between its other words: "far5a" keeps its "a"."""
@@ -182,19 +181,15 @@ class Respelling:
         return "".join(each.stem for at, each in enumerate(row) if at in ends or each.plain not in self._speaker.links)
 
     def _is_known(self, token: Token) -> bool:
-        names, language = self._vocabulary.names, self._speaker.language
         return bool(
-            names.entries(token.stem)
-            or self._vocabulary.meaning(token.plain, token.stem, language)
-            or token.plain in self._vocabulary.dictionary(language).everyday
-            or token.plain in self._vocabulary.given_names
+            self._names.entries(token.stem)
+            or self._vocabulary.meaning(token.plain, token.stem, self._speaker.language)
+            or token.plain in self._dictionary.everyday
+            or token.plain in GIVEN_NAMES
         )
 
     def _is_listed(self, word: str) -> bool:
         return any(word in lexicon.meanings for lexicon in self._vocabulary.spoken_lexicons(self._speaker))
-
-    def _is_familiar(self, entry: Entry) -> bool:
-        return self._speaker.nearness(entry) < Nearness.FOREIGN
 
     def _plain_forms(self, word: str) -> Iterator[str]:
         if _STRETCHED.search(word):
@@ -207,13 +202,9 @@ class Respelling:
     def _split(self, token: Token) -> list[Token]:
         word = token.plain
         # Each piece must keep its place in the text. In other scripts, chance would find short names in any word.
-        if (
-            len(word) < _SHORTEST_RUN_TOGETHER
-            or not (word.isascii() and word.isalpha())
-            or len(word) != token.end - token.start
-        ):
+        if not (word.isascii() and word.isalpha()) or len(word) != token.end - token.start:
             return []
-        if token.text in self._vocabulary.dictionary(self._speaker.language).words:
+        if len(word) < _SHORTEST_RUN_TOGETHER or token.text in self._dictionary.words:
             return []
         pieces = split_word(word, self._kind_of)
         if not pieces or self._is_a_slip(token, pieces):
@@ -229,15 +220,13 @@ class Respelling:
         if len(piece) < 2:
             return "gap"
         if name := self._as_name(piece):
-            entries = self._vocabulary.names.entries(singular(fold(name)))
+            entries = self._names.entries(singular(fold(name)))
             is_plain = any(" " not in entry.plain and self._speaker.rarity(entry.food) < 3 for entry in entries)
             return "food" if is_plain else "other_name"
         meaning = self._lexicon.meanings.get(piece)
         if meaning and not meaning.roles & ONLY_AS_SPELT and len(piece) >= _SHORTEST_BESIDE.get(meaning.kind, inf):
             return "beside"
-        starts = len(piece) >= _SHORTEST_START and self._any_well_known(
-            self._vocabulary.names.starting_with(piece), piece
-        )
+        starts = len(piece) >= _SHORTEST_START and self._any_well_known(self._names.starting_with(piece), piece)
         return "shortened" if starts else "gap"
 
     def _as_name(self, piece: str) -> str | None:
@@ -246,7 +235,7 @@ class Respelling:
         if len(piece) > _SHORTEST_RUN_TOGETHER and "s" in piece:
             spellings += (piece[:at] + piece[at + 1 :] for at in range(3, len(piece) - 3) if piece[at] == "s")
         for spelling in spellings:
-            entries = self._vocabulary.names.entries(singular(spelling))
+            entries = self._names.entries(singular(spelling))
             if spelling != spellings[0]:
                 entries = [
                     entry for entry in entries if piece.startswith(re.sub("[ '’]", "", entry.name.text.lower())[:-2])
@@ -270,10 +259,8 @@ class Respelling:
         if all(piece.kind == "food" and piece.end - piece.start > 4 for piece in pieces):
             return False
         most = 2 * ONE_SLIP if any(piece.kind in ("shortened", "gap") for piece in pieces) else 1.3 * ONE_SLIP
-        near = self._vocabulary.names.near(token.stem)
-        return len(pieces) > 1 and any(
-            cost <= most and self._vocabulary.names.entries(word) for word, cost in near.items()
-        )
+        near = self._names.near(token.stem)
+        return len(pieces) > 1 and any(cost <= most and self._names.entries(word) for word, cost in near.items())
 
 
 def _spelt(token: Token, word: str) -> Token:

@@ -12,8 +12,8 @@ from catalog.matching.terms import Term, distinct, has_talk
 from catalog.matching.tokens import Token, fold, key_of, singular
 from catalog.matching.vocabulary.index import Vocabulary
 from catalog.matching.vocabulary.languages import FALLBACK
-from catalog.matching.vocabulary.lexicon import BRANDS, Meaning
-from catalog.matching.vocabulary.names import Entry, Nearness, Speaker
+from catalog.matching.vocabulary.lexicon import BRANDS, EMOJI, GIVEN_NAMES, Meaning
+from catalog.matching.vocabulary.names import Entry, Speaker
 
 _WORDLIKE: Final = ("word", "number", "and")
 _LONGEST_NAME: Final = 9
@@ -48,8 +48,7 @@ class Segmenter:
         return terms
 
     def foods_named(self, key: str) -> tuple[Food, ...]:
-        entries = self._names.entries(key.replace(" ", ""))
-        familiar = [entry for entry in entries if self._speaker.nearness(entry) < Nearness.FOREIGN]
+        familiar = filter(self._speaker.is_familiar, self._names.entries(key.replace(" ", "")))
         return distinct(entry.food for entry in sorted(familiar, key=self._speaker.nearness))[:1]
 
     def _in_talk_or_name(self, singles: list[Term]) -> list[Term]:
@@ -80,24 +79,19 @@ class Segmenter:
             yield from self._listed_phrases(start)
 
     def _single(self, token: Token) -> Term:
-        if name := self._vocabulary.emoji.get(token.text):
+        if name := EMOJI.get(token.text):
             foods = self.foods_named(key_of(name))
             return Term("food" if foods else "unknown", (token,), name, foods, frozenset(("emoji",)))
         if token.kind not in ("word", "number"):
             return Term({"time": "chatter", "without": "no"}.get(token.kind, token.kind), (token,), token.plain)
-        entries = self._names.entries(token.stem)
-        # Only a long word is taken for a name with its spaces left out.
-        entries = [entry for entry in entries if " " not in entry.plain or len(token.stem) > 5]
-        if token.text in self._vocabulary.given_names:  # Mandy is no mandi, and Tom no Vietnamese shrimp
-            entries = [
-                entry
-                for entry in entries
-                if entry.plain == token.plain and self._speaker.nearness(entry) < Nearness.FOREIGN
-            ]
-        if self._lexicon.is_ordinary(token.plain):  # An ordinary word is no foreign food: Hausa "babu".
-            entries = [entry for entry in entries if self._speaker.nearness(entry) < Nearness.FOREIGN]
         if token.kind == "number":
             return self._listed((token,)) or Term("amount", (token,), token.plain, number=_number(token.plain))
+        # Only a long word is taken for a name with its spaces left out.
+        entries = [entry for entry in self._names.entries(token.stem) if " " not in entry.plain or len(token.stem) > 5]
+        if token.text in GIVEN_NAMES:  # Mandy is no mandi, and Tom no Vietnamese shrimp
+            entries = [entry for entry in entries if entry.plain == token.plain and self._speaker.is_familiar(entry)]
+        if self._lexicon.is_ordinary(token.plain):  # An ordinary word is no foreign food: Hausa "babu".
+            entries = [entry for entry in entries if self._speaker.is_familiar(entry)]
         return self._term((token,), token.stem, entries) or self._unknown_words.place(token)
 
     def _term(self, tokens: tuple[Token, ...], key: str, entries: Sequence[Entry]) -> Term | None:

@@ -10,7 +10,7 @@ from catalog.matching.terms import Term, distinct
 from catalog.matching.tokens import Token, fold, key_of, singular
 from catalog.matching.vocabulary.index import Vocabulary
 from catalog.matching.vocabulary.languages import FALLBACK, WORLDWIDE
-from catalog.matching.vocabulary.lexicon import ONLY_AS_SPELT
+from catalog.matching.vocabulary.lexicon import GIVEN_NAMES, ONLY_AS_SPELT
 from catalog.matching.vocabulary.names import Entry, Nearness, Speaker
 from catalog.matching.vocabulary.spelling import ONE_SLIP, SAME_SOUND, consonants
 
@@ -30,51 +30,40 @@ class UnknownWords:
 
     def __init__(self, vocabulary: Vocabulary, speaker: Speaker, *, in_sentence: bool) -> None:
         self._vocabulary, self._speaker, self._in_sentence = vocabulary, speaker, in_sentence
-        self._lexicon = vocabulary.lexicon(speaker.language)
+        self._names, self._lexicon = vocabulary.names, vocabulary.lexicon(speaker.language)
         self._dictionary = vocabulary.dictionary(speaker.language)
         self._dictionary_lexicon = vocabulary.lexicon(self._dictionary.language)
         self._spoken = vocabulary.spoken_lexicons(speaker)
         self._slips: dict[str, dict[str, float]] = {}
 
     def place(self, token: Token) -> Term:
-        if not token.plain.isascii():
-            return self._in_other_script(token)
-        if len(token.plain) == 2 and (staples := self._staples(self._spelt_out(token), SAME_SOUND)):
+        is_latin = token.plain.isascii()
+        if is_latin and len(token.plain) == 2 and (staples := self._staples(self._spelt_out(token), SAME_SOUND)):
             return Term("everyday", (token,), token.stem, staples, frozenset(("abbreviated",)))
-        if len(token.plain) < (3 if token.text.isascii() else 2) or token.plain.endswith("%"):
+        if is_latin and (len(token.plain) < (3 if token.text.isascii() else 2) or token.plain.endswith("%")):
             return Term("everyday", (token,), token.stem)
         if self._is_talk(token):
             return Term("chatter", (token,), token.stem, roles=frozenset(("unlisted",)))
         near = self._near(token)
+        if not is_latin:
+            # In other scripts one letter often changes the word, so near names are only offered.
+            if len(token.plain) >= _SHORTEST_SLIP_IN_A_NAME:
+                self._slips[token.plain] = _within(near, 1.5 * ONE_SLIP)
+            return Term("unknown", (token,), token.stem, self._offers(token, near))
         if senses.has_other_tones((token,), (), self._speaker):
             return Term("unknown", (token,), token.stem, self._offers(token, {**near, token.stem: 0}))
         roles = self._dictionary_lexicon.roles_by_ending(token.text)
         if self._is_everyday(token):
             # "meet" and "rise" may be meat and rice, but "done" is no bone.
-            self._slips[token.plain] = near = {word: cost for word, cost in near.items() if cost <= SAME_SOUND}
+            self._slips[token.plain] = near = _within(near, SAME_SOUND)
             roles |= set() if token.plain in self._dictionary.commonest else {"uncommon"}
             return Term("everyday", (token,), token.stem, self._staples(near, SAME_SOUND), roles)
         if self._is_dictionary_word(token):
-            self._slips[token.plain] = {word: cost for word, cost in near.items() if cost <= ONE_SLIP}
-            return Term(
-                "unknown" if self._staples(near, ONE_SLIP) else "word",
-                (token,),
-                token.stem,
-                self._offers(token, near),
-                roles,
-            )
-        most = 2 * ONE_SLIP if len(token.plain) > 7 else 1.5 * ONE_SLIP
-        self._slips[token.plain] = {word: cost for word, cost in near.items() if cost <= most}
+            self._slips[token.plain] = _within(near, ONE_SLIP)
+            kind = "unknown" if self._staples(near, ONE_SLIP) else "word"
+            return Term(kind, (token,), token.stem, self._offers(token, near), roles)
+        self._slips[token.plain] = _within(near, 2 * ONE_SLIP if len(token.plain) > 7 else 1.5 * ONE_SLIP)
         return self._misspelt(token, near)
-
-    def _in_other_script(self, token: Token) -> Term:
-        """The term for a word in another script. Near names are only offered: one letter often changes the word."""
-        if self._is_talk(token):
-            return Term("chatter", (token,), token.stem, roles=frozenset(("unlisted",)))
-        near = self._near(token)
-        if len(token.plain) >= _SHORTEST_SLIP_IN_A_NAME:
-            self._slips[token.plain] = {word: cost for word, cost in near.items() if cost <= 1.5 * ONE_SLIP}
-        return Term("unknown", (token,), token.stem, self._offers(token, near))
 
     def slips(self, token: Token) -> dict[str, float]:
         """The words of names that a placed word may be a slip for."""
@@ -85,7 +74,7 @@ class UnknownWords:
         familiar = self._speaker.nearness(entry) <= Nearness.LOCAL and self._speaker.rarity(entry.food) <= 3
         if familiar or (entry.is_fallback and entry.food.common == 1) or not token.text.isascii():
             return ()
-        near = {word: cost for word, cost in self._near(token).items() if cost <= ONE_SLIP}
+        near = _within(self._near(token), ONE_SLIP)
         rivals = distinct(
             food
             for cost, food in self._priced(near)
@@ -98,12 +87,12 @@ class UnknownWords:
         return rivals
 
     def _near(self, token: Token) -> dict[str, float]:
-        near = self._vocabulary.names.near(token.stem)
+        near = self._names.near(token.stem)
         if token.plain != token.stem:  # the slip may only look like a plural: "catfis"
-            for word, cost in self._vocabulary.names.near(token.plain).items():
+            for word, cost in self._names.near(token.plain).items():
                 near[word] = min(cost, near.get(word, cost))
             near.pop(token.stem, None)
-        if token.plain.startswith(self._lexicon.elided) and token.stem[1:] in self._vocabulary.names.by_word:
+        if token.plain.startswith(self._lexicon.elided) and token.stem[1:] in self._names.by_word:
             near[token.stem[1:]] = SAME_SOUND
         return near
 
@@ -121,11 +110,8 @@ class UnknownWords:
             return "unknown" if foreign and any(is_word) else "food"
         if self._speaker.nearness(entry) > Nearness.LOCAL and entry.name.language != self._dictionary.language:
             return "everyday"
-        return (
-            "food"
-            if self._speaker.rarity(entry.food) < 3 or token.stem in self._first_name(entry.food).split()
-            else "unknown"
-        )
+        is_likely = self._speaker.rarity(entry.food) < 3 or token.stem in self._first_name(entry.food).split()
+        return "food" if is_likely else "unknown"
 
     def _is_little_known(self, token: Token, entry: Entry) -> bool:
         """Whether a short name that English only borrowed may as well be a word of the speaker's own language."""
@@ -141,12 +127,7 @@ class UnknownWords:
 
     def _staples(self, near: dict[str, float], most: float) -> tuple[Food, ...]:
         """The commonest foods whose usual name is among the `near` words, at a cost of `most` or less."""
-        alike = (
-            (word, entry.food)
-            for word, cost in near.items()
-            if cost <= most
-            for entry in self._vocabulary.names.entries(word)
-        )
+        alike = ((word, entry.food) for word in _within(near, most) for entry in self._names.entries(word))
         return distinct(food for word, food in alike if food.common == 1 and self._first_name(food) == word)
 
     def _is_everyday(self, token: Token) -> bool:
@@ -162,16 +143,14 @@ class UnknownWords:
     def _is_talk(self, token: Token) -> bool:
         """Whether the word is a person's name, a common verb, or an ordinary word that the dictionaries lack."""
         word = token.plain
-        if word in self._vocabulary.given_names or any(lexicon.is_ordinary(word) for lexicon in self._spoken):
+        if word in GIVEN_NAMES or any(lexicon.is_ordinary(word) for lexicon in self._spoken):
             return True
         is_common_verb = not self._dictionary.everyday.isdisjoint(self._dictionary_lexicon.conjugations.of(word))
         return is_common_verb and token.text not in self._dictionary.words
 
     def _misspelt(self, token: Token, near: dict[str, float]) -> Term:
         priced = self._priced(near)
-        if entry := senses.only_completion(
-            token, self._vocabulary.names.starting_with(token.plain), priced, self._speaker
-        ):
+        if entry := senses.only_completion(token, self._names.starting_with(token.plain), priced, self._speaker):
             return Term("food", (token,), key_of(entry.plain), (entry.food,), frozenset(("guessed",)))
         if listed := self._misspelt_listed_word(token, priced[0][0] if priced else _MOST_OFFER_COST):
             if token.plain == consonants(token.plain) and listed.kind != "no":
@@ -195,13 +174,13 @@ class UnknownWords:
         return (food,) if is_plain and food.common < 3 and not food.countries else ()
 
     def _spelt_out(self, token: Token) -> dict[str, float]:
-        return dict.fromkeys(self._vocabulary.names.with_consonants(token.plain), SAME_SOUND)
+        return dict.fromkeys(self._names.with_consonants(token.plain), SAME_SOUND)
 
     def _is_slip_for(self, food: Food, token: Token, near: dict[str, float]) -> bool:
         return any(
             entry.food is food and senses.is_likely_slip(token, word, entry, self._speaker)
             for word in near
-            for entry in self._vocabulary.names.entries(word)
+            for entry in self._names.entries(word)
         )
 
     def _misspelt_listed_word(self, token: Token, nearest_food: float) -> Term | None:
@@ -228,13 +207,13 @@ class UnknownWords:
         return sorted(priced, key=lambda pair: pair[0])
 
     def _nearest_entries(self, word: str) -> list[Entry]:
-        entries = self._vocabulary.names.entries(word)[:_MOST_NAMES_WEIGHED]
+        entries = self._names.entries(word)[:_MOST_NAMES_WEIGHED]
         nearest = min(map(self._speaker.nearness, entries), default=None)
         return [entry for entry in entries if self._speaker.nearness(entry) == nearest]
 
     def _offers(self, token: Token, near: dict[str, float]) -> tuple[Food, ...]:
-        names, is_word = self._vocabulary.names, self._is_dictionary_word(token)
-        completions = names.completions(token.plain, _MOST_NAMES_WEIGHED) if len(token.plain) > 2 else []
+        is_word = self._is_dictionary_word(token)
+        completions = self._names.completions(token.plain, _MOST_NAMES_WEIGHED) if len(token.plain) > 2 else []
         whole = {**near, **dict.fromkeys(completions, ONE_SLIP), **self._spelt_out(token)}
         priced = [
             (senses.price(slips, entry, self._speaker), entry.food)
@@ -245,8 +224,12 @@ class UnknownWords:
         priced += [
             (senses.price(slips + _PART_OF_NAME, entry, self._speaker), entry.food)
             for word, slips in {token.stem: 0, **near}.items()
-            for entry in names.by_word.get(word, [])[:_MOST_NAMES_WEIGHED]
+            for entry in self._names.by_word.get(word, [])[:_MOST_NAMES_WEIGHED]
             if may_offer_longer_name(token, entry, slips, self._speaker, is_word=is_word)
         ]
         most_cost = min(_MOST_OFFER_COST, 0.5 + 0.3 * len(token.plain), *(cost + _OFFER_SPREAD for cost, _ in priced))
         return distinct(food for cost, food in sorted(priced, key=lambda pair: pair[0]) if cost <= most_cost)
+
+
+def _within(near: dict[str, float], most: float) -> dict[str, float]:
+    return {word: cost for word, cost in near.items() if cost <= most}

@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import tomllib
 from collections import defaultdict
 from functools import cache, cached_property
 from importlib.resources import files
@@ -12,7 +11,7 @@ from babel.core import get_global
 
 from catalog.catalogue import Catalogue
 from catalog.matching.tokens import fold
-from catalog.matching.vocabulary.languages import FALLBACK, LINKS, SHARED_NAMES, SPOKEN_IN, WORDS, WORLDWIDE
+from catalog.matching.vocabulary.languages import FALLBACK, LINKS, SHARED_NAMES, SPOKEN_IN, WORLDWIDE
 from catalog.matching.vocabulary.lexicon import Lexicon, Meaning, cue_lexicon, load_lexicon
 from catalog.matching.vocabulary.names import NameIndex, Speaker
 from catalog.workbook.precedence import uncontested_names
@@ -83,7 +82,6 @@ class Vocabulary:
         self.names: NameIndex = NameIndex(names, self._links, base.names if base else None)
         cues = (cue for probe in catalogue.probes.values() for answer in probe.answers for cue in answer.cues)
         self.cues: Lexicon = base.cues if base else cue_lexicon(cues)
-        self.emoji, self.given_names = _emoji(), _given_names()
         self._dictionaries = {
             language: load_dictionary(language, lexicon.everyday_words)
             for language, lexicon in self.lexicons.items()
@@ -118,16 +116,6 @@ class Vocabulary:
                 if not foreign_denial:
                     return found, lexicon is own
         return None
-
-
-@cache
-def _emoji() -> dict[str, str]:
-    return tomllib.loads((WORDS / "emoji.toml").read_text(encoding="utf-8"))
-
-
-@cache
-def _given_names() -> frozenset[str]:
-    return frozenset(tomllib.loads((WORDS / "people.toml").read_text(encoding="utf-8"))["given_names"].split())
 
 
 @cache

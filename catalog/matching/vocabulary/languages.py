@@ -1,13 +1,12 @@
 """The facts of languages.toml, which explains each."""
 
-import tomllib
 from collections.abc import Mapping
 from typing import Final
 
-from catalog.loading import DATA
+from catalog.loading import DATA, read_toml
 
 WORDS: Final = DATA / "words"
-_FACTS: Final = tomllib.loads((WORDS / "languages.toml").read_text(encoding="utf-8"))
+_FACTS: Final = read_toml(WORDS / "languages.toml")
 
 # Each language that has word lists or names of its own, with the countries where its words enter any message.
 SPOKEN_IN: Final[Mapping[str, list[str]]] = {language: text.split() for language, text in _FACTS["spoken_in"].items()}

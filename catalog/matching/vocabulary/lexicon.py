@@ -1,12 +1,12 @@
 """The words that stand around foods, in each language: grammar, details and amounts."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import Any, Final
 
+from catalog.loading import read_toml
 from catalog.matching.tokens import fold, key_of, singular, words_of
 from catalog.matching.vocabulary.languages import FALLBACK, SPECIAL, WORDS, WORLDWIDE
 from catalog.matching.vocabulary.spelling import SpellingIndex
@@ -22,6 +22,8 @@ _GRAMMAR_KINDS: Final = {
 BRANDS: Final = frozenset(("grower", "maker"))
 # These lists are long, so a food that the catalogue lacks would often look like a slip for one of their words.
 ONLY_AS_SPELT: Final = BRANDS | {"exclaimed", "money", "talk", "local", "introducing"}
+EMOJI: Final[Mapping[str, str]] = read_toml(WORDS / "emoji.toml")
+GIVEN_NAMES: Final[frozenset[str]] = frozenset(read_toml(WORDS / "people.toml")["given_names"].split())
 _NOUNS: Final = BRANDS | {"cut", "of_flesh", "form", "bought"}
 
 
@@ -122,7 +124,7 @@ class Lexicon:
 
 @cache
 def load_lexicon(language: str) -> Lexicon:
-    tables = tomllib.loads((WORDS / f"{language}.toml").read_text(encoding="utf-8"))
+    tables = read_toml(WORDS / f"{language}.toml")
     return replace(
         _lexicon(_listed(tables), language),
         language=language,
@@ -139,10 +141,8 @@ def load_lexicon(language: str) -> Lexicon:
         conjugations=Rewrites.from_table(tables.get("conjugations", {})),
         ordinary=frozenset(map(fold, tables.get("ordinary", "").split())),
         verbs=re.compile(tables["verbs"], re.VERBOSE) if "verbs" in tables else None,
-        endings=_word_lists(tables.get("endings", {})),
-        short_forms={
-            form: word for word, forms in _word_lists(tables.get("short_forms", {})).items() for form in forms
-        },
+        endings={name: tuple(endings.split()) for name, endings in tables.get("endings", {}).items()},
+        short_forms={form: word for word, forms in tables.get("short_forms", {}).items() for form in forms.split()},
         stand_ins=tables.get("stand_ins", {}),
     )
 
@@ -151,10 +151,6 @@ def load_lexicon(language: str) -> Lexicon:
 def special_words(name: str) -> frozenset[str]:
     """The keys of the words in the `special` list of that name."""
     return frozenset(key_of(word) for word in SPECIAL[name].split())
-
-
-def _word_lists(table: Mapping[str, str]) -> dict[str, tuple[str, ...]]:
-    return {name: tuple(words.split()) for name, words in table.items()}
 
 
 def cue_lexicon(cues: Iterable[str]) -> Lexicon:

@@ -71,6 +71,9 @@ class Speaker:
             return Nearness.LOCAL
         return Nearness.FALLBACK if entry.is_fallback else Nearness.FOREIGN
 
+    def is_familiar(self, entry: Entry) -> bool:
+        return self.nearness(entry) < Nearness.FOREIGN
+
     def rarity(self, food: Food) -> int:
         """How unlikely the food is for this speaker. A food of the speaker's country counts as commoner."""
         if not food.countries:

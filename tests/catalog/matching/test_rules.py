@@ -27,14 +27,15 @@ def sketch(mention):
 
 
 @pytest.mark.parametrize("rule_id", [rule.id for rules in BOOK.tables.values() for rule in rules])
-def test_a_rule_decides_its_example(matcher, rule_id):
+def test_a_rule_decides_its_example(matcher, rule_id, monkeypatch):
     table, name = rule_id.split(".")
     example = WRITTEN[table][name]["example"]
     message = example["text"], example.get("language", "en"), example.get("country")
     explanation = matcher.explain(*message)
     assert rule_id in explanation.fired
     assert ", ".join(map(sketch, explanation.matches.mentions)) == example["reads"]
-    assert matcher.explain(*message, rule_book=without(rule_id)).matches != explanation.matches
+    monkeypatch.setattr("catalog.matching.rules.builtin_rules", lambda: without(rule_id))
+    assert matcher.explain(*message).matches != explanation.matches
 
 
 def test_explaining_changes_nothing(matcher):
