@@ -1,7 +1,7 @@
 """Columns in memory. A missing number is NaN, and a missing label has the code MISSING."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Final, Self
 from unicodedata import normalize
@@ -41,6 +41,14 @@ class Labels:
 
     def masks(self) -> Iterator[tuple[str, Bools]]:
         return ((level, self.codes == code) for code, level in enumerate(self.levels))
+
+    def within(self, rows: Bools) -> dict[str, Bools]:
+        """These rows, by level. A level that has none of them is left out."""
+        return {level: found for level, mask in self.masks() if (found := mask & rows).any()}
+
+    def where(self, test: Callable[[str], bool]) -> Bools:
+        """The rows whose level passes the test."""
+        return np.isin(self.codes, [code for code, level in enumerate(self.levels) if test(level)])
 
     def indicators(self) -> Iterator[tuple[str, Floats]]:
         """For each level, a column of 1 and 0 whose mean is its share."""

@@ -78,6 +78,10 @@ class UserTable:
         texts = self._cells(name, self._table.text)
         return texts if self.is_from_study else ["" if text in _NO_VALUE else text for text in texts]
 
+    def where(self, name: str, test: Callable[[str], bool] = bool) -> Bools:
+        """The rows whose text passes the test: by default, those that have any."""
+        return np.array([test(text) for text in self.texts(name)], np.bool_)
+
     def numbers(self, name: str) -> Floats:
         read = self._read_number
         cells = self._cells(name, lambda row, key: None if self._table.text(row, key) in _NO_VALUE else read(row, key))

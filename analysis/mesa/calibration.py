@@ -18,14 +18,14 @@ from spreadsheets.numbers import parse_number
 
 LEAST_A: Final = 0.7
 FARTHEST_B: Final = 2
+LEAST_GROUP: Final = 100
+MOST_GROUPS: Final = 6
 
 # With fewer items, the parameters would outnumber what the patterns of answers can tell.
 _FEWEST_ITEMS = 4
 _FEWEST_DAYS = 30
 _ENOUGH_DAYS = 750
 _RARE = 20
-
-Progress = Callable[[str], None]
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,8 @@ class Calibration:
         return Scale(version=1, days=self.days, converged=self.final.converged, items=items)
 
 
-def calibrate(days: Days, progress: Progress, *, keep_weak: bool = False) -> Calibration:
-    """Fits a scale to the days. Raises TableError if too little is left to fit."""
+def calibrate(days: Days, advance: Callable[[], None], *, keep_weak: bool = False) -> Calibration:
+    """Fits a scale to the days, calling `advance` at each step. Raises TableError if too little is left to fit."""
     excluded = _exclusions(days)
     used = ~np.any(list(excluded.values()), axis=0)
     rarer = _rarer_answers(days, used)
@@ -60,19 +60,19 @@ def calibrate(days: Days, progress: Progress, *, keep_weak: bool = False) -> Cal
     def answers(names: Sequence[str]) -> Floats:
         return days.answers[np.ix_(used, [days.items.index(name) for name in names])]
 
-    progress("Fitting the items")
+    advance()
     first = final = fit_model(items, answers(items))
-    progress("Checking for one dimension")
+    advance()
     factor = first_factor(items, answers(items), np.clip(first.abt[:, 1], -1, 1))
     sound = [item for item in items if item not in weak_items(first)]
     if not keep_weak and _FEWEST_ITEMS <= len(sound) < len(items):
-        progress("Refitting without the weak items")
+        advance()
         final = fit_model(sound, answers(sound))
     warnings = [*days.warnings, *_sample_warnings(int(used.sum()), rarer), *_fit_warnings(factor, first, final)]
     comparisons = {}
     for column, labels in days.groupings.items():
         groups = split([label for label, kept in zip(labels, used, strict=True) if kept])
-        if comparison := _compare(final, answers(final.items), column, groups, warnings, progress):
+        if comparison := _compare(final, answers(final.items), column, groups, warnings, advance):
             comparisons[column] = comparison
     counts = {reason: int(rows.sum()) for reason, rows in excluded.items()}
     precision = reliability(final.curves, answers(final.items))
@@ -141,7 +141,12 @@ def _fit_warnings(factor: Factor, first: Fit, final: Fit) -> Iterator[str]:
 
 
 def _compare(
-    fit: Fit, answers: Floats, column: str, groups: Mapping[str, Bools], warnings: list[str], progress: Progress
+    fit: Fit,
+    answers: Floats,
+    column: str,
+    groups: Mapping[str, Bools],
+    warnings: list[str],
+    advance: Callable[[], None],
 ) -> Comparison | None:
     large = {name: answers[members] for name, members in groups.items() if members.sum() >= LEAST_GROUP}
     topic = f"differential functioning by {column}"
@@ -152,14 +157,10 @@ def _compare(
         return None
     if small := [name for name in groups if name not in large]:
         warnings.append(f"{topic} leaves out groups under {LEAST_GROUP} days: {len(small)}, such as {quoted(small[0])}")
-    comparison = compare_groups(fit, large, lambda item: progress(f"Comparing {item} by {column}"))
+    comparison = compare_groups(fit, large, advance)
     if stalled := [test.item for test in comparison.tests if not test.converged]:
         warnings.append(f"the test of {topic} has not converged for: {', '.join(stalled)}")
     return comparison
-
-
-LEAST_GROUP: Final = 100
-MOST_GROUPS: Final = 6
 
 
 def split(labels: Sequence[str]) -> dict[str, Bools]:

@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from analysis.arrays import Floats
 from analysis.user_table import Source, UserTable, answer_of
 from scoring.mesa import ITEMS
@@ -63,7 +61,7 @@ class _DaysTable(UserTable):
 
     def days(self, items: Sequence[str], by: Sequence[str]) -> Days:
         ids = self.texts("id")
-        self.refuse(np.array([not person for person in ids]), "id", "the id is blank")
+        self.refuse(~self.where("id"), "id", "the id is blank")
         if repeated := [person for person, rows in Counter(ids).items() if rows > 1]:
             self.warn("id", f"ids on several rows: {len(repeated)}, such as {quoted(repeated[0])}. Each row counts")
         foods = self.numbers("foods")

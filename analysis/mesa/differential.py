@@ -47,8 +47,8 @@ class Comparison:
     tests: list[ItemTest]
 
 
-def compare_groups(fit: Fit, answers: Mapping[str, Floats], on_item: Callable[[str], None]) -> Comparison:
-    """`answers` holds each group's rows, with the columns of `fit`. `on_item` is told as each test starts."""
+def compare_groups(fit: Fit, answers: Mapping[str, Floats], advance: Callable[[], None]) -> Comparison:
+    """`answers` holds each group's rows, with the columns of `fit`. `advance` is called as each test starts."""
     patterns = [Patterns(rows) for rows in answers.values()]
     others = len(patterns) - 1
     with threadpool_limits(1):
@@ -56,8 +56,8 @@ def compare_groups(fit: Fit, answers: Mapping[str, Floats], on_item: Callable[[s
         shared = common.fit_from(fit.curves, np.zeros((others, 2)))
         curves, shapes = common.unpack(shared.point)
         freed = []
-        for place, item in enumerate(fit.items):
-            on_item(item)
+        for place in range(len(fit.items)):
+            advance()
             start = np.vstack([curves, *[curves[place]] * others])
             freed.append(_Groups(patterns, len(fit.items), place).fit_from(start, shapes))
     groups = [

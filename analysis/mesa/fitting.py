@@ -1,6 +1,6 @@
 """Fitting the unfolding model, and a single factor, by marginal maximum likelihood."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Final
 
@@ -21,11 +21,14 @@ _WORTHWHILE_GAIN = 0.005
 _SCORING_STEPS = 25
 # A curve this steep is a step between two nodes: the likelihood has no maximum, and the search merely stalled.
 _RUNAWAY_SLOPE = 15
+_NO_CURVATURE = 1e-10
+_MEANINGLESS_ERROR = 100
+_LOGISTIC_TO_NORMAL = 1.702
 LEAST_VARIANCE: Final = 0.2
 LEAST_LOADING: Final = 0.3
 LEAST_COMMUNALITY: Final = 0.2
 
-_LOGISTIC_TO_NORMAL = 1.702
+_OfCurves = Callable[[Floats], Floats]
 
 
 @dataclass(frozen=True)
@@ -79,14 +82,19 @@ def _starts(items: Sequence[str], answers: Floats) -> list[Floats]:
     return [np.column_stack([np.ones_like(b), b, np.ones_like(b)]) for b in orders]
 
 
-def _fit_from(patterns: Patterns, start: Floats) -> Maximum:
+def _fit_from(
+    patterns: Patterns,
+    start: Floats,
+    logits_of: _OfCurves = model.logits,
+    gradients_of: _OfCurves = model.logit_gradients,
+) -> Maximum:
     def objective(curves: Floats) -> tuple[float, Floats]:
-        logits = model.logits(curves)
+        logits = logits_of(curves)
         expected = patterns.expect(logits)
-        return expected.log_likelihood, expected.gradient(logits, model.logit_gradients(curves))
+        return expected.log_likelihood, expected.gradient(logits, gradients_of(curves))
 
-    logits = model.logits(start)
-    blocks = patterns.expect(logits).item_information(logits, model.logit_gradients(start))
+    logits = logits_of(start)
+    blocks = patterns.expect(logits).item_information(logits, gradients_of(start))
     return maximise(objective, start, list(blocks))
 
 
@@ -121,10 +129,6 @@ def _item_fit(expected: Expected, curves: Floats) -> Floats:
     logits = model.logits(curves)
     result: Floats = (expected.yes * logits - expected.answered * np.logaddexp(0, logits)).sum(axis=1)
     return result
-
-
-_NO_CURVATURE = 1e-10
-_MEANINGLESS_ERROR = 100
 
 
 def standard_errors(patterns: Patterns, curves: Floats) -> Floats:
@@ -162,7 +166,6 @@ def _observed_information(patterns: Patterns, curves: Floats) -> Floats:
 @dataclass(frozen=True)
 class Factor:
     loadings: Floats
-    log_likelihood: float
     converged: bool
 
     @property
@@ -175,18 +178,10 @@ def first_factor(items: Sequence[str], answers: Floats, slopes: Floats) -> Facto
 
     This fits the two-parameter logistic model from `slopes`, which need only have about the right signs.
     """
-    patterns = Patterns(answers)
     design = np.column_stack([NODES, np.ones_like(NODES)])
     gradients = np.broadcast_to(design, (len(items), *design.shape))
-
-    def objective(lines: Floats) -> tuple[float, Floats]:
-        logits = lines @ design.T
-        expected = patterns.expect(logits)
-        return expected.log_likelihood, expected.gradient(logits, gradients)
-
     start = np.column_stack([slopes, np.zeros_like(slopes)])
     with threadpool_limits(1):
-        blocks = patterns.expect(start @ design.T).item_information(start @ design.T, gradients)
-        found = maximise(objective, start, list(blocks))
+        found = _fit_from(Patterns(answers), start, lambda lines: lines @ design.T, lambda _: gradients)
     loadings = found.point[:, 0] / np.hypot(found.point[:, 0], _LOGISTIC_TO_NORMAL)
-    return Factor(-loadings if direction_of(items, loadings) < 0 else loadings, found.log_likelihood, found.converged)
+    return Factor(-loadings if direction_of(items, loadings) < 0 else loadings, found.converged)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Final
 
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -13,7 +14,7 @@ from analysis.mesa.findings import RELIABLE
 from analysis.mesa.fitting import Fit
 from analysis.mesa.levels import MEAN, SD, THETAS, class_curves, suggest_cutoffs
 from analysis.mesa.model import information, probabilities
-from analysis.plot_style import BAND, INK, plot_style
+from analysis.plot_style import BAND, INK, STYLE
 from scoring.mesa import ITEMS
 
 _SCORES = MEAN + SD * THETAS
@@ -22,7 +23,7 @@ _CLASSES = {"mpf": ("Minimally processed", "-"), "pf": ("Processed", ":"), "upf"
 _PANELS_ACROSS = 3
 
 
-@plot_style()
+@rc_context(STYLE)
 def _item_curves(fit: Fit, path: Path) -> None:
     rows = math.ceil(len(fit.items) / _PANELS_ACROSS)
     figure = Figure(figsize=(8, 1 + 1.5 * rows))
@@ -38,7 +39,7 @@ def _item_curves(fit: Fit, path: Path) -> None:
     figure.savefig(path)
 
 
-@plot_style()
+@rc_context(STYLE)
 def _test_information(fit: Fit, path: Path) -> None:
     figure = Figure(figsize=(7, 4))
     axes = _plain(figure.add_subplot())
@@ -49,7 +50,7 @@ def _test_information(fit: Fit, path: Path) -> None:
     figure.savefig(path)
 
 
-@plot_style()
+@rc_context(STYLE)
 def _levels(fit: Fit, path: Path) -> None:
     figure = Figure(figsize=(7, 4))
     axes = _plain(figure.add_subplot())

@@ -8,10 +8,10 @@ import numpy as np
 
 from analysis.arrays import Bools, Labels
 from analysis.report.children import calcium_intake
-from analysis.report.content import Cell, Ratio, Section, Table
+from analysis.report.content import Cell, Ratio, Section
+from analysis.report.gdqs import score_measure
 from analysis.report.interviews import Interviews
 from analysis.report.population import Measure, Population
-from analysis.report.sources import MOST
 from analysis.report.words import Words
 
 _MOST_LEVELS = 12
@@ -19,15 +19,15 @@ _MOST_LEVELS = 12
 
 def attrition_section(data: Interviews, words: Words) -> Section | None:
     named = data.finished & data.named
-    rounds = [(name, rows) for name, mask in data.rounds.masks() if (rows := mask & named).any()]
+    rounds = data.rounds.within(named)
     # Where nobody is seen twice, the ids are those of interviews, or each round drew a new sample.
-    if data.count_people(named) == sum(data.count_people(rows) for _, rows in rounds):
+    if data.count_people(named) == sum(map(data.count_people, rounds.values())):
         return None
     counts: list[list[Cell]] = []
     reasons: list[list[Cell]] = []
     traits: list[list[Cell]] = []
     measures, statuses = list(_traits(data, words)), _last_statuses(data)
-    for (start, earlier), (end, later) in pairwise(rounds):
+    for (start, earlier), (end, later) in pairwise(rounds.items()):
         block = words("heading.from_to", **words.span(start, end))
         lost = earlier & ~np.isin(data.people, data.people[later])
         population = Population(data, words, earlier)
@@ -40,43 +40,24 @@ def attrition_section(data: Interviews, words: Words) -> Section | None:
         for each in measures if population else ():
             is_shown = all(population.may_show(each, (lost, ~lost), earlier))
             if is_shown and (gap := population.contrast(each, [lost], [~lost])):
-                traits.append(
-                    [block, each.name, population.estimate(each, ~lost), population.estimate(each, lost), gap]
-                )
+                means = (population.estimate(each, rows) for rows in (~lost, lost))
+                traits.append([block, each.name, *means, gap])
     stayed, left = words("heading.stayed"), words("heading.lost_people")
     tables = (
-        Table(
-            words("sheet.attrition"),
-            words("table.attrition"),
-            ("", words("heading.finished_first"), stayed, left),
-            counts,
-            words("table.attrition_note"),
-        ),
-        Table(words("sheet.reasons"), words("table.reasons"), ("", words("heading.people")), reasons),
-        Table(
-            words("sheet.traits"),
-            words("table.traits"),
-            ("", stayed, left, words("heading.lost_minus_stayed")),
-            traits,
-            words("table.traits_note"),
-        ),
+        words.table("attrition", (words("heading.finished_first"), stayed, left), counts),
+        words.table("reasons", [words("heading.people")], reasons),
+        words.table("traits", (stayed, left, words("heading.lost_minus_stayed")), traits),
     )
     return Section(words("section.attrition"), [table for table in tables if table.rows])
 
 
-def _label(words: Words, column: str, level: str) -> str:
-    return words("heading.level", column=words.name("column", column), level=words.level(column, level))
-
-
 def _levels(data: Interviews, words: Words, within: Bools) -> Iterator[tuple[str, Bools]]:
     for column, labels in data.groupings.items():
-        yield from (
-            (_label(words, column, level), rows) for level, mask in labels.masks() if (rows := mask & within).any()
-        )
+        yield from ((words.subgroup(column, level), rows) for level, rows in labels.within(within).items())
 
 
 def _traits(data: Interviews, words: Words) -> Iterator[Measure]:
-    yield Measure(words("measure.gdqs"), data.numbers("gdqs"), scale=(0, MOST["gdqs"]))
+    yield score_measure(data, words, "gdqs")
     yield calcium_intake(data, words)
     yield Measure(words("measure.age"), data.ages())
     sexes = Labels.of([text.casefold() for text in data.table.texts("sex")])
@@ -84,7 +65,7 @@ def _traits(data: Interviews, words: Words) -> Iterator[Measure]:
         if 1 < len(labels.levels) <= _MOST_LEVELS:
             # Of two groups only the second is shown, since the first is the rest.
             for level, values in list(labels.indicators())[len(labels.levels) == 2 :]:
-                yield Measure(f"{_label(words, column, level)}, %", values, is_share=True)
+                yield Measure(f"{words.subgroup(column, level)}, %", values, is_share=True)
 
 
 def _last_statuses(data: Interviews) -> dict[tuple[str, str], str]:

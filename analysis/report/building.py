@@ -9,16 +9,15 @@ from analysis.arrays import MISSING
 from analysis.errors import AnalysisError
 from analysis.report.attrition import attrition_section
 from analysis.report.children import Scoring, calcium_section, mesa_sections
-from analysis.report.comparisons import by_subgroup, contrasts, means_plot
+from analysis.report.comparisons import compared
 from analysis.report.content import Report, Section
-from analysis.report.effect import Effect
 from analysis.report.first_page import first_page
 from analysis.report.food_groups import FoodGroups
 from analysis.report.gdqs import derived_section, risk_section, scores_section
+from analysis.report.headline import main_outcome
 from analysis.report.interviews import Interviews
 from analysis.report.methods import methods_section
-from analysis.report.outcome import main_outcome
-from analysis.report.participation import participation_section
+from analysis.report.participation import Participation
 from analysis.report.population import FEWEST_PEOPLE, Measure, Population
 from analysis.report.questions import questions_section
 from analysis.report.words import Words
@@ -46,11 +45,12 @@ def build_report(
         notes.append(words("method.no_weights"))
     if any(recalls.values()) and (absent := [words(f"section.{name}") for name in recalls if not recalls[name]]):
         notes.append(words("text.left_out", list=words("page.separator").join(absent)))
-    countries = Effect(outcome.population, outcome.measure).by_country() if outcome else None
+    countries = outcome.effect.by_country() if outcome else None
+    participation = Participation(data, words)
     details = (
         Section(words("section.notes"), notes) if notes else None,
         Section(words("section.countries"), [countries]) if countries else None,
-        participation_section(data, words),
+        participation.section(),
         attrition_section(data, words),
         *estimates,
         *_means_sections(data, words),
@@ -62,7 +62,7 @@ def build_report(
         title or data.sources.setting.name or words("page.title"),
         words("page.subtitle", today=today),
         " ".join(_scope(data, words)),
-        first_page(data, words, outcome, today),
+        first_page(data, words, participation, outcome, today),
         [section for section in details if section],
         [*dict.fromkeys(data.table.warnings), *cautions(data, Words(warn_in, {}))],
     )
@@ -72,8 +72,7 @@ def _means_sections(data: Interviews, words: Words) -> Iterator[Section]:
     for title, labels in data.sources.setting.means.items():
         measures = [Measure(label, data.numbers(column)) for column, label in labels.items()]
         if population := Population(data, words, ~np.isnan(measures[0].values)):
-            table = by_subgroup(population, title, title, measures)
-            yield Section(title, [means_plot(population, table), table, *contrasts(population, title, measures)])
+            yield Section(title, compared(population, title, title, measures))
 
 
 def _why_nothing(data: Interviews) -> str:
@@ -94,14 +93,7 @@ def _check_rounds(data: Interviews) -> None:
 
 def _scope(data: Interviews, words: Words) -> Iterator[str]:
     if data.filters:
-        each = (
-            words(
-                "heading.level",
-                column=words.name("column", column),
-                level=", ".join(words.level(column, level) for level in levels),
-            )
-            for column, levels in data.filters.items()
-        )
+        each = (words.subgroup(column, *levels) for column, levels in data.filters.items())
         yield words("text.filtered", list=words("page.separator").join(each))
     if data.choices.only_rounds:
         yield words("text.only_rounds", list=words.listed(dict.fromkeys(map(words.round, data.choices.only_rounds))))
@@ -120,7 +112,7 @@ def cautions(data: Interviews, words: Words) -> Iterator[str]:
         "flagged_out": data.finished & data.flagged & data.choices.exclude_flagged,
         "no_score": recalls & np.isnan(scores) & ~np.isnan(scores).all(),
     }
-    if sum((mask & data.usable).any() for _, mask in data.rounds.masks()) > 1:
+    if len(data.rounds.within(data.usable)) > 1:
         left_out["no_round"] = data.usable & (data.rounds.codes == MISSING)
     yield from (words(f"text.{reason}", count=int(rows.sum())) for reason, rows in left_out.items() if rows.any())
     for column, labels in data.groupings.items():

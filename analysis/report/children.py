@@ -1,28 +1,26 @@
 """The sections on calcium and on MESA."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 
 from analysis.arrays import Floats, Labels
 from analysis.errors import AnalysisError
 from analysis.mesa.days import Days
-from analysis.mesa.levels import Cutoffs
+from analysis.mesa.levels import Cutoffs, Level
 from analysis.mesa.scale import Scale
 from analysis.mesa.scores import score_days
 from analysis.report import plots
-from analysis.report.comparisons import by_subgroup, contrasts, means_plot, shares_plot
-from analysis.report.content import Cell, Plot, Section, Table
+from analysis.report.comparisons import compared, contrasts, plotted
+from analysis.report.content import Cell, Part, Plot, Section, Table
 from analysis.report.interviews import Interviews
 from analysis.report.population import Measure, Population
 from analysis.report.sources import export_table
 from analysis.report.words import Words
-from scoring.mesa import ITEMS, OCCASIONS
+from scoring.mesa import ITEMS, OCCASIONS, FoodClass
 
 _SOURCES_SHOWN = 10
-_LEVELS = ("healthy", "mixed", "unhealthy")
-_CLASSES = tuple(dict.fromkeys(ITEMS.values()))
 
 
 class Scoring(NamedTuple):
@@ -40,12 +38,11 @@ def calcium_section(data: Interviews, words: Words) -> Section | None:
     population = Population(data, words, ~np.isnan(intake.values))
     if not population:
         return None
-    table = by_subgroup(population, "Calcium", words("table.calcium"), [intake])
-    parts: list[Table | Plot] = [means_plot(population, table), table, *contrasts(population, "Calcium", [intake])]
+    parts = compared(population, "Calcium", words("table.calcium"), [intake])
     return Section(words("section.calcium"), [words("text.calcium"), *parts, *_sources(population, intake)])
 
 
-def _sources(population: Population, intake: Measure) -> Iterator[str | Table | Plot]:
+def _sources(population: Population, intake: Measure) -> Iterator[Part]:
     data, words = population.data, population.words
     columns = {item: data.parts.column("calcium", item, len(data)) for item in data.parts.names("calcium")}
     rows: list[list[Cell]] = []
@@ -61,8 +58,7 @@ def _sources(population: Population, intake: Measure) -> Iterator[str | Table | 
             title = population.in_round(name, words("table.sources"))
             yield plots.dots(title, intake.name, [("", *row[1:3]) for row in main], words, as_bars=True)
             rows += main
-    headings = ("", intake.name, words("heading.of_total"))
-    yield Table(words("sheet.sources"), words("table.sources"), headings, rows) if rows else words("text.no_sources")
+    yield words.table("sources", (intake.name, words("heading.of_total")), rows) if rows else words("text.no_sources")
 
 
 def mesa_sections(data: Interviews, words: Words, scoring: Scoring | None) -> Iterator[Section]:
@@ -72,9 +68,8 @@ def mesa_sections(data: Interviews, words: Words, scoring: Scoring | None) -> It
         if population := Population(data, words, rows & ~np.isnan(answers).all(axis=1)):
             sheet = words(f"sheet.{kind}")
             scored = _scores(population, sheet, answers, scoring) if scoring else [words("text.no_scale")]
-            yield Section(
-                words(f"section.{kind}"), [words(f"text.{kind}"), *_items(population, sheet, answers), *scored]
-            )
+            parts = [words(f"text.{kind}"), *_items(population, sheet, answers), *scored]
+            yield Section(words(f"section.{kind}"), parts)
 
 
 def mesa_answers(data: Interviews) -> Floats:
@@ -89,7 +84,7 @@ def mesa_answers(data: Interviews) -> Floats:
 def _items(population: Population, sheet: str, answers: Floats) -> Iterator[Table | Plot]:
     words, title = population.words, population.words("table.items")
     measures = {item: Measure(item, answers[:, at], is_share=True) for at, item in enumerate(ITEMS)}
-    names = {kind: words(f"class.{kind}") for kind in _CLASSES}
+    names = {kind: words(f"class.{kind}") for kind in get_args(FoodClass)}
     rows: list[Sequence[Cell]] = []
     for name, within in population.rounds.items():
         shares = {item: population.estimate(measure, within) for item, measure in measures.items()}
@@ -107,16 +102,13 @@ def mesa_days(data: Interviews, words: Words, answers: Floats, scoring: Scoring)
     if absent := [item for item in scale.names if item not in columns]:
         raise AnalysisError(f"the scale has items that no interview has: {', '.join(absent)}")
     chosen = np.column_stack([columns[item] for item in scale.names])
-    days = list(
-        score_days(
-            Days(data.ids, tuple(scale.names), chosen, np.full(len(data), np.nan), {}, ()), scale.curves, cutoffs
-        )
-    )
+    unscored = Days(data.ids, tuple(scale.names), chosen, np.full(len(data), np.nan), {}, ())
+    days = list(score_days(unscored, scale.curves, cutoffs))
     score = Measure(words("measure.mesa"), np.array([np.nan if day.flag else day.score for day in days]))
-    return score, Labels.of([day.level for day in days], _LEVELS)
+    return score, Labels.of([day.level for day in days], get_args(Level))
 
 
-def _scores(everyone: Population, sheet: str, answers: Floats, scoring: Scoring) -> Iterator[str | Table | Plot]:
+def _scores(everyone: Population, sheet: str, answers: Floats, scoring: Scoring) -> Iterator[Part]:
     data, words, (scale, cutoffs, are_given) = everyone.data, everyone.words, scoring
     score, levels = mesa_days(data, words, answers, scoring)
     population = Population(data, words, everyone.rows & ~np.isnan(score.values))
@@ -127,9 +119,7 @@ def _scores(everyone: Population, sheet: str, answers: Floats, scoring: Scoring)
         yield words("text.not_converged")
     if not population:
         return
-    table = by_subgroup(population, words("sheet.score", of=sheet), words("table.mesa_score"), [score])
-    yield means_plot(population, table)
-    yield table
+    yield from plotted(population, words("sheet.score", of=sheet), words("table.mesa_score"), [score])
     yield from contrasts(population, sheet, [score])
     if cutoffs is None:
         yield words("text.no_levels")
@@ -137,5 +127,4 @@ def _scores(everyone: Population, sheet: str, answers: Floats, scoring: Scoring)
     measures = [Measure(words(f"level.{level}"), values, is_share=True) for level, values in levels.indicators()]
     limits = {name: words.number(limit, 1) for name, limit in cutoffs._asdict().items()}
     note = words("table.cutoffs_given" if are_given else "table.cutoffs_suggested", **limits)
-    table = by_subgroup(population, words("sheet.levels", of=sheet), words("table.levels"), measures, note)
-    yield from (shares_plot(population, table), table)
+    yield from plotted(population, words("sheet.levels", of=sheet), words("table.levels"), measures, note)

@@ -6,21 +6,16 @@ import numpy as np
 
 from analysis.arrays import Bools, Ints
 from analysis.report import plots
-from analysis.report.content import Cell, Plot, Table, Value
+from analysis.report.content import Cell, Part, Plot, Table, Value
 from analysis.report.population import FEWEST_SHOWN, Domain, Measure, Population
 from analysis.survey.panel import own_mean
 
 
 def by_subgroup(population: Population, sheet: str, title: str, measures: Sequence[Measure], note: str = "") -> Table:
     words = population.words
+    first = measures[0]
     rows: list[list[Cell]] = [
-        [
-            block,
-            name,
-            population.count_people(measures[0], within),
-            int((within & ~np.isnan(measures[0].values)).sum()),
-            *values,
-        ]
+        [block, name, population.count_people(first, within), int((within & ~np.isnan(first.values)).sum()), *values]
         for (block, name, within), *values in zip(population.domains, *map(population.estimates, measures), strict=True)
     ]
     if any(row[2] and row[4] is None for row in rows):
@@ -29,17 +24,20 @@ def by_subgroup(population: Population, sheet: str, title: str, measures: Sequen
     return Table(sheet, title, headings, rows, note)
 
 
-def means_plot(population: Population, table: Table) -> Plot:
-    """A plot of the first measure of a table by subgroup."""
-    rows = [(*row[:2], row[4]) for row in table.rows]
-    return plots.dots(
-        population.words("plot.means", measure=table.headings[3]), table.headings[3], rows, population.words
-    )
+def plotted(
+    population: Population, sheet: str, title: str, measures: Sequence[Measure], note: str = ""
+) -> tuple[Plot, Table]:
+    """The table by subgroup, after a plot of its shares, or of the means of its first measure."""
+    words, table = population.words, by_subgroup(population, sheet, title, measures, note)
+    if measures[0].is_share:
+        return plots.stacks(title, table.headings[3:], [(*row[:2], *row[4:]) for row in table.rows], words), table
+    name = measures[0].name
+    return plots.dots(words("plot.means", measure=name), name, [(*row[:2], row[4]) for row in table.rows], words), table
 
 
-def shares_plot(population: Population, table: Table) -> Plot:
-    rows = [(*row[:2], *row[4:]) for row in table.rows]
-    return plots.stacks(table.title, table.headings[3:], rows, population.words)
+def compared(population: Population, sheet: str, title: str, measures: Sequence[Measure], note: str = "") -> list[Part]:
+    """The plot, the table by subgroup, and the tables of differences and change."""
+    return [*plotted(population, sheet, title, measures, note), *contrasts(population, sheet, measures)]
 
 
 def contrasts(population: Population, sheet: str, measures: Sequence[Measure]) -> Iterator[Table]:
@@ -53,10 +51,6 @@ def contrasts(population: Population, sheet: str, measures: Sequence[Measure]) -
         yield Table(words("sheet.change", of=sheet), title, ("", words("heading.people"), *names), rows, note)
 
 
-def _minus(population: Population, group: Domain, first: Domain) -> str:
-    return population.words("heading.minus", column=group.block, group=group.name, first=first.name)
-
-
 def _gaps(
     population: Population, measures: Sequence[Measure], groups: Sequence[Domain], within: Bools
 ) -> Iterator[tuple[str, list[Value | None]]]:
@@ -65,6 +59,7 @@ def _gaps(
     shown = [population.may_show(each, masks, within) for each in measures]
     places = [place for place in range(len(groups)) if any(each[place] for each in shown)]
     for place in places[1:]:
+        group, first = groups[place], groups[places[0]]
         gaps = [
             population.contrast(measure, [masks[place]], [masks[places[0]]])
             if each[place] and each[places[0]]
@@ -72,7 +67,7 @@ def _gaps(
             for measure, each in zip(measures, shown, strict=True)
         ]
         if any(gaps):
-            yield _minus(population, groups[place], groups[places[0]]), gaps
+            yield population.words("heading.minus", column=group.block, group=group.name, first=first.name), gaps
 
 
 def _differences(population: Population, measures: Sequence[Measure]) -> Iterator[Sequence[Cell]]:

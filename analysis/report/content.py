@@ -1,7 +1,7 @@
 """What a report holds, before it becomes a page or a workbook."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from analysis.intervals import Bounds
 
@@ -71,7 +71,7 @@ class Report:
     scope: str
     first_page: Sequence[Section]
     details: Sequence[Section]
-    warnings: Sequence[str] = field(default=())
+    warnings: Sequence[str]
 
     @property
     def sections(self) -> list[Section]:

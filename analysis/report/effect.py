@@ -18,10 +18,9 @@ class Effect:
     """
 
     def __init__(self, population: Population, measure: Measure) -> None:
-        self.population, self.measure = population, measure
+        self.population, self.measure, self.words = population, measure, population.words
         data = population.data
-        rounds = {name: rows for name, mask in data.rounds.masks() if (rows := mask & population.rows).any()}
-        rounds = rounds or population.rounds
+        rounds = data.rounds.within(population.rows) or population.rounds
         # A round that has barely begun must not take the place of one that has figures.
         self.rounds = {name: rows for name, rows in rounds.items() if data.count_people(rows) >= FEWEST_SHOWN} or rounds
         self.end = next(reversed(self.rounds))
@@ -81,11 +80,9 @@ class Effect:
 
     def by_country(self) -> Table | None:
         """The answer for everyone and within each country, if there are several."""
-        population, words = self.population, self.population.words
-        labels = population.data.table.groups("country").masks()
-        countries = {
-            words.level("country", code): rows for code, mask in labels if (rows := mask & population.rows).any()
-        }
+        population, words = self.population, self.words
+        by_code = population.data.table.groups("country").within(population.rows)
+        countries = {words.level("country", code): rows for code, rows in by_code.items()}
         if len(countries) < 2:
             return None
         arms = [arm.name for arm in self.arms]

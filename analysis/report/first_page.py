@@ -8,10 +8,9 @@ import numpy as np
 from analysis.report import plots
 from analysis.report.content import Cell, Lead, Part, Section, Table
 from analysis.report.effect import Effect
-from analysis.report.headline import headline_of
+from analysis.report.headline import Outcome, headline_of
 from analysis.report.interviews import Interviews
-from analysis.report.outcome import Outcome
-from analysis.report.participation import count_ended, finished_by_arm
+from analysis.report.participation import Participation
 from analysis.report.population import Population
 from analysis.report.words import Words
 
@@ -20,33 +19,28 @@ _MOST_COUNTRIES = 6
 _MOST_ROUNDS = 4
 
 
-def first_page(data: Interviews, words: Words, outcome: Outcome | None, today: date) -> list[Section]:
+def first_page(
+    data: Interviews, words: Words, participation: Participation, outcome: Outcome | None, today: date
+) -> list[Section]:
+    answer: list[Part | None]
     if outcome:
-        effect = Effect(outcome.population, outcome.measure)
-        found = headline_of(outcome, effect, today)
-        countries = _countries(effect)
+        found, countries = headline_of(outcome, today), _countries(outcome.effect)
         has_mark = "†" in f"{countries}{found.plot}" and "†" not in found.limits
-        parts = (
-            Lead(found.answer),
-            found.figures,
-            found.plot,
-            found.limits,
-            countries,
-            words("headline.small") * has_mark,
-        )
-        answer: list[Part] = [part for part in parts if part]
+        mark = words("headline.small") * has_mark
+        answer = [Lead(found.answer), found.figures, found.plot, found.limits, countries, mark]
     else:
-        effect, answer = None, [Lead(words("headline.no_measure" if data.finished.any() else "text.none"))]
+        answer = [Lead(words("headline.no_measure" if data.finished.any() else "text.none"))]
+    quality = " ".join(_quality(data, words, outcome.effect if outcome else None))
     sections = (
-        Section(words("section.answer"), answer),
-        Section(words("section.people"), _people(data, words)),
-        Section(words("section.quality"), [text] if (text := " ".join(_quality(data, words, effect))) else []),
+        Section(words("section.answer"), [part for part in answer if part]),
+        Section(words("section.people"), _people(data, words, participation)),
+        Section(words("section.quality"), [quality] if quality else []),
     )
     return [section for section in sections if section.parts]
 
 
 def _countries(effect: Effect) -> str | None:
-    table, words = effect.by_country(), effect.population.words
+    table, words = effect.by_country(), effect.words
     if table is None:
         return None
     if len(effect.arms) > 2 or len(table.rows) > 1 + _MOST_COUNTRIES:
@@ -55,21 +49,20 @@ def _countries(effect: Effect) -> str | None:
     return words(f"first.countries_{effect.kind}", list=words("page.separator").join(each))
 
 
-def _people(data: Interviews, words: Words) -> list[Part]:
+def _people(data: Interviews, words: Words, participation: Participation) -> list[Part]:
     sentences = []
     if count := int(data.finished.sum()):
         key = "text.sample" if data.named[data.finished].all() else "text.interviews"
         sentences.append(words(key, interviews=count, people=data.count_people(data.finished)))
         countries = [
-            f"{words.level('country', code)} ({words.number(people)})"
-            for code, rows in data.table.groups("country").masks()
-            if (people := data.count_people(rows & data.finished))
+            f"{words.level('country', code)} ({words.number(data.count_people(rows))})"
+            for code, rows in data.table.groups("country").within(data.finished).items()
         ]
         if 0 < len(countries) <= _MOST_COUNTRIES:
             sentences.append(words("method.country", list=words.listed(countries)))
-    sentences += (words(f"first.{end}", count=people) for end, people in count_ended(data).items() if people)
+    sentences += (words(f"first.{end}", count=people) for end, people in participation.count_ended().items() if people)
     parts: list[Part] = [" ".join(sentences)] if sentences else []
-    rounds = finished_by_arm(data, words)
+    rounds = participation.finished_by_arm()
     names = list(rounds) if len(rounds) <= _MOST_ROUNDS else [next(iter(rounds)), next(reversed(rounds))]
     arms = list(dict.fromkeys(arm for name in names for arm in rounds[name]))
     rows: list[list[Cell]] = [["", arm, *(rounds[name].get(arm) for name in names)] for arm in arms]
@@ -107,7 +100,7 @@ def _without_flagged(effect: Effect) -> Cell:
     if len(effect.arms) > 2 or not rows.any():
         return None
     measure = effect.measure._replace(values=np.where(rows, effect.measure.values, np.nan))
-    rest = Effect(Population(data, effect.population.words, rows), measure)
+    rest = Effect(Population(data, effect.words, rows), measure)
     if any(getattr(rest, name) != getattr(effect, name) for name in ("kind", "start", "end", "is_paired")):
         return None
     return rest.gap(rest.arms[1], rows) if rest.arms else rest.level(rows)

@@ -6,7 +6,7 @@ import numpy as np
 
 from analysis.arrays import MISSING, Bools
 from analysis.report import plots
-from analysis.report.content import Cell, Section, Table, Value
+from analysis.report.content import Cell, Section, Value
 from analysis.report.interviews import Interviews
 from analysis.report.population import Measure, Population
 from analysis.report.words import Words
@@ -25,7 +25,7 @@ class FoodGroups:
         }
         having = np.any([labels.codes != MISSING for labels in self._labels.values()], axis=0)
         self._population = Population(data, words, having)
-        self._headings = ("", words("heading.people"), *(words(f"category.{each}") for each in CATEGORIES))
+        self._headings = (words("heading.people"), *(words(f"category.{each}") for each in CATEGORIES))
 
     def categories(self) -> Section | None:
         if not (population := self._population):
@@ -39,12 +39,11 @@ class FoodGroups:
                 [words(f"submetric.{GROUPS[group].submetric}"), *self._row(group, place)] for group in self._labels
             ]
             bars = [(*row[:2], *row[3:]) for row in shown]
-            stacks.append(plots.stacks(population.in_round(name, title), self._headings[2:], bars, words))
+            stacks.append(plots.stacks(population.in_round(name, title), self._headings[1:], bars, words))
             rows += [[population.in_round(name, str(block)), *cells] for block, *cells in shown]
-        table = Table(words("sheet.groups"), title, self._headings, rows, words("table.groups_note"))
         absent = [words.name("group", group) for group in REPORTED_GROUPS if group not in self._labels]
         lacking = [words("text.absent_groups", groups=words.listed(absent))] if absent else []
-        return Section(words("section.groups"), [*lacking, *stacks, table])
+        return Section(words("section.groups"), [*lacking, *stacks, words.table("groups", self._headings, rows)])
 
     def annex(self) -> Section | None:
         if not (population := self._population):
@@ -55,26 +54,24 @@ class FoodGroups:
             for place, domain in enumerate(population.domains[first:], first)
             for group in self._labels
         ]
-        table = Table(words("sheet.annex"), words("table.annex"), self._headings, rows)
-        return Section(words("section.annex"), [table]) if rows else None
+        return Section(words("section.annex"), [words.table("annex", self._headings, rows)]) if rows else None
 
     def losses(self) -> Section | None:
         population, words, title = self._population, self._words, self._words("table.losses")
-        headings = ("", words("heading.lost"), words("heading.possible"), words("heading.best"))
+        headings = (words("heading.lost"), words("heading.possible"), words("heading.best"))
         rows: list[list[Cell]] = []
         bars = []
         for name, within in population.rounds.items() if population else ():
             if not (lost := self._points_lost(within)):
                 continue
             named = [("", words.name("group", group), value) for group, value in lost]
-            bars.append(plots.dots(population.in_round(name, title), headings[1], named, words, as_bars=True))
+            bars.append(plots.dots(population.in_round(name, title), headings[0], named, words, as_bars=True))
             block = words.round(name)
             rows += [
                 [block, words.name("group", group), value, float(max(GROUPS[group].points)), self._advice(group)]
                 for group, value in lost
             ]
-        table = Table(words("sheet.losses"), title, headings, rows, words("table.losses_note"))
-        return Section(words("section.losses"), [*bars, table]) if rows else None
+        return Section(words("section.losses"), [*bars, words.table("losses", headings, rows)]) if rows else None
 
     def foods(self) -> Section | None:
         population, words = self._population, self._words
@@ -84,11 +81,8 @@ class FoodGroups:
             for group in REPORTED_GROUPS
             if (foods := self._commonest(group, within))
         ]
-        if not rows:
-            return None
         ranks = [text for rank in range(1, _FOODS_SHOWN + 1) for text in (words("heading.food", rank=rank), "%")]
-        table = Table(words("sheet.foods"), words("table.foods"), ("", *ranks), rows, words("table.foods_note"))
-        return Section(words("section.foods"), [table])
+        return Section(words("section.foods"), [words.table("foods", ranks, rows)]) if rows else None
 
     @cached_property
     def _shares(self) -> dict[str, list[Measure]]:

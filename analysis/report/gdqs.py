@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from analysis.arrays import Labels
-from analysis.report.comparisons import by_subgroup, contrasts, means_plot, shares_plot
+from analysis.report.comparisons import by_subgroup, compared
 from analysis.report.content import Cell, Section, Table
 from analysis.report.interviews import Interviews
 from analysis.report.population import Measure, Population
@@ -22,19 +22,15 @@ def scores_section(data: Interviews, words: Words) -> Section | None:
     measures = _measures(data, words, SCORES)
     if not (population := _having(data, words, measures)):
         return None
-    table = by_subgroup(population, "GDQS", words("table.scores"), measures, words("table.scores_note"))
-    tables = [table, *contrasts(population, "GDQS", measures), *_sensitivity(population)]
-    return Section(words("section.scores"), [means_plot(population, table), *tables])
+    parts = compared(population, "GDQS", words("table.scores"), measures, words("table.scores_note"))
+    return Section(words("section.scores"), [*parts, *_sensitivity(population)])
 
 
 def risk_section(data: Interviews, words: Words) -> Section | None:
     measures = [Measure(words(f"risk.{risk}"), values, is_share=True) for risk, values in _risks(data).indicators()]
     if not (population := _having(data, words, measures)):
         return None
-    table = by_subgroup(population, words("sheet.risk"), words("table.risk"), measures)
-    return Section(
-        words("section.risk"), [shares_plot(population, table), table, *contrasts(population, table.sheet, measures)]
-    )
+    return Section(words("section.risk"), compared(population, words("sheet.risk"), words("table.risk"), measures))
 
 
 def derived_section(data: Interviews, words: Words) -> Section | None:
@@ -49,21 +45,21 @@ def derived_section(data: Interviews, words: Words) -> Section | None:
 def _women(everyone: Population, measures: list[Measure]) -> Iterator[Table]:
     """MDD-W among women aged 15 to 49, for whom it is meant, if others took part too."""
     data, words, ages = everyone.data, everyone.words, everyone.data.ages()
-    sexes = Labels.of(data.table.texts("sex"))
-    female = np.isin(sexes.codes, [code for code, sex in enumerate(sexes.levels) if column_key(sex) in _FEMALE])
+    female = Labels.of(data.table.texts("sex")).where(lambda sex: column_key(sex) in _FEMALE)
     women = Population(data, words, everyone.rows & female & (ages >= 15) & (ages <= 49))
     met = [each for each in measures if each.is_share]
     if met and women and (women.rows != everyone.rows).any():
         yield by_subgroup(women, words("sheet.women"), words("table.women"), met)
 
 
-def _measures(data: Interviews, words: Words, names: tuple[str, ...]) -> list[Measure]:
-    def measure(name: str) -> Measure:
-        if name == "mddw":
-            return Measure(words("measure.mddw"), data.table.yes_no([name])[:, 0], is_share=True)
-        return Measure(words(f"measure.{name}"), data.numbers(name, MOST[name]), scale=(0, MOST[name]))
+def score_measure(data: Interviews, words: Words, name: str) -> Measure:
+    if name == "mddw":
+        return Measure(words("measure.mddw"), data.table.yes_no([name])[:, 0], is_share=True)
+    return Measure(words(f"measure.{name}"), data.numbers(name, MOST[name]), scale=(0, MOST[name]))
 
-    measures = (measure(name) for name in names if name in data.table)
+
+def _measures(data: Interviews, words: Words, names: tuple[str, ...]) -> list[Measure]:
+    measures = (score_measure(data, words, name) for name in names if name in data.table)
     return [each for each in measures if not np.isnan(each.values[data.usable]).all()]
 
 
@@ -101,5 +97,4 @@ def _sensitivity(scored: Population) -> Iterator[Table]:
                 mean = population.estimate(Measure("", cases[case], decimals=2, scale=(0, MOST["gdqs"])), in_round)
                 rows.append([words.round(name), words(f"case.{case}"), count, mean])
     if len(cases) > 1 and rows:
-        headings = ("", words("heading.interviews"), words("measure.gdqs"))
-        yield Table(words("sheet.sensitivity"), words("table.sensitivity"), headings, rows)
+        yield words.table("sensitivity", (words("heading.interviews"), words("measure.gdqs")), rows)

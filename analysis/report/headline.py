@@ -1,15 +1,30 @@
-"""A study's answer in plain words, with one plot of its arms over its rounds."""
+"""The one measure by which a study is judged, and its answer in plain words, with a plot of its arms over time."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 
 import numpy as np
 
 from analysis.report import plots
+from analysis.report.children import Scoring, calcium_intake, mesa_answers, mesa_days
 from analysis.report.content import Plot, Value
 from analysis.report.effect import Effect
-from analysis.report.outcome import Outcome
-from analysis.report.population import FEWEST_SHOWN, Domain
+from analysis.report.gdqs import score_measure
+from analysis.report.interviews import Interviews
+from analysis.report.population import FEWEST_SHOWN, Domain, Measure, Population
+from analysis.report.words import Words
+from scoring.mesa import ITEMS, OCCASIONS
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`subject` names the measure in plain words, `unit` follows its numbers, and `meaning` explains its scale."""
+
+    effect: Effect
+    subject: str
+    unit: str
+    meaning: str
 
 
 @dataclass(frozen=True)
@@ -22,12 +37,38 @@ class Headline:
     plot: Plot | None
 
 
-def headline_of(outcome: Outcome, effect: Effect, today: date) -> Headline:
-    population, words = outcome.population, outcome.population.words
-    if effect.arms:
-        found = [_between(outcome, effect, arm) for arm in effect.arms[1 : plots.MOST_LINES]]
-    else:
-        found = [_one_arm(outcome, effect)]
+def main_outcome(data: Interviews, words: Words, scoring: Scoring | None) -> Outcome | None:
+    """The measure of the study's own instrument, or else the first for which there are data."""
+    found = [
+        (population, measure, kind)
+        for kind, measure in _measures(data, words, scoring)
+        if (population := Population(data, words, ~np.isnan(measure.values)))
+    ]
+    if not found:
+        return None
+    main = data.instruments.where(lambda name: name == data.sources.setting.instrument)
+    population, measure, kind = max(found, key=lambda each: bool((each[0].rows & main).any()))
+    texts = [words(f"{part}.{kind}") for part in ("subject", "unit", "meaning")] if kind else [measure.name, "", ""]
+    return Outcome(Effect(population, measure), *texts)
+
+
+def _measures(data: Interviews, words: Words, scoring: Scoring | None) -> Iterator[tuple[str, Measure]]:
+    yield "gdqs", score_measure(data, words, "gdqs")
+    yield "calcium", calcium_intake(data, words)
+    answers = np.where(data.is_recall[:, np.newaxis], np.nan, mesa_answers(data))
+    if scoring and not np.isnan(answers).all():
+        yield "mesa", mesa_days(data, words, answers, scoring)[0]
+    occasions = answers[:, [kind == "upf" for kind in ITEMS.values()]].sum(axis=1)
+    yield "upf", Measure(words("measure.upf"), occasions, decimals=2, scale=(0, len(OCCASIONS)))
+    for labels in data.sources.setting.means.values():
+        column, label = next(iter(labels.items()))
+        yield "", Measure(label, data.numbers(column))
+
+
+def headline_of(outcome: Outcome, today: date) -> Headline:
+    effect = outcome.effect
+    population, words = effect.population, effect.words
+    found = [_between(outcome, arm) for arm in effect.arms[1 : plots.MOST_LINES]] or [_one_arm(outcome)]
     known = [each for each in found if each]
     if not known:
         return Headline(words("headline.too_few", people=FEWEST_SHOWN), "", "", _plot(effect))
@@ -49,10 +90,10 @@ def headline_of(outcome: Outcome, effect: Effect, today: date) -> Headline:
     return Headline(" ".join(answers), " ".join(filter(None, figures)), " ".join(filter(None, limits)), _plot(effect))
 
 
-def _one_arm(outcome: Outcome, effect: Effect) -> tuple[str, str, Value] | None:
+def _one_arm(outcome: Outcome) -> tuple[str, str, Value] | None:
     """The verdict, the figures, and the change or mean that they rest on."""
-    words = outcome.population.words
-    if not (value := effect.level(outcome.population.rows)):
+    effect, words = outcome.effect, outcome.effect.words
+    if not (value := effect.level(effect.population.rows)):
         return None
     if not effect.has_rounds:
         return words("headline.mean", subject=outcome.subject, value=_with_interval(outcome, value)), "", value
@@ -61,10 +102,10 @@ def _one_arm(outcome: Outcome, effect: Effect) -> tuple[str, str, Value] | None:
     return f"{answer} {words('headline.size_change', value=_signed(outcome, value))}", "", value
 
 
-def _between(outcome: Outcome, effect: Effect, arm: Domain) -> tuple[str, str, Value] | None:
+def _between(outcome: Outcome, arm: Domain) -> tuple[str, str, Value] | None:
     """The verdict on one arm, its figures, and its difference from the first arm."""
-    words, base = outcome.population.words, effect.arms[0]
-    gap, own, other = effect.gap(arm, outcome.population.rows), effect.level(arm.rows), effect.level(base.rows)
+    effect, words, base = outcome.effect, outcome.effect.words, outcome.effect.arms[0]
+    gap, own, other = effect.gap(arm, effect.population.rows), effect.level(arm.rows), effect.level(base.rows)
     if not (gap and own and other):
         return None
     names, (higher, lower) = {"arm": arm.name, "base": base.name}, (arm, base) if gap.estimate > 0 else (base, arm)
@@ -77,11 +118,8 @@ def _between(outcome: Outcome, effect: Effect, arm: Domain) -> tuple[str, str, V
         for blank, value in (("own", own), ("other", other))
     }
     size = words(f"headline.size_{effect.kind}", arm=arm.name, value=_signed(outcome, gap))
-    return (
-        f"{answer} {size}",
-        words(f"headline.{effect.kind}", **words.span(effect.start, effect.end), **levels, **names),
-        gap,
-    )
+    figures = words(f"headline.{effect.kind}", **words.span(effect.start, effect.end), **levels, **names)
+    return f"{answer} {size}", figures, gap
 
 
 def _verdict(value: Value) -> str | None:
@@ -99,14 +137,14 @@ def _signed(outcome: Outcome, value: Value) -> str:
 
 
 def _with_interval(outcome: Outcome, value: Value, *, signed: bool = False) -> str:
-    words = outcome.population.words
+    words = outcome.effect.words
     number = words.number(value.estimate, value.decimals, signed=signed) + "†" * value.is_small
     interval = words("headline.interval", range=words.interval(value)) if value.ci else words.interval(value)
     return " ".join(filter(None, (number, outcome.unit, f"({interval})")))
 
 
 def _plot(effect: Effect) -> Plot | None:
-    population, measure, words = effect.population, effect.measure, effect.population.words
+    population, measure, words = effect.population, effect.measure, effect.words
     arms = [arm.rows for arm in effect.arms]
     lines: dict[str, list[Value | None]] = {arm.name: [] for arm in effect.arms[: plots.MOST_LINES]} or {"": []}
     for within in effect.rounds.values():

@@ -1,17 +1,16 @@
 """The table of interviews as a sample: who each row is, and where it stands in the design."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
 
 from analysis.arrays import MISSING, Bools, Floats, Ints, Labels
-from analysis.errors import AnalysisError
+from analysis.errors import AnalysisError, no_place
 from analysis.report.sources import CHAT, DERIVED, KNOWN, SCORES, Sources, export_table, read_parts, yes_no_columns
 from analysis.survey.design import Design, Lonely
-from analysis.survey.gaps import refuse_gaps
 from analysis.survey.panel import shared_weights
 from analysis.survey.rounds import rounds_in_order
 from analysis.user_table import UserTable, plain
@@ -53,18 +52,17 @@ class Interviews:
     """The interviews. `finished` marks the rows to report on, and `placed` those with a stratum, cluster and weight."""
 
     def __init__(self, sources: Sources, choices: Choices) -> None:
+        stratum, cluster = choices.stratum or "stratum", choices.cluster or "cluster"
         weight = choices.weight or "weight"
-        named = choices.columns
-        self.table = table = UserTable(
-            sources.interviews, None, named, KNOWN, (weight, *SCORES, *DERIVED, "calcium_mg")
-        )
+        numeric = (weight, *SCORES, *DERIVED, "calcium_mg")
+        self.table = table = UserTable(sources.interviews, None, choices.columns, KNOWN, numeric)
         self.sources, self.choices = sources, choices
         self.parts = read_parts(sources, table.texts("id"))
         contacts = export_table(sources, "contacts", "respondent_id", "round", "status")
         self.contacts = contacts if contacts and any(contacts.texts("round")) else None
         self.rounds = rounds_in_order(table, choices.round or "round")
         self.instruments = Labels.of([column_key(text) for text in table.texts("instrument")])
-        self.is_recall = dict(self.instruments.masks()).get("gdqs", np.zeros(len(table), np.bool_))
+        self.is_recall = self.instruments.where(lambda name: name == "gdqs")
         self._yes_no = yes_no_columns(sources)
         self.filters = self._filters()
         # Those who never answered cannot be filtered by something that only an interview tells.
@@ -81,25 +79,22 @@ class Interviews:
         self.finished = self.chosen & ended
         # A filter picks a subgroup, whose variance needs every cluster that was drawn.
         self._sampled = self.in_rounds(self.rounds) & ended
-        self._refuse_empty(named)
-        reasons = zip(table.texts("screened_out"), table.texts("consent"), strict=True)
-        self.ineligible = np.array([bool(question) or consent == "under_age" for question, consent in reasons], bool)
+        self._refuse_empty()
+        self.ineligible = table.where("screened_out") | table.where("consent", lambda text: text == "under_age")
         self.flagged = table.yes_no(["flagged"])[:, 0] == 1
 
-        self.strata, self.clusters = (
-            self._units(choices.stratum or "stratum"),
-            self._units(choices.cluster or "cluster"),
-        )
+        design = {name: self._units(name) for name in (stratum, cluster)}
+        self.strata, self.clusters = design[stratum], design[cluster]
         weights = table.numbers(weight)
         table.refuse(weights < 0, weight, "the weight is negative. Mend it, or write 0 to leave the row out")
         self.is_weighted = not np.isnan(weights[self._sampled]).all()
         self.weights = weights if self.is_weighted else np.ones(len(table))
-        design = ((choices.stratum or "stratum", self.strata), (choices.cluster or "cluster", self.clusters))
-        gaps = {name: units.codes == MISSING for name, units in design if units} | {weight: np.isnan(self.weights)}
+        gaps = {name: units.codes == MISSING for name, units in design.items() if units}
+        gaps[weight] = np.isnan(self.weights)
         self._drawn = self._sampled & ~np.any(list(gaps.values()), axis=0)
         self.placed = self.finished & self._drawn
         for name, lacking in gaps.items():
-            refuse_gaps(table, name, lacking & self.finished & (self.weights != 0))
+            self._refuse_gaps(name, lacking & self.finished & (self.weights != 0))
         self.people = self._people()
         self.chats = table.labels(CHAT).codes
 
@@ -114,8 +109,7 @@ class Interviews:
     def in_rounds(self, rounds: Labels) -> Bools:
         """The rows in the rounds that were asked for, or all rows if none were named."""
         wanted = {name.strip().casefold() for name in self.choices.only_rounds}
-        codes = [code for code, level in enumerate(rounds.levels) if level.casefold() in wanted]
-        return np.isin(rounds.codes, codes) if wanted else np.ones(len(rounds.codes), np.bool_)
+        return rounds.where(lambda name: name.casefold() in wanted) if wanted else np.ones(len(rounds.codes), np.bool_)
 
     def matching(self, table: UserTable) -> Bools:
         """The rows of the interviews or the contacts that pass the filters."""
@@ -203,17 +197,25 @@ class Interviews:
             filters.setdefault(key, []).append(levels.find(typed, column))
         return filters
 
-    def _refuse_empty(self, names: Iterable[str | None]) -> None:
+    def _refuse_empty(self) -> None:
         """Refuses an option whose column is missing or blank, so that it does not seem to have been applied."""
         if self.choices.exclude_flagged and "flagged" not in self.table:
             raise AnalysisError("--exclude-flagged needs a column headed flagged, with 1 or 0")
         if self.choices.comparison_arm:
-            Labels.of([*self.table.texts("arm"), *(self.contacts.texts("arm") if self.contacts else ())]).find(
-                self.choices.comparison_arm, "arm"
-            )
-        for name in filter(None, names) if self.finished.any() else ():
-            if not any(compress(self.table.texts(name), self.finished)):
+            arms = [*self.table.texts("arm"), *(self.contacts.texts("arm") if self.contacts else ())]
+            Labels.of(arms).find(self.choices.comparison_arm, "arm")
+        for name in filter(None, self.choices.columns) if self.finished.any() else ():
+            if not self.table.where(name)[self.finished].any():
                 raise AnalysisError(f"column {name} is blank in every finished interview")
+
+    def _refuse_gaps(self, column: str, lacking: Bools) -> None:
+        """Refuses rows that lack part of the design, and so would silently be left out, unless outside the roster."""
+        table = self.table
+        if "respondent_id" in table:
+            lacking = lacking & table.where("respondent_id")
+        if table.is_from_study and lacking.any():
+            raise no_place(column, compress(table.texts("respondent_id"), lacking))
+        table.refuse(lacking, column, "it is blank or NA, though other rows have one. Give it, or delete the row")
 
     def _units(self, name: str) -> Labels | None:
         labels = self.table.labels(name)
@@ -231,10 +233,9 @@ class Interviews:
 def _statuses(table: UserTable) -> tuple[bool, Bools]:
     """Whether the table tells the finished interviews from others, and which rows count as finished."""
     statuses = Labels.of(table.texts("status"))
-    codes = [code for code, level in enumerate(statuses.levels) if column_key(level) in _FINISHED]
-    if codes or table.is_from_study:
-        ended = np.isin(statuses.codes, codes)
-        has_score = np.array([bool(text) for text in table.texts("gdqs")], bool)
+    ended = statuses.where(lambda status: column_key(status) in _FINISHED)
+    if ended.any() or table.is_from_study:
+        has_score = table.where("gdqs")
         table.warn_of(has_score & ~ended, "status", "rows that have a GDQS but are not marked finished, left out")
         return True, ended
     if statuses.levels:

@@ -28,7 +28,7 @@ def _counted(data: Interviews, name: str) -> Counter[str]:
     rows = data.finished
     if name == "channel":
         # Phoned interviews are left out, since their channel is only the one on which the enumerator typed.
-        rows = rows & np.array([mode != "enumerator" for mode in data.table.texts("mode")], bool)
+        rows = rows & data.table.where("mode", lambda mode: mode != "enumerator")
     return Counter(filter(None, compress(data.table.texts(name), rows)))
 
 

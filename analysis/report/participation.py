@@ -1,12 +1,11 @@
 """Who was invited, reached and finished. These are counts, with no weights."""
 
 from collections.abc import Iterator, Mapping
-from itertools import compress
 
 import numpy as np
 
 from analysis.arrays import Bools, Labels
-from analysis.report.content import Cell, Ratio, Section, Table
+from analysis.report.content import Cell, Part, Ratio, Section, Table
 from analysis.report.interviews import Interviews
 from analysis.report.words import Words
 from analysis.user_table import UserTable
@@ -14,81 +13,86 @@ from analysis.user_table import UserTable
 _STAGES = ("invited", "reached", "started", "finished", "refused", "ineligible")
 
 
-def participation_section(data: Interviews, words: Words) -> Section | None:
-    if contacts := data.contacts:
-        stages = _stages(contacts)
-        if not count_ended(data)["ineligible"]:
-            del stages["ineligible"]
-        headings = ("", words("stage.planned"), *(words(f"stage.{stage}") for stage in stages), words("stage.visits"))
-        rows = list(_contact_rows(contacts, stages, data, words))
-        table = Table(words("sheet.contacts"), words("table.contacts"), headings, rows, words("table.contacts_note"))
-        chosen = _chosen(contacts, data)
-        planned = words("text.planned", count=len(set(compress(contacts.texts("respondent_id"), chosen))))
-        return Section(words("section.participation"), [planned, *[table] * bool(rows)])
-    if not data.has_status or not data.chosen.any():
-        return None
-    ends = {words("heading.finished"): data.finished}
-    if (data.chosen & data.ineligible).any():
-        ends[words("stage.ineligible")] = data.ineligible
-    rows = [
-        [
-            block,
-            name,
-            int(within.sum()),
-            *(Ratio(int((within & end).sum()), int(within.sum())) for end in ends.values()),
+class Participation:
+    """Counts from the table of contacts or, where there is none, from the interviews."""
+
+    def __init__(self, data: Interviews, words: Words) -> None:
+        self._data, self._words = data, words
+        if contacts := data.contacts:
+            names = contacts.texts("round")
+            known = (*(each.id for each in data.sources.setting.rounds), *data.rounds.levels, *sorted(set(names)))
+            self._rounds = Labels.of(names, filter(None, dict.fromkeys(known)))
+            self._people = Labels.of(contacts.texts("respondent_id")).codes
+            self._groupings = data.groupings_of(contacts)
+            self._chosen = data.in_rounds(self._rounds) & data.matching(contacts)
+            self._stages = _stages(contacts)
+        else:
+            self._rounds, self._people, self._groupings = data.rounds, data.people, data.groupings
+            self._chosen = data.chosen
+            self._stages = {"finished": data.finished, "ineligible": data.ineligible}
+
+    def section(self) -> Section | None:
+        parts = self._of_contacts(self._data.contacts) if self._data.contacts else self._of_interviews()
+        return Section(self._words("section.participation"), parts) if parts else None
+
+    def count_ended(self) -> dict[str, int]:
+        """The people who refused, and apart from them those whom the study turned away."""
+        return {end: self._count(self._stages[end]) for end in ("refused", "ineligible") if end in self._stages}
+
+    def finished_by_arm(self) -> dict[str, dict[str, Ratio | int]]:
+        """By round and arm, the people who finished, out of those invited if that is known."""
+        words, finished, arms = self._words, self._stages["finished"], self._groupings.get("arm")
+        rows = self._chosen & self._stages.get("invited", finished)
+
+        def counted(within: Bools) -> Ratio | int:
+            count = self._count(within & finished)
+            return Ratio(count, self._count(within)) if self._data.contacts else count
+
+        def by_arm(within: Bools) -> dict[str, Ratio | int]:
+            if not arms:
+                return {words("heading.everyone"): counted(within)}
+            return {words.level("arm", arm): counted(members) for arm, members in arms.within(within).items()}
+
+        rounds = self._rounds.within(rows) if self._rounds.levels else {"": rows}
+        return {name: by_arm(within) for name, within in rounds.items() if within.any()}
+
+    def _count(self, rows: Bools) -> int:
+        return np.unique(self._people[self._chosen & rows]).size
+
+    def _of_contacts(self, contacts: UserTable) -> list[Part]:
+        words, modes = self._words, _modes(contacts, self._data)
+        stages = {name: rows for name, rows in self._stages.items() if name != "ineligible" or self._count(rows)}
+        groupings = self._groupings | ({"mode": modes} if len(modes.levels) > 1 else {})
+        rows: list[list[Cell]] = []
+        for round, in_round in self._rounds.within(self._chosen).items():
+            for block, name, within in _subgroups(words, in_round, groupings):
+                label = words("heading.level", column=block, level=name) if block else name
+                planned, invited, *later = map(self._count, (within, *(within & each for each in stages.values())))
+                shares = (Ratio(invited, planned), *(Ratio(count, invited) for count in later))
+                rows.append([words.round(round), label, planned, *shares, _share(stages["finished"], within)])
+        table = words.table("contacts", (words(f"stage.{stage}") for stage in ("planned", *stages, "visits")), rows)
+        return [words("text.planned", count=self._count(self._chosen)), *[table] * bool(rows)]
+
+    def _of_interviews(self) -> list[Part]:
+        data, words = self._data, self._words
+        # An export holds only finished interviews unless it is asked for the others.
+        is_whole = data.table.is_from_study or (data.chosen & ~data.finished).any()
+        if not (data.has_status and data.chosen.any() and is_whole):
+            return []
+        ends = {words("heading.finished"): data.finished}
+        if self._count(data.ineligible):
+            ends[words("stage.ineligible")] = data.ineligible
+        rows: list[list[Cell]] = [
+            [block, name, int(within.sum()), *(_share(end, within) for end in ends.values())]
+            for block, name, within in _subgroups(words, data.chosen, {"round": data.rounds} | data.groupings)
         ]
-        for block, name, within in _subgroups(words, data.chosen, {"round": data.rounds} | data.groupings)
-    ]
-    headings = ("", words("heading.started"), *ends)
-    table = Table(words("sheet.contacts"), words("table.begun"), headings, rows)
-    why = "text.filtered_contacts" if data.filters and "contacts" in data.sources.others else "text.no_contacts"
-    # An export holds only finished interviews unless it is asked for the others.
-    is_whole = data.table.is_from_study or (data.chosen & ~data.finished).any()
-    return Section(words("section.participation"), [words(why), table]) if is_whole else None
+        table = Table(words("sheet.contacts"), words("table.begun"), ("", words("heading.started"), *ends), rows)
+        why = "text.filtered_contacts" if data.filters and "contacts" in data.sources.others else "text.no_contacts"
+        return [words(why), table]
 
 
-def count_ended(data: Interviews) -> dict[str, int]:
-    """The people who refused, and apart from them those whom the study turned away."""
-    if contacts := data.contacts:
-        people, chosen, stages = (
-            Labels.of(contacts.texts("respondent_id")).codes,
-            _chosen(contacts, data),
-            _stages(contacts),
-        )
-        return {end: np.unique(people[chosen & stages[end]]).size for end in ("refused", "ineligible")}
-    return {"ineligible": data.count_people(data.chosen & data.ineligible)}
-
-
-def finished_by_arm(data: Interviews, words: Words) -> dict[str, dict[str, Ratio | int]]:
-    """By round and arm, the people who finished, out of those invited if that is known."""
-    if contacts := data.contacts:
-        people, stages = Labels.of(contacts.texts("respondent_id")).codes, _stages(contacts)
-        rounds, arms = _rounds(contacts, data), data.groupings_of(contacts).get("arm")
-        rows, finished = _chosen(contacts, data) & stages["invited"], stages["finished"]
-    else:
-        people, rounds, arms = data.people, data.rounds, data.groupings.get("arm")
-        rows = finished = data.finished
-
-    def counted(within: Bools) -> Ratio | int:
-        count = np.unique(people[within & finished]).size
-        return Ratio(count, np.unique(people[within]).size) if contacts else count
-
-    masks = {words.level("arm", arm): mask for arm, mask in arms.masks()} if arms else {words("heading.everyone"): rows}
-    return {
-        name: {arm: counted(within & mask) for arm, mask in masks.items() if (within & mask).any()}
-        for name, in_round in (dict(rounds.masks()) or {"": rows}).items()
-        if (within := rows & in_round).any()
-    }
-
-
-def _chosen(contacts: UserTable, data: Interviews) -> Bools:
-    return data.in_rounds(Labels.of(contacts.texts("round"))) & data.matching(contacts)
-
-
-def _rounds(contacts: UserTable, data: Interviews) -> Labels:
-    names = contacts.texts("round")
-    known = (*(each.id for each in data.sources.setting.rounds), *data.rounds.levels, *sorted(set(names)))
-    return Labels.of(names, [name for name in dict.fromkeys(known) if name])
+def _share(rows: Bools, within: Bools) -> Ratio:
+    return Ratio(int((within & rows).sum()), int(within.sum()))
 
 
 def _stages(contacts: UserTable) -> dict[str, Bools]:
@@ -96,7 +100,7 @@ def _stages(contacts: UserTable) -> dict[str, Bools]:
     status = np.array([text.casefold() for text in contacts.texts("status")])
 
     def has(name: str) -> Bools:
-        return np.array([text not in ("", "0") for text in contacts.texts(name)])
+        return contacts.where(name, lambda text: text not in ("", "0"))
 
     finished = status == "finished"
     started = finished | has("started_at")
@@ -105,35 +109,6 @@ def _stages(contacts: UserTable) -> dict[str, Bools]:
     ineligible = invited & (status == "ineligible")
     reached = started | refused | ineligible | has("delivered_at")
     return dict(zip(_STAGES, (invited, reached, started, finished, refused, ineligible), strict=True))
-
-
-def _contact_rows(
-    contacts: UserTable, stages: Mapping[str, Bools], data: Interviews, words: Words
-) -> Iterator[list[Cell]]:
-    people, rounds, chosen = (
-        Labels.of(contacts.texts("respondent_id")).codes,
-        _rounds(contacts, data),
-        _chosen(contacts, data),
-    )
-    groupings = data.groupings_of(contacts)
-    modes = _modes(contacts, data)
-    groupings |= {"mode": modes} if len(modes.levels) > 1 else {}
-    for round, in_round in rounds.masks():
-        for block, name, within in _subgroups(words, in_round & chosen, groupings):
-            invited, *later = (np.unique(people[within & rows]).size for rows in stages.values())
-            planned, visits = (
-                np.unique(people[within]).size,
-                Ratio(int((within & stages["finished"]).sum()), int(within.sum())),
-            )
-            label = words("heading.level", column=block, level=name) if block else name
-            yield [
-                words.round(round),
-                label,
-                planned,
-                Ratio(invited, planned),
-                *(Ratio(count, invited) for count in later),
-                visits,
-            ]
 
 
 def _modes(contacts: UserTable, data: Interviews) -> Labels:
@@ -146,9 +121,7 @@ def _modes(contacts: UserTable, data: Interviews) -> Labels:
 
 
 def _subgroups(words: Words, rows: Bools, groupings: Mapping[str, Labels]) -> Iterator[tuple[str, str, Bools]]:
-    if rows.any():
-        yield "", words("heading.everyone"), rows
+    yield "", words("heading.everyone"), rows
     for column, labels in groupings.items():
-        for level, mask in labels.masks():
-            if (within := rows & mask).any():
-                yield words.name("column", column), words.level(column, level), within
+        for level, within in labels.within(rows).items():
+            yield words.name("column", column), words.level(column, level), within

@@ -60,7 +60,7 @@ class Population:
     @cached_property
     def rounds(self) -> dict[str, Bools]:
         """The rows of each round, which is estimated apart. With only one round, all rows stand under an empty name."""
-        rounds = {name: rows for name, mask in self.data.rounds.masks() if (rows := mask & self.rows).any()}
+        rounds = self.data.rounds.within(self.rows)
         return rounds if len(rounds) > 1 else {"": self.rows}
 
     @cached_property
@@ -70,8 +70,7 @@ class Population:
         return {
             column: [
                 Domain(words.name("column", column), words.level(column, level), rows)
-                for level, mask in labels.masks()
-                if (rows := mask & self.rows).any()
+                for level, rows in labels.within(self.rows).items()
             ]
             for column, labels in self.data.groupings.items()
         }

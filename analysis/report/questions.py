@@ -69,7 +69,7 @@ def _answers(data: Interviews, words: Words, question: Question, asked: Bools) -
     for name in (*ours.get(question.kind, ()), "skipped", "other"):
         if (gave := _gave(data, question, name))[asked].any() or name != "other":
             yield words(f"reply.{name.removeprefix('=')}"), gave
-    if (out := np.array([id == question.id for id in data.table.texts("screened_out")], np.bool_))[asked].any():
+    if (out := data.table.where("screened_out", lambda id: id == question.id))[asked].any():
         yield words("question.screened_out"), out
 
 

@@ -155,9 +155,8 @@ def read_parts(sources: Sources, ids: Sequence[str]) -> Parts:
             if id in rows and (food or words):
                 parts.add_food(rows[id], column_key(group), food, name or words or food, frying)
     if items := export_table(sources, "calcium", "interview_id", "item", "calcium_mg"):
-        for id, item, mg in zip(
-            items.texts("interview_id"), items.texts("item"), items.numbers("calcium_mg"), strict=True
-        ):
+        amounts = zip(items.texts("interview_id"), items.texts("item"), items.numbers("calcium_mg"), strict=True)
+        for id, item, mg in amounts:
             if id in rows and mg > 0:
                 parts.add(rows[id], "calcium", item, mg)
     return parts

@@ -1,7 +1,7 @@
 """The report's sentences and numbers, in one language."""
 
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from importlib.resources import files
 
@@ -10,7 +10,7 @@ from babel.dates import format_date
 from babel.lists import format_list
 from babel.numbers import format_decimal
 
-from analysis.report.content import Value
+from analysis.report.content import Cell, Table, Value
 
 
 class Words:
@@ -28,6 +28,11 @@ class Words:
     def __call__(self, key: str, /, **values: object) -> str:
         return self._texts[key].format_map({name: self._shown(value) for name, value in values.items()})
 
+    def table(self, name: str, headings: Iterable[str], rows: Sequence[Sequence[Cell]]) -> Table:
+        """A table whose sheet, title and any note are the texts of that name. The rows' labels get no heading."""
+        note = self._texts.get(f"table.{name}_note", "")
+        return Table(self(f"sheet.{name}"), self(f"table.{name}"), ("", *headings), rows, note)
+
     def name(self, kind: str, code: str) -> str:
         """The name of a code. A code that we have no name for is the user's own, and stays as it is."""
         key = f"{kind}.{code}"
@@ -39,6 +44,11 @@ class Words:
         if column == "country":
             return str(self._locale.territories.get(code, code))
         return self.name(column if column in ("mode", "channel", "language", "instrument") else "answer", code)
+
+    def subgroup(self, column: str, *codes: str) -> str:
+        """A column with its levels, such as "Site: north"."""
+        levels = ", ".join(self.level(column, code) for code in codes)
+        return self("heading.level", column=self.name("column", column), level=levels)
 
     def round(self, id: str, *, in_sentence: bool = False) -> str:
         """Alone, a round's number would pass for a count or a score."""

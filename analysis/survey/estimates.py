@@ -63,13 +63,8 @@ def share(design: Design, indicator: Floats, within: Bools | None = None) -> Est
     return replace(result, ci=logit_interval(result.mean, result.se, result.df))
 
 
-def difference(design: Design, values: Floats, group: Bools, baseline: Bools) -> Difference:
-    """The group's mean minus the baseline's, allowing for the clusters that they share."""
-    return contrast(design, values, [group], [baseline])
-
-
 def contrast(design: Design, values: Floats, added: Sequence[Bools], subtracted: Sequence[Bools]) -> Difference:
-    """The means of some groups, minus those of others. Two of each give a difference in differences."""
+    """The means of some groups minus those of others, allowing for shared clusters. Two of each compare changes."""
     groups = [_used(design, values, group) for group in (*added, *subtracted)]
     if not all(group.size for group in groups):
         return Difference()
@@ -98,7 +93,7 @@ def summarise(
         estimator(design, values),
         {level: estimator(design, values, mask) for level, mask in masks.items()},
         baseline,
-        {level: difference(design, values, masks[level], masks[baseline]) for level in masks if level != baseline},
+        {level: contrast(design, values, [masks[level]], [masks[baseline]]) for level in masks if level != baseline},
     )
 
 

@@ -4,12 +4,13 @@ import math
 from collections.abc import Mapping
 
 import numpy as np
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from analysis.arrays import Floats
 from analysis.errors import AnalysisError
-from analysis.plot_style import BAND, INK, plot_style
+from analysis.plot_style import BAND, INK, STYLE
 from analysis.validation.agreement import mean_difference
 
 _MOST_PANELS = 13
@@ -22,7 +23,7 @@ def bland_altman(panels: Mapping[str, tuple[Floats, Floats]], test_name: str, re
         raise AnalysisError(f"a plot holds at most {_MOST_PANELS - 1} subgroups. Plot without --by")
     columns = 1 if len(panels) <= 3 else 2
     rows = math.ceil(len(panels) / columns)
-    with plot_style():
+    with rc_context(STYLE):
         figure = Figure(figsize=(7.5 * columns, 1.4 + 3 * rows))
         for place, (title, (test, reference)) in enumerate(panels.items(), start=1):
             first = figure.axes[0] if figure.axes else None

@@ -85,7 +85,7 @@ def fit(
     with blaming(file), TerminalProgress() as progress:
         days = read_days_to_fit(_source(file, instrument, by or (), progress), sheet, by or ())
         progress.begin("Fitting", 3 + len(days.items) * len(days.groupings))
-        found = calibrate(days, lambda _: progress.advance(), keep_weak=keep_weak)
+        found = calibrate(days, progress.advance, keep_weak=keep_weak)
     warn(found.warnings)
     typer.echo(json.dumps(findings.as_json(found)) if as_json else "\n".join(findings.as_text(found)))
     if output:

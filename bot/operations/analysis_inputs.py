@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from analysis.errors import no_place
 from analysis.mesa.findings import levels_text
 from analysis.mesa.levels import Cutoffs, suggest_cutoffs
 from analysis.mesa.scale import Scale, read_parameters, read_scale
 from analysis.report.sources import CHAT
-from analysis.survey.gaps import no_place
 from analysis.survey.reading import Request
 from analysis.user_table import Source, StudySheet
 from analysis.validation.reference import read_reference

@@ -7,10 +7,8 @@ from sqlalchemy import Engine
 
 from analysis.report.building import build_report
 from analysis.report.children import Scoring
-from analysis.report.effect import Effect
-from analysis.report.headline import Headline, headline_of
+from analysis.report.headline import Headline, headline_of, main_outcome
 from analysis.report.interviews import Choices, Interviews
-from analysis.report.outcome import main_outcome
 from analysis.report.rendering import render_page, save_workbook
 from analysis.report.sources import read_sources
 from analysis.report.words import Words
@@ -62,7 +60,7 @@ def study_headline(database: Engine, study: Study | None, language: str, today: 
     with blaming(None):
         data = Interviews(outcome_sources(database, study), Choices())
         outcome = main_outcome(data, Words(language, {}), None)
-        return headline_of(outcome, Effect(outcome.population, outcome.measure), today) if outcome else None
+        return headline_of(outcome, today) if outcome else None
 
 
 def _words(settings: Settings, language: str) -> Words:

@@ -87,7 +87,7 @@ def test_a_shifted_item_differs_but_a_shifted_group_does_not():
     shifted = TRUE[:12].copy()
     shifted[4, 2] += 0.6
     groups = {"a": simulate(TRUE[:12], 700), "b": simulate(shifted, 700, 2), "c": simulate(TRUE[:12], 700, 3, mean=0.5)}
-    found = compare_groups(fit_model(NAMES[:12], np.vstack(list(groups.values()))), groups, lambda _: None)
+    found = compare_groups(fit_model(NAMES[:12], np.vstack(list(groups.values()))), groups, lambda: None)
     planted = found.tests.pop(4)
     assert (planted.item, planted.df, planted.differs) == (NAMES[4], 6, True)
     # A chi-square's mean is its degrees of freedom.

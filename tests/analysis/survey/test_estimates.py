@@ -7,7 +7,7 @@ from pytest import approx
 from analysis.arrays import Labels
 from analysis.errors import AnalysisError
 from analysis.survey.design import Design
-from analysis.survey.estimates import Difference, Estimate, difference, mean, share
+from analysis.survey.estimates import Difference, Estimate, contrast, mean, share
 from analysis.survey.panel import Panel
 
 T_2 = 4.302652729749464
@@ -58,7 +58,7 @@ def test_a_difference_gains_from_shared_clusters():
     # The gaps in the four clusters are 1, 2, 3 and 2, so this is a paired comparison.
     values = np.array([10.0, 11, 20, 22, 30, 33, 40, 42])
     second = np.arange(8) % 2 == 1
-    result = difference(Design(8, clusters=Labels.of("aabbccdd")), values, second, ~second)
+    result = contrast(Design(8, clusters=Labels.of("aabbccdd")), values, [second], [~second])
     t = 2 * math.sqrt(6)
     assert (result.estimate, result.se**2, result.df, result.p) == approx((2, 1 / 6, 2, 1 - t / math.sqrt(2 + t * t)))
 
@@ -66,9 +66,9 @@ def test_a_difference_gains_from_shared_clusters():
 def test_a_group_in_one_cluster_has_no_interval_and_an_empty_one_no_estimate():
     design, first = Design(5, clusters=Labels.of("aabcd")), np.arange(5) < 2
     assert mean(design, VALUES, first).ci is None
-    assert difference(design, VALUES, first, ~first).ci is None
+    assert contrast(design, VALUES, [first], [~first]).ci is None
     assert mean(design, VALUES, VALUES > 9) == Estimate()
-    assert difference(design, VALUES, VALUES > 9, first) == Difference()
+    assert contrast(design, VALUES, [VALUES > 9], [first]) == Difference()
 
 
 @pytest.mark.parametrize(("rule", "variance"), [("certainty", 4 / 9), ("average", 8 / 9), ("adjust", 4 / 9 + 16 / 9)])
@@ -114,7 +114,7 @@ def test_intervals_cover_in_a_simulated_survey():
             (mean(design, stratum + noise), 2),
             (mean(design, stratum + noise, group), 2),
             (share(design, (noise > math.sqrt(2)).astype(float)), 0.158655),
-            (difference(design, stratum + noise + group, group, ~group), 1),
+            (contrast(design, stratum + noise + group, [group], [~group]), 1),
         )
         hits.append([result.ci[0] <= truth <= result.ci[1] for result, truth in results])
     assert np.mean(hits, axis=0) == approx(0.95, abs=0.025)
