@@ -1,24 +1,30 @@
 """What a provider implements, and what it may ask of the running bot."""
 
+import asyncio
+import hashlib
 import json
+import re
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import ClassVar, Generic, Protocol, TypeVar
+from typing import Annotated, ClassVar, Generic, Protocol, TypeVar
 
 from fastapi import APIRouter
-from pydantic import BaseModel
+from pydantic import BaseModel, SecretStr
 
 from bot.config.findings import Finding
-from bot.config.settings import EnvironmentSettings, Settings
-from bot.providers.messages import Address, AddressChange, Incoming, Outgoing, Receipt
+from bot.config.settings import EnvironmentSettings, Settings, matching
+from bot.providers.messages import Address, AddressChange, Incoming, Outgoing, Receipt, SendError
 from bot.providers.render import Rendered
 from bot.store.base import Clock, Store
 from dialogues.engine.messages import Channel
 
-RECEIPTS_COME_WITHIN_SECONDS = 3 * 24 * 3600
+ASK_NAME_SECONDS, ASK_AGAIN_SECONDS = 3, 60
 
+UrlSecret = Annotated[SecretStr, matching(r"[A-Za-z0-9_-]{1,256}", "up to 256 letters, digits, _ and -")]
 Own = TypeVar("Own", bound="ProviderSettings")
 # A job returns True if more work is waiting, and is then run again at once.
 Job = Callable[[], Awaitable[bool | None]]
@@ -77,6 +83,11 @@ class Template:
     language: str
     content: Rendered
 
+    def name(self, account: str | None, definition: object) -> str:
+        """`definition` is the JSON that the provider is given for it."""
+        digest = hashlib.sha256(json.dumps([account, definition]).encode()).hexdigest()[:12]
+        return f"dietchat_{self.kind}_{re.sub('[^a-z0-9]', '_', self.language.lower())}_{digest}"
+
 
 class TemplateService(Protocol):
     """Each call raises UserError if the provider refuses or does not answer."""
@@ -119,6 +130,8 @@ class Provider(ABC, Generic[Own]):
     def __init__(self, own: Own, settings: Settings) -> None:
         self.own = own
         self.settings = settings
+        self._asked_name: str | None = None
+        self._next_ask = 0.0
 
     def serves(self, address: Address) -> bool:
         return address.channel in self.own.senders
@@ -148,18 +161,24 @@ class Provider(ABC, Generic[Own]):
 
     async def public_name(self, channel: Channel) -> str | None:
         """The number or username to which people write, for the links with which they join."""
-        return self.own.senders[channel] or None
+        if number := self.own.senders[channel]:
+            return number
+        # The provider is asked until it has answered once, but seldom, so that its outage slows few requests.
+        if self._asked_name is None and time.monotonic() >= self._next_ask:
+            with suppress(SendError, TimeoutError):
+                async with asyncio.timeout(ASK_NAME_SECONDS):
+                    self._asked_name = await self.ask_public_name()
+            self._next_ask = time.monotonic() + ASK_AGAIN_SECONDS
+        return self._asked_name
+
+    async def ask_public_name(self) -> str | None:
+        """For a provider whose settings do not hold the name. It may raise a SendError."""
+        return None
 
     async def receive(self, incoming: Incoming) -> None:
         """Hands a message to the bot, which then replies through this provider. See `Host.receive`."""
         await self.host.receive(replace(incoming, provider=self.name))
 
-    async def remember_sent(self, their_id: str, outgoing: Outgoing) -> None:
-        """For a provider whose receipts name a message only by its own id."""
-        ours = json.dumps([outgoing.id, outgoing.interview_id])
-        await self.host.store.put_note(f"sent:{self.name}:{their_id}", ours, RECEIPTS_COME_WITHIN_SECONDS)
 
-    async def recall_sent(self, their_id: str) -> tuple[str, str]:
-        """Our ids of the message and of its interview, which are empty if it is not known."""
-        message_id, interview_id = json.loads(await self.host.store.note(f"sent:{self.name}:{their_id}") or '["", ""]')
-        return message_id, interview_id
+def revealed(secret: SecretStr | None) -> str:
+    return secret.get_secret_value() if secret else ""

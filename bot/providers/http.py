@@ -92,7 +92,7 @@ def _proxy_for(scheme: str, host: str) -> str | None:
 
 
 async def all_findings(http: Http, findings: AsyncIterator[Finding], url_setting: str) -> list[Finding]:
-    """Runs a gateway's checks for the doctor. A TryLater ends them with a fault."""
+    """Runs a provider's checks for the doctor. A TryLater ends them with a fault."""
     found = []
     async with http:
         try:

@@ -1,5 +1,6 @@
-"""Reading the body of a request, within limits."""
+"""Checking a request's secret or signature, and reading its body within limits."""
 
+import hmac
 from urllib.parse import parse_qsl
 
 from fastapi import HTTPException, Request
@@ -7,6 +8,12 @@ from starlette.requests import ClientDisconnect
 
 LARGEST_BODY = 256 * 1024
 MOST_FIELDS = 200
+
+
+def require_secret(given: str, expected: str, refusal: str = "Wrong secret.") -> None:
+    """Raises HTTP 403 unless the two are equal. A secret that is not set lets nobody in."""
+    if not (expected and hmac.compare_digest(given.encode(errors="replace"), expected.encode())):
+        raise HTTPException(403, refusal)
 
 
 async def read_body(request: Request, largest: int = LARGEST_BODY) -> bytes:

@@ -1,7 +1,6 @@
-"""What the SMS gateways share: their senders, secrets in webhook URLs, and the numbers that they report."""
+"""What the SMS gateways share: their senders, their secrets, and the numbers that they report."""
 
 import hashlib
-import hmac
 import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterator
@@ -9,7 +8,6 @@ from contextlib import suppress
 from typing import Annotated
 
 import phonenumbers
-from fastapi import HTTPException
 from pydantic import SecretStr
 
 from bot.config.findings import Finding, warning
@@ -25,7 +23,6 @@ SmsSender = Annotated[
         r"\+?[0-9]{3,15}|(?=.*[A-Za-z])[\w .&-]{1,11}", "a plain number, a short code, or a name of up to 11 characters"
     ),
 ]
-UrlSecret = Annotated[SecretStr, matching(r"[A-Za-z0-9_-]{1,256}", "up to 256 letters, digits, _ and -")]
 
 SHORTEST_SECRET = 16
 LONGEST_SHORT_CODE = 8
@@ -52,12 +49,6 @@ def is_abroad(sender: str, address: Address) -> bool:
 
 def is_in(countries: Collection[str], address: Address) -> bool:
     return ALL_COUNTRIES in countries or address.country in countries
-
-
-def require_secret(given: str, secret: SecretStr | None) -> None:
-    """For a gateway that signs nothing, and so proves itself by a secret in the webhook's URL."""
-    if not (secret and hmac.compare_digest(given.encode(errors="replace"), secret.get_secret_value().encode())):
-        raise HTTPException(403, "Wrong secret.")
 
 
 def check_secret(setting: str, secret: SecretStr | None) -> Iterator[Finding]:

@@ -1,6 +1,7 @@
 """The base of the providers that carry only SMS, and are called over plain HTTP."""
 
 import asyncio
+import json
 from abc import abstractmethod
 from collections.abc import AsyncIterator, Iterable
 from typing import ClassVar
@@ -9,10 +10,12 @@ from bot.config.findings import Finding
 from bot.config.settings import Settings
 from bot.providers.base import Own, Provider
 from bot.providers.http import Http, all_findings
-from bot.providers.messages import Address, Receipt, SendError
+from bot.providers.messages import Address, Outgoing, Receipt, SendError
 from bot.providers.sms import is_abroad, is_name
 from dialogues.engine.messages import Channel
 from study.events import DeliveryStatus
+
+REPORTS_COME_WITHIN_SECONDS = 3 * 24 * 3600
 
 
 class SmsGateway(Provider[Own]):
@@ -45,9 +48,14 @@ class SmsGateway(Provider[Own]):
     def findings(self) -> AsyncIterator[Finding]:
         """The doctor's checks, which may let a TryLater through."""
 
+    async def remember_sent(self, their_id: str, outgoing: Outgoing) -> None:
+        """Notes our ids of the message and its interview, as a report names it only by the gateway's."""
+        ours = json.dumps([outgoing.id, outgoing.interview_id])
+        await self.host.store.put_note(f"sent:{self.name}:{their_id}", ours, REPORTS_COME_WITHIN_SECONDS)
+
     async def receive_report(self, address: Address, their_id: str, outcome: DeliveryStatus | SendError) -> None:
-        """Hands the bot a receipt for a message that `remember_sent` knows."""
-        message_id, interview_id = await self.recall_sent(their_id)
+        """Hands the bot a receipt. Its ids are empty for a message that `remember_sent` does not know."""
+        message_id, interview_id = json.loads(await self.host.store.note(f"sent:{self.name}:{their_id}") or '["", ""]')
         if isinstance(outcome, SendError):
             await self.host.receive_receipt(Receipt(address, message_id, interview_id, "failed", outcome))
         else:

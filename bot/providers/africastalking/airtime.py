@@ -10,16 +10,14 @@ from urllib.parse import parse_qsl
 
 from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import BaseModel, ValidationError
-from yarl import URL
 
 from bot.config.findings import Finding, warning
-from bot.providers.africastalking.account import check_account
-from bot.providers.africastalking.client import NAME, URL_SETTING, AfricasTalkingSettings, post_form
+from bot.providers.africastalking.client import NAME, URL_SETTING, AfricasTalkingSettings, check_account, get, post_form
 from bot.providers.airtime import OnOutcome, Outcome
+from bot.providers.base import revealed
 from bot.providers.http import Http, NotConnected, Reply, all_findings
 from bot.providers.messages import TryLater, storable
-from bot.providers.requests import read_body
-from bot.providers.sms import require_secret
+from bot.providers.requests import read_body, require_secret
 from dialogues.engine.incentive import money
 from study.payments.reading import Payment
 from study.payments.states import State
@@ -59,10 +57,8 @@ class AfricasTalkingAirtime:
         return _outcome_of(reply)
 
     async def look_up(self, reference: str) -> Outcome | None:
-        query = {"username": self._own.africastalking_username or "", "transactionId": reference}
-        url = URL(f"{self._own.origin}/query/transaction/find").with_query(query)
         with suppress(TryLater):
-            reply = await self._http.request("GET", url, headers=self._own.headers)
+            reply = await get(self._http, self._own, "/query/transaction/find", transactionId=reference)
             # The outer `status` may only say that the query worked.
             if reply.is_success and isinstance(data := _fields(reply.body).get("data"), dict):
                 return _final(reference, data)
@@ -73,7 +69,7 @@ class AfricasTalkingAirtime:
 
         @router.post("/africastalking/{secret}/airtime")
         async def take_status(secret: str, request: Request) -> Response:
-            require_secret(secret, self._own.africastalking_secret)
+            require_secret(secret, revealed(self._own.africastalking_secret))
             fields = _fields(await read_body(request))
             if not isinstance(reference := fields.get("requestId"), str):
                 raise HTTPException(400, "There is no requestId.")

@@ -1,14 +1,19 @@
-"""Africa's Talking's settings, and the call that both SMS and airtime make."""
+"""What SMS and airtime share: the settings, the calls as the account, and the doctor's checks of it."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import AsyncIterator, Mapping
+from http import HTTPStatus
 from typing import Annotated, Self
 
-from pydantic import SecretStr, model_validator
+from pydantic import AliasPath, BaseModel, Field, SecretStr, ValidationError, model_validator
+from yarl import URL
 
+from bot.config.findings import Finding, fault, ok, warning
 from bot.config.settings import BaseUrl, Countries, matching
-from bot.providers.base import ProviderSettings
+from bot.providers.base import ProviderSettings, UrlSecret, revealed
 from bot.providers.http import Http, Reply
-from bot.providers.sms import SmsSender, UrlSecret
+from bot.providers.messages import TryLater
+from bot.providers.sms import SmsSender, check_secret
 from dialogues.engine.messages import Channel
 
 NAME = "Africa's Talking"
@@ -51,8 +56,7 @@ class AfricasTalkingSettings(ProviderSettings):
 
     @property
     def headers(self) -> dict[str, str]:
-        key = self.africastalking_api_key
-        return {"apiKey": key.get_secret_value() if key else "", "Accept": "application/json"}
+        return {"apiKey": revealed(self.africastalking_api_key), "Accept": "application/json"}
 
 
 async def post_form(
@@ -65,3 +69,31 @@ async def post_form(
     """Posts once, as the account. Raises NotConnected if nothing was sent, and TryLater if that is not known."""
     form = {"username": own.africastalking_username, **fields}
     return await http.request("POST", own.origin + path, headers={**own.headers, **(headers or {})}, data=form)
+
+
+async def get(http: Http, own: AfricasTalkingSettings, path: str, **query: str) -> Reply:
+    url = URL(own.origin + path).with_query(username=own.africastalking_username or "", **query)
+    return await http.request("GET", url, headers=own.headers)
+
+
+class _Account(BaseModel):
+    balance: str = Field(validation_alias=AliasPath("UserData", "balance"))
+
+
+async def check_account(http: Http, own: AfricasTalkingSettings) -> AsyncIterator[Finding]:
+    for finding in check_secret("DIETCHAT_AFRICASTALKING_SECRET", own.africastalking_secret):
+        yield finding
+    yield _check_login(await get(http, own, "/version1/user"))
+
+
+def _check_login(reply: Reply) -> Finding:
+    if reply.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
+        fix = "Copy DIETCHAT_AFRICASTALKING_USERNAME and DIETCHAT_AFRICASTALKING_API_KEY again from its dashboard."
+        return fault(f"{NAME} refuses the login.", fix)
+    try:
+        balance = _Account.model_validate_json(reply.body).balance
+    except ValidationError:
+        raise TryLater(f"{NAME}: HTTP {reply.status}") from None
+    if "-" in balance or not re.search("[1-9]", balance):
+        return warning(f"The login works, but the balance is {balance}.", "Top it up before inviting anyone.")
+    return ok(f"The login works, and the balance is {balance}.")

@@ -10,12 +10,11 @@ from pydantic import AliasPath, BaseModel, Field, ValidationError
 from bot.config.findings import Finding, ok, warning
 from bot.config.places import country_of_phone
 from bot.config.settings import ALL_COUNTRIES
-from bot.providers.africastalking.account import check_account
-from bot.providers.africastalking.client import NAME, URL_SETTING, AfricasTalkingSettings, post_form
-from bot.providers.africastalking.errors import ACCEPTED, send_error
-from bot.providers.messages import Address, Incoming, Outgoing, Refused
-from bot.providers.requests import read_form
-from bot.providers.sms import address_of, input_of, is_in, is_short_code, require_secret
+from bot.providers.africastalking.client import NAME, URL_SETTING, AfricasTalkingSettings, check_account, post_form
+from bot.providers.base import revealed
+from bot.providers.messages import Address, Incoming, OptedOut, Outgoing, Refused, SendError, TryLater
+from bot.providers.requests import read_form, require_secret
+from bot.providers.sms import address_of, input_of, is_in, is_short_code
 from bot.providers.sms_gateway import SmsGateway
 from bot.store.base import StoreUnavailable
 from dialogues.engine.messages import OptOut
@@ -24,6 +23,28 @@ from dialogues.engine.messages import OptOut
 KNOWN_COUNTRIES = frozenset({"KE", "MW", "NG", "RW", "TZ", "UG"})
 # Other statuses, such as "Buffered", tell nothing new.
 FAILED = ("Rejected", "Failed", "Expired", "AbsentSubscriber")
+ACCEPTED = (100, 101, 102)
+CODES = {
+    401: "RiskHold",
+    402: "InvalidSenderId",
+    403: "InvalidPhoneNumber",
+    404: "UnsupportedNumberType",
+    405: "InsufficientBalance",
+    406: "UserInBlacklist",
+    407: "CouldNotRoute",
+    409: "DoNotDisturbRejection",
+    500: "InternalServerError",
+    501: "GatewayError",
+    502: "RejectedByGateway",
+}
+# Any other reason is final. They are in lower case, as their spelling varies.
+KINDS: dict[str, type[SendError]] = {
+    "userinblacklist": OptedOut,
+    # The operator can mend these, after which the message should still go.
+    **dict.fromkeys(("riskhold", "invalidsenderid", "insufficientbalance"), TryLater),
+    # A fault on the way, or a phone out of reach.
+    **dict.fromkeys(("internalservererror", "gatewayerror", "absentsubscriber", "expired"), TryLater),
+}
 
 
 class Recipient(BaseModel):
@@ -57,7 +78,7 @@ class AfricasTalking(SmsGateway[AfricasTalkingSettings]):
         return router
 
     async def _callback(self, secret: str, request: Request) -> Response:
-        require_secret(secret, self.own.africastalking_secret)
+        require_secret(secret, revealed(self.own.africastalking_secret))
         form = await read_form(request)
         address = address_of(form.get("from") or form.get("phoneNumber", ""), self.countries)
         if address and "from" in form:
@@ -72,7 +93,7 @@ class AfricasTalking(SmsGateway[AfricasTalkingSettings]):
     async def _take_report(self, address: Address, form: Mapping[str, str]) -> None:
         status = form.get("status", "")
         if status in FAILED:
-            await self.receive_report(address, form["id"], send_error(form.get("failureReason") or status))
+            await self.receive_report(address, form["id"], _send_error(form.get("failureReason") or status))
         elif status in ("Sent", "Success"):
             await self.receive_report(address, form["id"], "sent" if status == "Sent" else "delivered")
 
@@ -87,10 +108,10 @@ class AfricasTalking(SmsGateway[AfricasTalkingSettings]):
             # The message may well have gone, so it is not repeated.
             raise Refused(f"{NAME}: an answer that cannot be read") from None
         if not sent.recipients:
-            raise send_error(sent.summary)
+            raise _send_error(sent.summary)
         recipient = sent.recipients[0]
         if recipient.code not in ACCEPTED and recipient.status != "Success":
-            raise send_error(recipient.status, recipient.code)
+            raise _send_error(recipient.status, recipient.code)
         # Raising would send the SMS again, which is worse than losing its report.
         with suppress(StoreUnavailable):
             await self.remember_sent(recipient.id or "", outgoing)
@@ -111,3 +132,11 @@ class AfricasTalking(SmsGateway[AfricasTalkingSettings]):
             fix = "Set DIETCHAT_AFRICASTALKING_COUNTRIES to the short code's country."
             return warning(f"{reach} A short code usually takes replies in only one.", fix)
         return ok(reach)
+
+
+def _send_error(reason: str, code: int | None = None) -> SendError:
+    """For a refusal in the answer to a send, or in a later report."""
+    reason = CODES.get(code or 0, reason)
+    # Anything longer than one word could quote a number or the message.
+    shown = reason if reason.isalpha() else f"error {code or 'with no code'}"
+    return KINDS.get(reason.lower(), Refused)(f"{NAME}: {shown}", code=code)

@@ -13,7 +13,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from bot.config.findings import Finding, fault, ok, warning
 from bot.providers.android.settings import AndroidSettings
 from bot.providers.android.webhook import EVENTS, RECEIVED, Event, require_signature
-from bot.providers.base import Host
+from bot.providers.base import Host, revealed
 from bot.providers.http import Reply
 from bot.providers.messages import STALE_AFTER, Address, Incoming, Outgoing, SendError, TryLater
 from bot.providers.requests import read_body
@@ -59,7 +59,7 @@ class Android(SmsGateway[AndroidSettings]):
 
     async def _webhook(self, request: Request) -> Response:
         body = await read_body(request)
-        require_signature(request.headers, body, self.own.android_signing_key, self.host.clock())
+        require_signature(request.headers, body, revealed(self.own.android_signing_key), self.host.clock())
         try:
             # Unlike pydantic's parser, this one accepts half an emoji.
             event = Event.model_validate(json.loads(body))

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, SecretStr, model_validator
 
 from bot.config.places import country_of_phone
 from bot.config.settings import BaseUrl, matching
-from bot.providers.base import ProviderSettings
+from bot.providers.base import ProviderSettings, revealed
 from bot.providers.sms import SHORTEST_SECRET
 from dialogues.engine.messages import Channel
 
@@ -57,5 +57,5 @@ class AndroidSettings(ProviderSettings):
 
     @property
     def headers(self) -> dict[str, str]:
-        password = self.android_password.get_secret_value() if self.android_password else ""
-        return {"Authorization": f"Basic {b64encode(f'{self.android_username}:{password}'.encode()).decode()}"}
+        login = f"{self.android_username}:{revealed(self.android_password)}"
+        return {"Authorization": f"Basic {b64encode(login.encode()).decode()}"}

@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from datetime import datetime, timedelta
 
 from fastapi import HTTPException
-from pydantic import BaseModel, Field, SecretStr
+from pydantic import BaseModel, Field
 
 from bot.providers.messages import Refused, SendError, TryLater
+from bot.providers.requests import require_secret
 from study.events import DeliveryStatus
 
 RECEIVED, FAILED = "sms:received", "sms:failed"
@@ -53,12 +54,10 @@ class Event(BaseModel):
         return (TryLater if PASSING.search(reason) else Refused)(f"Android: {code[0] if code else 'not delivered'}")
 
 
-def require_signature(headers: Mapping[str, str], body: bytes, key: SecretStr | None, now: datetime) -> None:
+def require_signature(headers: Mapping[str, str], body: bytes, key: str, now: datetime) -> None:
     timestamp, given = headers.get("X-Timestamp", ""), headers.get("X-Signature", "").lower()
-    expected = key and hmac.new(key.get_secret_value().encode(), body + timestamp.encode(), "sha256").hexdigest()
-    if not (
-        expected and re.fullmatch("[0-9]{1,12}", timestamp) and hmac.compare_digest(given.encode(), expected.encode())
-    ):
-        raise HTTPException(403, "Wrong signature. DIETCHAT_ANDROID_SIGNING_KEY must match the app's signing key.")
+    can_be_signed = key and re.fullmatch("[0-9]{1,12}", timestamp)
+    expected = hmac.new(key.encode(), body + timestamp.encode(), "sha256").hexdigest() if can_be_signed else ""
+    require_secret(given, expected, "Wrong signature. DIETCHAT_ANDROID_SIGNING_KEY must match the app's signing key.")
     if abs(now.timestamp() - int(timestamp)) > SIGNATURE_LASTS.total_seconds():
         raise HTTPException(403, "The signature is days old. Check the phone's clock.")

@@ -10,19 +10,13 @@ from fastapi import APIRouter, HTTPException, Request, Response
 
 from bot.config.findings import Finding, ok, warning
 from bot.config.settings import Settings
+from bot.providers.base import revealed
 from bot.providers.generic.settings import GenericSettings
 from bot.providers.generic.templates import CONTENT_TYPES, SAMPLE, Sms, fill, fill_url
 from bot.providers.generic.webhook import MessageIds, outcome_of, read_fields
 from bot.providers.messages import STALE_AFTER, Address, Incoming, OptedOut, Outgoing, Refused
-from bot.providers.sms import (
-    address_of,
-    check_secret,
-    in_parts,
-    input_of,
-    is_in,
-    key_of,
-    require_secret,
-)
+from bot.providers.requests import require_secret
+from bot.providers.sms import address_of, check_secret, in_parts, input_of, is_in, key_of
 from bot.providers.sms_gateway import SmsGateway
 from dialogues.engine.messages import OptOut
 
@@ -60,7 +54,7 @@ class Generic(SmsGateway[GenericSettings]):
 
     async def _message(self, secret: str, request: Request) -> Response:
         own = self.own
-        require_secret(secret, own.generic_secret)
+        require_secret(secret, revealed(own.generic_secret))
         fields = await read_fields(request, own.generic_text_field)
         if own.generic_from_field not in fields or own.generic_text_field not in fields:
             advice = "See DIETCHAT_GENERIC_FROM_FIELD and DIETCHAT_GENERIC_TEXT_FIELD."
@@ -71,7 +65,7 @@ class Generic(SmsGateway[GenericSettings]):
         return Response()
 
     async def _report(self, secret: str, request: Request) -> Response:
-        require_secret(secret, self.own.generic_secret)
+        require_secret(secret, revealed(self.own.generic_secret))
         fields = await read_fields(request, "")
         address, status = self._address(fields.get("phone", "")), fields.get("status", "").lower()
         key, _, earlier_part = fields.get("message", "").partition("-")
@@ -110,7 +104,8 @@ class Generic(SmsGateway[GenericSettings]):
         if own.generic_body:
             body = fill(own.generic_body.get_secret_value(), own.generic_content_type, sms).encode()
             headers.setdefault("Content-Type", CONTENT_TYPES[own.generic_content_type])
-        reply = await self.http.request(own.method, fill_url(own.url, sms), headers=headers, data=body)
+        url = fill_url(revealed(own.generic_url), sms)
+        reply = await self.http.request(own.method, url, headers=headers, data=body)
         # The answer is never logged, as it can quote the request.
         answer = reply.body.decode(errors="replace")
         if own.generic_opted_out_text and own.generic_opted_out_text in answer:
@@ -122,9 +117,9 @@ class Generic(SmsGateway[GenericSettings]):
 
     def _report_url(self, id: str, to: str) -> str:
         """Kannel puts the status in place of %d, and reads any other % as a code too, so the + is written as 00."""
-        if not (self.sends_receipts and self.own.generic_secret):
+        if not self.sends_receipts:
             return ""
-        route = f"{self.settings.public_url}/webhooks/generic/{self.own.generic_secret.get_secret_value()}/report"
+        route = f"{self.settings.public_url}/webhooks/generic/{revealed(self.own.generic_secret)}/report"
         return f"{route}?message={id}&phone=00{to.removeprefix('+')}&status=%d"
 
     async def findings(self) -> AsyncIterator[Finding]:
@@ -132,7 +127,7 @@ class Generic(SmsGateway[GenericSettings]):
             yield finding
         if "report_url" in self.own.placeholders and not self.sends_receipts:
             yield warning("No delivery reports can come, as {{report_url}} is empty.", "Set DIETCHAT_PUBLIC_URL.")
-        origin = fill_url(self.own.url, SAMPLE).origin()
+        origin = fill_url(revealed(self.own.generic_url), SAMPLE).origin()
         if origin.scheme != "https" and not _is_local(origin.host or ""):
             message = "DIETCHAT_GENERIC_URL is not HTTPS, so its password and the messages would travel unencrypted."
             yield warning(message, "Ask for an https:// address, or reach the gateway through a VPN.")

@@ -9,9 +9,9 @@ from xml.etree import ElementTree
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, model_validator
 
 from bot.config.settings import Countries, matching
-from bot.providers.base import ProviderSettings
+from bot.providers.base import ProviderSettings, UrlSecret, revealed
 from bot.providers.generic.templates import PLACEHOLDER, SAMPLE, Format, fill, fill_url
-from bot.providers.sms import SmsSender, UrlSecret
+from bot.providers.sms import SmsSender
 from dialogues.engine.messages import Channel
 
 
@@ -29,7 +29,7 @@ def _is_url(template: SecretStr) -> SecretStr:
     return template
 
 
-def _headers_in(template: SecretStr) -> dict[str, str]:
+def _are_headers(template: SecretStr) -> SecretStr:
     try:
         headers = json.loads(template.get_secret_value())
     except ValueError:
@@ -39,11 +39,6 @@ def _headers_in(template: SecretStr) -> dict[str, str]:
         for name, value in headers.items()
     ):
         raise ValueError('should be JSON such as {"Authorization": "Bearer KEY"}')
-    return headers
-
-
-def _are_headers(template: SecretStr) -> SecretStr:
-    _headers_in(template)
     return template
 
 
@@ -124,16 +119,12 @@ class GenericSettings(ProviderSettings):
         return {"sms": self.generic_from} if self.generic_from else {}
 
     @property
-    def url(self) -> str:
-        return self.generic_url.get_secret_value() if self.generic_url else ""
-
-    @property
     def method(self) -> str:
         return self.generic_method or ("POST" if self.generic_body else "GET")
 
     @property
     def headers(self) -> dict[str, str]:
-        return _headers_in(self.generic_headers) if self.generic_headers else {}
+        return dict(json.loads(revealed(self.generic_headers) or "{}"))
 
     @property
     def placeholders(self) -> set[str]:

@@ -7,8 +7,7 @@ import logging
 from typing import Any
 
 from bot.providers.messages import Refused, SendError
-from bot.providers.meta.fields import list_at, parsed, text_at
-from bot.providers.meta.graph import Graph
+from bot.providers.meta.graph import Graph, list_at, parsed, text_at
 from bot.providers.render import Rendered
 from bot.store.base import Store
 from dialogues.engine.messages import Ticks

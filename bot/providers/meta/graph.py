@@ -1,15 +1,19 @@
-"""Calls to Meta's Graph API."""
+"""Calls to Meta's Graph API, and reading its JSON.
 
+A field that is missing or has another shape is read as empty, and so spoils nothing around it.
+"""
+
+import json
 from typing import Any
 
 from aiohttp import FormData
 from yarl import URL
 
+from bot.providers.base import revealed
 from bot.providers.http import Http, Reply
-from bot.providers.messages import Refused
+from bot.providers.messages import Refused, storable
 from bot.providers.meta.errors import send_error
-from bot.providers.meta.fields import parsed, value_at
-from bot.providers.meta.settings import MetaSettings, revealed
+from bot.providers.meta.settings import MetaSettings
 
 VERSION = "v25.0"
 
@@ -26,10 +30,9 @@ class Graph(Http):
         return self._read(await self.request("GET", URL(f"{self._url}/{path}") % query, headers=self._headers))
 
     async def post(self, path: str, body: dict[str, Any] | FormData) -> Any:
-        json, data = (body, None) if isinstance(body, dict) else (None, body)
-        return self._read(
-            await self.request("POST", f"{self._url}/{path}", headers=self._headers, json=json, data=data)
-        )
+        fields, form = (body, None) if isinstance(body, dict) else (None, body)
+        reply = await self.request("POST", f"{self._url}/{path}", headers=self._headers, json=fields, data=form)
+        return self._read(reply)
 
     def _read(self, reply: Reply) -> Any:
         answer = parsed(reply.body)
@@ -41,3 +44,26 @@ class Graph(Http):
             # A message may well have gone, so it is not repeated.
             raise Refused("Meta's answer cannot be read")
         return answer
+
+
+def parsed(written: str | bytes) -> Any:
+    try:
+        return json.loads(written)
+    except (ValueError, RecursionError):
+        return None
+
+
+def value_at(value: Any, *path: str) -> Any:
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def text_at(value: Any, *path: str) -> str:
+    found = value_at(value, *path)
+    return storable(str(found)) if isinstance(found, str | int) else ""
+
+
+def list_at(value: Any, *path: str) -> list[Any]:
+    found = value_at(value, *path)
+    return found if isinstance(found, list) else []

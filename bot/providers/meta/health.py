@@ -8,13 +8,12 @@ from urllib.parse import urlsplit
 
 from bot.config.findings import Finding, fault, ok, warning
 from bot.errors import UserError
-from bot.providers.base import Approval
+from bot.providers.base import Approval, revealed
 from bot.providers.messages import Refused, SendError
 from bot.providers.meta.errors import BAD_TOKEN
-from bot.providers.meta.fields import list_at, text_at
 from bot.providers.meta.flow import FLOW_NAME, find_flow
-from bot.providers.meta.graph import Graph
-from bot.providers.meta.settings import MetaSettings, revealed
+from bot.providers.meta.graph import Graph, list_at, text_at
+from bot.providers.meta.settings import MetaSettings
 from bot.providers.meta.templates import MessageTemplates
 
 PATH = "/webhooks/meta"
@@ -22,12 +21,7 @@ _CHECK_NETWORK = "Check the network, and DIETCHAT_META_API_URL if you set it."
 _ACCOUNT_ID = "Set DIETCHAT_META_BUSINESS_ACCOUNT_ID to the WhatsApp Business Account's id, from API Setup."
 
 
-async def check_meta(own: MetaSettings, public_url: str | None) -> list[Finding]:
-    async with Graph(own) as graph:
-        return [finding async for finding in _findings(graph, own, public_url)]
-
-
-async def _findings(graph: Graph, own: MetaSettings, public_url: str | None) -> AsyncIterator[Finding]:
+async def check_meta(graph: Graph, own: MetaSettings, public_url: str | None) -> AsyncIterator[Finding]:
     try:
         number = await graph.get(str(own.meta_phone_number_id), fields="status,quality_rating,webhook_configuration")
     except SendError as error:

@@ -9,8 +9,7 @@ from pathlib import Path
 from aiohttp import FormData
 
 from bot.providers.messages import NeedsPlainText, Refused
-from bot.providers.meta.fields import text_at
-from bot.providers.meta.graph import Graph
+from bot.providers.meta.graph import Graph, text_at
 from bot.store.base import Store
 from media.cubes.pictures import picture_path
 

@@ -4,38 +4,34 @@ import asyncio
 import hmac
 import logging
 import re
-import time
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import PlainTextResponse
 
 from bot.config.findings import Finding
 from bot.config.settings import Settings
 from bot.errors import OverLimit
-from bot.providers.base import Host, Provider
-from bot.providers.messages import AddressChange, Incoming, NeedsPlainText, Outgoing, PictureLost, Receipt, SendError
-from bot.providers.meta.bodies import body_of
+from bot.providers.base import Host, Provider, revealed
+from bot.providers.http import all_findings
+from bot.providers.messages import AddressChange, Incoming, NeedsPlainText, Outgoing, PictureLost, Receipt
 from bot.providers.meta.errors import FLOW_BLOCKED
-from bot.providers.meta.fields import text_at
-from bot.providers.meta.flow import TickFlow
-from bot.providers.meta.graph import Graph
+from bot.providers.meta.flow import TickFlow, flow_action
+from bot.providers.meta.graph import Graph, text_at
 from bot.providers.meta.health import check_meta
 from bot.providers.meta.pace import paced
 from bot.providers.meta.pictures import Pictures
-from bot.providers.meta.settings import MetaSettings, revealed
+from bot.providers.meta.settings import MetaSettings
 from bot.providers.meta.templates import MessageTemplates, template_body
-from bot.providers.meta.webhook import LARGEST_WEBHOOK, callback_data, is_signed, read_batch
+from bot.providers.meta.webhook import LARGEST_WEBHOOK, callback_data, read_batch
 from bot.providers.render import Rendered
-from bot.providers.requests import read_body
-from dialogues.engine.messages import Channel
+from bot.providers.requests import read_body, require_secret
 
 log = logging.getLogger(__name__)
 
 PEOPLE_AT_ONCE = 32
-NUMBER_SECONDS, NUMBER_RETRY_SECONDS = 3, 60
 
 Update = TypeVar("Update")
 
@@ -49,8 +45,6 @@ class Meta(Provider[MetaSettings]):
         self._graph = Graph(own)
         self.templates = MessageTemplates(self._graph, own.meta_business_account_id)
         self.resume_template = own.meta_whatsapp_template
-        self._number: str | None = None
-        self._next_try_for_number = 0.0
 
     def start(self, host: Host) -> None:
         super().start(host)
@@ -64,33 +58,27 @@ class Meta(Provider[MetaSettings]):
         return router
 
     def check(self) -> Iterable[Finding]:
-        return asyncio.run(check_meta(self.own, self.settings.public_url))
+        findings = check_meta(self._graph, self.own, self.settings.public_url)
+        return asyncio.run(all_findings(self._graph, findings, "DIETCHAT_META_API_URL if you set it"))
 
     async def close(self) -> None:
         await self._graph.close()
 
-    async def public_name(self, channel: Channel) -> str | None:
-        """Meta is asked until it has answered once, but seldom, so that its outage slows few requests."""
-        if self._number is None and time.monotonic() >= self._next_try_for_number:
-            with suppress(SendError, TimeoutError):
-                async with asyncio.timeout(NUMBER_SECONDS):
-                    found = await self._graph.get(str(self.own.meta_phone_number_id), fields="display_phone_number")
-                digits = re.sub(r"\D", "", text_at(found, "display_phone_number"))
-                self._number = f"+{digits}" if digits else None
-            self._next_try_for_number = time.monotonic() + NUMBER_RETRY_SECONDS
-        return self._number
+    async def ask_public_name(self) -> str | None:
+        found = await self._graph.get(str(self.own.meta_phone_number_id), fields="display_phone_number")
+        digits = re.sub(r"\D", "", text_at(found, "display_phone_number"))
+        return f"+{digits}" if digits else None
 
     async def _verification(self, request: Request) -> Response:
-        query, token = request.query_params, revealed(self.own.meta_verify_token)
-        is_ours = hmac.compare_digest(query.get("hub.verify_token", "").encode(), token.encode())
-        if not is_ours or query.get("hub.mode") != "subscribe":
-            raise HTTPException(403, "Wrong verify token.")
+        query = request.query_params
+        given = query.get("hub.verify_token", "") if query.get("hub.mode") == "subscribe" else ""
+        require_secret(given, revealed(self.own.meta_verify_token), "Wrong verify token.")
         return PlainTextResponse(query.get("hub.challenge", ""))
 
     async def _webhook(self, request: Request) -> Response:
         body = await read_body(request, LARGEST_WEBHOOK)
-        if not is_signed(body, request.headers.get("X-Hub-Signature-256", ""), revealed(self.own.meta_app_secret)):
-            raise HTTPException(403, "Wrong signature.")
+        digest = hmac.new(revealed(self.own.meta_app_secret).encode(), body, "sha256").hexdigest()
+        require_secret(request.headers.get("X-Hub-Signature-256", ""), f"sha256={digest}", "Wrong signature.")
         batch = read_batch(body, self.own.meta_phone_number_id, self.host.clock())
         errors = await _take_all(batch.messages.values(), self._take_message)
         errors += await _take_all(batch.receipts.values(), lambda each: self._take_receipt(*each))
@@ -118,7 +106,7 @@ class Meta(Provider[MetaSettings]):
                 if form and (form.buttons or form.picture) and await self._try_form(outgoing, form):
                     return
             for part in outgoing.typed or (outgoing.content,):
-                await self._post(outgoing, body_of(Rendered(part.text)))
+                await self._post(outgoing, _body_of(Rendered(part.text)))
 
     async def _try_form(self, outgoing: Outgoing, form: Rendered) -> bool:
         """False if the message has to go in a plainer form."""
@@ -129,7 +117,7 @@ class Meta(Provider[MetaSettings]):
             if form.picture:
                 await self._send_picture(outgoing, form, form.picture)
             else:
-                await self._post(outgoing, body_of(form, flow_id=flow_id))
+                await self._post(outgoing, _body_of(form, flow_id=flow_id))
         except NeedsPlainText as error:
             log.warning("A WhatsApp message goes in a plainer form (%s)", error)
             if flow_id:
@@ -141,9 +129,9 @@ class Meta(Provider[MetaSettings]):
         if known := await self._pictures.uploaded(name):
             # Meta may have dropped the upload, and has no one code for saying so.
             with suppress(NeedsPlainText):
-                await self._post(outgoing, body_of(form, known), name)
+                await self._post(outgoing, _body_of(form, known), name)
                 return
-        await self._post(outgoing, body_of(form, await self._pictures.upload(name, instead_of=known)), name)
+        await self._post(outgoing, _body_of(form, await self._pictures.upload(name, instead_of=known)), name)
 
     async def _post(self, outgoing: Outgoing, body: dict[str, Any], picture: str | None = None) -> None:
         envelope = {
@@ -153,6 +141,30 @@ class Meta(Provider[MetaSettings]):
             "biz_opaque_callback_data": callback_data(outgoing, picture),
         }
         await self._graph.post(f"{self.own.meta_phone_number_id}/messages", envelope | body)
+
+
+def _body_of(content: Rendered, media_id: str = "", flow_id: str = "") -> dict[str, Any]:
+    """The part of a call to send that says what the message holds."""
+    if content.buttons:
+        header = {"header": {"type": "image", "image": {"id": media_id}}} if media_id else {}
+        kind, action = _action(content, flow_id)
+        menu = {"type": kind, **header, "body": {"text": content.text}, "action": action}
+        return {"type": "interactive", "interactive": menu}
+    if media_id:
+        return {"type": "image", "image": {"id": media_id, "caption": content.text}}
+    return {"type": "text", "text": {"body": content.text}}
+
+
+def _action(content: Rendered, flow_id: str) -> tuple[str, dict[str, Any]]:
+    if content.style == "ticks":
+        return "flow", flow_action(flow_id, content)
+    rows = [
+        {"id": each.payload, "title": each.label} | ({"description": each.description} if each.description else {})
+        for each in content.buttons
+    ]
+    if content.style == "list":
+        return "list", {"button": content.menu_label, "sections": [{"rows": rows}]}
+    return "button", {"buttons": [{"type": "reply", "reply": row} for row in rows]}
 
 
 async def _take_all(people: Iterable[Sequence[Update]], take: Callable[[Update], Awaitable[None]]) -> list[Exception]:

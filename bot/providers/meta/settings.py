@@ -38,7 +38,3 @@ class MetaSettings(ProviderSettings):
     @property
     def senders(self) -> Mapping[Channel, str]:
         return {"whatsapp": ""} if self.meta_phone_number_id else {}
-
-
-def revealed(secret: SecretStr | None) -> str:
-    return secret.get_secret_value() if secret else ""

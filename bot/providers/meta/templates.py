@@ -1,8 +1,6 @@
 """Invitations as Meta's message templates. A template's id here is its name and language, as in `go_on:en`."""
 
-import hashlib
 import json
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -10,8 +8,7 @@ from typing import Any
 from bot.errors import UserError
 from bot.providers.base import Approval, Template
 from bot.providers.messages import NeedsPlainText, Outgoing, SendError
-from bot.providers.meta.fields import list_at, text_at
-from bot.providers.meta.graph import Graph
+from bot.providers.meta.graph import Graph, list_at, text_at
 
 _LANGUAGE_CODES = {"pt": "pt_BR", "tl": "fil", "zh": "zh_CN"}
 
@@ -33,8 +30,7 @@ class MessageTemplates:
         self._account_id = account_id
 
     def name_of(self, template: Template) -> str:
-        digest = hashlib.sha256(json.dumps([self._account_id, _components(template)]).encode()).hexdigest()[:12]
-        return f"dietchat_{template.kind}_{re.sub('[^a-z0-9]', '_', template.language.lower())}_{digest}"
+        return template.name(self._account_id, _components(template))
 
     async def create(self, template: Template, category: str) -> Approval:
         """Meta reviews a template as soon as it is created."""

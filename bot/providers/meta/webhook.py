@@ -1,7 +1,5 @@
 """Reads Meta's webhook, which may hold many people's messages and statuses."""
 
-import hashlib
-import hmac
 import json
 import logging
 from collections import defaultdict
@@ -11,10 +9,11 @@ from typing import Any
 
 from bot.providers.messages import Address, AddressChange, Incoming, Outgoing, Receipt
 from bot.providers.meta.errors import send_error
-from bot.providers.meta.fields import list_at, parsed, text_at, value_at
 from bot.providers.meta.flow import ticks_in
+from bot.providers.meta.graph import list_at, parsed, text_at, value_at
 from bot.providers.render import parse_payload
-from dialogues.engine.messages import Attachment, Input, Text
+from bot.providers.sms import input_of
+from dialogues.engine.messages import Input
 from study.events import DeliveryStatus
 
 log = logging.getLogger(__name__)
@@ -39,11 +38,6 @@ class Batch:
     messages: dict[Address, list[Incoming | AddressChange]] = field(default_factory=lambda: defaultdict(list))
     # Each receipt comes with the name of the picture in its message, if any.
     receipts: dict[Address, list[tuple[Receipt, str]]] = field(default_factory=lambda: defaultdict(list))
-
-
-def is_signed(body: bytes, signature: str, app_secret: str) -> bool:
-    expected = "sha256=" + hmac.new(app_secret.encode(), body, hashlib.sha256).hexdigest()
-    return hmac.compare_digest(signature.encode(), expected.encode())
 
 
 def callback_data(outgoing: Outgoing, picture: str | None) -> str:
@@ -108,7 +102,7 @@ def _said(message: Any) -> Input:
     else:
         payload = text_at(content, "payload")
         words = text_at(content, "body") or text_at(content, "caption") or text_at(content, "text")
-    return parse_payload(payload) or (Text(words) if words.strip() else Attachment())
+    return parse_payload(payload) or input_of(words)
 
 
 def _receipt(status: Any) -> tuple[Receipt, str] | None:

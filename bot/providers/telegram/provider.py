@@ -1,28 +1,25 @@
 """Sending through the Bot API, and its webhook."""
 
 import asyncio
-import hashlib
 import hmac
 import json
 import logging
-import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property
-from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 from pydantic import SecretStr, ValidationError
 from telegram import Bot
 from telegram.error import BadRequest, TelegramError
 
 from bot.config.findings import Finding
-from bot.config.settings import BaseUrl, Settings, matching
-from bot.providers.base import Host, Provider, ProviderSettings
+from bot.config.settings import BaseUrl, Settings
+from bot.providers.base import Host, Provider, ProviderSettings, UrlSecret, revealed
 from bot.providers.messages import Outgoing
 from bot.providers.render import Rendered, keyboard_rows
-from bot.providers.requests import read_body
+from bot.providers.requests import read_body, require_secret
 from bot.providers.telegram.health import check_telegram
 from bot.providers.telegram.http import AiohttpRequest, send_error
 from bot.providers.telegram.polling import Listener
@@ -32,15 +29,11 @@ from media.cubes.pictures import picture_path
 
 log = logging.getLogger(__name__)
 
-USERNAME_SECONDS, USERNAME_RETRY_SECONDS = 3, 60
-
 
 class TelegramSettings(ProviderSettings):
     telegram_token: SecretStr | None = None
     """The token from @BotFather, which turns Telegram on."""
-    telegram_secret: (
-        Annotated[SecretStr, matching(r"[A-Za-z0-9_-]{1,256}", "up to 256 letters, digits, _ and -")] | None
-    ) = None
+    telegram_secret: UrlSecret | None = None
     """The webhook's secret, which is otherwise derived from the token."""
     telegram_api_url: BaseUrl = "https://api.telegram.org"
     """Another origin for Telegram's API, such as a test server."""
@@ -57,10 +50,8 @@ class Telegram(Provider[TelegramSettings]):
 
     def __init__(self, own: TelegramSettings, settings: Settings) -> None:
         super().__init__(own, settings)
-        self._token = own.telegram_token.get_secret_value() if own.telegram_token else ""
+        self._token = revealed(own.telegram_token)
         self._file_ids: dict[str, str] = {}
-        self._username: str | None = None
-        self._next_try_for_username = 0.0
 
     @cached_property
     def bot(self) -> Bot:
@@ -71,9 +62,7 @@ class Telegram(Provider[TelegramSettings]):
     @cached_property
     def secret(self) -> str:
         """With none set, it comes from the token, so the webhook is never open and all workers agree."""
-        if self.own.telegram_secret:
-            return self.own.telegram_secret.get_secret_value()
-        return hmac.new(self._token.encode(), b"webhook", hashlib.sha256).hexdigest()
+        return revealed(self.own.telegram_secret) or hmac.new(self._token.encode(), b"webhook", "sha256").hexdigest()
 
     def start(self, host: Host) -> None:
         super().start(host)
@@ -90,19 +79,14 @@ class Telegram(Provider[TelegramSettings]):
     async def close(self) -> None:
         await self.bot.request.shutdown()
 
-    async def public_name(self, channel: Channel) -> str | None:
-        """Telegram is asked until it has answered once, but seldom, so that its outage slows few requests."""
-        if self._username is None and time.monotonic() >= self._next_try_for_username:
-            with suppress(TelegramError, TimeoutError):
-                async with asyncio.timeout(USERNAME_SECONDS):
-                    self._username = (await self.bot.get_me()).username
-            self._next_try_for_username = time.monotonic() + USERNAME_RETRY_SECONDS
-        return self._username
+    async def ask_public_name(self) -> str | None:
+        try:
+            return (await self.bot.get_me()).username
+        except TelegramError as error:
+            raise send_error(error) from None
 
     async def _webhook(self, request: Request) -> Response:
-        given = request.headers.get("X-Telegram-Bot-Api-Secret-Token", "")
-        if not hmac.compare_digest(given.encode(), self.secret.encode()):
-            raise HTTPException(403, "Wrong secret.")
+        require_secret(request.headers.get("X-Telegram-Bot-Api-Secret-Token", ""), self.secret)
         try:
             update = Update.model_validate_json(await read_body(request))
         except ValidationError:

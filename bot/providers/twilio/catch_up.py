@@ -10,7 +10,6 @@ import secrets
 from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import islice, starmap
 from typing import Any, Literal
@@ -149,7 +148,7 @@ class CatchUp:
             if missed and not await self._is_answered_elsewhere(history, missed[0]):
                 for incoming in missed:
                     with suppress(OverLimit):
-                        await self._host.receive(replace(incoming, provider="twilio"))
+                        await self._host.receive(incoming)
         except ValidationError:
             log.error("Missed messages are skipped, as their conversation cannot be read")
 

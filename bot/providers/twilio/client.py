@@ -9,7 +9,7 @@ from twilio.http.http_client import TwilioHttpClient
 from twilio.rest import Client
 
 from bot.config.settings import BaseUrl, Countries, SenderNumber, matching
-from bot.providers.base import ProviderSettings
+from bot.providers.base import ProviderSettings, revealed
 from dialogues.engine.messages import Channel
 
 BLOCKING_CALL_SECONDS = 6
@@ -54,7 +54,7 @@ class TwilioSettings(ProviderSettings):
 
     @property
     def token(self) -> str:
-        return self.twilio_auth_token.get_secret_value() if self.twilio_auth_token else ""
+        return revealed(self.twilio_auth_token)
 
 
 def client_for(own: TwilioSettings, http_client: object) -> Client:

@@ -1,9 +1,6 @@
 """Invitations as Twilio Content templates, and their approval by WhatsApp."""
 
 import asyncio
-import hashlib
-import json
-import re
 from collections.abc import Callable
 from http import HTTPStatus
 from typing import Any, TypeVar
@@ -33,8 +30,7 @@ class InvitationTemplates:
         self._own = own
 
     def name_of(self, template: Template) -> str:
-        digest = hashlib.sha256(json.dumps([self._own.twilio_account_sid, _types(template)]).encode()).hexdigest()[:12]
-        return f"dietchat_{template.kind}_{re.sub('[^a-z0-9]', '_', template.language.lower())}_{digest}"
+        return template.name(self._own.twilio_account_sid, _types(template))
 
     async def create(self, template: Template, category: str) -> Approval:
         samples = {"1": "R001"} if "{{1}}" in template.content.text else {}

@@ -9,8 +9,9 @@ from twilio.request_validator import RequestValidator
 
 from bot.providers.messages import Address, Incoming, Receipt, storable
 from bot.providers.render import parse_payload
+from bot.providers.sms import input_of
 from bot.providers.twilio.errors import send_error
-from dialogues.engine.messages import Attachment, Input, OptOut, Text
+from dialogues.engine.messages import Input, OptOut, Text
 from study.events import DeliveryStatus
 
 # Earlier statuses, such as "queued", tell nothing new.
@@ -52,7 +53,7 @@ def incoming_of(form: Mapping[str, str], base_url: str) -> Incoming | None:
 
 def missed_message(sender: str, sid: str, body: str, sent_at: datetime, base_url: str | None) -> Incoming:
     """A message from Twilio's list, which gives a tap as its label alone."""
-    return Incoming(_address(sender), sid, _said({"Body": body}), base_url, sent_at)
+    return Incoming(_address(sender), sid, input_of(body), base_url, sent_at, provider="twilio")
 
 
 def receipt_of(form: Mapping[str, str], query: Mapping[str, str]) -> Receipt | None:
@@ -78,5 +79,4 @@ def _said(form: Mapping[str, str]) -> Input:
         return Text("START")
     if tap := parse_payload(storable(form.get("ButtonPayload") or form.get("ListId") or "")):
         return tap
-    words = storable(form.get("Body") or form.get("ButtonText") or "")
-    return Text(words) if words.strip() else Attachment()
+    return input_of(form.get("Body") or form.get("ButtonText") or "")
