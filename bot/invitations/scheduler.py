@@ -11,7 +11,7 @@ from functools import partial
 from sqlalchemy import Connection
 
 from bot.conversation.model import Change, Conversation
-from bot.invitations.inviting import LATER, Wait, invite
+from bot.invitations.inviting import LATER, Inviter, Wait
 from bot.invitations.replanning import Replanning
 from bot.runtime import Runtime
 from bot.store.base import StoreUnavailable
@@ -96,7 +96,8 @@ class Scheduler:
         plan = self._bot.config.plan(live.case, self._bot.clock())
         if (round_plan := plan.due) is None:
             return plan.contacts()
-        sent = await invite(self._bot, live, round_plan, notes)
+        assert round_plan.step
+        sent = await Inviter(self._bot, live, round_plan, round_plan.step.visit, notes).send_due()
         if isinstance(sent, Wait):
             return plan.contacts_waiting(sent.until, is_unreachable=sent.is_unreachable)
         await count_this_minute(self._bot, "sent", 1, plan.now)

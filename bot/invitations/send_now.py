@@ -8,7 +8,7 @@ from typing import Literal
 from sqlalchemy import Connection, select
 
 from bot.conversation.cases import LiveCase
-from bot.invitations.inviting import Obstacle, invite_now, obstacle_to
+from bot.invitations.inviting import Inviter, Obstacle
 from bot.invitations.routing import is_handed_link
 from bot.invitations.scheduler import count_this_minute
 from bot.runtime import Runtime
@@ -58,7 +58,7 @@ async def send_now(bot: Runtime, respondent_id: str) -> Outcome:
         return chosen
     if await count_this_minute(bot, "sent", 0, plan.now) >= plan.study.sending.per_minute:
         return "per_minute"
-    if obstacle := await invite_now(bot, live, chosen, notes):
+    if obstacle := await Inviter(bot, live, chosen, chosen.ahead[0], notes).send_now():
         return await _explained(bot, plan, obstacle)
     await count_this_minute(bot, "sent", 1, plan.now)
     return "pilot_sent" if chosen.round.id == PILOT else "sent"
@@ -82,7 +82,7 @@ async def outlook_of(bot: Runtime, case: Case, notes: Mapping[str, str]) -> Outl
         return Outlook("already")
     if step.nudges:
         return Outlook("silence", "nudge", max(step.at, plan.now), round_plan.round.id)
-    obstacle, is_due = await obstacle_to(bot, live, round_plan, step.visit, notes), step.at <= plan.now
+    obstacle, is_due = await Inviter(bot, live, round_plan, step.visit, notes).obstacle(), step.at <= plan.now
     if obstacle in ("no_address", "needs_template"):
         return Outlook(await _explained(bot, plan, obstacle))
     why: Obstacle | Waiting = "reminder_gap" if step.visit.is_touched else "planned_day"
@@ -101,9 +101,8 @@ def _prepare(connection: Connection, bot: Runtime, respondent_id: str) -> dict[s
     for case in read_cases(connection, [respondent_id]):
         plan = bot.config.plan(case, bot.clock())
         chosen = _bar(plan, notes) or _to_invite(plan)
-        write_contacts(
-            connection, [], [*plan.contacts(), *([] if isinstance(chosen, str) else [chosen.ahead[0].contact])]
-        )
+        ahead = [] if isinstance(chosen, str) else [chosen.ahead[0].contact]
+        write_contacts(connection, [], [*plan.contacts(), *ahead])
         return notes
     return None
 
