@@ -9,7 +9,7 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Literal
 
-from dialogues.reading.phrases import in_order, words_of
+from dialogues.reading.phrases import in_order, meanings_in, words_of
 from dialogues.wording.texts import WORDS_PREFIX, Wording
 
 Reason = Literal["unread", "no_clock", "ambiguous", "past", "night", "outside", "wrong_day"]
@@ -70,15 +70,11 @@ def _meanings(text: str, wordings: Sequence[Wording]) -> Iterator[str]:
         for words, place in in_order(wording.texts[key]).items()
     }
     words = tuple(word for part in _NUMBER.split(text) for word in ([part] if _NUMBER.match(part) else words_of(part)))
-    while words:
-        length = max((len(phrase) for phrase in known if words[: len(phrase)] == phrase), default=0)
-        if not (length or _NUMBER.match(words[0])):
+    for written, meaning in meanings_in(words, known):
+        if not (meaning or _NUMBER.match(written)):
             raise NoAppointment("unread")
-        if not length:
-            yield "".join(str(int(each)) if each.isdecimal() else each for each in words[0])
-        elif known[words[:length]] != "ignored":
-            yield known[words[:length]]
-        words = words[length or 1 :]
+        if meaning != "ignored":
+            yield meaning or "".join(str(int(each)) if each.isdecimal() else each for each in written)
 
 
 def _readings(meanings: list[str], now: datetime) -> list[datetime]:

@@ -6,6 +6,7 @@ from typing import Final, Literal
 from bot.enumerators.screens import name_of
 from dialogues.engine.context import Context
 from dialogues.engine.state import State
+from dialogues.own_questions.asking import is_at_own_question
 from dialogues.reading.phrases import Phrases, any_of, blanked, words_of
 from study.enumerators.due import Due
 
@@ -34,7 +35,7 @@ class Keywords:
         word, rest = self._split(text, "park")
         if word and len(rest.split()) == 1 and any(map(str.isdecimal, rest)):
             return word, rest
-        is_own = state.only_own_left or (state.question or "").startswith("own.")
+        is_own = is_at_own_question(state)
         is_free = {
             "list": state.instrument != "mesa" and not is_own,
             "refused": state.consent == "given" and not is_own,

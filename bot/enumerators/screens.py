@@ -12,6 +12,7 @@ from bot.conversation.notices import name_among
 from bot.providers.render import KEYBOARD_WIDTH, WHATSAPP_ROW_DESCRIPTION
 from dialogues.engine.messages import Channel, Message, Option
 from dialogues.engine.question import lines
+from dialogues.reading.cues import WEEKDAYS
 from dialogues.wording.gsm import segments, to_gsm
 from dialogues.wording.voice import Voice
 from study.enumerators.due import Due
@@ -27,7 +28,6 @@ BUTTONS: Final[dict[str, tuple[Literal["begin", "not_reached", "refused", "confi
     "ask_note": ("list",),
 }
 NOTES_SHOWN: Final[dict[Channel, int]] = {"telegram": 3, "whatsapp": 3, "sms": 1}
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _LONGEST_NAME = 30
 
 
@@ -91,7 +91,7 @@ class Screens:
 
     def time(self, local: datetime, clock: str = "%H:%M") -> str:
         months = dict(enumerate(self.say("months").replace("،", ",").split(","), 1))
-        weekday, month = self.voice.say(f"day.{_WEEKDAYS[local.weekday()]}"), months.get(local.month, local.month)
+        weekday, month = self.voice.say(f"day.{WEEKDAYS[local.weekday()]}"), months.get(local.month, local.month)
         return self.say("time", weekday=weekday, day=local.day, month=month, clock=local.strftime(clock)).strip()
 
     def languages(self) -> str:

@@ -12,6 +12,7 @@ from phonenumbers import Leniency, PhoneNumberMatcher
 
 from dialogues.engine.context import Context
 from dialogues.engine.state import State
+from dialogues.own_questions.asking import is_at_own_question
 from dialogues.reading.cues import MEAL_NAMES
 from dialogues.reading.phrases import WORD, Phrases, Span, any_of, blanked, tidied, words_of
 from dialogues.wording.texts import Wording
@@ -168,8 +169,7 @@ class _Reading:
     @property
     def _may_answer_own_question(self) -> bool:
         """A study's own question may well be answered with "airtime", or with "talk to someone"."""
-        is_own = self.state.only_own_left or (self.state.question or "").startswith("own.")
-        return is_own and self.state.is_live and not self._is_asking
+        return is_at_own_question(self.state) and self.state.is_live and not self._is_asking
 
     @property
     def _is_asking(self) -> bool:

@@ -6,9 +6,9 @@ A number of days always stands for itself, never for a place in a menu: "3" is t
 import re
 from dataclasses import dataclass
 
-from dialogues.calcium.names import BREAK, meanings_in, name_of, phrases_for, tokens_of
+from dialogues.calcium.names import BREAK, name_of, phrases_for, tokens_of
 from dialogues.engine.question import Turn
-from dialogues.reading.phrases import Phrases, in_order
+from dialogues.reading.phrases import Phrases, in_order, meanings_in
 from scoring.calcium.items import COUNTED, ITEMS, MILLILITRES, PORTIONS, Frequency, Portion, Scale, frequency_of
 
 _LONGEST_REPLY = 120

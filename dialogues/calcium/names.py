@@ -1,7 +1,7 @@
 """Finding the items' names and other known phrases in what she typed, and saying the names back."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby
@@ -9,7 +9,7 @@ from itertools import groupby
 from rapidfuzz import fuzz, process
 
 from dialogues.engine.question import Turn
-from dialogues.reading.phrases import Phrases, any_of, singular, words_of
+from dialogues.reading.phrases import Phrases, any_of, meanings_in, singular, words_of
 from scoring.calcium.items import ITEMS
 
 _CLOSE_SPELLING = 82
@@ -18,7 +18,6 @@ _FILLER, _ARTICLE, _UNLISTED = "filler", "article", ""
 _CEREAL_WITH_MILK = "cold_cereal milk_on_cereal"
 BREAK = ","
 _BREAKS = re.compile(r"[,;.!\n]")
-_LONGEST_PHRASE = 14
 
 
 @dataclass
@@ -111,13 +110,3 @@ def _respelt(word: str, lexicon: Mapping[tuple[str, ...], str]) -> str:
 def tokens_of(text: str) -> list[str]:
     """Her words, with BREAK wherever punctuation separates them."""
     return [token for piece in _BREAKS.split(text) for token in (BREAK, *words_of(piece))][1:]
-
-
-def meanings_in(tokens: Sequence[str], lexicon: Mapping[tuple[str, ...], str]) -> Iterator[tuple[str, str | None]]:
-    """Each phrase and its meaning, the longest first. A word that is in no phrase means None."""
-    at = 0
-    while at < len(tokens):
-        phrases = (tuple(tokens[at : at + length]) for length in range(_LONGEST_PHRASE, 0, -1))
-        phrase = next((phrase for phrase in phrases if phrase in lexicon), (tokens[at],))
-        yield " ".join(phrase), lexicon.get(phrase)
-        at += len(phrase)

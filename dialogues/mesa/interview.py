@@ -9,7 +9,6 @@ from dialogues.engine.question import Question, Step, Turn, first_question
 from dialogues.engine.state import State
 from dialogues.mesa import doubts, questions
 from dialogues.mesa.food_list import ListTurn
-from dialogues.mesa.questions import ask_additions
 from dialogues.reading import menu
 from dialogues.recall import changes, dishes, occasions, probes
 from dialogues.recall.day import MAIN_MEALS, OCCASIONS
@@ -29,7 +28,7 @@ _STEPS: tuple[Step, ...] = (
     questions.ask_occasion,
     lambda turn: dishes.ask_ingredients_of(turn, doubts.unknown_dishes(turn), doubts.worth_offering),
     lambda turn: probes.ask_probe_of(turn, doubts.doubtful_kinds(turn.state.day)),
-    ask_additions,
+    questions.ask_additions,
     questions.ask_review,
 )
 

@@ -4,8 +4,9 @@ from decimal import Decimal
 from functools import partial
 
 from dialogues.engine.question import NONE, Choice, Question, Turn, lines
+from dialogues.engine.state import State
 from dialogues.own_questions.conditions import applying
-from dialogues.own_questions.definition import NONE_CHOSEN, OwnQuestion
+from dialogues.own_questions.definition import NONE_CHOSEN, OwnQuestion, Range
 from dialogues.reading.numbers import number_in
 from dialogues.reading.phrases import words_of
 
@@ -44,6 +45,10 @@ def ask_own(turn: Turn, *, before_recall: bool) -> Question | None:
         is_own=True,
         comes_first=before_recall,
     )
+
+
+def is_at_own_question(state: State) -> bool:
+    return state.only_own_left or (state.question or "").startswith("own.")
 
 
 def _choices(turn: Turn, own: OwnQuestion) -> list[Choice]:
@@ -89,7 +94,7 @@ def _number(turn: Turn, own: OwnQuestion, text: str) -> str | None:
     if number is None:
         return None
     low, high = own.lowest, own.highest
-    if (low is not None and float(number) < low) or (high is not None and float(number) > high):
+    if not Range(lowest=low, highest=high).holds(float(number)):
         key = "own.at_most" if low is None else "own.at_least" if high is None else "own.between"
         turn.note(key, low=f"{low or 0:.12g}", high=f"{high or 0:.12g}")
         return None

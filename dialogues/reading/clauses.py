@@ -27,6 +27,9 @@ class Clause:
     def has(self, *cues: str) -> bool:
         return any(token.has(*cues) for token in self.tokens)
 
+    def starts_with(self, *cues: str) -> bool:
+        return bool(self.tokens) and self.tokens[0].has(*cues)
+
     @property
     def foods(self) -> list[Token]:
         return [token for token in self.tokens if token.foods]
@@ -70,7 +73,7 @@ def clauses_of(tokens: Sequence[Token]) -> list[Clause]:
             clauses.append(Clause(clause.sentence, after_comma=True))
         elif clause.tokens and _opens_clause(token, clause, tokens[at + 1 :]):
             # In "eggs and I had tea", the "and" leads the new clause. So does the "lunch" of "morning tea lunch I had".
-            leads = ("and", "the", *(MEAL_NAMES if _starts_with_meal(clause) else ()))
+            leads = ("and", "the", *(MEAL_NAMES if _has_meal_before_food(clause) else ()))
             moved = [clause.tokens.pop()] if clause.tokens[-1].has(*leads) else []
             clauses.append(Clause(clause.sentence, [*moved, token]))
         else:
@@ -78,7 +81,7 @@ def clauses_of(tokens: Sequence[Token]) -> list[Clause]:
     return [clause for clause in clauses if clause.tokens]
 
 
-def _starts_with_meal(clause: Clause) -> bool:
+def _has_meal_before_food(clause: Clause) -> bool:
     return bool(clause.foods) and clause.before(clause.foods[0]).has(*MEAL_NAMES)
 
 
@@ -90,7 +93,7 @@ def _opens_clause(token: Token, clause: Clause, rest: Sequence[Token]) -> bool:
         return not (token.has("sorry") and clause.tokens[-1].has("not") and rest and rest[0].has(*VERBS))
     if token.has("me") and _is_said_of_its_food(token, clause, rest):
         return False
-    if token.has(*MEAL_NAMES) and _starts_with_meal(clause) and rest and rest[0].has("was"):
+    if token.has(*MEAL_NAMES) and _has_meal_before_food(clause) and rest and rest[0].has("was"):
         return True
     if token.has("eat") and clause.tokens[-1].has("and") and clause.has("me") and clause.has("not_eaten"):
         return True

@@ -45,7 +45,7 @@ def _greets(name: Token, clauses: Sequence[Clause]) -> bool:
 
 def _names_a_meal(clause: Clause, name: Token) -> bool:
     before, after = clause.before(name), clause.after(name)
-    if after.tokens and after.tokens[0].has("colon"):
+    if after.starts_with("colon"):
         return True
     lead = clause.leading_to(name)
     recent = [t for t in before.tokens if not (t.has("the") or before.after(t).foods)][-_WORDS_AFTER_LEAD:]
@@ -58,7 +58,7 @@ def _names_a_meal(clause: Clause, name: Token) -> bool:
         return False
     if clause.foods:
         # No meal is named in "lunch box", "night shift" or "tea making dinner".
-        return not (after.tokens and after.tokens[0].has("unknown")) and not (lead and lead.has("provide", "other"))
+        return not after.starts_with("unknown") and not (lead and lead.has("provide", "other"))
     if clause.has("sorry") and any(token.is_other_word for token in clause.tokens):
         # An apology names no meal: "sorry for replying at night".
         return False
@@ -76,11 +76,7 @@ def meal_of(token: Token, clauses: Sequence[Clause], meals: Mapping[Token, Occas
         return _meant(next((run for run in runs if run[0].span > token.span), runs[-1]), meals)
     if leading := [run for run in runs if run[0].span <= token.span]:
         return _meant(leading[-1], meals)
-    if (
-        runs
-        and clause.before(runs[0][0]).has("meal_lead")
-        and any(t.has("and", "with") for t in clause.after(runs[0][-1]).tokens[:1])
-    ):
+    if runs and clause.before(runs[0][0]).has("meal_lead") and clause.after(runs[0][-1]).starts_with("and", "with"):
         # A food joined on after a meal's name shares that meal: "two guavas in the afternoon and some nuts".
         return _meant(runs[0], meals)
     earlier = next((each for each in reversed(clauses[:at]) if _runs(each, meals)), None)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -12,6 +12,7 @@ _LATIN_WORD = rf"(?:(?!{NON_LATIN})[^\W_]{MARK}*)+"
 WORD = re.compile(rf"{NON_LATIN_WORD}|{_LATIN_WORD}(?:['’]{_LATIN_WORD})*|[+&%]")
 _UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 _PLURAL_ENDING = re.compile(r"(?<=\w\w)(e?s|x|e)$")
+_LONGEST_PHRASE = 14
 
 Span = tuple[int, int]
 
@@ -36,6 +37,16 @@ def in_order(text: str) -> dict[tuple[str, ...], int]:
     """The place of each phrase in a list such as "zero, one/won, two", where a slash separates spellings."""
     ways = ((way, place) for place, entry in enumerate(text.split(",")) for way in entry.split("/"))
     return {words: place for way, place in ways if (words := words_of(way))}
+
+
+def meanings_in(tokens: Sequence[str], lexicon: Mapping[tuple[str, ...], str]) -> Iterator[tuple[str, str | None]]:
+    """Each phrase and its meaning, the longest first. A word that is in no phrase means None."""
+    at = 0
+    while at < len(tokens):
+        phrases = (tuple(tokens[at : at + length]) for length in range(_LONGEST_PHRASE, 0, -1))
+        phrase = next((phrase for phrase in phrases if phrase in lexicon), (tokens[at],))
+        yield " ".join(phrase), lexicon.get(phrase)
+        at += len(phrase)
 
 
 @dataclass(frozen=True)

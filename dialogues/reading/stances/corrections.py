@@ -35,9 +35,7 @@ def correction(clause: Clause, food: Token, earlier: Sequence[Clause], later: Se
         and (link.has("should_be") or not (is_dish or after.before(after.foods[0]).has("no")))
     ):
         return "removed"
-    if _is_said_to_be_another(clause, later) and not is_dish:
-        return "removed"
-    if _is_put_right(clause, later):
+    if (_is_said_to_be_another(clause, later) and not is_dish) or _is_put_right(clause, later):
         return "removed"
     if clause.has("except"):
         # "Nothing except tea" is tea, and "all good except the tea" is not.
@@ -53,10 +51,8 @@ def _is_named_again(food: Token, other: Token) -> bool:
 def _is_said_to_be_another(clause: Clause, later: Sequence[Clause]) -> bool:
     """Whether the next clause replaces this food: "the chicken, it was fish"."""
     is_topic = [bool(token.has("the")) for token in clause.tokens] == [True, False]
-    rest = later[0] if later and later[0].sentence == clause.sentence else None
-    return (
-        is_topic and rest is not None and rest.tokens[0].has("it_was") and rest.has_sure_food and not rest.has("with")
-    )
+    rest = later[0] if is_topic and later and later[0].sentence == clause.sentence else None
+    return rest is not None and rest.tokens[0].has("it_was") and rest.has_sure_food and not rest.has("with")
 
 
 def _is_put_right(clause: Clause, later: Sequence[Clause]) -> bool:
@@ -78,7 +74,8 @@ def _denial(clause: Clause, food: Token) -> Stance | None:
         is_answer = since.has("me", "it_was", "also", "forgot", *MEAL_NAMES) and not denials[-1].has("not")
         is_turned = since.has("only", "forgot", "should_be") or (denials[-1].has("instead") and since.has("eat"))
         is_next = not since.foods or bool(lead and lead.has("or")) or (covers_list and since.has("and"))
-        if is_next and not (is_answer or is_turned or since.has(*MEAL_NAMES) or _is_degree(since)):
+        # "Not much rice" denies only the amount.
+        if is_next and not (is_answer or is_turned or since.has(*MEAL_NAMES) or since.starts_with("degree")):
             if denials[-1].has("not") and since.has("unknown") and not since.has("eat", "provide"):
                 # The "not" may belong to an unknown verb: "couldn't refuse a doughnut".
                 return "doubtful"
@@ -90,11 +87,6 @@ def _denial(clause: Clause, food: Token) -> Stance | None:
     return "denied" if not after.foods and _ends_in_denial(after) else None
 
 
-def _is_degree(since: Clause) -> bool:
-    """Whether a denial is only of the amount: "not much rice" is some rice."""
-    return bool(since.tokens) and since.tokens[0].has("degree")
-
-
 def _ends_in_denial(words: Clause) -> bool:
     """Whether the words after a food deny it: they do in "carrots no", but not in "eggs not fried"."""
     denials = [token for token in words.tokens if token.has("no")]
@@ -103,7 +95,7 @@ def _ends_in_denial(words: Clause) -> bool:
         "number", "count_word", "ingredient", "degree", "nothing", "done", "sorry", *MEAL_NAMES
     ):
         return False
-    return any(token.has("eat") for token in rest.tokens[:1]) or not any(token.is_other_word for token in rest.tokens)
+    return rest.starts_with("eat") or not any(token.is_other_word for token in rest.tokens)
 
 
 def apply_self_corrections(clauses: Sequence[Clause], stances: dict[Token, Stance]) -> None:
