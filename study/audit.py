@@ -6,7 +6,7 @@ A respondent's id may be a name or a number, so it is kept only as the hash that
 import time
 import uuid
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Final, NamedTuple, get_args
 
 from sqlalchemy import Connection, insert, select
@@ -30,7 +30,7 @@ class Entry(NamedTuple):
 
 def record(connection: Connection, author: str, action: str, subject: str, now: datetime) -> None:
     # The id orders the entries of one instant.
-    row = {"id": f"{time.time_ns():x}{uuid.uuid4().hex[:12]}", "at": now.astimezone(UTC), "author": author}
+    row = {"id": f"{time.time_ns():x}{uuid.uuid4().hex[:12]}", "at": now, "author": author}
     connection.execute(insert(audit), row | {"action": action, "subject": subject and _kept(connection, subject)})
 
 

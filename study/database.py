@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -75,11 +74,6 @@ def limit_lock_waits(connection: Connection) -> None:
     """Applies until this transaction ends. SQLite needs none: readers never wait, and writers have a timeout."""
     if connection.dialect.name == "postgresql":
         connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{LOCK_SECONDS}s'")
-
-
-def in_utc(stored: datetime) -> datetime:
-    """SQLite gives a stored time without its zone, and PostgreSQL in the server's."""
-    return stored.astimezone(UTC) if stored.tzinfo else stored.replace(tzinfo=UTC)
 
 
 def _engine(text: str) -> Engine:

@@ -1,12 +1,11 @@
 """The messages that finally failed."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
 from sqlalchemy import Engine, select, update
 
-from study.database import in_utc, reaching_database
+from study.database import reaching_database
 from study.tables import addresses, deliveries, undelivered
 
 
@@ -20,7 +19,7 @@ class Failure:
     address: str
 
 
-def read_failures(database: Engine) -> Iterator[Failure]:
+def read_failures(database: Engine) -> list[Failure]:
     """Oldest first, without those that were sent again or that a receipt shows to have arrived after all."""
     failed = undelivered.c
     arrived = select(deliveries.c.id).where(
@@ -33,8 +32,7 @@ def read_failures(database: Engine) -> Iterator[Failure]:
         .order_by(failed.at, failed.id)
     )
     with reaching_database(), database.connect() as connection:
-        for id, interview_id, at, *rest in connection.execute(query.execution_options(yield_per=500)):
-            yield Failure(id, interview_id, in_utc(at), *rest)
+        return [Failure(*row) for row in connection.execute(query)]
 
 
 def mark_resent(database: Engine, message_id: str, now: datetime) -> None:

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Engine, RowMapping, func, null
 
 from dialogues.record import Record
 from scoring.score import Score
-from study.database import in_utc, reaching_database
+from study.database import reaching_database
 from study.practice import COUNTS
 from study.roster.people import Respondent
 from study.rounds.pilot import PILOT
@@ -132,7 +132,7 @@ def _result(rows: list[RowMapping]) -> Result:
         original_score=original.score,
         gdqs_low=low,
         gdqs_high=high,
-        revised_at=in_utc(row["at"]) if row["revised"] else None,
+        revised_at=row["at"] if row["revised"] else None,
         flags=dict(sorted((each["kind"], each["detail"]) for each in rows if each["kind"])),
         respondent=None if row["id"] is None else Respondent.of(row),
         address=row["address"],

@@ -1,11 +1,14 @@
 """The SQL tables. A change here needs a migration in `migrations/versions`."""
 
+from datetime import UTC, datetime
+
 from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
     Date,
     DateTime,
+    Dialect,
     Float,
     Index,
     Integer,
@@ -13,6 +16,7 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    TypeDecorator,
     null,
 )
 
@@ -20,6 +24,20 @@ metadata = MetaData()
 
 # The status of a row that only holds the opt-out of someone who was asked nothing. It counts as no interview.
 BLANK = "blank"
+
+
+class UtcTime(TypeDecorator[datetime]):
+    """A time that is written and read in UTC. SQLite keeps no zone, and PostgreSQL answers in the server's."""
+
+    impl = DateTime(timezone=True)
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC))
+
 
 # `record` is the whole record as versioned JSON. The other columns repeat parts of it, for queries.
 interviews = Table(
@@ -32,8 +50,8 @@ interviews = Table(
     Column("language", Text),
     Column("country", Text),
     Column("recalled_day", Date),
-    Column("started_at", DateTime(timezone=True), nullable=False),
-    Column("updated_at", DateTime(timezone=True), nullable=False),
+    Column("started_at", UtcTime, nullable=False),
+    Column("updated_at", UtcTime, nullable=False),
     Column("question", Text),
     Column("gdqs", Float),
     Column("record", Text, nullable=False),
@@ -72,7 +90,7 @@ transcripts = Table(
     Column("id", Text, primary_key=True),
     Column("interview_id", Text, nullable=False),
     Column("turn", Integer, nullable=False),
-    Column("at", DateTime(timezone=True), nullable=False),
+    Column("at", UtcTime, nullable=False),
     Column("kind", Text, nullable=False),
     Column("said", Text, nullable=False),
     Column("replies", Text, nullable=False),
@@ -93,10 +111,10 @@ undelivered = Table(
     metadata,
     Column("id", Text, primary_key=True),
     Column("interview_id", Text, nullable=False),
-    Column("at", DateTime(timezone=True), nullable=False),
+    Column("at", UtcTime, nullable=False),
     Column("kind", Text, nullable=False),
     Column("reason", Text, nullable=False),
-    Column("resent_at", DateTime(timezone=True)),
+    Column("resent_at", UtcTime),
 )
 
 # The furthest receipt of each message.
@@ -105,7 +123,7 @@ deliveries = Table(
     metadata,
     Column("id", Text, primary_key=True),
     Column("interview_id", Text, nullable=False),
-    Column("at", DateTime(timezone=True), nullable=False),
+    Column("at", UtcTime, nullable=False),
     Column("status", Text, nullable=False),
 )
 
@@ -126,8 +144,8 @@ respondents = Table(
     Column("active", Boolean, nullable=False, server_default="1"),
     Column("join_code", Text, nullable=False),
     Column("columns", Text, nullable=False),
-    Column("added_at", DateTime(timezone=True), nullable=False),
-    Column("updated_at", DateTime(timezone=True), nullable=False),
+    Column("added_at", UtcTime, nullable=False),
+    Column("updated_at", UtcTime, nullable=False),
     Index("respondents_by_phone", "phone"),
     Index("respondents_by_enumerator", "enumerator_id", "active"),
     Index("respondents_by_change", "updated_at"),
@@ -140,7 +158,7 @@ roster_imports = Table(
     metadata,
     Column("id", Text, primary_key=True),
     Column("file", Text, nullable=False),
-    Column("at", DateTime(timezone=True), nullable=False),
+    Column("at", UtcTime, nullable=False),
     Column("undone", Boolean, nullable=False),
 )
 
@@ -160,7 +178,7 @@ links = Table(
     metadata,
     Column("address", Text, primary_key=True),
     Column("respondent_id", Text, primary_key=True),
-    Column("at", DateTime(timezone=True), nullable=False),
+    Column("at", UtcTime, nullable=False),
     Index("links_by_respondent", "respondent_id"),
 )
 
@@ -174,16 +192,16 @@ contacts = Table(
     Column("visit", Integer, nullable=False),
     Column("status", Text, nullable=False),
     Column("due_on", Date),
-    Column("next_at", DateTime(timezone=True)),
+    Column("next_at", UtcTime),
     Column("channel", Text),
     Column("enumerator_id", Text),
     Column("interview_id", Text),
     Column("reminders", Integer, nullable=False, server_default="0"),
     Column("calls", Integer, nullable=False, server_default="0"),
-    Column("invited_at", DateTime(timezone=True)),
-    Column("delivered_at", DateTime(timezone=True)),
-    Column("started_at", DateTime(timezone=True)),
-    Column("finished_at", DateTime(timezone=True)),
+    Column("invited_at", UtcTime),
+    Column("delivered_at", UtcTime),
+    Column("started_at", UtcTime),
+    Column("finished_at", UtcTime),
     Index("contacts_by_respondent", "respondent_id"),
     Index("contacts_by_time", "next_at"),
 )
@@ -198,7 +216,7 @@ invitations = Table(
     Column("number", Integer, nullable=False),
     Column("kind", Text, nullable=False),
     Column("channel", Text, nullable=False),
-    Column("at", DateTime(timezone=True), nullable=False),
+    Column("at", UtcTime, nullable=False),
     Index("invitations_by_contact", "contact_id"),
 )
 
@@ -208,7 +226,7 @@ participation_events = Table(
     metadata,
     Column("respondent_id", Text, primary_key=True),
     Column("kind", Text, primary_key=True),
-    Column("at", DateTime(timezone=True), nullable=False),
+    Column("at", UtcTime, nullable=False),
 )
 
 # `address` is set while the enumerator may work. The code is kept as a hash, and is valid until `invited_until`.
@@ -218,9 +236,9 @@ enumerators = Table(
     Column("id", Text, primary_key=True),
     Column("language", Text, nullable=False),
     Column("code_hash", Text, nullable=False),
-    Column("invited_until", DateTime(timezone=True)),
+    Column("invited_until", UtcTime),
     Column("address", Text),
-    Column("joined_at", DateTime(timezone=True)),
+    Column("joined_at", UtcTime),
 )
 
 # The log of enumerators' calls and notes, which `enumerators/calls.py` explains. A note may hold names.
@@ -232,10 +250,10 @@ calls = Table(
     Column("contact_id", Text),
     Column("enumerator_id", Text, nullable=False),
     Column("outcome", Text, nullable=False),
-    Column("at", DateTime(timezone=True), nullable=False),
+    Column("at", UtcTime, nullable=False),
     Column("is_counted", Boolean, nullable=False, server_default="1"),
     Column("phone", Text),
-    Column("agreed_at", DateTime(timezone=True)),
+    Column("agreed_at", UtcTime),
     Column("note", Text),
     Index("calls_by_respondent", "respondent_id"),
 )
@@ -254,7 +272,7 @@ revisions = Table(
     "revisions",
     metadata,
     Column("interview_id", Text, primary_key=True),
-    Column("at", DateTime(timezone=True), nullable=False),
+    Column("at", UtcTime, nullable=False),
     Column("gdqs", Float),
     Column("gdqs_low", Float),
     Column("gdqs_high", Float),
@@ -297,7 +315,7 @@ decisions = Table(
     "decisions",
     metadata,
     Column("id", Text, primary_key=True),
-    Column("at", DateTime(timezone=True), nullable=False),
+    Column("at", UtcTime, nullable=False),
     Column("author", Text, nullable=False),
     Column("term", Text, nullable=False),
     Column("country", Text, nullable=False),
@@ -313,7 +331,7 @@ score_changes = Table(
     metadata,
     Column("interview_id", Text, primary_key=True),
     Column("decision_id", Text, primary_key=True),
-    Column("at", DateTime(timezone=True), nullable=False),
+    Column("at", UtcTime, nullable=False),
     Column("gdqs_low", Float),
     Column("gdqs_high", Float),
 )
@@ -336,10 +354,10 @@ announcements = Table(
     Column("interview_id", Text, nullable=False),
     Column("kind", Text, nullable=False),
     Column("digest", Text, nullable=False),
-    Column("at", DateTime(timezone=True), nullable=False),
+    Column("at", UtcTime, nullable=False),
     Column("status", Text, nullable=False),
     Column("attempts", Integer, nullable=False),
-    Column("next_at", DateTime(timezone=True), nullable=False),
+    Column("next_at", UtcTime, nullable=False),
     Column("reason", Text),
     Index("announcements_by_interview", "interview_id"),
     Index("announcements_by_time", "status", "next_at"),
@@ -351,7 +369,7 @@ erasures = Table(
     metadata,
     Column("id", Text, primary_key=True),
     Column("mark", Text, primary_key=True),
-    Column("at", DateTime(timezone=True), nullable=False),
+    Column("at", UtcTime, nullable=False),
     Index("erasures_by_mark", "mark"),
 )
 
@@ -377,7 +395,7 @@ payments = Table(
     Column("cents", BigInteger, nullable=False),
     Column("state", Text, nullable=False),
     Column("attempt", Integer, nullable=False),
-    Column("at", DateTime(timezone=True), nullable=False),
+    Column("at", UtcTime, nullable=False),
     Column("phone", Text),
     Column("reference", Text),
     Column("reason", Text),
@@ -396,7 +414,7 @@ inbox = Table(
     Column("thread", Text, nullable=False),
     Column("address", Text, nullable=False),
     Column("respondent_id", Text),
-    Column("at", DateTime(timezone=True), nullable=False),
+    Column("at", UtcTime, nullable=False),
     Column("kind", Text, nullable=False),
     Column("author", Text),
     Column("text", Text, nullable=False),
@@ -409,7 +427,7 @@ file_versions = Table(
     metadata,
     Column("id", Text, primary_key=True),
     Column("name", Text, nullable=False),
-    Column("at", DateTime(timezone=True), nullable=False),
+    Column("at", UtcTime, nullable=False),
     Column("author", Text),
     Column("suffix", Text),
     Column("content", LargeBinary, nullable=False),
@@ -436,7 +454,7 @@ audit = Table(
     "audit",
     metadata,
     Column("id", Text, primary_key=True),
-    Column("at", DateTime(timezone=True), nullable=False),
+    Column("at", UtcTime, nullable=False),
     Column("author", Text, nullable=False),
     Column("action", Text, nullable=False),
     Column("subject", Text, nullable=False),

@@ -7,7 +7,6 @@ from typing import Final
 
 from sqlalchemy import Connection, select
 
-from study.database import in_utc
 from study.rounds.notes import put_note
 from study.tables import file_versions
 
@@ -32,7 +31,7 @@ def read_versions(connection: Connection, name: str = STUDY) -> list[Version]:
     """Oldest first. Numbers are counted and not stored, so that a backup can be merged into another history."""
     query = select(*file_versions.c["id", "at", "author", "suffix"]).where(file_versions.c.name == name)
     rows = connection.execute(query.order_by(file_versions.c.at, file_versions.c.id))
-    return [Version(n, row.id, name, in_utc(row.at), row.author, row.suffix) for n, row in enumerate(rows, 1)]
+    return [Version(n, row.id, name, row.at, row.author, row.suffix) for n, row in enumerate(rows, 1)]
 
 
 def read_uploads(connection: Connection) -> dict[str, Version]:
@@ -72,6 +71,6 @@ def add_version(
     """Needs the lock. The new version is the latest, even if this machine's clock is behind another's."""
     earlier = read_versions(connection, name)
     at, id = max(now, earlier[-1].at + timedelta(milliseconds=1)) if earlier else now, uuid.uuid4().hex
-    row = {"id": id, "name": name, "at": in_utc(at), "author": author, "suffix": suffix, "content": content}
+    row = {"id": id, "name": name, "at": at, "author": author, "suffix": suffix, "content": content}
     connection.execute(file_versions.insert(), row)
     return Version(len(earlier) + 1, id, name, at, author, suffix)

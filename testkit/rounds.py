@@ -9,7 +9,6 @@ from sqlalchemy import func, select
 
 from bot.providers.render import Rendered
 from bot.simulation.respondent import Respondent
-from study.database import in_utc
 from study.roster.importing import import_people
 from study.roster.people import find_respondent
 from study.tables import contacts, interviews
@@ -98,7 +97,7 @@ class Field:
         sent = await self.settle()
         while self.bot.clock() < until and not (sent and stop_at_message):
             due = self.sql(lambda db: db.scalar(select(func.min(contacts.c.next_at))))
-            wait = min(in_utc(due) if due else until, until) - self.bot.clock()
+            wait = min(due or until, until) - self.bot.clock()
             self.bot.clock.advance(seconds=max(0, min(wait, step).total_seconds()))
             sent += await self.settle()
         return sent

@@ -19,7 +19,6 @@ from dialogues.engine.messages import OptOut
 from dialogues.engine.state import State
 from dialogues.engine.turn import begin
 from dialogues.reading.commands import command_in
-from study.database import in_utc
 from study.roster.lookup import people_at
 from study.rounds.case import ParticipationKind
 from study.rounds.events import ParticipationEvent
@@ -86,7 +85,7 @@ async def follow_twin(stopped: bool, conversation: Conversation, now: datetime) 
 
 def is_opt_out_line(context: Context, address: Address, line: Any) -> bool:
     """Whether a transcript line, read in its interview's language, is an opt-out."""
-    state = blank_interview(Conversation(address=address), in_utc(line.at))
+    state = blank_interview(Conversation(address=address), line.at)
     state.language = line.language or ""
     return bool(line.kind == "optout" or (line.kind == "text" and command_in(context, state, line.said) == "stop"))
 
@@ -97,7 +96,7 @@ def where_stopped(connection: Connection, context: Context, address: Address) ->
     Nothing is kept after an opt-out, so one that still holds is the last thing that the phone sent.
     """
     lines = {each: line for each in (address, *address.twins) if (line := _last_sent(connection, each))}
-    latest = max(lines, key=lambda each: in_utc(lines[each].at), default=None)
+    latest = max(lines, key=lambda each: lines[each].at, default=None)
     stopped = (each for each in lines if each in (latest, address) and is_opt_out_line(context, each, lines[each]))
     if (stopped_at := next(stopped, None)) is None:
         return None

@@ -10,7 +10,7 @@ from pydantic import Field
 from sqlalchemy import Connection, select
 
 from dialogues.engine.state import State
-from study.enumerators.calls import Call, call_of
+from study.enumerators.calls import Call
 from study.enumerators.staff import id_key
 from study.rounds.case import Case, InterviewOutline, Visit
 from study.rounds.reading import read_cases
@@ -95,7 +95,7 @@ def read_call_cases(connection: Connection, ids: Sequence[str]) -> list[CallCase
 def _read(connection: Connection, ids: Sequence[str]) -> list[CallCase]:
     made: defaultdict[str, list[Call]] = defaultdict(list)
     for row in connection.execute(select(calls).where(calls.c.respondent_id.in_(ids)).order_by(calls.c.at)).mappings():
-        made[row["respondent_id"]].append(call_of(row))
+        made[row["respondent_id"]].append(Call(**row))
     finished: defaultdict[str, set[str]] = defaultdict(set)
     query = select(*interviews.c["respondent_id", "id", "status"]).where(interviews.c.respondent_id.in_(ids))
     for respondent_id, id, status in connection.execute(query):

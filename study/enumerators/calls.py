@@ -1,13 +1,13 @@
 """An enumerator's calls, and how they change the contacts."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import Final, Literal
 
 from pydantic import BaseModel, ConfigDict
-from sqlalchemy import Connection, RowMapping, select
+from sqlalchemy import Connection, select
 
-from study.database import in_utc, insert_into
+from study.database import insert_into
 from study.rounds.case import CLOSED
 from study.tables import calls, contacts, interviews
 
@@ -39,12 +39,6 @@ class Call(BaseModel):
     note: str | None = None
 
 
-def call_of(row: RowMapping) -> Call:
-    return Call.model_validate(
-        {name: in_utc(cell) if isinstance(cell, datetime) else cell for name, cell in row.items()}
-    )
-
-
 def is_new_call(call: Call, log: Sequence[Call]) -> bool:
     """Whether the entry is a call of its own, given the enumerator's earlier ones, oldest first."""
     if call.outcome in ("answered", "note"):
@@ -68,9 +62,7 @@ def appointment_in(log: Sequence[Call]) -> datetime | None:
 def save_calls(connection: Connection, made: Sequence[Call]) -> None:
     """Must run after the interviews, and their effect on the contacts, are saved."""
     for call in made:
-        at = call.at.astimezone(UTC)
-        times = {"at": at, "agreed_at": call.agreed_at and call.agreed_at.astimezone(UTC)}
-        insert = insert_into(connection, calls).values(call.model_dump(exclude={"event", "version"}) | times)
+        insert = insert_into(connection, calls).values(call.model_dump(exclude={"event", "version"}))
         is_new = connection.scalar(insert.on_conflict_do_nothing().returning(calls.c.id))
         if not (is_new and call.contact_id):
             continue
@@ -78,6 +70,6 @@ def save_calls(connection: Connection, made: Sequence[Call]) -> None:
         connection.execute(contact.values(calls=contacts.c.calls + int(call.is_counted)))
         if call.outcome in UNREACHED:
             is_person = interviews.c.respondent_id == call.respondent_id
-            has_answered_since = select(interviews.c.id).where(is_person, interviews.c.updated_at > at).exists()
+            has_answered_since = select(interviews.c.id).where(is_person, interviews.c.updated_at > call.at).exists()
             waiting = contact.where(contacts.c.status.not_in(CLOSED), ~has_answered_since)
-            connection.execute(waiting.values(status="not_reached", next_at=at))
+            connection.execute(waiting.values(status="not_reached", next_at=call.at))

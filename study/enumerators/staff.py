@@ -2,12 +2,12 @@
 
 import hashlib
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Literal
 
 from sqlalchemy import ColumnElement, Connection, select
 
-from study.database import in_utc, insert_into
+from study.database import insert_into
 from study.tables import enumerators
 
 
@@ -53,14 +53,14 @@ def invited_with(connection: Connection, code: str) -> Enumerator | None:
 
 def invite(connection: Connection, id: str, language: str, code: str, until: datetime) -> None:
     """The code replaces any earlier one. The enumerator's present phone works until the code is used."""
-    values = {"language": language, "code_hash": _hash(code), "invited_until": until.astimezone(UTC)}
+    values = {"language": language, "code_hash": _hash(code), "invited_until": until}
     insert = insert_into(connection, enumerators).values(id=id, **values)
     connection.execute(insert.on_conflict_do_update(index_elements=["id"], set_=values))
 
 
 def join(connection: Connection, code: str, address: str, now: datetime) -> bool:
     """Ties the address to the code's enumerator. Only the first address to send a code succeeds, and may repeat it."""
-    row, now = enumerators.c, now.astimezone(UTC)
+    row = enumerators.c
     is_good = (row.invited_until > now) | (row.invited_until.is_(None) & (row.address == address))
     claim = enumerators.update().where(row.code_hash == _hash(code), is_good)
     if not connection.execute(claim.values(address=address, invited_until=None, joined_at=now)).rowcount:
@@ -77,10 +77,7 @@ def revoke(connection: Connection, id: str) -> None:
 
 def _read(connection: Connection, *conditions: ColumnElement[bool]) -> list[Enumerator]:
     query = select(*enumerators.c["id", "language", "address", "invited_until", "joined_at"]).where(*conditions)
-    return [
-        Enumerator(id, language, address, until and in_utc(until), joined_at and in_utc(joined_at))
-        for id, language, address, until, joined_at in connection.execute(query)
-    ]
+    return [Enumerator(*row) for row in connection.execute(query)]
 
 
 def _hash(code: str) -> str:

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Generator
+from operator import itemgetter
 from typing import NamedTuple, get_args
 
 from sqlalchemy import ColumnElement, Connection, RowMapping, case, exists, func, select
 
 from spreadsheets.columns import Column, Kind, column, joined, labelled, within
-from study.database import in_utc
 from study.enumerators.wrong_numbers import HAS_WRONG_NUMBER
 from study.export.interviews import CHANNELS, STATUSES
 from study.monitoring.json_fields import json_text
@@ -29,8 +29,7 @@ class Contact(NamedTuple):
 
 
 def _stored(name: str, label: str, kind: Kind | dict[str, str] = "text", stored_as: str | None = None) -> Column:
-    source = contacts.c[stored_as or name]
-    return column(name, label, kind, lambda row: in_utc(row[source]) if kind == "time" and row[source] else row[source])
+    return column(name, label, kind, itemgetter(contacts.c[stored_as or name]))
 
 
 CONTACTS = [
@@ -50,9 +49,9 @@ CONTACTS = [
         _stored("started_at", "Start of the interview, in UTC", "time"),
         _stored("finished_at", "End of the interview, in UTC", "time"),
         _stored("interview_id", "Interview id"),
-        column("interview_status", "Status of the interview", STATUSES, lambda row: row[interviews.c.status]),
-        column("question", "Question at which it stands, if unfinished", get=lambda row: row[interviews.c.question]),
-        column("screened_out", "Question whose answer made the person ineligible", get=lambda row: row["screened_out"]),
+        column("interview_status", "Status of the interview", STATUSES, itemgetter(interviews.c.status)),
+        column("question", "Question at which it stands, if unfinished", get=itemgetter(interviews.c.question)),
+        column("screened_out", "Question whose answer made the person ineligible", get=itemgetter("screened_out")),
     ),
     *within(
         "respondent",

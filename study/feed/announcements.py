@@ -10,7 +10,7 @@ from typing import Final, Literal
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
-from study.database import add_missing, in_utc
+from study.database import add_missing
 from study.tables import announcements, interviews, revisions
 
 Kind = Literal["interview.finished", "interview.changed", "interview.erased"]
@@ -38,8 +38,8 @@ def announce(connection: Connection, ids: Collection[str], since: datetime, now:
     records = select(interviews.c.id, func.coalesce(revisions.c.record, interviews.c.record)).outerjoin(
         revisions, revisions.c.interview_id == interviews.c.id
     )
-    is_wanted = interviews.c.id.in_(announced) | (interviews.c.updated_at >= since.astimezone(UTC))
-    start = {"at": now.astimezone(UTC), "next_at": now.astimezone(UTC), "status": "waiting", "attempts": 0}
+    is_wanted = interviews.c.id.in_(announced) | (interviews.c.updated_at >= since)
+    start = {"at": now, "next_at": now, "status": "waiting", "attempts": 0}
     rows = []
     for id, record in connection.execute(records.where(interviews.c.id.in_(ids), is_wanted)):
         if (digest := _digest(record)) != announced.get(id):
@@ -60,14 +60,14 @@ def announce_erasure(connection: Connection, ids: Collection[str]) -> None:
     start = {"kind": ERASED, "digest": "", "at": datetime.now(UTC), "status": "waiting", "attempts": 0}
     # Any past time makes the announcement due at once.
     rows = [
-        {"id": f"msg_{id}_erased", "interview_id": id, "next_at": in_utc(at), **start}
+        {"id": f"msg_{id}_erased", "interview_id": id, "next_at": at, **start}
         for id, at in connection.execute(finished)
     ]
     add_missing(connection, announcements, rows)
 
 
 def read_due(connection: Connection, now: datetime, most: int) -> list[Announcement]:
-    return _read(connection, most, announcements.c.status == "waiting", announcements.c.next_at <= now.astimezone(UTC))
+    return _read(connection, most, announcements.c.status == "waiting", announcements.c.next_at <= now)
 
 
 def read_failing(connection: Connection, *, waiting: bool) -> list[Announcement]:
@@ -84,7 +84,7 @@ def note_attempt(connection: Connection, announcement: Announcement, failure: st
     status = "sent" if failure is None else "failed" if attempts > len(PAUSES) else "waiting"
     next_at = now + PAUSES[attempts - 1] if status == "waiting" else now
     change = announcements.update().where(announcements.c.id == announcement.id)
-    connection.execute(change.values(status=status, attempts=attempts, next_at=next_at.astimezone(UTC), reason=failure))
+    connection.execute(change.values(status=status, attempts=attempts, next_at=next_at, reason=failure))
 
 
 def drop(connection: Connection, announcement: Announcement) -> None:
@@ -94,13 +94,12 @@ def drop(connection: Connection, announcement: Announcement) -> None:
 def send_again(connection: Connection, ids: Sequence[str], now: datetime) -> None:
     for id in ids:
         change = announcements.update().where(announcements.c.id == id)
-        connection.execute(change.values(status="waiting", attempts=0, next_at=now.astimezone(UTC)))
+        connection.execute(change.values(status="waiting", attempts=0, next_at=now))
 
 
 def _read(connection: Connection, most: int | None, *where: ColumnElement[bool]) -> list[Announcement]:
     query = select(*(announcements.c[each.name] for each in fields(Announcement))).where(*where)
-    rows = connection.execute(query.order_by(announcements.c.next_at).limit(most)).mappings()
-    return [Announcement(**{**row, "at": in_utc(row["at"])}) for row in rows]
+    return [Announcement(*row) for row in connection.execute(query.order_by(announcements.c.next_at).limit(most))]
 
 
 def _digest(stored: str) -> str:

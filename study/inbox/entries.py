@@ -1,7 +1,7 @@
 """One line of a thread in the inbox."""
 
 from collections.abc import Iterable
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Literal
 
 from pydantic import BaseModel
@@ -30,5 +30,4 @@ class InboxEntry(BaseModel):
 
 
 def save_entries(connection: Connection, entries: Iterable[InboxEntry]) -> None:
-    rows = [each.model_dump(exclude={"event", "version"}) | {"at": each.at.astimezone(UTC)} for each in entries]
-    add_missing(connection, inbox, rows)
+    add_missing(connection, inbox, [each.model_dump(exclude={"event", "version"}) for each in entries])

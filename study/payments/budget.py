@@ -1,7 +1,7 @@
 """Promising airtime within a budget. A promise holds its share from the interview's start, so it can be kept."""
 
 from collections.abc import Collection, Iterable
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement, Connection, case, false, func, select
 
@@ -23,7 +23,7 @@ def promise(
 ) -> Promise | None:
     """Holds the airtime for an interview that ends by `until`. None if it was earned before, or the budget is spent."""
     _lock(connection)
-    until, is_this = until.astimezone(UTC), payments.c.id == id
+    is_this = payments.c.id == id
     renewal = payments.update().where(is_this, payments.c.state == "promised").values(at=until)
     if made := connection.execute(renewal.returning(*payments.c["cents", "currency", "country"])).mappings().first():
         return Promise(**made)
@@ -56,7 +56,7 @@ def save_earned(connection: Connection, records: Iterable[Record]) -> None:
             "id": id,
             "respondent_id": enrolment.respondent_id,
             "interview_id": record.id,
-            "at": record.updated_at.astimezone(UTC),
+            "at": record.updated_at,
             **enrolment.promise.model_dump(),
         }
         for record in records
@@ -82,7 +82,6 @@ def release_lapsed(connection: Connection, before: datetime, lasts: timedelta) -
 
 def _is_lapsed(before: datetime, lasts: timedelta) -> ColumnElement[bool]:
     """A hold ends with its interview's time, which `lasts` so long, or once a refusal can no longer be taken back."""
-    before = before.astimezone(UTC)
     recent = select(interviews.c.id).where(
         interviews.c.respondent_id == payments.c.respondent_id, interviews.c.started_at >= before - lasts
     )

@@ -1,7 +1,7 @@
 """Handing payments to a gateway or a list, and recording what became of them."""
 
 from collections.abc import Collection, Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from sqlalchemy import ColumnElement, Connection, select
@@ -25,7 +25,7 @@ def take_next(connection: Connection, but_not_in: Collection[str], journal: Path
     other = payments.alias()
     just_paid = select(other.c.phone).where(
         other.c.state.in_(("sending", "sent", "uncertain", "paid")),
-        other.c.at > (now - SAME_PHONE_PAUSE).astimezone(UTC),
+        other.c.at > now - SAME_PHONE_PAUSE,
         other.c.phone.is_not(None),
     )
     is_due = (
@@ -81,7 +81,7 @@ def note_status(connection: Connection, reference: str, state: State, reason: st
 
 def doubt_overdue(connection: Connection, now: datetime) -> None:
     for state, longest, reason in (("sending", LONGEST_CALL, INTERRUPTED), ("sent", LONGEST_WAIT, UNCONFIRMED)):
-        is_overdue = payments.c.state == state, payments.c.at < (now - longest).astimezone(UTC)
+        is_overdue = payments.c.state == state, payments.c.at < now - longest
         if read_payments(connection, *is_overdue, most=1):
             move(connection, "uncertain", now, *is_overdue, reason=reason)
 

@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, case, func, select
+from sqlalchemy import ColumnElement, Connection, Select, case, func, select
 
-from study.database import in_utc
 from study.monitoring.paging import Page, read_page
 from study.payments.states import NO_PHONE, State
 from study.protocol import Incentive
@@ -66,7 +65,7 @@ class Total:
 def read_payments(connection: Connection, *which: ColumnElement[bool], most: int | None = None) -> list[Payment]:
     """Oldest first."""
     query = _query(*which).order_by(payments.c.at, payments.c.id).limit(most)
-    return list(map(_payment, connection.execute(query)))
+    return [Payment(**row._asdict()) for row in connection.execute(query)]
 
 
 def page_of_payments(connection: Connection, state: str, respondent_id: str, number: int) -> Page:
@@ -74,7 +73,7 @@ def page_of_payments(connection: Connection, state: str, respondent_id: str, num
     which = [payments.c.state == state if state else payments.c.state != "promised"]
     which += [payments.c.respondent_id == respondent_id] if respondent_id else []
     page = read_page(connection, _query(*which).order_by(payments.c.at.desc(), payments.c.id), number)
-    return replace(page, rows=list(map(_payment, page.rows)))
+    return replace(page, rows=[Payment(**row._asdict()) for row in page.rows])
 
 
 def count_states(connection: Connection) -> Counter[str]:
@@ -103,7 +102,3 @@ def _query(*which: ColumnElement[bool]) -> Select[*tuple[Any, ...]]:
     reason = case(((payments.c.state == "waiting") & PHONE.is_(None), NO_PHONE), else_=payments.c.reason)
     stored = (column for column in payments.c if column.name not in ("phone", "reason"))
     return select(*stored, PHONE.label("phone"), reason.label("reason")).where(*which)
-
-
-def _payment(row: Row[*tuple[Any, ...]]) -> Payment:
-    return replace(Payment(**row._asdict()), at=in_utc(row.at))

@@ -1,7 +1,6 @@
 """Payments in a restore. What the backup shows as unpaid may have been paid since, so it waits for a person."""
 
 from collections.abc import Iterable
-from datetime import UTC
 
 from sqlalchemy import Connection, case, null, select, tuple_
 
@@ -35,10 +34,7 @@ def add_from_journal(connection: Connection, lines: Iterable[Line]) -> None:
         return
     visits = select(*contacts.c["respondent_id", "id"]).union_all(select(respondents.c.id, null()))
     owners = {payment_id(person, contact): person for person, contact in connection.execute(visits)}
-    rows = [
-        line.model_dump(exclude={"version"}) | {"at": line.at.astimezone(UTC), "respondent_id": owners.get(id)}
-        for id, line in latest.items()
-    ]
+    rows = [line.model_dump(exclude={"version"}) | {"respondent_id": owners.get(id)} for id, line in latest.items()]
     insert = insert_into(connection, payments).values(state="uncertain", reason=RESTORED)
     new, has_gone_out = insert.excluded, case({"promised": 0, "waiting": 0}, value=payments.c.state, else_=1)
     is_behind = (tuple_(payments.c.attempt, has_gone_out) < tuple_(new.attempt, 1)) & (payments.c.state != "paid")

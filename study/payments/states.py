@@ -5,7 +5,7 @@ Within an attempt the state only moves forward. A new attempt begins only once t
 
 import hashlib
 from collections.abc import Mapping
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Final, Literal, get_args
 
 from sqlalchemy import ColumnElement, Connection
@@ -43,12 +43,12 @@ def payment_id(respondent_id: str, contact_id: str | None) -> str:
 def move(connection: Connection, to: State, now: datetime, *which: ColumnElement[bool], **changes: object) -> list[str]:
     """Moves the chosen payments that may go to this state, and returns their ids. Of two callers only one gets each."""
     update = payments.update().where(payments.c.state.in_(_FOLLOWS[to]), *which)
-    values = {"state": to, "at": now.astimezone(UTC), "reason": None, **changes}
+    values = {"state": to, "at": now, "reason": None, **changes}
     return list(connection.scalars(update.values(values).returning(payments.c.id)))
 
 
 def begin_attempt(connection: Connection, now: datetime, *which: ColumnElement[bool], **changes: object) -> list[str]:
     """Has the chosen payments wait again. The reference stays, so that a late word of success still stops them."""
     update = payments.update().where(payments.c.respondent_id.is_not(None), *which)
-    values = {"state": "waiting", "attempt": payments.c.attempt + 1, "at": now.astimezone(UTC), "phone": None}
+    values = {"state": "waiting", "attempt": payments.c.attempt + 1, "at": now, "phone": None}
     return list(connection.scalars(update.values(values | {"reason": None, **changes}).returning(payments.c.id)))

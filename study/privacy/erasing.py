@@ -6,7 +6,7 @@ from datetime import datetime
 
 from sqlalchemy import ColumnElement, Connection, Engine, Table, func, or_, select
 
-from study.database import add_missing, in_utc, reaching_database
+from study.database import add_missing, reaching_database
 from study.feed.announcements import ERASED, announce_erasure
 from study.payments.budget import keep_spending
 from study.privacy.erased_events import ERASURE_LOCK
@@ -77,7 +77,7 @@ def delete_recognised(connection: Connection, erased: Erasures) -> None:
     for subject in recognise(connection, erased) if erased else ():
         delete_rows(connection, subject)
     for row in connection.execute(select(*inbox.c["id", "address", "at"])).all() if erased else ():
-        if any(erased.covers(kind, row.address, in_utc(row.at)) for kind in ("address", "former")):
+        if any(erased.covers(kind, row.address, row.at) for kind in ("address", "former")):
             connection.execute(inbox.delete().where(inbox.c.id == row.id))
 
 

@@ -3,13 +3,13 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Literal
 
 from pydantic import AwareDatetime, BaseModel
 from sqlalchemy import Connection, func, select
 
-from study.database import add_missing, in_utc
+from study.database import add_missing
 from study.tables import erasures
 
 # An "address" was the person's alone, and has opted out. A "former" address was once theirs, and may be anyone's now.
@@ -65,13 +65,13 @@ def read_erasures(connection: Connection, having: Iterable[str] | None = None) -
     found: dict[str, Erasure] = {}
     for row in connection.execute(query):
         if row.id not in found:
-            found[row.id] = Erasure(id=row.id, at=in_utc(row.at), marks=set())
+            found[row.id] = Erasure(id=row.id, at=row.at, marks=set())
         found[row.id].marks.add(row.mark)
     return list(found.values())
 
 
 def add_erasures(connection: Connection, listed: Iterable[Erasure]) -> None:
-    rows = [{"mark": m, "id": each.id, "at": each.at.astimezone(UTC)} for each in listed for m in sorted(each.marks)]
+    rows = [{"mark": m, "id": each.id, "at": each.at} for each in listed for m in sorted(each.marks)]
     add_missing(connection, erasures, rows)
 
 

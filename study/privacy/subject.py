@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable
 from pydantic import BaseModel
 from sqlalchemy import Connection, select, union
 
-from study.database import in_utc
 from study.privacy.marks import Erasures, mark
 from study.roster.lookup import ID_CHANNELS, addresses_of, same_phone
 from study.roster.people import find_respondent
@@ -75,7 +74,7 @@ def find_subject(connection: Connection, respondent_id: str | None, address: str
 def recognise(connection: Connection, erased: Erasures) -> Iterable[Subject]:
     """Finds erased people in a database that predates their erasure. Reads every person and interview."""
     roster = connection.execute(select(*respondents.c["id", "added_at"]).execution_options(yield_per=1000))
-    people = [row.id for row in roster if erased.covers("person", row.id, in_utc(row.added_at))]
+    people = [row.id for row in roster if erased.covers("person", row.id, row.added_at)]
     query = select(*interviews.c["id", "respondent_id", "started_at"], addresses.c.address).outerjoin(
         addresses, addresses.c.interview_id == interviews.c.id
     )
@@ -83,9 +82,7 @@ def recognise(connection: Connection, erased: Erasures) -> Iterable[Subject]:
         row.id
         for row in connection.execute(query.execution_options(yield_per=1000))
         if erased.covers("interview", row.id)
-        or erased.covers(
-            "person" if row.respondent_id else "address", row.respondent_id or row.address, in_utc(row.started_at)
-        )
+        or erased.covers("person" if row.respondent_id else "address", row.respondent_id or row.address, row.started_at)
     ]
     for start in range(0, max(len(people), len(ids)), 500):
         some = set(people[start : start + 500])

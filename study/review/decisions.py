@@ -3,11 +3,11 @@
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 from sqlalchemy import Connection, Engine, Row, func, insert, select, update
 
-from study.database import in_utc, reaching_database
+from study.database import reaching_database
 from study.review.rulings import Decision, Decisions, Ruling, term_of
 from study.tables import decisions, interviews, queued_foods
 
@@ -54,11 +54,11 @@ def decide(
 def _add(connection: Connection, decision: Decision) -> None:
     # Decisions are ordered by time, which must rise even if two workers' clocks differ.
     last = connection.scalar(select(func.max(decisions.c.at)))
-    at = max(decision.at, in_utc(last) + timedelta(microseconds=1)) if last else decision.at
+    at = max(decision.at, last + timedelta(microseconds=1)) if last else decision.at
     same = (decisions.c.term == decision.term, decisions.c.country == decision.country)
     connection.execute(update(decisions).where(*same).values(superseded=True))
-    stored = {"at": at.astimezone(UTC), "ruling": decision.ruling and decision.ruling.model_dump_json()}
-    connection.execute(insert(decisions).values(vars(decision) | stored | {"superseded": False}))
+    stored = {"at": at, "ruling": decision.ruling and decision.ruling.model_dump_json(), "superseded": False}
+    connection.execute(insert(decisions).values(vars(decision) | stored))
     affected = select(queued_foods.c.interview_id).where(queued_foods.c.term == decision.term)
     if decision.country:
         affected = affected.where(queued_foods.c.country == decision.country)
@@ -76,4 +76,4 @@ def read_decisions(connection: Connection) -> Decisions:
 
 def decision_of(row: Row[*tuple[object, ...]]) -> Decision:
     ruling = Ruling.model_validate_json(row.ruling) if row.ruling else None
-    return Decision(row.id, in_utc(row.at), row.author, row.term, row.country, row.words, ruling)
+    return Decision(row.id, row.at, row.author, row.term, row.country, row.words, ruling)

@@ -1,7 +1,7 @@
 """The rows that follow from one finished interview."""
 
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Table
@@ -31,7 +31,7 @@ def examine(
     now: datetime,
 ) -> Findings:
     """`applied` is the decision under which each term was last examined. `times` are the times of the replies."""
-    country, now = record.country or EVERYWHERE, now.astimezone(UTC)
+    country = record.country or EVERYWHERE
     terms = {food.id: term for food in record.foods if (term := decisions.term_under_review(food, record))}
     in_force = {term: decision for term in terms.values() if (decision := decisions.in_force(term, country))}
     revision = revise(record, decisions.for_foods(record))

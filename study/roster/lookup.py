@@ -1,6 +1,6 @@
 """Who is at an address, such as "whatsapp:+254712345678" or "telegram:123". At "web:007" is respondent 007."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 
 from sqlalchemy import Connection, select, union
 
@@ -54,7 +54,7 @@ def owner_of(connection: Connection, code: str, *, even_withdrawn: bool = False)
 def link(connection: Connection, code: str, address: str, now: datetime) -> Respondent | None:
     """Links the address to the code's owner, if it has one."""
     if person := owner_of(connection, code):
-        add_missing(connection, links, [{"address": address, "respondent_id": person.id, "at": now.astimezone(UTC)}])
+        add_missing(connection, links, [{"address": address, "respondent_id": person.id, "at": now}])
     return person
 
 

@@ -4,12 +4,11 @@ import json
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Connection, select, union
 
-from study.database import in_utc
 from study.roster.nearby import people_with
 from study.roster.people import FIELDS, Respondent
 from study.roster.writing import update_people
@@ -37,7 +36,7 @@ class Import:
 def read_imports(connection: Connection, *, undone: bool) -> list[Import]:
     """The latest first."""
     query = select(roster_imports).where(roster_imports.c.undone == undone).order_by(roster_imports.c.at.desc())
-    return [Import(row.id, row.file, in_utc(row.at)) for row in connection.execute(query)]
+    return [Import(row.id, row.file, row.at) for row in connection.execute(query)]
 
 
 def contacted_since(connection: Connection, made: Import) -> list[str]:
@@ -98,6 +97,6 @@ def record_import(
         new.id: json.dumps(differences(old, new), ensure_ascii=False) for old, new in changed
     }
     if changes:
-        connection.execute(roster_imports.insert().values(id=id, file=file, at=now.astimezone(UTC), undone=False))
+        connection.execute(roster_imports.insert().values(id=id, file=file, at=now, undone=False))
         rows = [{"import_id": id, "respondent_id": person, "change": change} for person, change in changes.items()]
         connection.execute(roster_changes.insert(), rows)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Connection, bindparam
@@ -17,7 +17,6 @@ _BATCH = 5000
 
 
 def add_people(connection: Connection, people: Sequence[Respondent], now: datetime) -> None:
-    now = now.astimezone(UTC)
     for start in range(0, len(people), _BATCH):
         batch = people[start : start + _BATCH]
         rows = [_row(person, now) | {"join_code": person.join_code, "added_at": now} for person in batch]
@@ -29,7 +28,7 @@ def update_people(connection: Connection, changes: Sequence[tuple[Respondent, Re
     statement = respondents.update().where(respondents.c.id == bindparam("person"))
     for start in range(0, len(changes), _BATCH):
         batch = changes[start : start + _BATCH]
-        connection.execute(statement, [_row(new, now.astimezone(UTC)) | {"person": new.id} for _, new in batch])
+        connection.execute(statement, [_row(new, now) | {"person": new.id} for _, new in batch])
     stale = [
         {"person": old.id, "old": address}
         for old, new in changes
@@ -45,14 +44,14 @@ def update_people(connection: Connection, changes: Sequence[tuple[Respondent, Re
 def fill_in_country(connection: Connection, country: str, now: datetime) -> None:
     """Gives it to everyone who has none."""
     change = respondents.update().where(respondents.c.country.is_(None))
-    connection.execute(change.values(country=country, updated_at=now.astimezone(UTC)))
+    connection.execute(change.values(country=country, updated_at=now))
 
 
 def renew_code(connection: Connection, person: Respondent, now: datetime) -> Respondent:
     """The old code stops working, and whoever joined with it is a stranger again."""
     renewed = replace(person, join_code=new_code())
     change = respondents.update().where(respondents.c.id == person.id)
-    connection.execute(change.values(join_code=renewed.join_code, updated_at=now.astimezone(UTC)))
+    connection.execute(change.values(join_code=renewed.join_code, updated_at=now))
     connection.execute(links.delete().where(links.c.respondent_id == person.id))
     return renewed
 

@@ -3,12 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from datetime import datetime
-from typing import Any
 
 from sqlalchemy import Connection, Executable, case, func, select
 
 from dialogues.record import Record
-from study.database import in_utc
 from study.enumerators.wrong_numbers import is_reported
 from study.monitoring.endings import INELIGIBLE, status_shown
 from study.roster.people import Respondent
@@ -31,11 +29,11 @@ def read_cases(connection: Connection, ids: Collection[str]) -> list[Case]:
     for visit in read_visits(connection, ids):
         visits[visit.contact.respondent_id].append(visit)
     latest: defaultdict[str, dict[str, datetime]] = defaultdict(dict)
-    for event in _rows(connection, select(participation_events).where(participation_events.c.respondent_id.in_(ids))):
-        latest[event["respondent_id"]][event["kind"]] = event["at"]
+    for event in connection.execute(select(participation_events).where(participation_events.c.respondent_id.in_(ids))):
+        latest[event.respondent_id][event.kind] = event.at
     people = connection.execute(select(respondents).where(respondents.c.id.in_(ids))).mappings()
     by_id = {
-        row["id"]: Case(Respondent.of(row), in_utc(row["updated_at"]), tuple(visits[row["id"]]), latest[row["id"]])
+        row["id"]: Case(Respondent.of(row), row["updated_at"], tuple(visits[row["id"]]), latest[row["id"]])
         for row in people
     }
     return [by_id[id] for id in ids if id in by_id]
@@ -44,14 +42,15 @@ def read_cases(connection: Connection, ids: Collection[str]) -> list[Case]:
 def read_visits(connection: Connection, ids: Collection[str]) -> list[Visit]:
     """These respondents' visits. Contacts are read first, so that any event meanwhile changes them after the read."""
     columns = [contacts.c[name] for name in Contact.__dataclass_fields__]
-    rows = _rows(connection, select(*columns).where(contacts.c.respondent_id.in_(ids)).order_by(contacts.c.visit))
+    query = select(*columns).where(contacts.c.respondent_id.in_(ids)).order_by(contacts.c.visit)
+    rows = [Contact(*row) for row in connection.execute(query)]
     attempts: defaultdict[str, list[Attempt]] = defaultdict(list)
-    for attempt in _rows(connection, _attempts(ids)):
+    for attempt in map(dict, connection.execute(_attempts(ids)).mappings()):
         attempts[attempt.pop("contact_id")].append(Attempt(**attempt))
     outlines: defaultdict[str, list[InterviewOutline]] = defaultdict(list)
-    for interview in _rows(connection, _outlines(connection, ids)):
+    for interview in map(dict, connection.execute(_outlines(connection, ids)).mappings()):
         outlines[interview.pop("contact_id")].append(InterviewOutline(**interview))
-    return [Visit(Contact(**row), tuple(attempts[row["id"]]), tuple(outlines[row["id"]])) for row in rows]
+    return [Visit(row, tuple(attempts[row.id]), tuple(outlines[row.id])) for row in rows]
 
 
 def last_record(connection: Connection, respondent_id: str) -> Record | None:
@@ -88,13 +87,6 @@ def _outlines(connection: Connection, ids: Collection[str]) -> Executable:
         .where(interviews.c.respondent_id.in_(ids))
         .order_by(interviews.c.started_at)
     )
-
-
-def _rows(connection: Connection, query: Executable) -> list[dict[str, Any]]:
-    return [
-        {name: in_utc(value) if isinstance(value, datetime) else value for name, value in row.items()}
-        for row in connection.execute(query).mappings()
-    ]
 
 
 def count_statuses(connection: Connection) -> dict[str, Counter[str]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import datetime
 
 from sqlalchemy import Connection, bindparam, select
 
@@ -20,7 +20,7 @@ _FACTS = ("status", "channel", "interview_id", "reminders", "invited_at", "deliv
 def track(connection: Connection, events: Sequence[StudyEvent]) -> None:
     """Must run after the events' interviews and receipts are saved. Everyone affected falls due for the scheduler."""
     sent = [event for event in events if isinstance(event, Invitation)]
-    rows = [e.model_dump(exclude={"event", "version"}) | {"id": e.id, "at": e.at.astimezone(UTC)} for e in sent]
+    rows = [e.model_dump(exclude={"event", "version"}) | {"id": e.id} for e in sent]
     add_missing(connection, invitations, rows)
     if touched := {id: event.at for event in events if (id := _contact_of(event))}:
         failed = {event.interview_id for event in events if isinstance(event, Undelivered)}
@@ -42,7 +42,7 @@ def _update_contacts(connection: Connection, touched: dict[str, datetime], faile
     for visit in sorted(read_visits(connection, people), key=lambda visit: visit.contact.id):
         row = visit.as_it_stands()
         if row.id in touched and (row != visit.contact or row.id in failed):
-            row = replace(row, next_at=touched[row.id].astimezone(UTC))
+            row = replace(row, next_at=touched[row.id])
             changes.append({name: getattr(row, name) for name in (*_FACTS, "next_at")} | {"key": row.id})
     if changes:
         connection.execute(contacts.update().where(contacts.c.id == bindparam("key")), changes)
@@ -53,7 +53,7 @@ def _save_participation(connection: Connection, events: Sequence[StudyEvent]) ->
     for event in sorted(_participation_in(events), key=lambda event: event.at):
         people = [person.id for person in people_at(connection, event.address)] if event.address else []
         for id in filter(None, (*people, event.respondent_id)):
-            latest[id, event.kind] = event.at.astimezone(UTC)
+            latest[id, event.kind] = event.at
     if not latest:
         return
     insert = insert_into(connection, participation_events).values(

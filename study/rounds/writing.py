@@ -1,11 +1,11 @@
 """Finds the people whom the scheduler should look at, and writes their contacts."""
 
 from collections.abc import Iterable
-from datetime import UTC, datetime
+from datetime import datetime
 
 from sqlalchemy import Connection, bindparam, func, select
 
-from study.database import Row, add_missing, in_utc
+from study.database import add_missing
 from study.rounds.case import Contact
 from study.tables import contacts, respondents
 
@@ -13,7 +13,7 @@ from study.tables import contacts, respondents
 def people_due(connection: Connection, now: datetime, most: int) -> list[str]:
     query = (
         select(contacts.c.respondent_id)
-        .where(contacts.c.next_at <= now.astimezone(UTC))
+        .where(contacts.c.next_at <= now)
         .where(select(respondents.c.id).where(respondents.c.id == contacts.c.respondent_id).exists())
     )
     return list(dict.fromkeys(connection.scalars(query.order_by(contacts.c.next_at).limit(most))))
@@ -23,7 +23,7 @@ def roster_mark(connection: Connection) -> tuple[int, datetime | None]:
     """The roster's size and the time of its last change."""
     changed_at = connection.scalar(select(func.max(respondents.c.updated_at)))
     size = connection.scalar(select(func.count()).select_from(respondents))
-    return size or 0, in_utc(changed_at) if changed_at else None
+    return size or 0, changed_at
 
 
 def people_after(connection: Connection, id: str, changed_since: datetime | None, most: int) -> list[str]:
@@ -31,16 +31,16 @@ def people_after(connection: Connection, id: str, changed_since: datetime | None
     query = select(respondents.c.id).where(respondents.c.id > id)
     if changed_since:
         is_planned = select(contacts.c.id).where(contacts.c.respondent_id == respondents.c.id).exists()
-        query = query.where((respondents.c.updated_at > changed_since.astimezone(UTC)) | ~is_planned)
+        query = query.where((respondents.c.updated_at > changed_since) | ~is_planned)
     return list(connection.scalars(query.order_by(respondents.c.id).limit(most)))
 
 
 def write_contacts(connection: Connection, before: Iterable[Contact], after: Iterable[Contact]) -> None:
     """Skips a row that an event has changed since it was read, as the event has made it due again."""
     old, new = {row.id: row for row in before}, {row.id: row for row in after}
-    add_missing(connection, contacts, [_values(new[id]) for id in sorted(new.keys() - old.keys())])
+    add_missing(connection, contacts, [vars(new[id]) for id in sorted(new.keys() - old.keys())])
     changes = [
-        _values(new[id]) | {"key": id, "old_status": old[id].status, "old_time": _values(old[id])["next_at"]}
+        vars(new[id]) | {"key": id, "old_status": old[id].status, "old_time": old[id].next_at}
         for id in sorted(new.keys() & old.keys())
         if new[id] != old[id]
     ]
@@ -52,7 +52,3 @@ def write_contacts(connection: Connection, before: Iterable[Contact], after: Ite
         connection.execute(contacts.update().where(contacts.c.id == bindparam("key"), *same), changes)
     if gone := old.keys() - new.keys():
         connection.execute(contacts.delete().where(contacts.c.id.in_(gone)))
-
-
-def _values(row: Contact) -> Row:
-    return {name: value.astimezone(UTC) if isinstance(value, datetime) else value for name, value in vars(row).items()}

@@ -14,7 +14,7 @@ from bot.conversation.repository import Conversations
 from bot.providers.messages import Address, Outgoing
 from bot.store.base import Store
 from dialogues.engine.context import Context
-from study.database import in_utc, snapshot
+from study.database import snapshot
 from study.tables import addresses, interviews, transcripts
 
 Line = Row[Any]
@@ -28,7 +28,7 @@ async def apply_later_turns(store: Store, database: Engine, context: Context, no
         if conversation and conversation.stopped_here:
             # The phone's other address may have been copied a moment before the opt-out.
             for twin in conversation.twins:
-                await conversations.change(str(twin), partial(_stop_twin, in_utc(line.at)), twin)
+                await conversations.change(str(twin), partial(_stop_twin, line.at), twin)
             continue
         if conversation and _has_reached(conversation, line):
             continue
@@ -75,8 +75,8 @@ def _has_reached(conversation: Conversation, line: Line) -> bool:
     state, heard_at = conversation.state, conversation.heard_at
     if state is None:
         # An enumerator is between two interviews, or the last one here was erased.
-        return heard_at is not None and heard_at >= in_utc(line.at)
-    return (state.id == line.interview_id and state.turns >= line.turn) or state.updated_at > in_utc(line.at)
+        return heard_at is not None and heard_at >= line.at
+    return bool((state.id == line.interview_id and state.turns >= line.turn) or state.updated_at > line.at)
 
 
 async def _stop(conversation: Conversation, now: datetime) -> Change:

@@ -21,7 +21,7 @@ from sqlalchemy import (
 
 from bot.operations.backup.file import SavedRows
 from bot.operations.progress import Progress
-from study.database import Row, add_missing, in_utc, insert_into, snapshot
+from study.database import Row, add_missing, insert_into, snapshot
 from study.payments.restoring import merge_payments
 from study.saving import replace_older
 from study.tables import (
@@ -73,7 +73,7 @@ def read_rows(connection: Connection) -> Iterator[SavedRows]:
     for table in _backed_up():
         with connection.execute(select(table).execution_options(yield_per=ROWS_A_LINE)) as result:
             for rows in result.mappings().partitions():
-                yield SavedRows(table=table.name, rows=[{k: _saved(v) for k, v in row.items()} for row in rows])
+                yield SavedRows(table=table.name, rows=[dict(row) for row in rows])
 
 
 def load_rows(connection: Connection, table: Table, rows: list[Row]) -> None:
@@ -144,10 +144,6 @@ def _move_sequences(connection: Connection) -> None:
 
 def _parser(column: Column[Any]) -> Callable[[str], object] | None:
     return next((parse for kind, parse in _PARSERS.items() if isinstance(column.type, kind)), None)
-
-
-def _saved(value: object) -> object:
-    return in_utc(value) if isinstance(value, datetime) else value
 
 
 def _terms_decided_only_in(one: Connection, other: Connection) -> set[str]:

@@ -26,7 +26,6 @@ from bot.operations.roles import Need
 from bot.web.dashboard.forms import UPLOAD_MEGABYTES
 from bot.web.dashboard.messages import for_page, translated
 from bot.web.requests import asked_language, worker_of
-from study.database import in_utc
 from study.names import city_of
 from study.rounds.pilot import PILOT
 
@@ -84,7 +83,7 @@ def _environment(language: str, zone: str) -> Environment:
     locale = Locale(language)
 
     def clock(time: datetime, own_zone: str | None, pattern: str = "HH:mm:ss") -> str:
-        return format_datetime(in_utc(time), pattern, ZoneInfo(own_zone or zone), language)
+        return format_datetime(time, pattern, ZoneInfo(own_zone or zone), language)
 
     def moment(time: datetime, own_zone: str | None = None) -> str:
         """In the person's own zone if that is given, or else the study's. Either is named."""
