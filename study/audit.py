@@ -11,6 +11,7 @@ from typing import Final, NamedTuple, get_args
 
 from sqlalchemy import Connection, insert, select
 
+from study.database import has_any
 from study.monitoring.paging import Page, read_page
 from study.privacy.marks import Kind, mark
 from study.tables import audit, erasures, respondents
@@ -46,7 +47,7 @@ def read_trail(connection: Connection, number: int) -> Page:
 
 
 def _kept(connection: Connection, subject: str) -> str:
-    if connection.scalar(select(respondents.c.id).where(respondents.c.id == subject)) is not None:
+    if has_any(connection, respondents, respondents.c.id == subject):
         return mark("person", subject)
     marks = [mark(kind, subject) for kind in get_args(Kind)]
     return connection.scalar(select(erasures.c.mark).where(erasures.c.mark.in_(marks)).limit(1)) or subject

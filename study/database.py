@@ -1,23 +1,39 @@
 """Opens the SQL database, and brings its tables up to date."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from enum import IntEnum
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from alembic.util import CommandError
-from sqlalchemy import Connection, Engine, Table, create_engine, event, make_url
+from sqlalchemy import (
+    JSON,
+    ColumnElement,
+    Connection,
+    Engine,
+    FromClause,
+    Table,
+    cast,
+    create_engine,
+    event,
+    func,
+    literal,
+    make_url,
+    select,
+    type_coerce,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from spreadsheets.private_file import create_private
 
 MIGRATIONS = Path(__file__).parent / "migrations"
-MIGRATION_LOCK = 0x6D1E7
 # Keepalives notice a vanished server in a minute, not the system's two hours. They do not cut off a slow query.
 PATIENCE = {
     "connect_timeout": "5",
@@ -30,10 +46,21 @@ PATIENCE = {
 LOCK_SECONDS = 3
 
 Row = dict[str, Any]
+T = TypeVar("T")
 
 
 class DatabaseUnavailable(Exception):
     pass
+
+
+class Lock(IntEnum):
+    """The keys of PostgreSQL's advisory locks. SQLite has only its one lock for writing."""
+
+    MIGRATION = 0x6D1E7
+    REVIEW = 0x6D1E8
+    ERASURE = 0x6D1EA
+    BUDGET = 0x6D1EF
+    ROSTER = 0x6D1F0
 
 
 @contextmanager
@@ -70,6 +97,15 @@ def reaching_database() -> Iterator[None]:
         raise DatabaseUnavailable(f"The database cannot be used: {cause}") from None
 
 
+def take_lock(connection: Connection, lock: Lock, *, shared: bool = False) -> None:
+    """Holds it until this transaction ends."""
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock{'_shared' if shared else ''}({lock.value})")
+    # SQLite's driver begins a transaction only to write, so one that has begun holds the lock already.
+    elif not connection.connection.in_transaction:
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+
 def limit_lock_waits(connection: Connection) -> None:
     """Applies until this transaction ends. SQLite needs none: readers never wait, and writers have a timeout."""
     if connection.dialect.name == "postgresql":
@@ -102,9 +138,7 @@ def migrate(engine: Engine, revision: str = "head") -> None:
     with reaching_database(), engine.begin() as connection:
         if engine.name == "sqlite":
             connection.exec_driver_sql("PRAGMA journal_mode = WAL").close()
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-        else:
-            connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})")
+        take_lock(connection, Lock.MIGRATION)
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
         try:
@@ -131,3 +165,30 @@ def add_missing(connection: Connection, table: Table, rows: list[Row]) -> None:
 
 def insert_into(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
     return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+
+
+def count_in(connection: Connection, rows: FromClause, *conditions: ColumnElement[bool]) -> int:
+    return connection.execute(select(func.count()).select_from(rows).where(*conditions)).scalar_one()
+
+
+def count_by(connection: Connection, key: ColumnElement[Any], *conditions: ColumnElement[bool]) -> Counter[str]:
+    query = select(key, func.count()).where(*conditions).group_by(key)
+    return Counter({row[0]: row[1] for row in connection.execute(query)})
+
+
+def has_any(connection: Connection, rows: FromClause, *conditions: ColumnElement[bool]) -> bool:
+    return connection.scalar(select(literal(1)).select_from(rows).where(*conditions).limit(1)) is not None
+
+
+def in_batches(values: Sequence[T], size: int = 500) -> Iterator[Sequence[T]]:
+    """A statement takes only so many parameters."""
+    return (values[start : start + size] for start in range(0, len(values), size))
+
+
+def json_text(connection: Connection | Engine, column: ColumnElement[Any], *path: str) -> ColumnElement[Any]:
+    """The value at that path, or null. No key may hold a double quote or a backslash."""
+    value: Any = cast(column, JSON) if connection.dialect.name == "postgresql" else type_coerce(column, JSON)
+    for key in path:
+        value = value[key]
+    text: ColumnElement[Any] = value.as_string()
+    return text

@@ -9,7 +9,8 @@ from typing import Any, Literal
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from dialogues.instruments import INSTRUMENTS
-from study.monitoring.json_fields import json_text
+from study.database import count_in, json_text
+from study.monitoring.endings import UNDER_WAY
 from study.protocol import Round, Study
 from study.tables import contacts, interviews, payments, respondents
 
@@ -41,7 +42,6 @@ _ACCOUNTED_FOR = {
     *("contact", "by_country", "min_age", "max_age"),
     *("export_columns", "currency", "prices", "whatsapp_free_replies"),
 }
-_UNDER_WAY = interviews.c.status.in_(("open", "paused"))
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Effect:
 
 
 def effects_of(connection: Connection, old: Study, new: Study, today: date) -> list[Effect]:
-    under_way = _interviews(connection, _UNDER_WAY)
+    under_way = count_in(connection, interviews, interviews.c.status.in_(UNDER_WAY))
     effects = [*_on_rounds(connection, old, new), *_by_country(connection, old, new, today)]
     effects += [*_on_places(connection, old, new), *_on_ages(connection, old, new)]
     effects += _on_questions(connection, old, new, under_way)
@@ -88,7 +88,7 @@ def _on_rounds(connection: Connection, old: Study, new: Study) -> Iterator[Effec
         id, after = before.id, rounds.pop(before.id, None)
         if after == before and old.instrument_in(before) == new.instrument_in(before):
             continue
-        answered = _interviews(connection, interviews.c.round == id)
+        answered = count_in(connection, interviews, interviews.c.round == id)
         if after is None:
             waiting = _visited(connection, contacts.c.round == id, contacts.c.finished_at.is_(None))
             yield Effect("round_removed", id, answered or waiting, is_refused=answered > 0)
@@ -140,7 +140,7 @@ def _concerned(connection: Connection, change: Effect, countries: list[str], *, 
         return is_listed if is_within else ~is_listed
 
     if change.kind == "consent_changed":
-        return _interviews(connection, (interviews.c.status == "finished") & there(interviews.c.country))
+        return count_in(connection, interviews, interviews.c.status == "finished", there(interviews.c.country))
     if change.kind == "contact_changed":
         return _members(connection, there(respondents.c.country))
     lives_there = contacts.c.respondent_id.in_(select(respondents.c.id).where(there(respondents.c.country)))
@@ -198,13 +198,9 @@ def _answers(connection: Connection, id: str) -> Counter[str]:
     return Counter(connection.scalars(select(answer).where(answer.is_not(None))))
 
 
-def _interviews(connection: Connection, condition: ColumnElement[bool]) -> int:
-    return connection.scalar(select(func.count()).select_from(interviews).where(condition)) or 0
-
-
 def _visited(connection: Connection, *conditions: ColumnElement[bool]) -> int:
     return connection.scalar(select(func.count(contacts.c.respondent_id.distinct())).where(*conditions)) or 0
 
 
 def _members(connection: Connection, *conditions: ColumnElement[bool]) -> int:
-    return connection.scalar(select(func.count()).where(respondents.c.active, *conditions)) or 0
+    return count_in(connection, respondents, respondents.c.active, *conditions)

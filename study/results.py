@@ -6,11 +6,11 @@ from datetime import date, datetime
 from itertools import groupby
 from operator import itemgetter
 
-from sqlalchemy import ColumnElement, Connection, Engine, RowMapping, func, null, select
+from sqlalchemy import ColumnElement, Connection, Engine, RowMapping, null, select
 
 from dialogues.record import Record
 from scoring.score import Score
-from study.database import reaching_database
+from study.database import count_in, reaching_database
 from study.practice import COUNTS
 from study.roster.people import Respondent
 from study.rounds.pilot import PILOT
@@ -74,7 +74,7 @@ def conditions(filters: Filters) -> list[ColumnElement[bool]]:
 
 def count_results(database: Engine, filters: Filters = FINISHED) -> int:
     with reaching_database(), database.connect() as connection:
-        return connection.scalar(select(func.count()).select_from(interviews).where(*conditions(filters))) or 0
+        return count_in(connection, interviews, *conditions(filters))
 
 
 def number_chats(database: Engine) -> dict[str, int]:

@@ -23,7 +23,7 @@ from sqlalchemy import (
     table,
 )
 
-from study.monitoring.json_fields import json_text
+from study.database import json_text
 from study.roster.groups import GROUPINGS
 from study.tables import contacts, decisions, enumerators, interviews, metadata, queued_foods, respondents
 

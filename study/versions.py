@@ -7,6 +7,7 @@ from typing import Final
 
 from sqlalchemy import Connection, select
 
+from study.database import has_any
 from study.rounds.notes import put_note
 from study.tables import file_versions
 
@@ -56,8 +57,7 @@ def latest_study(connection: Connection) -> str | None:
 
 
 def is_stored(connection: Connection, text: str) -> bool:
-    found = select(file_versions.c.id).where(file_versions.c.name == STUDY, file_versions.c.content == text.encode())
-    return connection.scalar(found.limit(1)) is not None
+    return has_any(connection, file_versions, file_versions.c.name == STUDY, file_versions.c.content == text.encode())
 
 
 def lock_configuration(connection: Connection) -> None:

@@ -7,10 +7,11 @@ from collections.abc import Mapping
 from sqlalchemy import Connection
 
 from bot.store.base import Clock
+from study.database import Lock, take_lock
 from study.enumerators.call_case import CallCase
 from study.export.programme_columns import roster_columns
 from study.protocol import Study
-from study.roster.importing import RosterError, Unconfirmed, import_few, lock_roster
+from study.roster.importing import RosterError, Unconfirmed, import_few
 from study.roster.people import Respondent, find_respondent
 from study.rounds.case import Contact
 from study.scope import Scope
@@ -59,7 +60,7 @@ def save_person(
 
     Raises NotSaved, or Unconfirmed if it is probably a mistake. The transaction must then be rolled back.
     """
-    lock_roster(connection)
+    take_lock(connection, Lock.ROSTER)
     before = find_respondent(connection, cells["id"].strip())
     if seen != (before and fingerprint(before)):
         raise NotSaved({"id": "taken"} if seen is None else {"": "changed"})

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, select
 
+from study.database import count_by
 from study.enumerators.staff import id_key, read_enumerators
 from study.roster.notes import some_of
 from study.tables import respondents
@@ -13,8 +14,7 @@ from study.tables import respondents
 def assigned(connection: Connection) -> Counter[str]:
     """How many people each enumerator has, for each way in which the roster spells the enumerator's id."""
     name = respondents.c.enumerator_id
-    query = select(name, func.count()).where(name.is_not(None), respondents.c.active).group_by(name)
-    return Counter({row[0]: row[1] for row in connection.execute(query)})
+    return count_by(connection, name, name.is_not(None), respondents.c.active)
 
 
 def spellings(counts: Counter[str], enumerator_id: str) -> list[str]:

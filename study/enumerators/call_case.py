@@ -10,13 +10,12 @@ from pydantic import Field
 from sqlalchemy import Connection, select
 
 from dialogues.engine.state import State
+from study.database import in_batches
 from study.enumerators.calls import Call
 from study.enumerators.staff import id_key
 from study.rounds.case import Case, InterviewOutline, Visit
 from study.rounds.reading import read_cases
 from study.tables import calls, interviews
-
-_AT_A_TIME = 500
 
 
 @dataclass(frozen=True)
@@ -88,8 +87,7 @@ class CallCase:
 
 
 def read_call_cases(connection: Connection, ids: Sequence[str]) -> list[CallCase]:
-    starts = range(0, len(ids), _AT_A_TIME)
-    return [call_case for start in starts for call_case in _read(connection, ids[start : start + _AT_A_TIME])]
+    return [call_case for some in in_batches(ids) for call_case in _read(connection, some)]
 
 
 def _read(connection: Connection, ids: Sequence[str]) -> list[CallCase]:

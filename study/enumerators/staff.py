@@ -7,7 +7,7 @@ from typing import Literal
 
 from sqlalchemy import ColumnElement, Connection, select
 
-from study.database import insert_into
+from study.database import has_any, insert_into
 from study.tables import enumerators
 
 
@@ -43,7 +43,7 @@ def find_enumerator(connection: Connection, id: str) -> Enumerator | None:
 
 
 def works_at(connection: Connection, id: str, address: str) -> bool:
-    return bool(_read(connection, enumerators.c.id == id, enumerators.c.address == address))
+    return has_any(connection, enumerators, enumerators.c.id == id, enumerators.c.address == address)
 
 
 def invited_with(connection: Connection, code: str) -> Enumerator | None:

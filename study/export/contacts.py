@@ -8,9 +8,9 @@ from typing import NamedTuple, get_args
 from sqlalchemy import ColumnElement, Connection, RowMapping, case, exists, func, select
 
 from spreadsheets.columns import Column, Kind, column, joined, labelled, within
+from study.database import json_text
 from study.enumerators.wrong_numbers import HAS_WRONG_NUMBER
 from study.export.interviews import CHANNELS, STATUSES
-from study.monitoring.json_fields import json_text
 from study.results import RESPONDENT, ROWS_IN_MEMORY, Filters
 from study.roster.people import Respondent
 from study.rounds.case import ContactStatus

@@ -10,7 +10,7 @@ from typing import Final, Literal
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
-from study.database import add_missing
+from study.database import add_missing, has_any
 from study.tables import announcements, interviews, revisions
 
 Kind = Literal["interview.finished", "interview.changed", "interview.erased"]
@@ -52,7 +52,7 @@ def announce(connection: Connection, ids: Collection[str], since: datetime, now:
 
 def announce_erasure(connection: Connection, ids: Collection[str]) -> None:
     """Queues the erasure of each finished interview, announced or not, unless the webhook has never been used."""
-    if connection.scalar(select(announcements.c.id).limit(1)) is None:
+    if not has_any(connection, announcements):
         return
     finished = select(*interviews.c["id", "updated_at"]).where(
         interviews.c.id.in_(ids), interviews.c.status == "finished"

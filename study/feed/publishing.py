@@ -7,7 +7,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection, bindparam, select
 
-from study.database import add_missing
+from study.database import add_missing, has_any
 from study.feed.announcements import announce
 from study.rounds.notes import put_note
 from study.tables import interviews, study_notes
@@ -15,21 +15,21 @@ from study.tables import interviews, study_notes
 BATCH = 500
 LAST_NUMBER = "published"
 
-_UNPUBLISHED = select(interviews.c.id).where(interviews.c.status == "finished", interviews.c.published.is_(None))
-_READY = _UNPUBLISHED.where(interviews.c.examined)
+_UNPUBLISHED = (interviews.c.status == "finished") & interviews.c.published.is_(None)
+_READY = _UNPUBLISHED & interviews.c.examined
 
 
 def has_unpublished(connection: Connection) -> bool:
-    return connection.scalar(_UNPUBLISHED.limit(1)) is not None
+    return has_any(connection, interviews, _UNPUBLISHED)
 
 
 def publish_batch(connection: Connection, now: datetime, announced_from: datetime | None) -> bool:
     """True if more may be waiting. Interviews finished since `announced_from`, if given, are queued for the webhook."""
-    if connection.scalar(_READY.limit(1)) is None:
+    if not has_any(connection, interviews, _READY):
         return False
     # Numbers start from the clock at least, so that they go on rising after an older backup is restored.
     last = max(_lock_last_number(connection), int(now.timestamp() * 1e6))
-    ids = list(connection.scalars(_READY.limit(BATCH).with_for_update(skip_locked=True)))
+    ids = list(connection.scalars(select(interviews.c.id).where(_READY).limit(BATCH).with_for_update(skip_locked=True)))
     if numbers := [{"key": id, "published": number} for number, id in enumerate(ids, last + 1)]:
         connection.execute(interviews.update().where(interviews.c.id == bindparam("key")), numbers)
         put_note(connection, LAST_NUMBER, str(last + len(ids)))

@@ -6,6 +6,7 @@ from typing import Any, Final
 
 from sqlalchemy import Connection, Row, case, func, select
 
+from study.database import count_by
 from study.monitoring.paging import Page, read_page
 from study.privacy.subject import holders
 from study.roster.people import Respondent, find_respondent
@@ -42,8 +43,7 @@ class Thread:
 
 
 def count_threads(connection: Connection) -> Counter[str]:
-    query = select(_entries.c.status, func.count()).where(_IS_LAST).group_by(_entries.c.status)
-    return Counter({status: count for status, count in connection.execute(query)})  # noqa: C416
+    return count_by(connection, _entries.c.status, _IS_LAST)
 
 
 def list_threads(connection: Connection, status: str, number: int) -> Page:

@@ -3,8 +3,9 @@
 from collections import Counter
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, select
 
+from study.database import count_by
 from study.monitoring.endings import INELIGIBLE, LEFT, UNDER_WAY, left_at, status_shown
 from study.results import Filters, conditions
 from study.tables import interviews
@@ -26,11 +27,10 @@ class Exit(NamedTuple):
 def count_exits(connection: Connection, round: str) -> list[Exit]:
     """Counts the interviews left at each question, commonest first. The ineligible have rows of their own."""
     column, chosen = interviews.c, conditions(Filters(rounds=[round] if round else (), unfinished=True))
-    over = select(column.instrument, func.count()).where(column.status.not_in(UNDER_WAY), *chosen)
-    ended = {instrument: count for instrument, count in connection.execute(over.group_by(column.instrument))}  # noqa: C416
+    ended = count_by(connection, column.instrument, column.status.not_in(UNDER_WAY), *chosen)
     left = select(column.instrument, left_at(connection), status_shown(connection))
     exits: dict[tuple[str, str | None, bool], Counter[str]] = {}
     for instrument, question, status in connection.execute(left.where(column.status.in_(LEFT), *chosen)):
         exits.setdefault((instrument, question, status in INELIGIBLE), Counter())[status] += 1
-    found = [Exit(name, question, counts, ended.get(name, 0)) for (name, question, _), counts in exits.items()]
+    found = [Exit(name, question, counts, ended[name]) for (name, question, _), counts in exits.items()]
     return sorted(found, key=lambda each: (-each.statuses.total(), each.instrument, each.question or ""))

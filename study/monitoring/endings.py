@@ -5,7 +5,7 @@ from typing import Any, Final
 from sqlalchemy import ColumnElement, Connection, Text, case, cast, func
 
 from dialogues.recall.day import MAIN_MEALS, OCCASIONS
-from study.monitoring.json_fields import json_text
+from study.database import json_text
 from study.tables import interviews
 
 UNDER_WAY: Final = ("open", "paused")

@@ -6,8 +6,8 @@ from typing import Final
 
 from sqlalchemy import ColumnElement, Connection, Text, bindparam, func, or_, select
 
+from study.database import count_by, json_text
 from study.monitoring.endings import INELIGIBLE, LEFT, left_at, status_shown
-from study.monitoring.json_fields import json_text
 from study.monitoring.paging import Page, read_page
 from study.monitoring.searching import find_people
 from study.tables import BLANK, flags, interviews, queued_foods, revisions
@@ -54,7 +54,7 @@ def list_interviews(connection: Connection, search: Search, number: int) -> Page
 
 
 def count_flags(connection: Connection) -> dict[str, int]:
-    return {row[0]: row[1] for row in connection.execute(select(flags.c.kind, func.count()).group_by(flags.c.kind))}
+    return dict(count_by(connection, flags.c.kind))
 
 
 def count_flagged(connection: Connection) -> int:

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Final
 
-from sqlalchemy import Connection, Select, func, select
+from sqlalchemy import Connection, Select
+
+from study.database import count_in
 
 PAGE_SIZE: Final = 25
 
@@ -37,10 +39,6 @@ def page_of(rows: Sequence[Any], number: int) -> Page:
 
 
 def read_page(connection: Connection, query: Select[*tuple[Any, ...]], number: int) -> Page:
-    total = count_rows(connection, query)
+    total = count_in(connection, query.order_by(None).subquery())
     rows = connection.execute(query.offset(Page((), number, total).start).limit(PAGE_SIZE)).all()
     return Page(rows, number, total)
-
-
-def count_rows(connection: Connection, query: Select[*tuple[Any, ...]]) -> int:
-    return connection.scalar(select(func.count()).select_from(query.order_by(None).subquery())) or 0

@@ -8,9 +8,9 @@ from typing import Any, Final, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, and_, case, func, or_, select, true, tuple_
 
+from study.database import count_in, json_text
 from study.enumerators.calls import UNREACHED
 from study.monitoring.endings import INELIGIBLE, status_shown
-from study.monitoring.json_fields import json_text
 from study.results import Filters, conditions
 from study.roster.groups import GROUPINGS
 from study.rounds.pilot import PILOT
@@ -135,8 +135,7 @@ def _was_not_reached() -> ColumnElement[bool]:
 
 def count_finished(connection: Connection, round: str) -> int:
     """Counts the rows of the export, which include interviews that no round planned."""
-    chosen = conditions(Filters(rounds=[round] if round else ()))
-    return connection.scalar(select(func.count()).select_from(interviews).where(*chosen)) or 0
+    return count_in(connection, interviews, *conditions(Filters(rounds=[round] if round else ())))
 
 
 def count_interviews(connection: Connection, by: str) -> dict[str | None, Counts]:

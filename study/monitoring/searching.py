@@ -8,6 +8,7 @@ from functools import cache
 from sqlalchemy import Connection, select
 
 from dialogues.reading.phrases import words_of
+from study.database import has_any
 from study.roster.numbers import forms_of, normalise
 from study.tables import respondents
 
@@ -22,7 +23,7 @@ def find_people(connection: Connection, typed: str) -> list[str]:
 
     A whole id finds only its owner, so that a link shows one person.
     """
-    if connection.scalar(select(respondents.c.id).where(respondents.c.id == typed)) is not None:
+    if has_any(connection, respondents, respondents.c.id == typed):
         return [typed]
     words, numbers = [_bare(word) for word in words_of(typed) if _bare(word)], _numbers_in(typed)
     if not words:

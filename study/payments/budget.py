@@ -3,17 +3,16 @@
 from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, Connection, case, false, func, select
+from sqlalchemy import ColumnElement, Connection, case, func, select
 
 from dialogues.engine.incentive import Promise
 from dialogues.engine.turn import LATE_CORRECTIONS
 from dialogues.record import Record
-from study.database import insert_into
+from study.database import Lock, has_any, insert_into, take_lock
 from study.payments.states import MAY_BE_PAID, RESTORED, payment_id
 from study.protocol import Incentive
 from study.tables import interviews, payments
 
-BUDGET_LOCK = 0x6D1EF
 # Not "stopped", as START takes that interview up again with its promise.
 _CLOSED = ("declined", "incomplete", "expired")
 
@@ -22,12 +21,12 @@ def promise(
     connection: Connection, id: str, respondent_id: str, country: str, incentive: Incentive, until: datetime
 ) -> Promise | None:
     """Holds the airtime for an interview that ends by `until`. None if it was earned before, or the budget is spent."""
-    _lock(connection)
+    take_lock(connection, Lock.BUDGET)
     is_this = payments.c.id == id
     renewal = payments.update().where(is_this, payments.c.state == "promised").values(at=until)
     if made := connection.execute(renewal.returning(*payments.c["cents", "currency", "country"])).mappings().first():
         return Promise(**made)
-    if connection.scalar(select(payments.c.id).where(is_this)) or not has_room(connection, country, incentive):
+    if has_any(connection, payments, is_this) or not has_room(connection, country, incentive):
         return None
     new = Promise(cents=incentive.cents, currency=incentive.currency, country=country)
     row = {"id": id, "respondent_id": respondent_id, "state": "promised", "attempt": 1, "at": until}
@@ -39,14 +38,6 @@ def has_room(connection: Connection, country: str, incentive: Incentive) -> bool
     in_budget = payments.c.country == country, payments.c.currency == incentive.currency
     taken = connection.scalar(select(func.sum(payments.c.cents)).where(*in_budget)) or 0
     return taken + incentive.cents <= incentive.budget_cents
-
-
-def _lock(connection: Connection) -> None:
-    """Until this transaction ends, nobody else is promised anything."""
-    if connection.dialect.name == "sqlite":
-        connection.execute(payments.update().where(false()).values(attempt=1))
-    else:
-        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({BUDGET_LOCK})")
 
 
 def save_earned(connection: Connection, records: Iterable[Record]) -> None:
@@ -72,7 +63,7 @@ def save_earned(connection: Connection, records: Iterable[Record]) -> None:
 
 
 def has_lapsed(connection: Connection, before: datetime, lasts: timedelta) -> bool:
-    return connection.scalar(select(payments.c.id).where(_is_lapsed(before, lasts)).limit(1)) is not None
+    return has_any(connection, payments, _is_lapsed(before, lasts))
 
 
 def release_lapsed(connection: Connection, before: datetime, lasts: timedelta) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sqlalchemy import ColumnElement, Connection, select
 
+from study.database import has_any, in_batches
 from study.payments.journal import write_journal
 from study.payments.reading import PHONE, Payment, read_payments
 from study.payments.states import INTERRUPTED, TO_SETTLE, UNCONFIRMED, State, begin_attempt, move
@@ -17,7 +18,6 @@ LONGEST_CALL = timedelta(minutes=5)
 LONGEST_WAIT = timedelta(hours=24)
 # A gateway takes the same amount for the same phone within five minutes for a repeat, and phones are shared.
 SAME_PHONE_PAUSE = timedelta(minutes=6)
-_IDS_AT_ONCE = 500
 
 
 def take_next(connection: Connection, but_not_in: Collection[str], journal: Path, now: datetime) -> Payment | None:
@@ -54,8 +54,7 @@ def _hand_over(
 
 
 def with_ids(connection: Connection, ids: Sequence[str]) -> list[Payment]:
-    batches = (ids[start : start + _IDS_AT_ONCE] for start in range(0, len(ids), _IDS_AT_ONCE))
-    return [payment for batch in batches for payment in read_payments(connection, payments.c.id.in_(batch))]
+    return [payment for batch in in_batches(ids) for payment in read_payments(connection, payments.c.id.in_(batch))]
 
 
 def _this_attempt(payment: Payment) -> ColumnElement[bool]:
@@ -82,7 +81,7 @@ def note_status(connection: Connection, reference: str, state: State, reason: st
 def doubt_overdue(connection: Connection, now: datetime) -> None:
     for state, longest, reason in (("sending", LONGEST_CALL, INTERRUPTED), ("sent", LONGEST_WAIT, UNCONFIRMED)):
         is_overdue = payments.c.state == state, payments.c.at < now - longest
-        if read_payments(connection, *is_overdue, most=1):
+        if has_any(connection, payments, *is_overdue):
             move(connection, "uncertain", now, *is_overdue, reason=reason)
 
 

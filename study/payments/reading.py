@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, case, func, select
 
+from study.database import count_by, count_in
 from study.monitoring.paging import Page, read_page
 from study.payments.states import NO_PHONE, State
 from study.protocol import Incentive
@@ -27,6 +28,7 @@ _joined_from = (
 PHONE = func.coalesce(
     payments.c.phone, *(each.correlate(payments).scalar_subquery() for each in (_on_roster, _joined_from))
 )
+_LACKS_PHONE = (payments.c.state == "waiting") & PHONE.is_(None)
 
 
 @dataclass(frozen=True)
@@ -77,13 +79,11 @@ def page_of_payments(connection: Connection, state: str, respondent_id: str, num
 
 
 def count_states(connection: Connection) -> Counter[str]:
-    query = select(payments.c.state, func.count()).group_by(payments.c.state)
-    return Counter({state: count for state, count in connection.execute(query)})  # noqa: C416
+    return count_by(connection, payments.c.state)
 
 
 def count_without_phone(connection: Connection) -> int:
-    query = select(func.count()).select_from(payments).where(payments.c.state == "waiting", PHONE.is_(None))
-    return connection.scalar(query) or 0
+    return count_in(connection, payments, _LACKS_PHONE)
 
 
 def read_totals(connection: Connection, incentives: Mapping[str, Incentive]) -> list[Total]:
@@ -99,6 +99,6 @@ def read_totals(connection: Connection, incentives: Mapping[str, Incentive]) -> 
 
 
 def _query(*which: ColumnElement[bool]) -> Select[*tuple[Any, ...]]:
-    reason = case(((payments.c.state == "waiting") & PHONE.is_(None), NO_PHONE), else_=payments.c.reason)
+    reason = case((_LACKS_PHONE, NO_PHONE), else_=payments.c.reason)
     stored = (column for column in payments.c if column.name not in ("phone", "reason"))
     return select(*stored, PHONE.label("phone"), reason.label("reason")).where(*which)

@@ -3,16 +3,15 @@
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from dialogues.engine.state import State
 from dialogues.record import Record
+from study.database import Lock, has_any, take_lock
 from study.events import StudyEvent, Turn
 from study.privacy.marks import Erasures, Kind, mark, read_erasures
 from study.roster.people import Respondent
 from study.tables import erasures
-
-ERASURE_LOCK = 0x6D1EA
 
 Clue = tuple[Kind, str | None, datetime]
 
@@ -28,11 +27,8 @@ _FIELDS: tuple[tuple[Kind, str], ...] = (
 
 def without_erased(connection: Connection, events: list[StudyEvent]) -> list[StudyEvent]:
     """Drops erased people's events. Must come first in its transaction, as it locks erasures out."""
-    is_sqlite = connection.dialect.name == "sqlite"
-    connection.exec_driver_sql(
-        "BEGIN IMMEDIATE" if is_sqlite else f"SELECT pg_advisory_xact_lock_shared({ERASURE_LOCK})"
-    )
-    if connection.scalar(select(erasures.c.id).limit(1)) is None:
+    take_lock(connection, Lock.ERASURE, shared=True)
+    if not has_any(connection, erasures):
         return events
     marks = {mark(kind, value) for event in events for kind, value, _ in _clues(event) if value}
     erased = Erasures(read_erasures(connection, marks))

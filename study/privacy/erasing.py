@@ -4,17 +4,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Connection, Engine, Table, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Engine, Table, or_, select
 
-from study.database import add_missing, reaching_database
+from study.database import Lock, add_missing, count_in, has_any, reaching_database, take_lock
 from study.feed.announcements import ERASED, announce_erasure
 from study.payments.budget import keep_spending
-from study.privacy.erased_events import ERASURE_LOCK
 from study.privacy.marks import Erasure, Erasures, add_erasures, read_erasures
 from study.privacy.subject import Subject, find_subject, recognise
 from study.quality.copies import flag_copies
-from study.review.decisions import REVIEW_LOCK
-from study.roster.importing import lock_roster
 from study.tables import announcements, contacts, inbox, interviews, metadata, pending_erasures, respondents
 
 
@@ -27,10 +24,8 @@ def erasing(database: Engine) -> Iterator[Connection]:
 
 def _lock(connection: Connection) -> None:
     """Until this transaction ends, no event is saved, no interview reviewed and no roster imported."""
-    if connection.dialect.name == "postgresql":
-        for lock in (REVIEW_LOCK, ERASURE_LOCK):
-            connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({lock})")
-    lock_roster(connection)
+    for lock in (Lock.REVIEW, Lock.ERASURE, Lock.ROSTER):
+        take_lock(connection, lock)
 
 
 def rows_of(subject: Subject) -> dict[Table, ColumnElement[bool]]:
@@ -57,10 +52,7 @@ def rows_of(subject: Subject) -> dict[Table, ColumnElement[bool]]:
 
 
 def count_rows(connection: Connection, subject: Subject) -> dict[str, int]:
-    counts = {
-        table.name: connection.scalar(select(func.count()).select_from(table).where(condition))
-        for table, condition in rows_of(subject).items()
-    }
+    counts = {table.name: count_in(connection, table, condition) for table, condition in rows_of(subject).items()}
     return {name: count for name, count in counts.items() if count}
 
 
@@ -74,9 +66,11 @@ def delete_rows(connection: Connection, subject: Subject) -> None:
 
 
 def delete_recognised(connection: Connection, erased: Erasures) -> None:
-    for subject in recognise(connection, erased) if erased else ():
+    if not erased:
+        return
+    for subject in recognise(connection, erased):
         delete_rows(connection, subject)
-    for row in connection.execute(select(*inbox.c["id", "address", "at"])).all() if erased else ():
+    for row in connection.execute(select(*inbox.c["id", "address", "at"])).all():
         if any(erased.covers(kind, row.address, row.at) for kind in ("address", "former")):
             connection.execute(inbox.delete().where(inbox.c.id == row.id))
 
@@ -112,6 +106,6 @@ def read_pending(connection: Connection) -> dict[str, Subject]:
 
 def end_erasure(connection: Connection, id: str, subject: Subject) -> None:
     """Deletes any contact that the scheduler wrote meanwhile, unless the id is on the roster again."""
-    if connection.scalar(select(respondents.c.id).where(respondents.c.id.in_(subject.people))) is None:
+    if not has_any(connection, respondents, respondents.c.id.in_(subject.people)):
         delete_rows(connection, subject)
     connection.execute(pending_erasures.delete().where(pending_erasures.c.id == id))

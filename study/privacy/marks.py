@@ -7,9 +7,9 @@ from datetime import datetime
 from typing import Literal
 
 from pydantic import AwareDatetime, BaseModel
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, select
 
-from study.database import add_missing
+from study.database import add_missing, count_in
 from study.tables import erasures
 
 # An "address" was the person's alone, and has opted out. A "former" address was once theirs, and may be anyone's now.
@@ -54,7 +54,7 @@ class Erasures:
 
 
 def count_marks(connection: Connection) -> int:
-    return connection.scalar(select(func.count()).select_from(erasures)) or 0
+    return count_in(connection, erasures)
 
 
 def read_erasures(connection: Connection, having: Iterable[str] | None = None) -> list[Erasure]:

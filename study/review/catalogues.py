@@ -4,10 +4,10 @@ import json
 import zlib
 from dataclasses import asdict
 
-from sqlalchemy import Engine, select
+from sqlalchemy import Engine
 
 from catalog.catalogue import Catalogue, content_of
-from study.database import add_missing, reaching_database
+from study.database import add_missing, has_any, reaching_database
 from study.tables import catalogues, interviews
 
 FORMAT = 1
@@ -16,10 +16,10 @@ FORMAT = 1
 def keep_catalogue(database: Engine, catalogue: Catalogue) -> bool:
     """Does nothing and returns False until there is an interview, since a restore needs an empty database."""
     with reaching_database(), database.begin() as connection:
-        if connection.scalar(select(interviews.c.id).limit(1)) is None:
+        if not has_any(connection, interviews):
             return False
         for layer in filter(None, (catalogue.base, catalogue)):
-            if not connection.scalar(select(catalogues.c.version).where(catalogues.c.version == layer.version)):
+            if not has_any(connection, catalogues, catalogues.c.version == layer.version):
                 add_missing(connection, catalogues, [_row(layer)])
     return True
 

@@ -1,26 +1,14 @@
 """Making and reading review decisions in SQL."""
 
 import uuid
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from sqlalchemy import Connection, Engine, Row, func, insert, select, update
 
-from study.database import reaching_database
+from study.database import Lock, count_in, reaching_database, take_lock
 from study.review.rulings import Decision, Decisions, Ruling, term_of
 from study.tables import decisions, interviews, queued_foods
-
-REVIEW_LOCK = 0x6D1E8
-
-
-@contextmanager
-def under_review_lock(database: Engine) -> Iterator[Connection]:
-    """A transaction that no other decision or examination overlaps."""
-    with reaching_database(), database.begin() as connection:
-        is_sqlite = database.name == "sqlite"
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if is_sqlite else f"SELECT pg_advisory_xact_lock({REVIEW_LOCK})")
-        yield connection
 
 
 class DecidedMeanwhile(Exception):
@@ -44,8 +32,9 @@ def decide(
     reviewer was shown: if there are more by now, this raises DecidedMeanwhile.
     """
     term = term_of(words)
-    with under_review_lock(database) as connection:
-        if seen not in (None, connection.scalar(select(func.count()).where(decisions.c.term == term))):
+    with reaching_database(), database.begin() as connection:
+        take_lock(connection, Lock.REVIEW)
+        if seen not in (None, count_in(connection, decisions, decisions.c.term == term)):
             raise DecidedMeanwhile
         for scope, ruled in (*((each, None) for each in undoing), (country, ruling)):
             _add(connection, Decision(uuid.uuid4().hex, now, author, term, scope, words, ruled))
@@ -67,7 +56,7 @@ def _add(connection: Connection, decision: Decision) -> None:
 
 def count_decisions(connection: Connection) -> int:
     """No decision is ever edited or deleted, so the count tells whether anything has changed."""
-    return connection.scalar(select(func.count()).select_from(decisions)) or 0
+    return count_in(connection, decisions)
 
 
 def read_decisions(connection: Connection) -> Decisions:

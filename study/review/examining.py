@@ -4,12 +4,12 @@ import logging
 from collections import defaultdict
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, Engine, Select, Table, delete, false, func, select, update
+from sqlalchemy import Connection, Engine, Select, Table, delete, false, select, update
 
 from dialogues.record import Record
-from study.database import add_missing, reaching_database
+from study.database import Lock, add_missing, count_in, reaching_database, take_lock
 from study.quality.copies import flag_copies
-from study.review.decisions import count_decisions, read_decisions, under_review_lock
+from study.review.decisions import count_decisions, read_decisions
 from study.review.findings import Findings, Rows, examine
 from study.tables import addresses, fingerprints, flags, interviews, queued_foods, revisions, transcripts
 
@@ -27,7 +27,7 @@ def catch_up(database: Engine, now: datetime | None = None) -> None:
 
 
 def count_waiting(connection: Connection) -> int:
-    return connection.scalar(select(func.count()).select_from(interviews).where(*_WAITING)) or 0
+    return count_in(connection, interviews, *_WAITING)
 
 
 def examine_batch(database: Engine, now: datetime) -> bool:
@@ -38,7 +38,8 @@ def examine_batch(database: Engine, now: datetime) -> bool:
             return False
         decided = count_decisions(connection)
         found = _examine_all(connection, {row.id: row.record for row in rows}, now)
-    with under_review_lock(database) as connection:
+    with reaching_database(), database.begin() as connection:
+        take_lock(connection, Lock.REVIEW)
         if count_decisions(connection) != decided:
             return True
         # An interview that was changed, erased or examined meanwhile is left alone.

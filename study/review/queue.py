@@ -6,7 +6,8 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, func, select
 
-from study.monitoring.paging import Page, count_rows, read_page
+from study.database import count_in
+from study.monitoring.paging import Page, read_page
 from study.review.decisions import decision_of
 from study.review.rulings import EVERYWHERE, Decision
 from study.tables import decisions, queued_foods
@@ -51,7 +52,7 @@ def read_queue(connection: Connection, number: int) -> Page:
 
 
 def count_queue(connection: Connection) -> int:
-    return count_rows(connection, _waiting_terms())
+    return count_in(connection, _waiting_terms().order_by(None).subquery())
 
 
 def read_entry(connection: Connection, term: str) -> Entry:

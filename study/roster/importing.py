@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Final
 
-from sqlalchemy import Connection, false
+from sqlalchemy import Connection
 
+from study.database import Lock, take_lock
 from study.enumerators.staff import id_key, read_enumerators
 from study.privacy.erased_events import barred_among
 from study.protocol import Study
@@ -22,7 +23,6 @@ from study.roster.writing import add_people, update_people
 from study.rounds.writing import roster_mark
 from study.tables import respondents
 
-ROSTER_LOCK: Final = 0x6D1F0
 MOST_PEOPLE: Final = 200_000
 MOST_FAULTS: Final = 200
 WAS_ERASED: Final = "left out, as someone with this id or number was erased, and has not sent START since"
@@ -103,7 +103,7 @@ def import_people(
     doubts = _doubts(entries, is_file=True, confirmed=confirmed or dry_run)
     if not dry_run:
         # The lock comes late, since on SQLite it holds up every writer, and a long file takes a while to check.
-        lock_roster(connection)
+        take_lock(connection, Lock.ROSTER)
         if roster_mark(connection) != mark:
             _check_untouched(connection, entries)
     return replace(_apply(connection, entries, now, study, dry_run=dry_run, file=file), doubts=doubts)
@@ -122,7 +122,7 @@ def import_few(
     countries = list(study.countries) if study else ()
     ids = _read(Entries({}, country, countries), people).places
     # The lock comes before the clock is read, since the scheduler finds changes by their times.
-    lock_roster(connection)
+    take_lock(connection, Lock.ROSTER)
     stored = people_with(connection, respondents.c.id, ids)
     entries = _read(Entries(stored, country, countries), people)
     entries.stored = neighbours(connection, entries.people.values()) | stored
@@ -131,14 +131,6 @@ def import_few(
     doubts = _doubts(entries, is_file=False, confirmed=confirmed)
     outcome = _apply(connection, entries, clock(), study, dry_run=False, file=None)
     return replace(outcome, absent=0, doubts=doubts), list(entries.people.values())
-
-
-def lock_roster(connection: Connection) -> None:
-    """Until this transaction ends, no other import writes."""
-    if connection.dialect.name == "sqlite":
-        connection.execute(respondents.update().where(false()).values(active=True))
-    else:
-        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({ROSTER_LOCK})")
 
 
 def _doubts(entries: Entries, *, is_file: bool, confirmed: bool) -> list[str]:

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, RowMapping, func, select
 
 from dialogues.reading.phrases import words_of
 from spreadsheets.header import column_key
+from study.database import has_any
 from study.roster.numbers import country_of
 from study.tables import erasures, respondents
 
@@ -106,5 +107,4 @@ def roster_countries(connection: Connection) -> frozenset[str]:
 
 def has_roster(connection: Connection) -> bool:
     """Stays True once everyone on the roster has been erased, or the bot would then interview anyone."""
-    on_it, erased = select(respondents.c.id), select(erasures.c.id).where(erasures.c.mark.startswith("person:"))
-    return any(connection.scalar(query.limit(1)) is not None for query in (on_it, erased))
+    return has_any(connection, respondents) or has_any(connection, erasures, erasures.c.mark.startswith("person:"))

@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam
 
+from study.database import in_batches
 from study.roster.codes import new_code
 from study.roster.lookup import phone_addresses
 from study.roster.people import FIELDS, Respondent
@@ -17,8 +18,7 @@ _BATCH = 5000
 
 
 def add_people(connection: Connection, people: Sequence[Respondent], now: datetime) -> None:
-    for start in range(0, len(people), _BATCH):
-        batch = people[start : start + _BATCH]
+    for batch in in_batches(people, _BATCH):
         rows = [_row(person, now) | {"join_code": person.join_code, "added_at": now} for person in batch]
         connection.execute(respondents.insert(), rows)
 
@@ -26,8 +26,7 @@ def add_people(connection: Connection, people: Sequence[Respondent], now: dateti
 def update_people(connection: Connection, changes: Sequence[tuple[Respondent, Respondent]], now: datetime) -> None:
     """Each change is a person before and after. An old number may be a stranger's by now, so its links go."""
     statement = respondents.update().where(respondents.c.id == bindparam("person"))
-    for start in range(0, len(changes), _BATCH):
-        batch = changes[start : start + _BATCH]
+    for batch in in_batches(changes, _BATCH):
         connection.execute(statement, [_row(new, now) | {"person": new.id} for _, new in batch])
     stale = [
         {"person": old.id, "old": address}

@@ -7,6 +7,7 @@ from datetime import datetime
 from sqlalchemy import Connection, Executable, case, func, select
 
 from dialogues.record import Record
+from study.database import count_by
 from study.enumerators.wrong_numbers import is_reported
 from study.monitoring.endings import INELIGIBLE, status_shown
 from study.roster.people import Respondent
@@ -100,8 +101,7 @@ def count_statuses(connection: Connection) -> dict[str, Counter[str]]:
 
 def count_failures(connection: Connection) -> dict[str, int]:
     """Why invitations, reminders and nudges did not arrive, commonest first."""
-    query = select(undelivered.c.reason, func.count()).join_from(
-        invitations, undelivered, undelivered.c.id == invitations.c.id
+    failed = undelivered.c
+    return dict(
+        count_by(connection, failed.reason, failed.id == invitations.c.id, failed.kind != "withdrawn").most_common()
     )
-    rows = connection.execute(query.where(undelivered.c.kind != "withdrawn").group_by(undelivered.c.reason))
-    return dict(Counter({row[0]: row[1] for row in rows}).most_common())

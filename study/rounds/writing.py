@@ -5,7 +5,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection, bindparam, func, select
 
-from study.database import add_missing
+from study.database import add_missing, count_in
 from study.rounds.case import Contact
 from study.tables import contacts, respondents
 
@@ -22,8 +22,7 @@ def people_due(connection: Connection, now: datetime, most: int) -> list[str]:
 def roster_mark(connection: Connection) -> tuple[int, datetime | None]:
     """The roster's size and the time of its last change."""
     changed_at = connection.scalar(select(func.max(respondents.c.updated_at)))
-    size = connection.scalar(select(func.count()).select_from(respondents))
-    return size or 0, changed_at
+    return count_in(connection, respondents), changed_at
 
 
 def people_after(connection: Connection, id: str, changed_since: datetime | None, most: int) -> list[str]:
