@@ -20,7 +20,7 @@ def read_table(path: Path, columns: Columns, sheet_name: str | None = None) -> T
     return Table(choose_sheet(read_sheets(path, columns), columns, sheet_name), columns)
 
 
-def choose_sheet(sheets: Sequence[Sheet], columns: Columns, sheet_name: str | None = None) -> Sheet:
+def choose_sheet(sheets: Sequence[Sheet], columns: Columns, sheet_name: str | None) -> Sheet:
     if sheet_name is not None:
         sheets = [_named(sheets, sheet_name)]
     found = sheets_with_header(sheets, columns)

@@ -23,9 +23,7 @@ _NARROWEST = {"time": 20, "date": 12, "text": 16}
 _BOLD = Font(bold=True)
 
 
-def write_workbook(
-    path: Path | BinaryIO, tables: Iterable[tuple[str, Sequence[Variable], Rows]], most_rows: int = MOST_ROWS
-) -> None:
+def write_workbook(path: Path | BinaryIO, tables: Iterable[tuple[str, Sequence[Variable], Rows]]) -> None:
     """Writes a sheet a table. A table too long for Excel goes on in sheets called "name 2", "name 3" and so on."""
     workbook = Workbook(write_only=True)
     # The archive is opened here, since `Workbook.save` leaves it open when the disk is full.
@@ -34,7 +32,7 @@ def write_workbook(
             for name, variables, rows in tables:
                 sheet = _new_sheet(workbook, name, variables)
                 for number, row in enumerate(rows):
-                    full_sheets, place = divmod(number, most_rows - 1)
+                    full_sheets, place = divmod(number, MOST_ROWS - 1)
                     if full_sheets and not place:
                         sheet = _new_sheet(workbook, f"{name} {full_sheets + 1}", variables)
                     sheet.append([_cell(sheet, value) for value in row])

@@ -13,9 +13,10 @@ from bot import metrics
 from bot.runtime import Runtime
 from bot.store.leases import leased, renewing
 from spreadsheets.writer import as_text
+from study.database import Row
 from study.feed.announcements import ERASED, Announcement, drop, note_attempt, read_due
 from study.feed.publishing import publish_batch
-from study.feed.reading import Feed, Row
+from study.feed.reading import Feed
 
 log = logging.getLogger(__name__)
 

@@ -11,8 +11,7 @@ from scoring.mesa import MESA_FOODS
 from scoring.portions import oil_level
 from scoring.tables import CATEGORIES, DEEP_FRIED, GROUPS, OIL, Category
 from spreadsheets.columns import Column, column, joined, labelled, within
-from study.export.indicators import counted_group, is_whole_recall
-from study.export.interviews import GROUP_NAMES, WHOSE
+from study.export.interviews import GROUP_NAMES, WHOSE, counted_group, is_whole_recall
 
 
 class Detail(NamedTuple):

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from datetime import UTC
 from typing import get_args
 
+from catalog.catalogue import Catalogue
 from dialogues.engine.enrolment import Mode
 from dialogues.engine.messages import Channel
 from dialogues.engine.state import Status
 from dialogues.instruments import INSTRUMENTS
 from dialogues.recall.instrument import Recall
-from dialogues.record import Record
-from scoring.dqq import Indicators
+from dialogues.record import Record, RecordedFood
+from scoring.dqq import Eaten, Indicators, indicators_of, is_small
 from scoring.mesa import CLASS_NAMES, ITEMS
 from scoring.tables import CATEGORIES, GROUPS, REPORTED_GROUPS
 from spreadsheets.columns import Column, column, joined, labelled, within
-from study.export.indicators import derived_indicators, is_whole_recall
 from study.results import Result
 
 STATUSES = labelled(get_args(Status), incomplete="Could not remember the day", declined="Refused, or not eligible")
@@ -44,7 +44,7 @@ class Interview:
 
     @classmethod
     def of(cls, result: Result, sweeteners: Collection[str]) -> "Interview":
-        return cls(result, result.record, derived_indicators(result.record, sweeteners))
+        return cls(result, result.record, _derived_indicators(result.record, sweeteners))
 
 
 def _time(name: str, label: str, attribute: str | None = None) -> Column:
@@ -204,3 +204,25 @@ MESA = [
         column("foods", "MESA foods eaten, each counted once an occasion", "integer", "food_count"),
     ),
 ]
+
+
+def counted_group(food: RecordedFood, sweeteners: Collection[str]) -> int | None:
+    """Sugar in tea is no sweet to the DQQ, though it is to the GDQS."""
+    return None if food.food_id in sweeteners else food.dqq
+
+
+def is_whole_recall(record: Record) -> bool:
+    return record.instrument == "gdqs" and record.status == "finished"
+
+
+def _derived_indicators(record: Record, sweeteners: Collection[str]) -> Indicators | None:
+    if not is_whole_recall(record):
+        return None
+    small = {amount.group for amount in record.amounts if is_small(amount.group, amount.category, amount.grams)}
+    return indicators_of(
+        Eaten(counted_group(food, sweeteners), bool(food.deep_fried), food.group in small) for food in record.foods
+    )
+
+
+def sweeteners_in(catalogue: Catalogue) -> set[str]:
+    return {food.id for food in catalogue.foods.values() if "sweetener" in food.tags}

@@ -64,7 +64,7 @@ def open_export(
 
     `also` has the keys of columns that the user has asked for by name, and that are therefore not held back.
     """
-    sweeteners = {food.id for food in (catalogue or builtin_catalogue()).foods.values() if "sweetener" in food.tags}
+    sweeteners = interviews.sweeteners_in(catalogue or builtin_catalogue())
     # An abandoned read, as when the disk is full, must be closed before the connection is.
     with snapshot(database) as connection, ExitStack() as readings:
 

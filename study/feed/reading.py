@@ -4,7 +4,6 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Any
 
 from sqlalchemy import Connection, Engine, select
 
@@ -12,8 +11,8 @@ from catalog.catalogue import Catalogue
 from dialogues.record import Record
 from spreadsheets.columns import Column
 from spreadsheets.writer import as_text
-from study.database import snapshot
-from study.export.interviews import QUALITY, Interview, builtin_columns
+from study.database import Row, snapshot
+from study.export.interviews import QUALITY, Interview, builtin_columns, sweeteners_in
 from study.export.programme_columns import held_back
 from study.export.tables import open_export
 from study.feed.publishing import has_unpublished
@@ -23,8 +22,6 @@ from study.rounds.writing import roster_mark
 from study.tables import interviews
 
 log = logging.getLogger(__name__)
-
-Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -43,7 +40,7 @@ class Feed:
 
     def use(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
-        self._sweeteners = {food.id for food in catalogue.foods.values() if "sweetener" in food.tags}
+        self._sweeteners = sweeteners_in(catalogue)
         self._known: tuple[object, Sequence[Column]] = None, ()
 
     def page(self, study: Study | None, filters: Filters, after: int, most: int) -> Page:

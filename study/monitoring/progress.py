@@ -1,16 +1,16 @@
 """How far people have got: from the contacts of a roster, or else from the interviews alone."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 from typing import Any, Final, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, and_, case, func, or_, select, true, tuple_
 
-from study.database import count_in, json_text
+from study.database import count_by, count_in, json_text
 from study.enumerators.calls import UNREACHED
-from study.monitoring.endings import INELIGIBLE, status_shown
+from study.monitoring.endings import INELIGIBLE, LEFT, UNDER_WAY, left_at, status_shown
 from study.results import Filters, conditions
 from study.roster.groups import GROUPINGS
 from study.rounds.pilot import PILOT
@@ -171,3 +171,28 @@ def count_days(connection: Connection, round: str) -> list[Daily]:
 
 def _count(condition: ColumnElement[bool]) -> ColumnElement[int]:
     return func.count(case((condition, 1)))
+
+
+class Exit(NamedTuple):
+    """`ended` is how many interviews with that instrument are over, finished or not."""
+
+    instrument: str
+    question: str | None
+    statuses: Counter[str]
+    ended: int
+
+    @property
+    def is_ineligible(self) -> bool:
+        return any(status in INELIGIBLE for status in self.statuses)
+
+
+def count_exits(connection: Connection, round: str) -> list[Exit]:
+    """Counts the interviews left at each question, commonest first. The ineligible have rows of their own."""
+    column, chosen = interviews.c, conditions(Filters(rounds=[round] if round else (), unfinished=True))
+    ended = count_by(connection, column.instrument, column.status.not_in(UNDER_WAY), *chosen)
+    left = select(column.instrument, left_at(connection), status_shown(connection))
+    exits: dict[tuple[str, str | None, bool], Counter[str]] = {}
+    for instrument, question, status in connection.execute(left.where(column.status.in_(LEFT), *chosen)):
+        exits.setdefault((instrument, question, status in INELIGIBLE), Counter())[status] += 1
+    found = [Exit(name, question, counts, ended[name]) for (name, question, _), counts in exits.items()]
+    return sorted(found, key=lambda each: (-each.statuses.total(), each.instrument, each.question or ""))

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, select, union
 
 from study.privacy.marks import Erasures, mark
 from study.roster.lookup import ID_CHANNELS, addresses_of, same_phone
-from study.roster.people import find_respondent
+from study.roster.people import find_respondent, find_respondents
 from study.tables import addresses, contacts, enumerators, interviews, links, respondents
 
 _AT_ADDRESSES = interviews.join(addresses, addresses.c.interview_id == interviews.c.id)
@@ -86,7 +86,7 @@ def recognise(connection: Connection, erased: Erasures) -> Iterable[Subject]:
     ]
     for start in range(0, max(len(people), len(ids)), 500):
         some = set(people[start : start + 500])
-        found = (person for id in some if (person := find_respondent(connection, id)))
+        found = find_respondents(connection, some).values()
         used = {address for person in found for address in addresses_of(connection, person)}
         their = set(ids[start : start + 500])
         yield Subject(people=some, interviews=their, contacts=_contacts(connection, some), shared=used)

@@ -233,7 +233,7 @@ def _roster_sheet(sheets: Sequence[Sheet], columns: _RosterColumns, name: str | 
     if name is None and len(sheets) > 1:
         layouts = [(sheet, columns.layout_of(sheet)) for sheet in sheets]
         sheets = [sheet for sheet, layout in layouts if _may_list_people(layout)] or sheets
-    has_id = any(columns.fit(columns.likeliest_header(sheet.rows)[1])[0] for sheet in sheets)
+    has_id = any(columns.sheet_fit(sheet)[0] for sheet in sheets)
     # With no id anywhere, the headings are still needed, so that the programme can map one.
     return choose_sheet(sheets, columns if has_id else replace(columns, required=()), name)
 

@@ -14,8 +14,14 @@ from study.roster.cells import EITHER_WEIGHT, FALLBACK_IDS, KNOWN_COLUMNS, known
 from study.roster.doubts import holds_name
 from study.roster.entries import LONGEST_HEADING, MOST_COLUMNS
 from study.roster.mapping import Mapped, heading_form
-from study.roster.prefixes import group_separator, short_name
-from study.roster.survey_tools import choice_columns, is_export, is_submission_id, own_columns
+from study.roster.survey_tools import (
+    choice_columns,
+    group_separator,
+    is_export,
+    is_submission_id,
+    own_columns,
+    short_name,
+)
 
 # Whoever has these can answer as the respondent, so they must not reach the exports.
 LINK_COLUMNS: Final = ("join_code", "telegram_link", "whatsapp_link", "web_link")

@@ -1,23 +1,22 @@
 """Adds people to the roster and updates them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Final
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from study.database import Lock, take_lock
-from study.enumerators.staff import id_key, read_enumerators
+from study.enumerators.staff import read_enumerators
 from study.privacy.erased_events import barred_among
 from study.protocol import Study
 from study.roster.doubts import Doubt, doubts_about
 from study.roster.entries import Entries, Fault, faulty
-from study.roster.groups import spell_groups_alike
-from study.roster.nearby import neighbours, people_with
+from study.roster.groups import GROUPINGS, spell_alike
 from study.roster.notes import notes_on
-from study.roster.people import Respondent, read_roster
+from study.roster.people import Respondent, find_respondents, read_people, read_roster
 from study.roster.undoing import differences, record_import
 from study.roster.writing import add_people, update_people
 from study.rounds.writing import roster_mark
@@ -26,6 +25,9 @@ from study.tables import respondents
 MOST_PEOPLE: Final = 200_000
 MOST_FAULTS: Final = 200
 WAS_ERASED: Final = "left out, as someone with this id or number was erased, and has not sent START since"
+
+_MOST_ZEROS = 8
+_SAMPLE = 20
 
 
 class RosterError(Exception):
@@ -99,7 +101,8 @@ def import_people(
     elif faults := sorted([*entries.faults, *entries.altered_ids()], key=lambda fault: fault.index):
         on_faults(faults)
         entries.leave_out(faulty(faults))
-    spell_groups_alike(entries.people, entries.stored)
+    for column in GROUPINGS:
+        spell_alike(entries.people, entries.stored, column)
     doubts = _doubts(entries, is_file=True, confirmed=confirmed or dry_run)
     if not dry_run:
         # The lock comes late, since on SQLite it holds up every writer, and a long file takes a while to check.
@@ -123,10 +126,11 @@ def import_few(
     ids = _read(Entries({}, country, countries), people).places
     # The lock comes before the clock is read, since the scheduler finds changes by their times.
     take_lock(connection, Lock.ROSTER)
-    stored = people_with(connection, respondents.c.id, ids)
+    stored = find_respondents(connection, ids)
     entries = _read(Entries(stored, country, countries), people)
-    entries.stored = neighbours(connection, entries.people.values()) | stored
-    spell_groups_alike(entries.people, entries.stored)
+    entries.stored = _neighbours(connection, entries.people.values()) | stored
+    for column in GROUPINGS:
+        spell_alike(entries.people, entries.stored, column)
     _check(entries)
     doubts = _doubts(entries, is_file=False, confirmed=confirmed)
     outcome = _apply(connection, entries, clock(), study, dry_run=False, file=None)
@@ -147,7 +151,7 @@ def _apply(
     new = (each for id, each in entries.people.items() if id not in stored or stored[id].phone != each.phone)
     erased = {id: entries.places[id] for id in barred_among(connection, new, now)}
     given = {id: person for id, person in entries.people.items() if id not in erased}
-    _spell_enumerators_alike(connection, given, stored)
+    spell_alike(given, stored, "enumerator", preferred=(each.id for each in read_enumerators(connection)))
     added = [person for id, person in given.items() if id not in stored]
     changed = [(stored[id], person) for id, person in given.items() if stored.get(id, person) != person]
     if not dry_run:
@@ -166,18 +170,6 @@ def _apply(
     )
 
 
-def _spell_enumerators_alike(
-    connection: Connection, given: dict[str, Respondent], stored: Mapping[str, Respondent]
-) -> None:
-    """Spells each enumerator's id as invited, or else as first written, so that E1 and e1 count as one."""
-    others = (person for id, person in stored.items() if id not in given)
-    first: dict[str, str | None] = {id_key(each.id): each.id for each in read_enumerators(connection)}
-    for person in (*others, *given.values()):
-        name = person.enumerator_id and first.setdefault(id_key(person.enumerator_id), person.enumerator_id)
-        if name != person.enumerator_id and person.id in given:
-            given[person.id] = replace(person, enumerator_id=name)
-
-
 def _read(entries: Entries, people: Iterable[Mapping[str, object]], *, to_the_end: bool = False) -> Entries:
     for index, person in enumerate(people):
         if index == MOST_PEOPLE:
@@ -191,14 +183,28 @@ def _read(entries: Entries, people: Iterable[Mapping[str, object]], *, to_the_en
 def _check(entries: Entries) -> None:
     if len(entries.faults) >= MOST_FAULTS:
         raise RosterError(entries.faults)
-    if faults := sorted(
-        [*entries.faults, *entries.altered_ids(), *entries.body_weights()], key=lambda fault: fault.index
-    ):
-        raise RosterError(faults[:MOST_FAULTS])
+    if faults := [*entries.faults, *entries.altered_ids(), *entries.body_weights()]:
+        raise RosterError(sorted(faults, key=lambda fault: fault.index)[:MOST_FAULTS])
 
 
 def _check_untouched(connection: Connection, entries: Entries) -> None:
-    current = people_with(connection, respondents.c.id, entries.people)
+    current = find_respondents(connection, entries.people)
     if ids := [id for id in entries.people if current.get(id) != entries.stored.get(id)]:
         message = "another program changed her during this import. Import the file again"
         raise RosterError([Fault(entries.places[id], "id", message) for id in ids[:MOST_FAULTS]])
+
+
+def _neighbours(connection: Connection, people: Collection[Respondent]) -> dict[str, Respondent]:
+    """People who share a phone or nearly an id with any of `people`, and a sample that shows the roster's columns."""
+    sample = read_people(connection, select(respondents).order_by(respondents.c.updated_at.desc()).limit(_SAMPLE))
+    return {
+        **{person.id: person for person in sample},
+        **find_respondents(connection, (person.phone for person in people), by="phone"),
+        **find_respondents(connection, (id for p in people if not p.phone for id in _spellings(p.id))),
+    }
+
+
+def _spellings(id: str) -> Iterator[str]:
+    bare = id.removesuffix(".0").lstrip("0")
+    for form in {bare, bare.lower(), bare.upper(), f"{bare}.0"}:
+        yield from ("0" * zeros + form for zeros in range(_MOST_ZEROS + 1))

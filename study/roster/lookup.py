@@ -8,7 +8,7 @@ from study.database import add_missing
 from study.enumerators.wrong_numbers import HAS_WRONG_NUMBER
 from study.roster.codes import code_in
 from study.roster.numbers import forms_of
-from study.roster.people import Respondent
+from study.roster.people import Respondent, read_people
 from study.tables import links, respondents
 
 _PHONE_CHANNELS = ("sms", "whatsapp")
@@ -25,7 +25,7 @@ def people_at(connection: Connection, address: str) -> list[Respondent]:
         *([select(respondents.c.id).where(respondents.c.id == id)] if channel in ID_CHANNELS else []),
     )
     query = select(respondents).where(respondents.c.id.in_(ids), respondents.c.active).order_by(respondents.c.id)
-    return [Respondent.of(row) for row in connection.execute(query).mappings()]
+    return read_people(connection, query)
 
 
 def addresses_of(connection: Connection, respondent: Respondent) -> list[str]:
@@ -47,8 +47,7 @@ def usable_addresses(connection: Connection, respondent: Respondent) -> list[str
 def owner_of(connection: Connection, code: str, *, even_withdrawn: bool = False) -> Respondent | None:
     """None if the code is nobody's, or its owner was withdrawn."""
     query = select(respondents).where(respondents.c.join_code == (code_in(code) or code))
-    row = connection.execute(query).mappings().first()
-    return Respondent.of(row) if row and (row["active"] or even_withdrawn) else None
+    return next((person for person in read_people(connection, query) if person.active or even_withdrawn), None)
 
 
 def link(connection: Connection, code: str, address: str, now: datetime) -> Respondent | None:

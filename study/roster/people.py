@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Final, Literal, Self
 
-from sqlalchemy import Connection, RowMapping, func, select
+from sqlalchemy import Connection, Executable, RowMapping, func, select
 
 from dialogues.reading.phrases import words_of
 from spreadsheets.header import column_key
-from study.database import has_any
+from study.database import has_any, in_batches
 from study.roster.numbers import country_of
 from study.tables import erasures, respondents
 
@@ -23,6 +23,7 @@ FIELDS: Final = {
     "enumerator": "enumerator_id",
     "active": "active",
 }
+_VALUES_AT_ONCE = 5000
 _NAME_COLUMNS = ("first name", "prenom", "name", "nom", "jina", "nombre")
 # A heading made only of these words holds the respondent's own name, and not a village's or a husband's.
 _NAME_WORDS = frozenset({"name", "names", "fullname", "surname", "nom", "noms", "prenom", "prenoms", "jina", "nombre"})
@@ -79,21 +80,26 @@ def cells_of(person: Respondent, country: str | None) -> dict[str, str]:
     return {column_key(heading): "" if cell is None else str(cell) for heading, cell in row.items()}
 
 
+def read_people(connection: Connection, query: Executable) -> list[Respondent]:
+    """`query` selects whole rows of `respondents`."""
+    return [Respondent.of(row) for row in connection.execute(query).mappings()]
+
+
 def read_roster(connection: Connection) -> list[Respondent]:
     """Everyone, withdrawn or not, in order of id."""
-    rows = connection.execute(select(respondents)).mappings()
     # Sorted here, as SQL's order depends on the database's locale.
-    return sorted(map(Respondent.of, rows), key=lambda person: person.id)
+    return sorted(read_people(connection, select(respondents)), key=lambda person: person.id)
 
 
 def find_respondent(connection: Connection, id: str) -> Respondent | None:
-    row = connection.execute(select(respondents).where(respondents.c.id == id)).mappings().first()
-    return Respondent.of(row) if row else None
+    return next(iter(read_people(connection, select(respondents).where(respondents.c.id == id))), None)
 
 
-def find_respondents(connection: Connection, ids: Iterable[str | None]) -> dict[str, Respondent]:
-    rows = connection.execute(select(respondents).where(respondents.c.id.in_(set(filter(None, ids))))).mappings()
-    return {row["id"]: Respondent.of(row) for row in rows}
+def find_respondents(connection: Connection, values: Iterable[str | None], by: str = "id") -> dict[str, Respondent]:
+    """Those who have one of the values in the column `by`, keyed by their ids."""
+    batches = in_batches(list(set(filter(None, values))), _VALUES_AT_ONCE)
+    queries = (select(respondents).where(respondents.c[by].in_(batch)) for batch in batches)
+    return {person.id: person for query in queries for person in read_people(connection, query)}
 
 
 def roster_countries(connection: Connection) -> frozenset[str]:

@@ -1,12 +1,14 @@
-"""What KoboToolbox, ODK and SurveyCTO add to the answers of a form when they export it."""
+"""What KoboToolbox, ODK and SurveyCTO add to the answers of a form when they export it, and to its headings."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Container, Sequence
 from typing import Final
 
 from spreadsheets.header import column_key
+from study.names import folded
+from study.roster.cells import EITHER_WEIGHT, FALLBACK_IDS, known_column
 
-GROUP_SEPARATORS: Final = "/-:."
+_GROUP_SEPARATORS = "/-:."
 NOT_ASKED: Final = "n/a"
 
 # No programme would choose these headings, so each shows that a tool wrote the file.
@@ -31,6 +33,15 @@ _ODK_OWN = ("KEY", "Status", "Edits", "duration", "caseid")
 _ID = re.compile(r"(?:x?_)?(?:id|uuid|index)|key|caseid|(?:meta[-/:._])?instanceid", re.IGNORECASE)
 _REVIEW = ("_validation_status", "reviewstate", "review_status")
 _REJECTED = re.compile(r"rejected|(?:validation_status_)?not[ _]approved", re.IGNORECASE)
+
+_DESIGN_GROUP = re.compile(r"(?:^|_)(?:design|sampling|sondage|echantillonnage)(?:_|$)")
+# `child/age` is not the respondent's age, `village/name` not her name, and `anthropometry/weight` no sampling weight.
+_OTHERS_GROUP = re.compile(
+    r"(?:^|_)(?:child|children|baby|infant|husband|spouse|partner|head|father|guardian|neighbou?r|relative|kin|alt"
+    r"|alternat[a-z]+|backup|emergency|enumerator|interviewer|supervisor|village|site|cluster|school|facility"
+    r"|anthro[a-z]*|measure[a-z]*|enfants?|mari|conjoint|chef|voisine?|enqueteur|enquetrice|ecole)(?:_|$)"
+)
+_PERSONAL = ("id", "phone", "age", "weight", "language", "name", "first_name", "nom", "prenom")
 
 
 def is_export(headings: Collection[str]) -> bool:
@@ -82,8 +93,43 @@ def choice_columns(headings: Collection[str], separator: str) -> set[str]:
     }
 
 
-def path_of(heading: str, separator: str) -> Sequence[str]:
+def _path_of(heading: str, separator: str) -> Sequence[str]:
     """The groups, and then the question. Labels such as "Follow-up date" and "Phone (home/work)" stay whole."""
     if separator != "/" and " " in heading:
         return [heading]
     return re.split(rf"(?<=\S){re.escape(separator)}(?=[^\W\d]|\d+[.)] )(?![^(]*\))", heading)
+
+
+def group_separator(headings: Sequence[str]) -> str | None:
+    """None for a plain roster, in which "Village/site" and "alt-phone" are whole names."""
+
+    def revealed(separator: str) -> set[str | None]:
+        """The known columns that only this separator brings out."""
+        return {_meaning(short_name(heading, separator)) for heading in questions} - whole - {None}
+
+    questions = [heading for heading in headings if not heading.startswith("_")]
+    whole = {_meaning(column_key(heading)) for heading in questions}
+    if is_export(headings):
+        return max(_GROUP_SEPARATORS, key=lambda each: (f"meta{each}instanceID" in headings, len(revealed(each))))
+    # The tool's own columns may have been deleted from an export.
+    if "phone" in revealed("/") or any(heading.lower().startswith("design/") for heading in headings):
+        return "/"
+    return next((separator for separator in _GROUP_SEPARATORS if "id" in revealed(separator)), None)
+
+
+def short_name(heading: str, separator: str, in_use: Container[str] = ()) -> str:
+    """Such as `phone` for `contact/phone`. A column `in_use` under its whole heading keeps it, unless of the design."""
+    *groups, question = map(column_key, _path_of(heading, separator))
+    if not groups:
+        return question
+    group, with_group = folded(groups[-1]), f"{groups[-1]}_{question}"
+    if _DESIGN_GROUP.search(group) and known_column(question):
+        return "sampling_weight" if question in EITHER_WEIGHT else question
+    if column_key(heading) in in_use:
+        return column_key(heading)
+    is_of_others = _OTHERS_GROUP.search(group) and (known_column(question) or folded(question)) in _PERSONAL
+    return with_group if is_of_others or _meaning(with_group) else question
+
+
+def _meaning(name: str) -> str | None:
+    return "id" if folded(name) in FALLBACK_IDS else known_column(name)

@@ -9,8 +9,7 @@ from typing import Any
 
 from sqlalchemy import Connection, select, union
 
-from study.roster.nearby import people_with
-from study.roster.people import FIELDS, Respondent
+from study.roster.people import FIELDS, Respondent, find_respondents
 from study.roster.writing import update_people
 from study.tables import (
     calls,
@@ -58,7 +57,7 @@ def undo_import(connection: Connection, made: Import, now: datetime) -> tuple[in
     in_it = roster_changes.c.import_id == made.id
     rows = connection.execute(select(*roster_changes.c["respondent_id", "change"]).where(in_it)).all()
     changes = {id: json.loads(change) for id, change in rows if change}
-    people = people_with(connection, respondents.c.id, changes).values()
+    people = find_respondents(connection, changes).values()
     update_people(connection, [(person, _as_before(person, changes[person.id])) for person in people], now)
     added = select(roster_changes.c.respondent_id).where(in_it, roster_changes.c.change.is_(None))
     for table in metadata.sorted_tables:

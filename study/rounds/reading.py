@@ -101,7 +101,5 @@ def count_statuses(connection: Connection) -> dict[str, Counter[str]]:
 
 def count_failures(connection: Connection) -> dict[str, int]:
     """Why invitations, reminders and nudges did not arrive, commonest first."""
-    failed = undelivered.c
-    return dict(
-        count_by(connection, failed.reason, failed.id == invitations.c.id, failed.kind != "withdrawn").most_common()
-    )
+    which = undelivered.c.id == invitations.c.id, undelivered.c.kind != "withdrawn"
+    return dict(count_by(connection, undelivered.c.reason, *which).most_common())

@@ -88,8 +88,9 @@ def test_text_in_a_workbook_stays_text():
 
 
 @pytest.mark.parametrize(("rows", "sheets"), [(0, [[]]), (2, [[0, 1]]), (5, [[0, 1], [2, 3], [4]])])
-def test_a_long_table_goes_on_in_further_sheets(rows, sheets):
-    write_workbook(Path("a.xlsx"), [("a", [Variable("n", "N", "integer")], ([n] for n in range(rows)))], most_rows=3)
+def test_a_long_table_goes_on_in_further_sheets(monkeypatch, rows, sheets):
+    monkeypatch.setattr("spreadsheets.workbook_writer.MOST_ROWS", 3)
+    write_workbook(Path("a.xlsx"), [("a", [Variable("n", "N", "integer")], ([n] for n in range(rows)))])
     workbook = load_workbook("a.xlsx")
     assert workbook.sheetnames == ["a", "a 2", "a 3"][: len(sheets)]
     assert [[cell.value for cell in sheet["A"]] for sheet in workbook] == [["n", *each] for each in sheets]

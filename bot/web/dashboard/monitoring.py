@@ -16,7 +16,6 @@ from bot.web.dashboard.routing import Typed, new_router, reading
 from bot.web.requests import worker_of
 from study.monitoring import progress
 from study.monitoring.callbacks import REASONS, Planner, read_callbacks
-from study.monitoring.dropouts import count_exits
 from study.monitoring.paging import page_of
 from study.roster.people import has_roster
 
@@ -64,7 +63,7 @@ def overview(request: Request, viewer: Viewer, by: str = "", round: Typed = "", 
 @figures.get("/dropout")
 def dropout(request: Request, round: Typed = "", page: int = 1) -> Response:
     with reading(request) as connection:
-        rounds, exits = progress.rounds_begun(connection), count_exits(connection, round)
+        rounds, exits = progress.rounds_begun(connection), progress.count_exits(connection, round)
     left, ineligible = ([each for each in exits if each.is_ineligible == which] for which in (False, True))
     choices = {"rounds": rounds, "round": round}
     return render(request, "dropout", page=page_of(left, page), exits=left, ineligible=ineligible, **choices)

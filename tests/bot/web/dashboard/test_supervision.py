@@ -12,7 +12,7 @@ from bot.operations.roles import Role
 from dialogues.engine.enrolment import Enrolment
 from dialogues.engine.messages import Timeout
 from study.enumerators.calls import Call, save_calls
-from study.monitoring.searching import find_people
+from study.monitoring.people import find_people
 from study.roster.importing import import_people
 from study.tables import contacts, interviews
 from testkit.dashboard import PASSWORD, Visitor, serving
