@@ -61,6 +61,7 @@ class Lock(IntEnum):
     ERASURE = 0x6D1EA
     BUDGET = 0x6D1EF
     ROSTER = 0x6D1F0
+    CONFIGURATION = 0x6D1F1
 
 
 @contextmanager

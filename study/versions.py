@@ -8,7 +8,6 @@ from typing import Final
 from sqlalchemy import Connection, select
 
 from study.database import has_any
-from study.rounds.notes import put_note
 from study.tables import file_versions
 
 # Any other name is the language of a translation.
@@ -60,15 +59,10 @@ def is_stored(connection: Connection, text: str) -> bool:
     return has_any(connection, file_versions, file_versions.c.name == STUDY, file_versions.c.content == text.encode())
 
 
-def lock_configuration(connection: Connection) -> None:
-    """Until this transaction ends. Writing one row makes other writers wait, in SQLite and PostgreSQL alike."""
-    put_note(connection, "configuration-lock", "")
-
-
 def add_version(
     connection: Connection, name: str, content: bytes, suffix: str | None, author: str | None, now: datetime
 ) -> Version:
-    """Needs the lock. The new version is the latest, even if this machine's clock is behind another's."""
+    """Needs Lock.CONFIGURATION. The new version is the latest, even if this machine's clock is behind another's."""
     earlier = read_versions(connection, name)
     at, id = max(now, earlier[-1].at + timedelta(milliseconds=1)) if earlier else now, uuid.uuid4().hex
     row = {"id": id, "name": name, "at": at, "author": author, "suffix": suffix, "content": content}

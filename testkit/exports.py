@@ -52,3 +52,7 @@ def edit_record(database, record, **changes):
     stored = json.dumps(record.model_dump(mode="json") | changes)
     with database.begin() as connection:
         connection.execute(update(interviews).where(interviews.c.id == record.id).values(record=stored))
+
+
+def dicts_of(table):
+    return [table.as_dict(source) for source in table.read()]

@@ -13,9 +13,10 @@ from bot.config.study_file import examine_study, refusal
 from bot.config.wordings import load_wordings
 from bot.errors import UserError
 from study.audit import COMMAND_LINE, record
+from study.database import Lock, take_lock
 from study.effects import Effect, effects_of
 from study.protocol import Study
-from study.versions import STUDY, Version, add_version, latest_study, lock_configuration, read_versions, text_of
+from study.versions import STUDY, Version, add_version, latest_study, read_versions, text_of
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ def synchronise(connection: Connection, settings: Settings, now: datetime) -> Tr
     try:
         if copy.relation(connection, text := copy.text()) != "same":
             # A save may be half done, so the file is looked at again under the lock.
-            lock_configuration(connection)
+            take_lock(connection, Lock.CONFIGURATION)
             text = copy.text()
         relation = copy.relation(connection, text)
         if text is not None and relation == "edited":

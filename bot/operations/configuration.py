@@ -20,13 +20,13 @@ from bot.errors import UserError
 from bot.operations.study_check import check_study, warnings_on
 from bot.providers.generic.provider import Generic
 from bot.providers.registry import PROVIDERS
-from study.database import add_missing, reaching_database, snapshot
+from study.database import Lock, add_missing, reaching_database, snapshot, take_lock
 from study.effects import Effect
 from study.protocol import Study
 from study.roster.writing import fill_in_country
 from study.rounds import notes
 from study.tables import interviews, practice, saved_settings
-from study.versions import STUDY, add_version, lock_configuration, read_versions, text_of
+from study.versions import STUDY, add_version, read_versions, text_of
 
 PUBLIC: Final = "public"
 LONGEST_VALUE: Final = 2000
@@ -77,7 +77,7 @@ class Setting:
 @contextmanager
 def changing(database: Engine) -> Iterator[Connection]:
     with reaching_database(), database.begin() as connection:
-        lock_configuration(connection)
+        take_lock(connection, Lock.CONFIGURATION)
         yield connection
 
 

@@ -22,7 +22,7 @@ Result = Literal["queued", "stale", "opted_out", "needs_template"]
 
 def list_failed(settings: Settings, progress: Progress = SILENT) -> list[Failure]:
     with up_to_date(settings, progress) as database:
-        return list(read_failures(database))
+        return read_failures(database)
 
 
 def resend_failed(settings: Settings, ids: Collection[str] = (), progress: Progress = SILENT) -> dict[str, Result]:

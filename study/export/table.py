@@ -29,9 +29,6 @@ class Table(Generic[Source]):
     def as_dict(self, source: Source) -> dict[str, Any]:
         return {column.name: column.get(source) for column in self.columns}
 
-    def dicts(self) -> Iterator[dict[str, Any]]:
-        return map(self.as_dict, self.read())
-
 
 class Entry(NamedTuple):
     table: str

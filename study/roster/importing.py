@@ -31,11 +31,11 @@ _SAMPLE = 20
 
 
 class RosterError(Exception):
-    """Holds the first MOST_FAULTS faults, or a few more."""
+    """Holds the first MOST_FAULTS faults."""
 
     def __init__(self, faults: Sequence[Fault]) -> None:
         super().__init__(f"Faults in the people given: {len(faults)}")
-        self.faults = faults
+        self.faults = faults[:MOST_FAULTS]
 
 
 class UnclearWeights(RosterError):
@@ -72,6 +72,10 @@ class Outcome:
         return ids
 
 
+def _refuse(faults: Sequence[Fault]) -> None:
+    raise RosterError(faults)
+
+
 def import_people(
     connection: Connection,
     people: Iterable[Mapping[str, object]],
@@ -82,7 +86,7 @@ def import_people(
     dry_run: bool = False,
     confirmed: bool = False,
     file: str | None = None,
-    on_faults: Callable[[Sequence[Fault]], None] | None = None,
+    on_faults: Callable[[Sequence[Fault]], None] = _refuse,
 ) -> Outcome:
     """Each person is a mapping from column to text or number. Raises RosterError before anything is written.
 
@@ -92,13 +96,10 @@ def import_people(
     """
     mark = roster_mark(connection)
     stored = {person.id: person for person in read_roster(connection)}
-    entries = Entries(stored, country, list(study.countries) if study else ())
-    _read(entries, people, to_the_end=on_faults is not None)
-    if on_faults is None:
-        _check(entries)
-    elif whole_column := list(entries.body_weights()):
+    entries = _read(Entries(stored, country, list(study.countries) if study else ()), people)
+    if whole_column := list(entries.body_weights()):
         raise UnclearWeights(whole_column)
-    elif faults := sorted([*entries.faults, *entries.altered_ids()], key=lambda fault: fault.index):
+    if faults := sorted([*entries.faults, *entries.altered_ids()], key=lambda fault: fault.index):
         on_faults(faults)
         entries.leave_out(faulty(faults))
     for column in GROUPINGS:
@@ -131,7 +132,8 @@ def import_few(
     entries.stored = _neighbours(connection, entries.people.values()) | stored
     for column in GROUPINGS:
         spell_alike(entries.people, entries.stored, column)
-    _check(entries)
+    if faults := [*entries.faults, *entries.altered_ids(), *entries.body_weights()]:
+        raise RosterError(sorted(faults, key=lambda fault: fault.index))
     doubts = _doubts(entries, is_file=False, confirmed=confirmed)
     outcome = _apply(connection, entries, clock(), study, dry_run=False, file=None)
     return replace(outcome, absent=0, doubts=doubts), list(entries.people.values())
@@ -170,28 +172,19 @@ def _apply(
     )
 
 
-def _read(entries: Entries, people: Iterable[Mapping[str, object]], *, to_the_end: bool = False) -> Entries:
+def _read(entries: Entries, people: Iterable[Mapping[str, object]]) -> Entries:
     for index, person in enumerate(people):
         if index == MOST_PEOPLE:
             raise RosterError([Fault(index, None, f"at most {MOST_PEOPLE:,} people can be imported at once")])
         entries.add(index, person)
-        if len(entries.faults) >= MOST_FAULTS and not to_the_end:
-            break
     return entries
-
-
-def _check(entries: Entries) -> None:
-    if len(entries.faults) >= MOST_FAULTS:
-        raise RosterError(entries.faults)
-    if faults := [*entries.faults, *entries.altered_ids(), *entries.body_weights()]:
-        raise RosterError(sorted(faults, key=lambda fault: fault.index)[:MOST_FAULTS])
 
 
 def _check_untouched(connection: Connection, entries: Entries) -> None:
     current = find_respondents(connection, entries.people)
     if ids := [id for id in entries.people if current.get(id) != entries.stored.get(id)]:
         message = "another program changed her during this import. Import the file again"
-        raise RosterError([Fault(entries.places[id], "id", message) for id in ids[:MOST_FAULTS]])
+        raise RosterError([Fault(entries.places[id], "id", message) for id in ids])
 
 
 def _neighbours(connection: Connection, people: Collection[Respondent]) -> dict[str, Respondent]:

@@ -24,7 +24,7 @@ def failed(request: Request, page: int = 1) -> Response:
 
 
 def _page(request: Request, number: int, results: Counter[Result] | None) -> Response:
-    newest_first = list(read_failures(visible_database(request)))[::-1]
+    newest_first = read_failures(visible_database(request))[::-1]
     return render(request, "failed", page=page_of(newest_first, number), results=results)
 
 

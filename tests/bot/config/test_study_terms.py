@@ -17,6 +17,7 @@ from dialogues.own_questions.definition import Range
 from study.export.tables import open_export
 from study.protocol import Study
 from study.roster.importing import import_people
+from testkit.exports import dicts_of
 from testkit.review import record_with, store
 
 TEXT = """version = 1
@@ -186,8 +187,8 @@ def test_the_export_has_a_column_for_each_choice(answers, cells):
     with database_of(load_settings()) as database:
         store(database, record_with({}, own_answers=answers))
         with open_export(database, study) as export:
-            (row,) = export.tables["interviews"].dicts()
-            labels = {each["name"]: each["label"] for each in export.tables["codebook"].dicts()}
+            (row,) = dicts_of(export.tables["interviews"])
+            labels = {each["name"]: each["label"] for each in dicts_of(export.tables["codebook"])}
     assert [row[name] for name in ("crops_maize", "crops_beans", "crops_status", "other_answers")] == cells
     assert {"guardian_agreed", "screened_out"} <= row.keys()
     assert labels["bags_status"].endswith("only if crops is maize and roster.arm is a or b")

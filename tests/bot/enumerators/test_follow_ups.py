@@ -10,12 +10,13 @@ from dialogues.wording.gsm import segments
 from study.export.tables import open_export
 from study.tables import calls
 from testkit.desk import joined, phoned
+from testkit.exports import dicts_of
 from testkit.rounds import TODAY, write_study
 
 
 def exported(field, **options):
     with open_export(field.bot.worker.database, **options) as export:
-        return {name: list(table.dicts()) for name, table in export.tables.items()}
+        return {name: dicts_of(table) for name, table in export.tables.items()}
 
 
 async def test_an_appointment_holds_overnight_and_through_an_early_try(field):

@@ -8,6 +8,7 @@ from study.review.decisions import decide
 from study.review.examining import catch_up
 from study.review.queue import read_queue
 from study.review.rulings import EVERYWHERE, as_group
+from testkit.exports import dicts_of
 from testkit.review import record_with, store
 from testkit.turns import NOW
 from tests.dialogues.chat import Chat
@@ -45,7 +46,7 @@ def test_a_revised_mesa_interview_is_exported_with_no_range(database):
     decide(database, "blorfo", EVERYWHERE, as_group("legumes"), "supervisor", NOW)
     catch_up(database)
     with open_export(database, None) as export:
-        rows = {name: list(export.tables[name].dicts()) for name in ("interviews", "foods", "mesa")}
+        rows = {name: dicts_of(export.tables[name]) for name in ("interviews", "foods", "mesa")}
     assert {row["id"]: (row["gdqs_low"], row["gdqs_high"]) for row in rows["interviews"]} == {
         "one": (12, 12),
         "test": (None, None),

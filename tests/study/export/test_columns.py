@@ -8,7 +8,7 @@ from scoring.mesa import ITEMS
 from study.database import open_database
 from study.export.tables import open_export
 from study.results import read_results
-from testkit.exports import add_to_roster, dietchat, edit_record, export_columns, exported, rows_of, simulate
+from testkit.exports import add_to_roster, dicts_of, dietchat, edit_record, export_columns, exported, rows_of, simulate
 from testkit.synthetic.study import simulate_study
 
 HERS = {
@@ -76,10 +76,10 @@ def test_own_questions_have_typed_columns_and_no_answer_is_lost():
         edit_record(database, first, own_answers={"usual_day": "no", "household_size": "0", "arm": "me"})
         edit_record(database, second, own_answers={"usual_day": None, "household_size": "many", "dropped": "é"})
         with open_export(database, study) as export:
-            one, two, *_ = export.tables["interviews"].dicts()
+            one, two, *_ = dicts_of(export.tables["interviews"])
             (entry,) = (
                 row
-                for row in export.tables["codebook"].dicts()
+                for row in dicts_of(export.tables["codebook"])
                 if row["name"] == "question_arm" and row["table"] == "mesa"
             )
     names = ("usual_day", "household_size", "question_arm", "other_answers")

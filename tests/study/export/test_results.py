@@ -7,7 +7,7 @@ from study.export.tables import open_export
 from study.results import Filters, count_results, read_results
 from study.saving import save_events
 from study.tables import flags, revisions
-from testkit.exports import NOW
+from testkit.exports import NOW, dicts_of
 from testkit.synthetic.study import simulate_study
 from testkit.turns import sample_answers, turns_of
 
@@ -64,10 +64,10 @@ def test_a_revision_and_its_flags_come_in_one_query(database):
 def test_the_tables_of_one_export_agree_while_interviews_arrive(database):
     study = simulate_study(database, 10)
     with open_export(database, study) as export:
-        interviews = {row["id"] for row in export.tables["interviews"].dicts()}
+        interviews = {row["id"] for row in dicts_of(export.tables["interviews"])}
         save_events(database, turns_of("meanwhile", sample_answers()))
-        assert {row["interview_id"] for row in export.tables["amounts"].dicts()} == interviews
-        contacts = list(export.tables["contacts"].dicts())
+        assert {row["interview_id"] for row in dicts_of(export.tables["amounts"])} == interviews
+        contacts = dicts_of(export.tables["contacts"])
     assert {row["interview_id"] for row in contacts if row["status"] == "finished"} == interviews
     assert {row["invited_at"].utcoffset().total_seconds() for row in contacts} == {0}
     assert count_results(database) == len(interviews) + 1

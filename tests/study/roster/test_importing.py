@@ -64,8 +64,8 @@ def test_one_fault_keeps_everyone_out_and_all_faults_are_named(sqlite):
     assert read_roster(sqlite) == []
 
 
-def test_reading_stops_once_there_are_many_faults(sqlite):
-    people = ({"id": n, "phone": "?1"} for n in range(10**9))
+def test_only_the_first_of_many_faults_are_given(sqlite):
+    people = ({"id": n, "phone": "?1"} for n in range(2 * MOST_FAULTS))
     assert len(faults(sqlite, people)) == MOST_FAULTS
 
 

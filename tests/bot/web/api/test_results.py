@@ -5,7 +5,7 @@ from dialogues.engine.enrolment import Enrolment
 from study.export.tables import open_export
 from study.feed.reading import plain
 from study.review.decisions import decide
-from testkit.exports import export_columns
+from testkit.exports import dicts_of, export_columns
 from testkit.live import PATIENCE
 from testkit.review import known_as
 from testkit.turns import NOW
@@ -51,7 +51,7 @@ async def test_rows_are_the_exports_and_hold_no_number(api):
     api.save("a", enrolment=Enrolment(respondent_id="7"))
     (row,), _ = await read_on(api)
     with open_export(api.bot.worker.database) as export:
-        assert [row] == [{k: plain(v) for k, v in each.items()} for each in export.tables["interviews"].dicts()]
+        assert [row] == [{k: plain(v) for k, v in each.items()} for each in dicts_of(export.tables["interviews"])]
     assert row["weight"] == 2 and "other" not in row
 
     export_columns("Other")
