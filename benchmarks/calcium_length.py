@@ -7,10 +7,10 @@ import argparse
 from statistics import median
 
 from bot.config.wordings import builtin_wordings
-from bot.simulation.play import play
 from catalog.builtin import builtin_catalogue
 from catalog.matching.matcher import Matcher
 from dialogues.engine.context import Context, Options
+from testkit.calcium import play
 
 MOST_MEDIAN_REPLIES = 30
 
