@@ -9,15 +9,15 @@ from typing import get_args
 
 from bot.config.context import load_context
 from bot.config.settings import load_settings
-from bot.simulation.child import Manner, random_day
-from bot.simulation.play import play_child
+from bot.simulation.child import random_day
 from dialogues.engine.context import Context
 from dialogues.engine.messages import Channel
+from testkit.child import Manner, play_child
 
 
 def row(context: Context, count: int, channel: Channel, manner: Manner) -> str:
-    days = [random_day(seed, ("en", "fr")[seed % 2], manner) for seed in range(count)]
-    played = [play_child(day, context, channel) for day in days]
+    days = [random_day(seed, ("en", "fr")[seed % 2]) for seed in range(count)]
+    played = [play_child(day, context, channel, manner) for day in days]
     found = [each.record.mesa.items if each.record.mesa else {} for each in played]
     right = [
         [items.get(key) == value for key, value in day.items.items()] for day, items in zip(days, found, strict=True)

@@ -2,11 +2,10 @@
 
 from random import Random
 
-from bot.simulation.play import START, SimulatedInterview, converse
+from bot.simulation.play import SimulatedInterview, converse
 from bot.simulation.week import Eaten, WeekRespondent, random_week, voice_at
 from dialogues.engine.context import Context
 from dialogues.engine.messages import Channel
-from dialogues.engine.turn import begin
 from scoring.calcium.usda import USDA_TABLE
 
 _DAYS_COUNTED = (0, 1, 2, 3.5, 3.5, 5.5, 5.5, 7)
@@ -28,7 +27,6 @@ def play(
     random = Random(seed)
     week, age = random_week(random), random.randint(5, 17)
     respondent = WeekRespondent(week, age, voice_at(age, context, language, channel), random, slips)
-    state = begin(str(seed), channel=channel, country=None, timezone="UTC", now=START, instrument="calcium")
-    played = converse(respondent, context, state)
+    played = converse(respondent, context, channel, "calcium", str(seed))
     calcium = played.record.calcium
     return played, abs(calcium.mg_per_day - true_mg(week)) if calcium else float("inf")

@@ -1,16 +1,19 @@
 """How many messages an interview takes, from a simulation with the study's own wording and questions."""
 
 from dataclasses import dataclass
+from random import Random
 from statistics import mean
 
-from bot.simulation.child import random_day
+from bot.simulation.child import Child, random_day
 from bot.simulation.days import SAMPLE_DAYS, read_days, translated
-from bot.simulation.play import SimulatedInterview, play, play_child, play_first_choices, play_week
+from bot.simulation.opening import SimulatedPerson
+from bot.simulation.play import SimulatedInterview, converse, play
+from bot.simulation.week import WeekRespondent, random_week, voice_at
 from dialogues.engine.context import Context
 from dialogues.engine.messages import Channel
 from dialogues.wording.gsm import segments
 
-SIMULATIONS = 6
+_SEEDS = range(6)
 _AGE = 15
 
 
@@ -42,7 +45,10 @@ def _simulations(context: Context, instrument: str, channel: Channel, language: 
     if instrument == "gdqs":
         return [play(translated(day, language, context), context, channel) for day in read_days(SAMPLE_DAYS)]
     if instrument == "mesa":
-        return [play_child(random_day(seed, language), context, channel) for seed in range(SIMULATIONS)]
-    if instrument == "calcium":
-        return [play_week(seed, _AGE, language, context, channel) for seed in range(SIMULATIONS)]
-    return [play_first_choices(instrument, language, context, channel)]
+        people: list[SimulatedPerson] = [Child(random_day(seed, language), context, channel) for seed in _SEEDS]
+    elif instrument == "calcium":
+        voice = voice_at(_AGE, context, language, channel)
+        people = [WeekRespondent(random_week(random), _AGE, voice, random) for random in map(Random, _SEEDS)]
+    else:
+        people = [SimulatedPerson(context.voice(language, channel, (instrument,)))]
+    return [converse(person, context, channel, instrument, str(number)) for number, person in enumerate(people)]

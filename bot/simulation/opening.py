@@ -14,29 +14,26 @@ _AGREEMENTS = {
 }
 
 
-def greeting_in(voice: Voice) -> Reply:
-    return Reply(voice.template("words.greeting").split(",")[0].strip().capitalize())
-
-
-def answer_opening(screen: Screen, age: int | None = None) -> Reply | None:
+def answer_opening(screen: Screen, age: int) -> Reply | None:
     if screen.offers("own.skip") or any(screen.says(f"own.how_{kind}") is not None for kind in ("text", "number")):
         return screen.choose("own.skip")
     if screen.offers("language.name"):
         return screen.choose("language.name")
-    if age and any(screen.says(key) is not None for key in ("opening.ask_age", "study.ask_age")):
+    if any(screen.says(key) is not None for key in ("opening.ask_age", "study.ask_age")):
         return Reply(str(age))
     return next((screen.choose(yes) for asked, yes in _AGREEMENTS.items() if screen.says(asked) is not None), None)
 
 
-class FirstChoices:
-    """A respondent who agrees, and then takes the first option of every menu."""
+class SimulatedPerson:
+    """Agrees, and then takes the first option of every menu. An instrument's own respondent overrides `reply`."""
 
     def __init__(self, voice: Voice) -> None:
-        self._voice = voice
+        self.voice = voice
 
     def greeting(self) -> Reply:
-        return greeting_in(self._voice)
+        return Reply(self.voice.template("words.greeting").split(",")[0].strip().capitalize())
 
     def reply(self, parts: Sequence[Rendered]) -> Reply | None:
-        screen = Screen(parts, self._voice)
+        """None when the respondent is asked nothing more."""
+        screen = Screen(parts, self.voice)
         return answer_opening(screen, ADULT_FROM) or next(map(screen.choose_label, screen.labels), None)

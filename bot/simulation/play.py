@@ -1,22 +1,18 @@
-"""Playing one day through the real dialogue and a channel's real rendering."""
+"""Playing an interview through the real dialogue and a channel's real rendering."""
 
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
-from random import Random
 
 from bot.providers.render import Rendered, parse_payload, render
 from bot.simulation.careless import CarelessRespondent
-from bot.simulation.child import Child, ChildDay
 from bot.simulation.days import DietDay
 from bot.simulation.fallibility import EXACT, Fallibility
-from bot.simulation.opening import FirstChoices
+from bot.simulation.opening import SimulatedPerson
 from bot.simulation.respondent import Respondent
 from bot.simulation.screen import Reply
-from bot.simulation.week import WeekRespondent, random_week, voice_at
 from dialogues.engine.context import Context
 from dialogues.engine.messages import Channel, Text
 from dialogues.engine.recording import record_of
-from dialogues.engine.state import State
 from dialogues.engine.turn import begin, step
 from dialogues.record import Record
 from dialogues.wording.gsm import segments
@@ -81,39 +77,22 @@ def play(
     day: DietDay, context: Context, channel: Channel, *, errs: Fallibility = EXACT, careless: bool = False
 ) -> SimulatedInterview:
     """Always the GDQS, whatever the study's instrument."""
-    context = _offering(context, day.lang)
     respondent = (CarelessRespondent if careless else Respondent)(day, context, channel, errs)
-    return converse(respondent, context, begin(day.id, channel=channel, country=day.country, timezone="UTC", now=START))
-
-
-def play_child(day: ChildDay, context: Context, channel: Channel) -> SimulatedInterview:
-    context = _offering(context, day.lang)
-    state = begin(day.id, channel=channel, country=day.country, timezone="UTC", now=START, instrument="mesa")
-    return converse(Child(day, context, channel), context, state)
-
-
-def play_week(seed: int, age: int, language: str, context: Context, channel: Channel) -> SimulatedInterview:
-    context, random = _offering(context, language), Random(seed)
-    state = begin(str(seed), channel=channel, country=None, timezone="UTC", now=START, instrument="calcium")
-    respondent = WeekRespondent(random_week(random), age, voice_at(age, context, language, channel), random)
-    return converse(respondent, context, state)
-
-
-def play_first_choices(instrument: str, language: str, context: Context, channel: Channel) -> SimulatedInterview:
-    """For an instrument that has no simulated respondent of its own."""
-    state = begin(instrument, channel=channel, country=None, timezone="UTC", now=START, instrument=instrument)
-    return converse(FirstChoices(context.voice(language, channel, (instrument,))), _offering(context, language), state)
-
-
-def _offering(context: Context, language: str) -> Context:
-    """The context with this language on offer, whatever the programme's list."""
-    languages = tuple(dict.fromkeys((*context.options.languages, language)))
-    return replace(context, options=replace(context.options, languages=languages))
+    return converse(respondent, context, channel, "gdqs", day.id, day.country)
 
 
 def converse(
-    respondent: Respondent | Child | WeekRespondent | FirstChoices, context: Context, state: State
+    respondent: SimulatedPerson,
+    context: Context,
+    channel: Channel,
+    instrument: str,
+    id: str,
+    country: str | None = None,
 ) -> SimulatedInterview:
+    """A whole interview. The respondent's language is on offer, whatever the programme's list."""
+    languages = tuple(dict.fromkeys((*context.options.languages, respondent.voice.wording.language)))
+    context = replace(context, options=replace(context.options, languages=languages))
+    state = begin(id, channel=channel, country=country, timezone="UTC", now=START, instrument=instrument)
     exchanges: list[tuple[Reply, tuple[Rendered, ...]]] = []
     now = START
     reply: Reply | None = respondent.greeting()

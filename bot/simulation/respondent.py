@@ -16,7 +16,7 @@ from bot.simulation.days import DietDay, Eaten
 from bot.simulation.details import Details
 from bot.simulation.fallibility import EXACT, Fallibility
 from bot.simulation.memory import Known, Memory
-from bot.simulation.opening import answer_opening, greeting_in
+from bot.simulation.opening import SimulatedPerson, answer_opening
 from bot.simulation.screen import Reply, Screen
 from catalog.food import NOT_SCORED
 from dialogues.engine.context import Context
@@ -45,11 +45,12 @@ def _talk() -> dict[str, dict[str, list[str]]]:
     return tomllib.loads(Path(__file__).with_name("talk.toml").read_text(encoding="utf-8"))
 
 
-class Respondent:
+class Respondent(SimulatedPerson):
     """The same day always gives the same errors."""
 
     def __init__(self, day: DietDay, context: Context, channel: Channel, errs: Fallibility = EXACT) -> None:
-        self.voice, self.errs, self.random = context.voice(day.lang, channel), errs, Random(day.id)
+        super().__init__(context.voice(day.lang, channel))
+        self.errs, self.random = errs, Random(day.id)
         self.memory = Memory(day, context, self.spell)
         self.age = context.options.ages.oldest or max(context.options.ages.youngest, ADULT_FROM)
         self.added: set[Known] = set()
@@ -75,11 +76,7 @@ class Respondent:
     def spell(self, food: Eaten) -> str:
         return food.say
 
-    def greeting(self) -> Reply:
-        return greeting_in(self.voice)
-
     def reply(self, parts: Sequence[Rendered]) -> Reply | None:
-        """None when the respondent is asked nothing more."""
         screen = Screen(parts, self.voice)
         on_foods = (self._occasion, self._doubt, self._which_food, self._kind, self._ingredients, self._review)
         for answer in (partial(answer_opening, age=self.age), *on_foods, self.details.answer):

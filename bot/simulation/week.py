@@ -6,7 +6,7 @@ from random import Random
 from typing import get_args
 
 from bot.providers.render import Rendered
-from bot.simulation.opening import answer_opening, greeting_in
+from bot.simulation.opening import SimulatedPerson, answer_opening
 from bot.simulation.screen import Reply, Screen
 from dialogues.engine.context import Context
 from dialogues.engine.messages import Channel
@@ -40,19 +40,15 @@ def voice_at(age: int, context: Context, language: str, channel: Channel) -> Voi
     return context.voice(language, channel, ("calcium", "together" if age <= TOGETHER_UP_TO else ""))
 
 
-class WeekRespondent:
+class WeekRespondent(SimulatedPerson):
     """`slips` is the share of items for which the respondent first sends half an answer, or nonsense."""
 
     def __init__(self, week: Mapping[str, Eaten], age: int, voice: Voice, random: Random, slips: float = 0) -> None:
-        self._week, self._age, self._voice, self._random, self._slips = week, age, voice, random, slips
-
-    def greeting(self) -> Reply:
-        return greeting_in(self._voice)
+        super().__init__(voice)
+        self._week, self._age, self._random, self._slips = week, age, random, slips
 
     def reply(self, parts: Sequence[Rendered]) -> Reply | None:
-        """None when the respondent is asked nothing more."""
-        voice = self._voice
-        screen = Screen(parts, voice)
+        screen = Screen(parts, self.voice)
         if screen.says("week.ask_right") is not None:
             return screen.choose("week.right")
         if any(screen.says(key) for key in ("week.ask_first_list", "week.ask_list")):
@@ -63,19 +59,18 @@ class WeekRespondent:
             return self._several(screen)
         for key in ("ask_added", "ask_portion", "ask_days", "ask_both", "ask_both_again"):
             if blanks := screen.says(f"week.{key}"):
-                item = next(item for item in self._week if blanks["food"] in _names(voice, item))
-                return self._answer(screen, key, item)
+                return self._answer(screen, key, self._items_called(blanks["food"])[0])
         return answer_opening(screen, self._age)
 
     def _pick(self, screen: Screen) -> Reply:
-        labels = [label for label in screen.numbers if any(label in _names(screen.voice, item) for item in self._week)]
+        labels = [label for label in screen.numbers if self._items_called(label)]
         if labels and self._random.random() < _IN_OWN_WORDS:
             return Reply(", ".join(label.partition(" (")[0].lower() for label in labels))
         return screen.tick(labels)
 
     def _several(self, screen: Screen) -> Reply:
         labels = [line.removeprefix("- ") for line in screen.text.splitlines() if line.startswith("- ")]
-        items = [item for label in labels for item in self._week if label in _names(self._voice, item)]
+        items = [item for label in labels for item in self._items_called(label)]
         answers = [self._answer(screen, "ask_both", item).text for item in items]
         are_codes = all(len(answer.replace(" ", "")) == 2 for answer in answers)
         return Reply((" " if are_codes else "\n").join(answers))
@@ -103,6 +98,7 @@ class WeekRespondent:
         form = self._random.choice(("{days}{letter}", "{days} {letter}", "{letter}{days}"))
         return Reply(form.format(days=eaten.days, letter=self._random.choice((eaten.portion, eaten.portion.upper()))))
 
-
-def _names(voice: Voice, item: str) -> list[str]:
-    return [voice.say(key) for key in (f"week.name.{item}", f"week.label.{item}") if key in voice.wording.texts]
+    def _items_called(self, name: str) -> list[str]:
+        keys = ((item, f"week.{kind}.{item}") for item in self._week for kind in ("name", "label"))
+        named = (item for item, key in keys if key in self.voice.wording.texts and self.voice.say(key) == name)
+        return list(dict.fromkeys(named))

@@ -16,7 +16,7 @@ from bot.operations.backup.file import reading
 from bot.operations.backup.tables import load_rows
 from bot.operations.logins import login_if_right
 from bot.operations.storage import database_of
-from bot.simulation.child import Child, ChildDay, ChildFood
+from bot.simulation.child import Child, ChildDay
 from bot.simulation.week import Eaten, WeekRespondent, voice_at
 from bot.store.base import Commit
 from bot.store.connect import open_store
@@ -37,7 +37,7 @@ PHONES = {
 }
 # The milk and the breakfast were told before the files were stored.
 WEEK = {"milk": Eaten(3, "b"), "beef": Eaten(7, "a")}
-DAY = ChildDay("child", {"breakfast": (ChildFood("bread"), ChildFood("soda"))})
+DAY = ChildDay("child", {"breakfast": ("bread", "soda")})
 
 
 async def restore(stores):

@@ -11,7 +11,7 @@ from statistics import correlation, mean
 import pytest
 from pytest import approx
 
-from bot.simulation.child import Child, ChildDay, ChildFood
+from bot.simulation.child import Child, ChildDay
 from bot.simulation.week import WeekRespondent, random_week
 from dialogues.recall.day import OCCASIONS
 from testkit.calcium import true_mg
@@ -154,7 +154,7 @@ def day_of(id, language="en"):
     """The first number drawn is the quality of her diet."""
     random = Random(id)
     items = invent_meals(random, random.random(), OCCASIONS).items.values()
-    meals = {when: tuple(ChildFood(item.food.mesa) for item in items if item.occasion == when) for when in OCCASIONS}
+    meals = {when: tuple(item.food.mesa for item in items if item.occasion == when) for when in OCCASIONS}
     return ChildDay(id, meals, language)
 
 

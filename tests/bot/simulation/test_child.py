@@ -2,8 +2,9 @@ import pytest
 
 from bot.simulation.child import random_day
 from bot.simulation.days import SAMPLE_DAYS, read_days
-from bot.simulation.play import play, play_child
+from bot.simulation.play import play
 from dialogues.own_questions.definition import OwnQuestion
+from testkit.child import play_child
 from tests.dialogues.chat import context_with
 
 STUDY = {
@@ -17,8 +18,8 @@ STUDY = {
 @pytest.mark.parametrize("channel", ["telegram", "whatsapp", "sms", "terminal"])
 def test_a_child_gets_her_items_back(channel, manner):
     for seed in range(4):
-        day = random_day(seed, ("en", "fr")[seed % 2], manner)
-        assert play_child(day, context_with(), channel).record.mesa.items == day.items
+        day = random_day(seed, ("en", "fr")[seed % 2])
+        assert play_child(day, context_with(), channel, manner).record.mesa.items == day.items
 
 
 @pytest.mark.parametrize("channel", ["whatsapp", "sms"])

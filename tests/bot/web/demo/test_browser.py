@@ -3,12 +3,13 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from bot.simulation.child import Child, random_day
+from bot.simulation.child import random_day
 from bot.simulation.days import SAMPLE_DAYS, read_days
 from bot.simulation.play import play
 from bot.simulation.respondent import Respondent
 from bot.simulation.week import Eaten, WeekRespondent, voice_at
 from scoring.calcium.items import PORTIONS
+from testkit.child import TypingChild
 from testkit.demo_page import DemoPage
 
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 740}
@@ -161,12 +162,12 @@ def test_a_message_that_cannot_be_sent_goes_back_in_the_box(visit):
 
 @pytest.mark.parametrize(("channel", "size"), [("whatsapp", DESKTOP), ("sms", PHONE)], ids=["desktop", "phone"])
 def test_mesa_ends_with_its_items(visit, plain_context, channel, size):
-    day, demo = random_day(1, manner="words"), visit(size)
+    day, demo = random_day(1), visit(size)
     demo.choose(channel, instrument="mesa")
     expect(demo.page.get_by_label("Amounts")).to_be_disabled()
     result = demo.page.locator("#result")
 
-    answer_until(demo, Child(day, plain_context, channel), result.count)
+    answer_until(demo, TypingChild(day, plain_context, channel), result.count)
 
     cells = demo.page.locator(".result td").all_inner_texts()
     assert [cell == "Yes" for cell in cells] == list(day.items.values())
