@@ -4,7 +4,6 @@ import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Final
 
 from pydantic import ValidationError
 
@@ -15,9 +14,10 @@ from bot.config.wordings import load_wordings, require_instrument
 from bot.errors import UserError
 from dialogues.wording.texts import Wording
 from study.protocol import VERSION, Study
+from study.protocol_checks import Path as Keys
 from study.protocol_checks import mistakes_in
 
-PLACEHOLDERS: Final = ("[ORGANISATION]", "[CONTACT]")
+_PLACEHOLDERS = ("[ORGANISATION]", "[CONTACT]")
 _MOST_LISTED = 20
 
 
@@ -25,7 +25,7 @@ _MOST_LISTED = 20
 class Mistake:
     """`keys` are as in pydantic, with indexes for lists. A mistake in the whole text has none."""
 
-    keys: tuple[str | int, ...]
+    keys: Keys
     message: str
 
     def __str__(self) -> str:
@@ -49,7 +49,7 @@ def load_study(settings: Settings, path: Path | None = None) -> Study | None:
 def examine_study(
     text: str, wordings: Mapping[str, Wording], *, for_use: bool = False
 ) -> tuple[Study | None, list[Mistake]]:
-    """The study, if it can be read at all, and its mistakes. One `for_use` may not keep the template's consent."""
+    """The study, if it can be read at all, and its mistakes. One `for_use` may keep none of the placeholders."""
     if len(text.encode()) > LARGEST_FILE_BYTES:
         return None, [Mistake((), f"it is over {LARGEST_FILE_BYTES:,} bytes, too large for a study")]
     try:
@@ -88,9 +88,34 @@ def _unworded(study: Study, wordings: Mapping[str, Wording]) -> list[Mistake]:
 
 
 def _placeholders(study: Study) -> Iterator[Mistake]:
-    for language in study.languages:
-        if left := [each for each in PLACEHOLDERS if each in study.consent.get(language, "").upper()]:
-            yield Mistake(("consent", language), f"it still holds {' and '.join(left)}. Put in your own words")
+    for keys, text in own_texts(study):
+        if left := unfilled(text):
+            yield Mistake(keys, f"it still holds {left}. Put in your own words")
+
+
+def unfilled(text: str) -> str:
+    """The template's placeholders that are left in the text, if any. Other words in brackets may be meant."""
+    return " and ".join(each for each in _PLACEHOLDERS if each in text.upper())
+
+
+def own_texts(study: Study) -> Iterator[tuple[Keys, str]]:
+    """The study's texts and each country's, under the keys at which they are written."""
+    general = list(texts_of(study))
+    yield from general
+    for country in study.by_country:
+        own = (each for each in texts_of(study.in_country(country)) if each not in general)
+        yield from ((("by_country", country, *keys), text) for keys, text in own)
+
+
+def texts_of(study: Study) -> Iterator[tuple[Keys, str]]:
+    if study.contact:
+        yield ("contact",), study.contact
+    groups: dict[Keys, Mapping[str, str]] = {("consent",): study.consent}
+    for at, question in enumerate(study.questions):
+        groups["questions", at, "text"] = question.text
+        groups |= {("questions", at, "choices", id): texts for id, texts in question.choices.items()}
+    for keys, texts in groups.items():
+        yield from (((*keys, language), texts[language]) for language in study.languages if language in texts)
 
 
 def refusal(path: Path, mistakes: Iterable[Mistake]) -> UserError:

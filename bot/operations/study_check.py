@@ -10,7 +10,8 @@ from zoneinfo import ZoneInfo
 
 from bot.config.places import main_zone, place_of, zones_of
 from bot.config.settings import Settings
-from bot.config.study_file import PLACEHOLDERS, load_study
+from bot.config.study_faults import place
+from bot.config.study_file import load_study, own_texts, texts_of, unfilled
 from bot.config.study_sync import effects_on_stored, require_harmless
 from bot.errors import UserError
 from bot.invitations.routing import Route, routes, routing_faults, routing_warnings, url_for_phones
@@ -156,11 +157,11 @@ def _channels_in_use(
 
 def _on_texts(study: Study, channels: Mapping[str | None, set[str]]) -> Iterator[str]:
     by_sms = {
-        text for country, own in channels.items() if "sms" in own for _, text in _texts(study.in_country(country))
+        text for country, own in channels.items() if "sms" in own for _, text in texts_of(study.in_country(country))
     }
-    for key, text in _own_texts(study):
+    for key, text in _named_texts(study):
         if placeholders := _PLACEHOLDER.findall(text):
-            effect = "so the bot will not start" if _unfilled(text) else "which people would read"
+            effect = "so the bot will not start" if unfilled(text) else "which people would read"
             yield f"{key} still holds {' and '.join(placeholders)}, {effect}. Put in your own words."
         if text in by_sms and (cost := _sms_cost(text)):
             yield f"{key} {cost}"
@@ -218,16 +219,8 @@ def _on_zones(study: Study, today: date) -> Iterator[str]:
 
 
 def require_own_words(study: Study) -> None:
-    """Refuses texts that still hold the template's placeholders. Other words in brackets may be meant."""
-    faults = [
-        f"{key} still holds {' and '.join(left)}." for key, text in _own_texts(study) if (left := _unfilled(text))
-    ]
-    if faults:
+    if faults := [f"{key} still holds {left}." for key, text in _named_texts(study) if (left := unfilled(text))]:
         raise UserError(f"The study file is not ready. {' '.join(faults)} Put in your own words.")
-
-
-def _unfilled(text: str) -> list[str]:
-    return [placeholder for placeholder in PLACEHOLDERS if placeholder in text.upper()]
 
 
 def _offsets(zone: str, year: int) -> list[timedelta | None]:
@@ -275,24 +268,13 @@ def _day(day: date) -> str:
     return f"{day:%a} {day.day} {day:%B %Y}"
 
 
-def _own_texts(study: Study) -> Iterator[tuple[str, str]]:
-    """The study's texts and each country's, under the keys at which they are written."""
-    general = list(_texts(study))
-    yield from general
-    for country in study.by_country:
-        own = (each for each in _texts(study.in_country(country)) if each not in general)
-        yield from ((f"by_country.{country}.{key}", text) for key, text in own)
-
-
-def _texts(study: Study) -> Iterator[tuple[str, str]]:
-    if study.contact:
-        yield "contact", study.contact
-    groups = {"consent": study.consent}
-    for question in study.questions:
-        groups[f"Question {question.id}: text"] = question.text
-        groups |= {f"Question {question.id}: choices.{id}": texts for id, texts in question.choices.items()}
-    for key, texts in groups.items():
-        yield from ((f"{key}.{language}", texts[language]) for language in study.languages if language in texts)
+def _named_texts(study: Study) -> Iterator[tuple[str, str]]:
+    for keys, text in own_texts(study):
+        match keys:
+            case "questions", int(at), *rest:
+                yield f"Question {study.questions[at].id}: {place(rest)}", text
+            case _:
+                yield place(keys), text
 
 
 def _sms_cost(text: str) -> str | None:

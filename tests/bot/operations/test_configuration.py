@@ -139,6 +139,21 @@ def test_mistakes_have_their_keys(database):
     assert [each.keys for each in config.preview_study(Settings(), database, text, NOW).mistakes] == [("consent", "en")]
 
 
+@pytest.mark.parametrize(
+    ("lines", "keys"),
+    [
+        ('contact = "[CONTACT]"', ("contact",)),
+        ('[by_country.SN]\nconsent.en = "[ORGANISATION] asks"', ("by_country", "SN", "consent", "en")),
+        ('[[questions]]\nid = "q"\nkind = "yes_no"\ntext.en = "Know [ORGANISATION]?"', ("questions", 0, "text", "en")),
+    ],
+)
+def test_no_text_is_saved_with_a_placeholder_that_would_stop_the_next_start(database, lines, keys):
+    text = named("One") + f'languages = ["en"]\n{lines}'
+    assert [each.keys for each in config.preview_study(Settings(), database, text, NOW).mistakes] == [keys]
+    with pytest.raises(UserError, match="still holds"):
+        config.save_study(Settings(), database, text, 0, "awa", NOW)
+
+
 def test_only_a_study_made_in_the_browser_waits_for_its_launch(database):
     save(database, "One", 0), config.resume(database)
     assert config.standing(database) == "not_launched"
