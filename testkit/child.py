@@ -7,9 +7,9 @@ from typing import Literal
 
 from rapidfuzz import fuzz
 
-from bot.simulation.careless import with_typo
 from bot.simulation.child import Child, ChildDay
 from bot.simulation.play import SimulatedInterview, converse
+from bot.simulation.respondent import with_typo
 from bot.simulation.screen import Reply, Screen
 from dialogues.engine.context import Context
 from dialogues.engine.messages import Channel

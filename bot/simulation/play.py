@@ -4,11 +4,10 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 
 from bot.providers.render import Rendered, parse_payload, render
-from bot.simulation.careless import CarelessRespondent
 from bot.simulation.days import DietDay
 from bot.simulation.fallibility import EXACT, Fallibility
 from bot.simulation.opening import SimulatedPerson
-from bot.simulation.respondent import Respondent
+from bot.simulation.respondent import CarelessRespondent, Respondent
 from bot.simulation.screen import Reply
 from dialogues.engine.context import Context
 from dialogues.engine.messages import Channel, Text
