@@ -8,7 +8,7 @@ from sqlalchemy import Engine
 from bot.config.settings import Settings
 from bot.conversation.model import Conversation
 from bot.erasure.erased_addresses import note_addresses
-from bot.erasure.lists import reconcile, update_lists
+from bot.erasure.lists import count_erasure_marks, reconcile, update_lists
 from bot.erasure.scrubbing import FAREWELL, belongs_to_erased, scrub, still_to_send
 from bot.errors import UserError
 from bot.providers.messages import Address, Outgoing
@@ -20,7 +20,7 @@ from bot.store.sqlite_file import rewrite
 from bot.store.tasks import read_tasks
 from study.database import reaching_database
 from study.privacy.erasing import end_erasure, erasing, read_pending
-from study.privacy.marks import Erasure, Erasures, count_marks, read_erasures
+from study.privacy.marks import Erasure, Erasures, read_erasures
 from study.privacy.subject import Subject
 
 log = logging.getLogger(__name__)
@@ -52,7 +52,7 @@ class Eraser:
 
     async def copy_list(self) -> None:
         """Syncs the list of erasures between SQL and the data folder, then to the store and the backups' lists."""
-        count = await in_thread(self._count_marks)
+        count = await in_thread(count_erasure_marks, self._database)
         # Reading the results of long work deletes those that are old, or were made before an erasure.
         await in_thread(read_tasks, self._settings.tasks_dir, count)
         if count != self._marks_copied:
@@ -128,10 +128,6 @@ class Eraser:
         is_changed, revision = kept != unsent, stored.revision if stored else ""
         commit = conversation.as_commit(revision, kept if is_changed else (), discard_unsent=is_changed)
         return await self._store.commit(commit, now.timestamp()) and not is_erased
-
-    def _count_marks(self) -> int:
-        with reaching_database(), self._database.connect() as connection:
-            return count_marks(connection)
 
     def _read_pending(self) -> tuple[dict[str, Subject], list[Erasure]]:
         with reaching_database(), self._database.connect() as connection:

@@ -13,9 +13,9 @@ from sqlalchemy import Connection, Engine
 
 from bot.errors import UserError
 from spreadsheets.private_file import private_file
-from study.database import reaching_database, snapshot
+from study.database import snapshot
 from study.privacy.erasing import adopt, erasing
-from study.privacy.marks import Erasure, read_erasures
+from study.privacy.marks import Erasure, count_marks, read_erasures
 from study.rounds.notes import put_note, read_notes
 
 # The database notes each backup's list under this prefix and its path, with a key that the list and backup hold too.
@@ -33,13 +33,14 @@ class ErasureList(BaseModel):
     written_at: float | None = None
 
 
-def read_list(path: Path) -> list[Erasure]:
-    return found.erasures if (found := read_file(path)) else []
+def read_list(path: Path, key: str | None = None) -> list[Erasure]:
+    return found.erasures if (found := _read(path, key)) else []
 
 
-def read_file(path: Path) -> ErasureList | None:
+def _read(path: Path, key: str | None) -> ErasureList | None:
+    """None if there is no list, or if a key is given and the list has another."""
     try:
-        return ErasureList.model_validate_json(path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
+        found = ErasureList.model_validate_json(path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
     except FileNotFoundError:
         return None
     except OSError as error:
@@ -49,12 +50,13 @@ def read_file(path: Path) -> ErasureList | None:
             f"{path} is damaged, is no list of erasures, or was written by a newer dietchat."
             " Put a good copy in its place. If the database is whole, you can remove it instead."
         ) from None
+    return found if key in (None, found.backup_key) else None
 
 
 def reconcile(database: Engine, path: Path) -> list[Erasure]:
     """Merges the erasures in the database and in the file into both, and returns them all."""
     filed = read_list(path)
-    with reaching_database(), database.connect() as connection:
+    with snapshot(database) as connection:
         stored = read_erasures(connection)
     if _pairs(filed) == _pairs(stored):
         return stored
@@ -62,20 +64,31 @@ def reconcile(database: Engine, path: Path) -> list[Erasure]:
     with erasing(database) as connection:
         adopt(connection, filed)
         stored = read_erasures(connection)
-        write_file(path, ErasureList(format="dietchat-erasures", version=1, erasures=stored))
+        _write(path, stored)
     return stored
+
+
+def count_erasure_marks(database: Engine) -> int:
+    """It grows with every erasure."""
+    with snapshot(database) as connection:
+        return count_marks(connection)
 
 
 def _pairs(listed: list[Erasure]) -> set[tuple[str, str]]:
     return {(erasure.id, each) for erasure in listed for each in erasure.marks}
 
 
-def write_file(path: Path, listed: ErasureList) -> None:
-    content = listed.model_dump_json(indent=1, exclude_none=True)
+def _write(path: Path, listed: list[Erasure], key: str | None = None) -> None:
+    """Erasures with the same id are joined. Only a backup's list has a key."""
+    merged: dict[str, Erasure] = {}
+    for each in listed:
+        merged[each.id] = each.model_copy(update={"marks": each.marks | merged.get(each.id, each).marks})
+    content = ErasureList(format="dietchat-erasures", version=1, erasures=[*merged.values()], backup_key=key)
+    content.written_at = time.time() if key else None
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with private_file(path) as partial:
-            partial.write_text(content, encoding="utf-8")
+            partial.write_text(content.model_dump_json(indent=1, exclude_none=True), encoding="utf-8")
     except OSError as error:
         raise UserError(f"Cannot write {path}: {error.strerror}.") from None
 
@@ -93,26 +106,16 @@ def key_for(database: Engine, path: Path) -> str:
 def start_list(database: Engine, path: Path, key: str) -> None:
     with erasing(database) as connection:
         note_list(connection, path, key)
-        _write(path, key, [*(read_list_of(path, key) or ()), *read_erasures(connection)])
+        _write(path, [*read_list(path, key), *read_erasures(connection)], key)
 
 
 def note_list(connection: Connection, path: Path, key: str) -> None:
     put_note(connection, f"{NOTE}{path}", key)
 
 
-def read_list_of(path: Path, key: str) -> list[Erasure] | None:
-    """None if the list with that key is not there."""
-    return found.erasures if (found := _list_with_key(path, key)) else None
-
-
-def _list_with_key(path: Path, key: str) -> ErasureList | None:
-    found = read_file(path)
-    return found if found and found.backup_key == key else None
-
-
 def is_kept_up_to_date(path: Path, key: str) -> bool:
     """False for a list that was copied back into place, and so may lack erasures. Copying changes a file's ctime."""
-    found = _list_with_key(path, key)
+    found = _read(path, key)
     if found is None or found.written_at is None:
         return False
     return abs(path.stat().st_ctime - found.written_at) < _SECONDS_TO_WRITE
@@ -128,18 +131,8 @@ def update_lists(database: Engine) -> list[str]:
         }
         for path, key in lists.items() if stored else ():
             try:
-                if (filed := read_list_of(path, key)) is not None and any(each not in filed for each in stored):
-                    _write(path, key, [*filed, *stored])
+                if (filed := _read(path, key)) and any(each not in filed.erasures for each in stored):
+                    _write(path, [*filed.erasures, *stored], key)
             except UserError as error:
                 faults.append(str(error))
     return faults
-
-
-def _write(path: Path, key: str, listed: list[Erasure]) -> None:
-    merged: dict[str, Erasure] = {}
-    for each in listed:
-        merged[each.id] = each.model_copy(update={"marks": each.marks | merged.get(each.id, each).marks})
-    content = ErasureList(
-        format="dietchat-erasures", version=1, erasures=[*merged.values()], backup_key=key, written_at=time.time()
-    )
-    write_file(path, content)

@@ -20,11 +20,11 @@ from sqlalchemy import Engine
 
 from bot.config.settings import Settings
 from bot.config.study_sync import synchronise
+from bot.erasure.lists import count_erasure_marks
 from bot.errors import UserError
 from bot.operations.progress import Progress
 from bot.store.tasks import STATE_FILE, Task, read_tasks, remove_task, write_task
 from study.database import reaching_database
-from study.privacy.marks import count_marks
 from study.versions import latest_study
 
 log = logging.getLogger(__name__)
@@ -42,7 +42,7 @@ class Busy(UserError):
 
 
 def list_tasks(settings: Settings, database: Engine) -> list[Task]:
-    return read_tasks(settings.tasks_dir, _count_erasures(database))
+    return read_tasks(settings.tasks_dir, count_erasure_marks(database))
 
 
 def start_task(
@@ -61,8 +61,8 @@ def start_task(
 
     Work that `is_brief` is done before this returns, as starting a process would take longer than the work.
     """
-    root = settings.tasks_dir
-    task = Task(id=uuid.uuid4().hex, queue=queue, owner=owner, about=dict(about), erasures=_count_erasures(database))
+    root, erasures = settings.tasks_dir, count_erasure_marks(database)
+    task = Task(id=uuid.uuid4().hex, queue=queue, owner=owner, about=dict(about), erasures=erasures)
     task.asked_at = time.time()
     root.mkdir(mode=0o700, parents=True, exist_ok=True)
     (root / task.id).mkdir(mode=0o700)
@@ -106,11 +106,6 @@ def _take_turn(root: Path, task: Task, most: int, order: bytes) -> None:
         except FileNotFoundError:
             return
     _watch(root / task.id, order)
-
-
-def _count_erasures(database: Engine) -> int:
-    with reaching_database(), database.connect() as connection:
-        return count_marks(connection)
 
 
 def _watch(folder: Path, order: bytes | None) -> None:

@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import Connection, Engine
 
 from bot.config.settings import Settings
-from bot.erasure.lists import is_kept_up_to_date, list_beside, read_list, read_list_of
+from bot.erasure.lists import is_kept_up_to_date, list_beside, read_list
 from bot.errors import UserError
 from bot.operations.backup.file import BackupFile
 from bot.operations.logins import REMOVED
@@ -22,9 +22,10 @@ class ErasuresUnknown(UserError):
 
 def filed_erasures(settings: Settings, backup: BackupFile) -> list[Erasure]:
     """The erasures listed in the data folder, and in the backup's list at its first place or beside the backup now."""
-    its_list = backup.header.erasures
-    beside = [read_list_of(at, its_list.key) for at in (its_list.path, list_beside(backup.path))] if its_list else []
-    return [*read_list(settings.erasures_file), *(each for listed in beside for each in listed or ())]
+    filed = read_list(settings.erasures_file)
+    if its_list := backup.header.erasures:
+        filed += read_list(its_list.path, its_list.key) + read_list(list_beside(backup.path), its_list.key)
+    return filed
 
 
 def require_current_list(settings: Settings, database: Engine, backup: BackupFile) -> None:
@@ -42,8 +43,8 @@ def require_current_list(settings: Settings, database: Engine, backup: BackupFil
 
 def repeat_removals(stage: Connection, target: Connection, taken_at: datetime, now: datetime) -> None:
     """Repeats in the backup's scratch copy what was done since: removed logins, an ended pause, undone imports."""
-    notes = read_notes(target)
-    since = [name for name, at in notes.items() if name.startswith((REMOVED, RESUMED)) and _is_after(at, taken_at)]
+    times = {name: at for name, at in read_notes(target).items() if name.startswith((REMOVED, RESUMED))}
+    since = [name for name, at in times.items() if datetime.fromisoformat(at) > taken_at]
     stage.execute(
         logins.delete().where(logins.c.name.in_(name.removeprefix(REMOVED) for name in since if name != RESUMED))
     )
@@ -53,7 +54,3 @@ def repeat_removals(stage: Connection, target: Connection, taken_at: datetime, n
     for each in read_imports(stage, undone=False):
         if each.id in undone:
             undo_import(stage, each, now)
-
-
-def _is_after(time: str, other: datetime) -> bool:
-    return datetime.fromisoformat(time) > other

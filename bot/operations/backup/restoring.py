@@ -76,8 +76,7 @@ async def restore_backup(
                     counts["uncertain payments, to settle on the dashboard"] = uncertain
                 if read_notes(connection).get(HAS_SETTINGS) and not read_values(connection):
                     progress.warn("no backup holds the channels' settings or the public URL. Enter them again.")
-            if erasure_list := backup.header.erasures:
-                with database.begin() as connection:
+                if erasure_list := backup.header.erasures:
                     note_list(connection, erasure_list.path, erasure_list.key)
             progress.begin("Conversations")
             counts.update(await _fill_store(store, backup, is_empty, Erasures(listed), now))
