@@ -40,8 +40,12 @@ def load_study(settings: Settings, path: Path | None = None) -> Study | None:
         text = read_study_text(path)
     else:
         return None
-    study, mistakes = examine_study(text, load_wordings(settings.wording_dir)[0])
-    if mistakes:
+    return checked_study(path, text, load_wordings(settings.wording_dir)[0])
+
+
+def checked_study(path: Path, text: str, wordings: Mapping[str, Wording], *, for_use: bool = False) -> Study:
+    study, mistakes = examine_study(text, wordings, for_use=for_use)
+    if study is None or mistakes:
         raise refusal(path, mistakes)
     return study
 

@@ -9,14 +9,14 @@ from sqlalchemy import Connection
 
 from bot.config.settings import Settings
 from bot.config.study_copy import StudyCopy
-from bot.config.study_file import examine_study, refusal
+from bot.config.study_file import checked_study, examine_study
 from bot.config.wordings import load_wordings
 from bot.errors import UserError
 from study.audit import COMMAND_LINE, record
 from study.database import Lock, take_lock
 from study.effects import Effect, effects_of
 from study.protocol import Study
-from study.versions import STUDY, Version, add_version, latest_study, read_versions, text_of
+from study.versions import STUDY, add_version, latest_study, read_versions, text_of
 
 
 @dataclass(frozen=True)
@@ -61,16 +61,13 @@ def synchronise(connection: Connection, settings: Settings, now: datetime) -> Tr
     return None
 
 
-def store_file(connection: Connection, settings: Settings, text: str, author: str | None, now: datetime) -> Version:
-    study, mistakes = examine_study(text, load_wordings(settings.wording_dir)[0], for_use=True)
-    if study is None or mistakes:
-        raise refusal(settings.study_path, mistakes)
+def store_file(connection: Connection, settings: Settings, text: str, author: str | None, now: datetime) -> None:
+    study = checked_study(settings.study_path, text, load_wordings(settings.wording_dir)[0], for_use=True)
     require_harmless(effects_on_stored(connection, settings, study, now.date()))
     stored = add_version(connection, STUDY, text.encode(), ".toml", author, now)
     # A page records its own changes.
     if author is None and stored.number > 1:
         record(connection, COMMAND_LINE, "change_study", str(stored.number), now)
-    return stored
 
 
 def effects_on_stored(connection: Connection, settings: Settings, study: Study, today: date) -> list[Effect]:

@@ -176,7 +176,6 @@ def measured(
 
 
 def chosen_scale(progress: Progress, saved: Path | None, typed: Path | None) -> Scale:
-
     if saved and not typed:
         with blaming(saved):
             scale = read_scale(saved)
@@ -191,7 +190,6 @@ def chosen_scale(progress: Progress, saved: Path | None, typed: Path | None) -> 
 
 
 def chosen_cutoffs(progress: Progress, given: tuple[float, float] | None, scale: Scale) -> Cutoffs | None:
-
     if given:
         if not 40 <= given[0] < given[1] <= 160:
             raise UserError("--cutoffs takes two scores between 40 and 160, the lower first, such as 95 105")

@@ -1,14 +1,15 @@
-"""What the rounds should send and cost, if each person who responds finishes after the first invitation."""
+"""The rounds' messages, cost and airtime, if each person who responds finishes after the first invitation."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cache
+from typing import Any
 
 from sqlalchemy import Connection, select
 
-from bot.config.places import place_of
+from bot.config.places import Place, place_of
 from bot.config.settings import ALL_COUNTRIES, Settings
 from bot.conversation import notices
 from bot.invitations.routing import first_address, is_handed_link, is_invited_by_link, routing_faults, sample_link
@@ -18,6 +19,7 @@ from bot.providers.messages import PAID_CHANNELS, Address
 from bot.providers.registry import Providers
 from bot.simulation.lengths import Length, billed, interview_length
 from dialogues.engine.context import Context
+from dialogues.engine.incentive import money
 from dialogues.engine.messages import Channel
 from study.names import country_name
 from study.protocol import VISITS, Prices, Round, Study
@@ -246,3 +248,24 @@ def _missing(group: Group, study: Study, settings: Settings, providers: Provider
             yield f"Meta charges for WhatsApp replies too. To count that, set whatsapp_reply under [prices.{country}]."
         if settings.allowed_countries and settings.allowed_countries.isdisjoint({group.country, ALL_COUNTRIES}):
             yield f"DIETCHAT_ALLOWED_COUNTRIES leaves out {country}, so nobody there is invited."
+
+
+def forecast_incentives(
+    people: Iterable[Respondent], study: Study, default: Place, response: float
+) -> tuple[list[dict[str, Any]], list[str]]:
+    """A line for each country with an incentive, and warnings. `cost` is what paying everyone would take."""
+    visits: Counter[str | None] = Counter()
+    for person in (person for person in people if person.active and study.incentives):
+        rounds = (each for each in study.rounds if not is_outside_ages(person, study.instrument_in(each), study.ages))
+        visits[place_of(person, study, default).country] += sum(VISITS[round.schedule] for round in rounds)
+    lines, warnings = [], []
+    for country, each in study.incentives.items():
+        count = round(visits[country] * response)
+        about = {"country": country, "currency": each.currency, "amount": each.amount, "payments": count}
+        lines.append(about | {"cost": count * each.cents / 100, "budget": each.budget})
+        if count * each.cents > each.budget_cents:
+            warnings.append(
+                f"Airtime in {country_name(country)} would cost {money(count * each.cents, each.currency)}, and the"
+                f" budget pays {each.budget_cents // each.cents:,} of {count:,} interviews. The rest are promised none."
+            )
+    return lines, warnings

@@ -14,8 +14,7 @@ from bot.config.study_file import load_study
 from bot.errors import UserError
 from bot.invitations.send_now import Outcome, send_now
 from bot.invitations.templates import all_templates, approval_of
-from bot.operations.forecast import forecast_roster
-from bot.operations.incentive_forecast import forecast_incentives
+from bot.operations.forecast import forecast_incentives, forecast_roster
 from bot.operations.progress import SILENT, Progress
 from bot.operations.storage import database_of, require_conversations, require_data, transaction, with_stores
 from bot.providers.base import Approval, Template, TemplateService

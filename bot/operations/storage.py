@@ -23,8 +23,7 @@ from study.practice import end_practice
 from study.review.decisions import read_decisions
 from study.review.examining import catch_up
 from study.review.learning import learn
-from study.roster.people import Respondent, read_roster
-from study.tables import addresses, decisions, invitations, respondents
+from study.tables import addresses, decisions, invitations
 
 T = TypeVar("T")
 
@@ -114,11 +113,6 @@ def learned_catalogue(settings: Settings, catalogue: Catalogue, progress: Progre
         progress.warn(f"foods classified in review are left out. {error}")
         return catalogue
     return learn(catalogue, standing) if standing else catalogue
-
-
-def roster_if_any(settings: Settings) -> list[Respondent]:
-    with existing(settings, respondents) as connection:
-        return read_roster(connection) if connection else []
 
 
 @contextmanager

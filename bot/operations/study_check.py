@@ -8,6 +8,8 @@ from itertools import combinations
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+from babel.numbers import get_territory_currencies
+
 from bot.config.places import main_zone, place_of, zones_of
 from bot.config.settings import Settings
 from bot.config.study_faults import place
@@ -15,9 +17,9 @@ from bot.config.study_file import load_study, own_texts, texts_of, unfilled
 from bot.config.study_sync import effects_on_stored, require_harmless
 from bot.errors import UserError
 from bot.invitations.routing import Route, routes, routing_faults, routing_warnings, url_for_phones
-from bot.operations.incentive_check import incentive_warnings, incentives_in
-from bot.operations.storage import existing, roster_if_any
+from bot.operations.storage import existing
 from bot.providers.registry import Providers
+from dialogues.engine.incentive import money
 from dialogues.instruments import INSTRUMENTS
 from dialogues.opening.consent import ADULT_FROM
 from dialogues.own_questions.definition import ROSTER, Range, in_words, is_met, roster_columns_in, rules_of
@@ -29,8 +31,8 @@ from study.effects import Effect
 from study.export.interviews import builtin_columns
 from study.names import country_name, did_you_mean, language_name
 from study.protocol import Round, Schedule, Study
-from study.roster.people import FIELDS, Respondent, cells_of
-from study.tables import file_versions
+from study.roster.people import FIELDS, Respondent, cells_of, read_roster
+from study.tables import file_versions, respondents
 
 _SCHEDULES: Mapping[Schedule, str] = {
     "once": "once",
@@ -64,7 +66,8 @@ def check_study(settings: Settings, path: Path | None = None) -> tuple[Study, li
 def roster_for_checks(settings: Settings) -> tuple[list[Respondent], list[str]]:
     """The people, or a warning that they could not be read."""
     try:
-        return roster_if_any(settings), []
+        with existing(settings, respondents) as connection:
+            return read_roster(connection) if connection else [], []
     except DatabaseUnavailable as error:
         return [], [f"The study was not checked against its roster. {error}"]
 
@@ -102,7 +105,7 @@ def summary(study: Study, by_country: Iterable[Route]) -> Iterator[str]:
         yield f"Ages for the GDQS: {study.ages}.{minors}"
         yield f"Amounts: {', '.join(f'{method} by {way}' for way, method in study.amounts)}."
     yield f"Feedback on her diet: {'on' if study.feedback else 'off'}."
-    yield from incentives_in(study)
+    yield from _incentives(study)
     yield f"Your own questions: {', '.join(question.id for question in study.questions) or 'none'}."
     yield from (f"  {each.id}: {rules}." for each in study.questions if (rules := "; ".join(rules_of(each))))
     yield f"Roster columns in the exports, besides the design's: {', '.join(study.export_columns) or 'none'}."
@@ -129,7 +132,7 @@ def warnings_on(study: Study, settings: Settings, today: date, people: Sequence[
     yield from _on_zones(study, today)
     yield from _on_rounds(study, today)
     if study.incentives:
-        yield from incentive_warnings(study, providers.airtime is not None)
+        yield from _on_incentives(study, providers.airtime is not None)
 
 
 def _channels_in_use(
@@ -284,3 +287,27 @@ def _sms_cost(text: str) -> str | None:
     if (count := segments(text)) > _FAIR_SEGMENTS:
         return f"takes {count} SMS segments, and each is paid for."
     return None
+
+
+def _incentives(study: Study) -> Iterator[str]:
+    if not study.incentives:
+        yield "Airtime: none."
+    each_time = "for each finished visit" if study.rounds else "once for each person, as there are no rounds"
+    for country, each in study.incentives.items():
+        yield (
+            f"Airtime in {country_name(country)}: {money(each.cents, each.currency)} {each_time}. The budget of"
+            f" {money(each.budget_cents, each.currency)} covers {each.budget_cents // each.cents:,} interviews."
+        )
+
+
+def _on_incentives(study: Study, has_gateway: bool) -> Iterator[str]:
+    for country, each in study.incentives.items():
+        if (usual := get_territory_currencies(country)) and each.currency not in usual:
+            yield f"Airtime in {country_name(country)} is in {each.currency}, but its currency is {usual[0]}."
+    if others := [code for code in study.countries if code not in study.incentives]:
+        yield f"People in {', '.join(map(country_name, others))} get no airtime, and are promised none."
+    if not has_gateway and any(each.automatic for each in study.incentives.values()):
+        yield (
+            "Africa's Talking is not set up, so no airtime is sent by itself. Set DIETCHAT_AFRICASTALKING_USERNAME and"
+            " DIETCHAT_AFRICASTALKING_API_KEY, or pay from a list. For the list: dietchat payments export"
+        )

@@ -49,15 +49,17 @@ from study.tables import revisions
 
 STUDY_DATA: Final = "The study's data"
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+# The columns with which the query `_outcomes` begins.
+_OUTCOME_COLUMNS = ("id", "respondent_id", "round", "instrument", "status", "gdqs")
 
 Row = dict[str, str]
 
 
 def study_rows(
-    settings: Settings, progress: Progress, table: str, wanted: Iterable[str | None], optional: Iterable[str] = ()
+    settings: Settings, progress: Progress, table: str, wanted: Iterable[str | None], optional: Sequence[str]
 ) -> list[Row]:
     """Finished interviews, oldest first, keyed by export column. `table` wins where two tables share a name."""
-    keys, optional = [column_key(name) for name in wanted if name], list(optional)
+    keys = [column_key(name) for name in wanted if name]
     with _opened(settings, progress, load_study(settings), Filters(), (*keys, *optional)) as export:
         known = _columns(export, "interviews") | _columns(export, "mesa") | _columns(export, table)
         _check_columns(keys, known)
@@ -109,9 +111,8 @@ def outcome_sources(database: Engine, study: Study | None) -> Sources:
     own = [each for instrument in INSTRUMENTS.values() for each in instrument.columns]
     means = _means({each.name: each for each in own})
     wanted = {*KNOWN, *(name for labels in means.values() for name in labels)}
-    items = within("record", *(each for each in own if each.name in wanted)) + [
-        each for each in MESA if each.name in ITEMS
-    ]
+    items = within("record", *(each for each in own if each.name in wanted))
+    items += [each for each in MESA if each.name in ITEMS]
     chats = number_chats(database)
     with snapshot(database) as connection, _collecting_seldom():
         design = [each.as_column() for each in roster_columns(connection) if each.key in DESIGN]
@@ -120,25 +121,13 @@ def outcome_sources(database: Engine, study: Study | None) -> Sources:
         items *= any(row.record for row in found)
         rows = [
             (
-                *map(
-                    _text,
-                    (row.id, row.respondent_id, row.round, row.instrument, "finished", row.gdqs, chats.get(row.id)),
-                ),
+                *map(_text, (*row[: len(_OUTCOME_COLUMNS)], chats.get(row.id))),
                 *places.get(row.respondent_id, [""] * len(design)),
                 *_cells(items, row.record),
             )
             for row in found
         ]
-    names = (
-        "id",
-        "respondent_id",
-        "round",
-        "instrument",
-        "status",
-        "gdqs",
-        CHAT,
-        *(each.name for each in (*design, *items)),
-    )
+    names = (*_OUTCOME_COLUMNS, CHAT, *(each.name for each in (*design, *items)))
     return Sources(_sheet(names, rows), {}, replace(_setting(study), means=means))
 
 
@@ -154,7 +143,7 @@ def _outcomes() -> Select[Any]:
     column, revised = stored_interviews.c, revisions.c
     return (
         select(
-            *column["id", "respondent_id", "round", "instrument"],
+            *column["id", "respondent_id", "round", "instrument", "status"],
             case((revised.interview_id.is_(None), column.gdqs), else_=revised.gdqs).label("gdqs"),
             case((column.instrument != "gdqs", func.coalesce(revised.record, column.record))).label("record"),
         )

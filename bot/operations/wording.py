@@ -103,13 +103,6 @@ def script_lines(context: Context, language: str, channel: Channel, country: str
         yield from (_entry(name.partition(".")[2], voice.template(keys[name])) for name in names)
 
 
-def script_keys(options: Options) -> dict[str, str]:
-    """As `_keys_of`, without the texts for minors where the study takes none."""
-    takes_minors = INSTRUMENTS[options.instrument].takes_minors or options.ages.youngest < ADULT_FROM
-    keys = _keys_of(options.instrument)
-    return {name: key for name, key in keys.items() if takes_minors or not name.endswith(_FOR_MINORS)}
-
-
 def _study_texts(options: Options, voice: Voice) -> Iterator[str]:
     if not (options.ages.is_any_adult or INSTRUMENTS[options.instrument].takes_minors):
         yield _entry("ages", str(options.ages))
@@ -125,8 +118,10 @@ def _study_texts(options: Options, voice: Voice) -> Iterator[str]:
         yield _entry(own.id, lines(*texts, rules and f"*({rules})*"))
 
 
-def _keys_of(instrument: str) -> dict[str, str]:
+def script_keys(options: Options) -> dict[str, str]:
     """Each text's name, and the key that holds it: the instrument's variant, where it has one."""
+    instrument = options.instrument
+    takes_minors = INSTRUMENTS[instrument].takes_minors or options.ages.youngest < ADULT_FROM
     texts, used = english_source().texts, set(keys_used(english_source(), instrument))
     keys = {}
     for key in texts:
@@ -139,7 +134,7 @@ def _keys_of(instrument: str) -> dict[str, str]:
             keys[".".join((*audiences, general))] = key
         else:
             keys.setdefault(key, key)
-    return keys
+    return {name: key for name, key in keys.items() if takes_minors or not name.endswith(_FOR_MINORS)}
 
 
 def _section(key: str) -> str:

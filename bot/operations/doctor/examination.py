@@ -13,10 +13,9 @@ from bot.config.findings import Finding, fault, ok
 from bot.config.settings import EnvironmentSettings, Settings, load_settings
 from bot.errors import UserError
 from bot.operations.doctor.content import check_foods, check_pictures, check_study, check_wording
-from bot.operations.doctor.environment import check_channels, check_names
-from bot.operations.doctor.other_systems import check_other_systems
+from bot.operations.doctor.environment import check_channels, check_names, check_other_systems
 from bot.operations.doctor.redis_nodes import check_redis
-from bot.operations.doctor.sql import check_conversations_file, check_records
+from bot.operations.doctor.sql import check_file, check_records
 from bot.providers.registry import PROVIDERS, Providers
 
 Check = Callable[[], Iterable[Finding]]
@@ -57,8 +56,8 @@ def _checks(settings: Settings, providers: Providers) -> Iterator[tuple[str, Che
     yield "foods", partial(check_foods, settings), FILE_SECONDS
     yield "wording", partial(check_wording, settings), FILE_SECONDS
     yield "pictures", partial(check_pictures, settings.cubes_dir), FILE_SECONDS
-    check_store = check_redis if settings.redis_url else check_conversations_file
-    yield "conversations", partial(check_store, settings), SERVER_SECONDS
+    in_file = partial(check_file, settings.conversations_file)
+    yield "conversations", partial(check_redis, settings) if settings.redis_url else in_file, SERVER_SECONDS
     yield "records", partial(check_records, settings), SERVER_SECONDS
     yield "api", partial(check_other_systems, settings), SERVER_SECONDS
     yield from ((provider.name, provider.check, SERVER_SECONDS) for provider in providers.all)

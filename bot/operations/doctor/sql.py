@@ -18,15 +18,11 @@ LEAST_FREE_BYTES = 200_000_000
 RESTORE = "Move it away, and run dietchat restore on your latest backup."
 
 
-def check_conversations_file(settings: Settings) -> Iterator[Finding]:
-    yield from _check_file(settings.conversations_file)
-
-
 def check_records(settings: Settings) -> Iterator[Finding]:
     try:
         if settings.records_url.startswith("sqlite"):
             path = Path(make_url(settings.records_url).database or "")
-            findings = list(_check_file(path))
+            findings = list(check_file(path))
             yield from findings
             if any(finding.status == "fault" for finding in findings) or not path.exists():
                 return
@@ -38,7 +34,7 @@ def check_records(settings: Settings) -> Iterator[Finding]:
         yield fault(str(error), "Start the database, or mend DIETCHAT_DATABASE_URL. In a password, write @ as %40.")
 
 
-def _check_file(path: Path) -> Iterator[Finding]:
+def check_file(path: Path) -> Iterator[Finding]:
     path = path.absolute()
     folder = next(parent for parent in path.parents if os.path.exists(parent))  # noqa: PTH110 (never raises)
     if not folder.is_dir() or not os.access(folder, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):

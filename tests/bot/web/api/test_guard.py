@@ -5,7 +5,7 @@ import pytest
 
 from bot.config.settings import Settings, load_settings
 from bot.errors import UserError
-from bot.operations.doctor.other_systems import check_other_systems
+from bot.operations.doctor.environment import check_other_systems
 from testkit.api import SECRET, TOKEN, calling
 
 ROUTES = [("POST", "/respondents"), ("GET", "/respondents/7"), ("GET", "/results"), ("POST", "/messages")]

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from bot.cli.main import app
 from bot.jobs import results_feed as webhook
-from bot.operations.doctor.other_systems import check_other_systems
+from bot.operations.doctor.environment import check_other_systems
 from dialogues.engine.enrolment import Enrolment
 from study.feed.announcements import PAUSES, read_due
 from study.tables import announcements, interviews
