@@ -24,10 +24,10 @@ from bot.config.context import load_context, prepared
 from bot.config.settings import Settings, load_settings
 from bot.errors import OverLimit
 from bot.jobs.worker import running
+from bot.providers.airtime import Outcome
 from bot.providers.registry import Providers
 from bot.store.base import Clock, StoreUnavailable, system_clock
 from bot.web import public
-from bot.web.airtime import take_outcome
 from bot.web.api.app import mount_api
 from bot.web.dashboard.routes import ROUTERS as DASHBOARD
 from bot.web.dashboard.routing import wrong_address
@@ -79,10 +79,14 @@ def create_app(settings: Settings, context: Context, clock: Clock = system_clock
 def _webhooks(providers: Providers) -> APIRouter:
     router = APIRouter()
     if providers.airtime:
-        router.include_router(providers.airtime.routes(take_outcome), prefix="/webhooks")
+        router.include_router(providers.airtime.routes(_take_airtime_outcome), prefix="/webhooks")
     for provider in providers.all:
         router.include_router(provider.routes(), prefix="/webhooks")
     return router
+
+
+async def _take_airtime_outcome(request: Request, outcome: Outcome) -> None:
+    await worker_of(request).payer.note(outcome)
 
 
 def app_from_environment() -> FastAPI:

@@ -5,17 +5,23 @@ from datetime import date
 from functools import partial
 from typing import Final, TypeVar
 
-from fastapi import Request, Response
+from fastapi import Response
 from fastapi.responses import FileResponse
 
 from bot.operations import downloads
 from bot.operations.roles import Need
-from bot.web.dashboard.access import Viewer, note_nothing
-from bot.web.dashboard.forms import Fields, Form
+from bot.web.dashboard.forms import Fields
 from bot.web.dashboard.long_work import own_tasks, start
-from bot.web.dashboard.rendering import LANGUAGES, language_of, render, script_html, translator
-from bot.web.dashboard.routing import Refusal, new_router, reading, visible_database
-from bot.web.requests import worker_of
+from bot.web.dashboard.rendering import (
+    LANGUAGES,
+    language_of,
+    offered_languages,
+    render,
+    script_html,
+    translator,
+)
+from bot.web.dashboard.request import Form, PageRequest, Refusal
+from bot.web.dashboard.routing import for_administrators, for_analysts
 from dialogues.engine.messages import Channel
 from study.export.figures import ROSTER_COLUMNS
 from study.export.files import SUFFIXES
@@ -23,32 +29,28 @@ from study.export.tables import known_rounds, table_names
 from study.results import Filters
 from study.scope import read_choices
 
-figures = new_router(Need.FIGURES)
-administering = new_router(Need.ADMINISTER)
-ROUTERS = (figures, administering)
-
 SCRIPT_CHANNELS: Final[tuple[Channel, ...]] = ("web", "whatsapp", "telegram", "sms")
 T = TypeVar("T", bound=str)
 
 
-@figures.get("/downloads")
-def downloads_page(request: Request) -> Response:
+@for_analysts.get("/downloads")
+def downloads_page(request: PageRequest) -> Response:
     return _page(request)
 
 
-def _page(request: Request, status: int = 200, **values: object) -> Response:
-    worker = worker_of(request)
-    study, context = worker.config.study, worker.context
+def _page(request: PageRequest, status: int = 200, **values: object) -> Response:
+    worker = request.worker
+    study = worker.config.study
     return render(
         request,
         "downloads",
         status,
         tasks=own_tasks(request),
         tables=table_names(),
-        rounds=known_rounds(visible_database(request), study),
+        rounds=known_rounds(request.visible_database, study),
         groups=_groups(request),
         has_analysis=downloads.has_analysis(),
-        languages=[(code, context.wordings[code].texts["language.name"]) for code in context.options.languages],
+        languages=offered_languages(worker.context),
         channels=SCRIPT_CHANNELS,
         countries=list(study.countries) if study else [],
         instruments=study.instruments if study else [],
@@ -57,18 +59,18 @@ def _page(request: Request, status: int = 200, **values: object) -> Response:
     )
 
 
-def _groups(request: Request) -> dict[str, list[str]]:
+def _groups(request: PageRequest) -> dict[str, list[str]]:
     """The columns by which the viewer may split or narrow a report, with their values."""
-    with reading(request) as connection:
+    with request.reading() as connection:
         countries, columns = read_choices(connection)
-    may_see_all = request.state.viewer.may(Need.PEOPLE)
+    may_see_all = request.viewer.may(Need.PEOPLE)
     allowed = {name: values for name, values in columns.items() if may_see_all or name in ROSTER_COLUMNS}
     groups = {"country": countries, **allowed}
     return {name: sorted(values) for name, values in groups.items() if len(values) > 1 and name != "weight"}
 
 
-@figures.post("/downloads-export")
-def ask_for_export(request: Request, viewer: Viewer, form: Form) -> Response:
+@for_analysts.post("/downloads-export")
+def ask_for_export(request: PageRequest, form: Form) -> Response:
     _ = translator(request)
     format, contents = _one(form, "format", SUFFIXES), _one(form, "contents", downloads.NEEDS)
     try:
@@ -82,19 +84,16 @@ def ask_for_export(request: Request, viewer: Viewer, form: Form) -> Response:
     filters = Filters(
         form.getlist("round"), since, until, unfinished="unfinished" in form, before_review="before_review" in form
     )
-    table = _one(form, "table", ("", *table_names())) or None
-    work = partial(
-        downloads.export_file, format=format, table=table, filters=filters, contents=contents, scope=viewer.scope
-    )
-    note_nothing(request)
+    table, scope = _one(form, "table", ("", *table_names())) or None, request.viewer.scope
+    work = partial(downloads.export_file, format=format, table=table, filters=filters, contents=contents, scope=scope)
     return start(request, work, f"export_{contents}", downloads.NEEDS[contents])
 
 
-@figures.post("/downloads-report")
-def ask_for_report(request: Request, viewer: Viewer, form: Form) -> Response:
-    if viewer.scope.is_limited or not downloads.has_analysis():
+@for_analysts.post("/downloads-report")
+def ask_for_report(request: PageRequest, form: Form) -> Response:
+    if request.viewer.scope.is_limited or not downloads.has_analysis():
         raise Refusal(403, "forbidden")
-    groups, may_see_words = _groups(request), viewer.may(Need.PEOPLE)
+    groups, may_see_words = _groups(request), request.viewer.may(Need.PEOPLE)
     pairs = {f"{name}={value}": (name, value) for name, values in groups.items() for value in values}
     by, where = _one(form, "by", ("", *groups)), _one(form, "where", ("", *pairs))
     work = partial(
@@ -108,14 +107,13 @@ def ask_for_report(request: Request, viewer: Viewer, form: Form) -> Response:
         figures_only=not may_see_words,
         warn_in=language_of(request),
     )
-    note_nothing(request)
     # A food that the catalogue lacks is listed in the respondent's words.
     return start(request, work, "report", Need.PEOPLE if may_see_words else Need.FIGURES)
 
 
-@figures.post("/downloads-script")
-def ask_for_script(request: Request, form: Form) -> Response:
-    worker = worker_of(request)
+@for_analysts.post("/downloads-script")
+def ask_for_script(request: PageRequest, form: Form) -> Response:
+    worker = request.worker
     study = worker.config.study
     language = _one(form, "language", worker.context.options.languages)
     work = partial(
@@ -126,25 +124,22 @@ def ask_for_script(request: Request, form: Form) -> Response:
         country=_one(form, "country", ("", *(study.countries if study else ()))) or None,
         instrument=_one(form, "instrument", ("", *(study.instruments if study else ()))) or None,
     )
-    note_nothing(request)
     return start(request, work, "script", Need.FIGURES)
 
 
-@figures.post("/downloads-consent")
-def ask_for_consent_texts(request: Request) -> Response:
-    note_nothing(request)
+@for_analysts.post("/downloads-consent")
+def ask_for_consent_texts(request: PageRequest) -> Response:
     return start(request, downloads.consent_file, "consent", Need.FIGURES)
 
 
-@administering.post("/downloads-backup")
-def ask_for_backup(request: Request) -> Response:
-    note_nothing(request)
+@for_administrators.post("/downloads-backup")
+def ask_for_backup(request: PageRequest) -> Response:
     return start(request, downloads.backup_file, "backup", Need.ADMINISTER)
 
 
-@administering.get("/erasures")
-async def erasures(request: Request) -> Response:
-    worker = worker_of(request)
+@for_administrators.get("/erasures")
+async def erasures(request: PageRequest) -> Response:
+    worker = request.worker
     await worker.eraser.copy_list()
     if not (path := worker.settings.erasures_file).exists():
         raise Refusal(404, "missing")

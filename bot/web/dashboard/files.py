@@ -3,32 +3,26 @@
 from pathlib import PurePath
 from typing import Any
 
-from fastapi import Request, Response
+from fastapi import Response
 
 from bot.config.wordings import LARGEST_FILE_BYTES
 from bot.errors import UserError
 from bot.operations import uploads
-from bot.operations.roles import Need
 from bot.store.records import in_thread
-from bot.web.dashboard.access import Viewer, note
-from bot.web.dashboard.forms import Form
 from bot.web.dashboard.rendering import render, translator
-from bot.web.dashboard.routing import Refusal, Typed, go_to, new_router, read
-from bot.web.requests import worker_of
+from bot.web.dashboard.request import Form, PageRequest, Refusal, Typed
+from bot.web.dashboard.routing import for_administrators, go_to
 from study.versions import CATALOGUE, read_uploads
 
-router = new_router(Need.ADMINISTER)
-ROUTERS = (router,)
 
-
-@router.get("/files")
-async def files(request: Request) -> Response:
+@for_administrators.get("/files")
+async def files(request: PageRequest) -> Response:
     return await _page(request)
 
 
-async def _page(request: Request, status: int = 200, **values: Any) -> Response:
-    worker = worker_of(request)
-    stored = await read(request, read_uploads)
+async def _page(request: PageRequest, status: int = 200, **values: Any) -> Response:
+    worker = request.worker
+    stored = await request.read(read_uploads)
     return render(
         request,
         "files",
@@ -45,22 +39,22 @@ async def _page(request: Request, status: int = 200, **values: Any) -> Response:
     )
 
 
-@router.get("/files-download")
-def download_file(request: Request, name: Typed = CATALOGUE, empty: bool = False) -> Response:
+@for_administrators.get("/files-download")
+def download_file(request: PageRequest, name: Typed = CATALOGUE, empty: bool = False) -> Response:
     name = name.lower()
     if name != CATALOGUE and not uploads.LANGUAGE_CODE.fullmatch(name):
         raise Refusal(404, "missing")
     if empty:
         suffix, content = ".xlsx", uploads.builtin_workbook(with_foods=False)
     else:
-        suffix, content = uploads.file_to_edit(worker_of(request).settings, name)
+        suffix, content = uploads.file_to_edit(request.worker.settings, name)
     headers = {"Content-Disposition": f'attachment; filename="{name}{suffix}"'}
     return Response(content, media_type="application/octet-stream", headers=headers)
 
 
-@router.post("/files")
-async def upload_file(request: Request, viewer: Viewer, form: Form) -> Response:
-    worker, _ = worker_of(request), translator(request)
+@for_administrators.post("/files")
+async def upload_file(request: PageRequest, form: Form) -> Response:
+    worker, _ = request.worker, translator(request)
     is_workbook = "language" not in form
     field, language = "workbook" if is_workbook else "translation", form.get("language", "").strip().lower()
     upload, errors = form.uploads.get(field), {}
@@ -71,7 +65,8 @@ async def upload_file(request: Request, viewer: Viewer, form: Form) -> Response:
         errors[field] = _("Choose an Excel workbook, whose name ends in .xlsx.")
     if errors or upload is None:
         return await _page(request, 400, form=form, errors=errors)
-    settings, database, file = worker.settings, worker.database, (suffix, upload.content, viewer.name, worker.clock())
+    settings, database = worker.settings, worker.database
+    file = suffix, upload.content, request.viewer.name, worker.clock()
     try:
         if is_workbook:
             checked = await in_thread(uploads.upload_workbook, settings, database, *file)
@@ -79,20 +74,20 @@ async def upload_file(request: Request, viewer: Viewer, form: Form) -> Response:
             checked = await in_thread(uploads.upload_translation, settings, database, language, *file)
     except UserError as error:
         return await _page(request, 400, form=form, errors={"": str(error)})
-    note(request, language or CATALOGUE)
+    request.note(language or CATALOGUE)
     await worker.reload()
     return await _page(request, 400 if checked.errors else 200, form=form, checked=checked, is_workbook=is_workbook)
 
 
-@router.post("/files-remove")
-async def remove_file(request: Request, viewer: Viewer, form: Form) -> Response:
-    worker, name = worker_of(request), form.get("name", "")
-    if name not in await read(request, read_uploads):
+@for_administrators.post("/files-remove")
+async def remove_file(request: PageRequest, form: Form) -> Response:
+    worker, author, name = request.worker, request.viewer.name, form.get("name", "")
+    if name not in await request.read(read_uploads):
         return go_to("files")
     try:
-        await in_thread(uploads.remove_upload, worker.settings, worker.database, name, viewer.name, worker.clock())
+        await in_thread(uploads.remove_upload, worker.settings, worker.database, name, author, worker.clock())
     except UserError as error:
         return await _page(request, 400, errors={"": str(error)})
-    note(request, name)
+    request.note(name)
     await worker.reload()
     return go_to("files")

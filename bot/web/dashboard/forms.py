@@ -1,9 +1,9 @@
 """Reading a posted form, within limits."""
 
-from typing import Annotated, Final, NamedTuple
+from typing import Final, NamedTuple
 from urllib.parse import parse_qsl
 
-from fastapi import Depends, HTTPException, Request
+from fastapi import HTTPException, Request
 from starlette.datastructures import ImmutableMultiDict
 
 from bot.providers.requests import LARGEST_BODY, read_body
@@ -53,12 +53,3 @@ async def _with_uploads(request: Request, body: bytes) -> Fields:
             elif value.filename:
                 uploads[name] = Upload(value.filename, await value.read())
     return Fields(texts, uploads)
-
-
-async def _posted(request: Request) -> Fields:
-    form: Fields = request.state.form
-    return form
-
-
-# The route class has read it and checked its token.
-Form = Annotated[Fields, Depends(_posted)]

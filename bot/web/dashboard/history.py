@@ -1,34 +1,29 @@
 """The pages of the study's versions: what each changed, bringing one back, and settling a difference with the file."""
 
-from fastapi import Request, Response
+from fastapi import Response
 
 from bot.errors import UserError
 from bot.operations.configuration import Outdated, preview_study, read_study, save_study, settle_study
 from bot.operations.history import differences, file_text, version_text
-from bot.operations.roles import Need
 from bot.store.records import in_thread
-from bot.web.dashboard.access import Viewer, note
-from bot.web.dashboard.forms import Fields, Form
+from bot.web.dashboard.forms import Fields
 from bot.web.dashboard.rendering import render, translator
-from bot.web.dashboard.routing import Refusal, go_to, new_router, reading
-from bot.web.requests import worker_of
+from bot.web.dashboard.request import Form, PageRequest, Refusal
+from bot.web.dashboard.routing import for_administrators, go_to
 from study.versions import read_versions
 
-router = new_router(Need.ADMINISTER)
-ROUTERS = (router,)
 
-
-@router.get("/history")
-def history(request: Request, number: int = 0, saved: bool = False) -> Response:
+@for_administrators.get("/history")
+def history(request: PageRequest, number: int = 0, saved: bool = False) -> Response:
     return _page(request, number, saved=saved)
 
 
-def _page(request: Request, number: int, error: UserError | None = None, *, saved: bool = False) -> Response:
-    worker, _ = worker_of(request), translator(request)
+def _page(request: PageRequest, number: int, error: UserError | None = None, *, saved: bool = False) -> Response:
+    worker, _ = request.worker, translator(request)
     settings, now = worker.settings, worker.clock()
     present = read_study(settings, worker.database)
     number = number or present.version
-    with reading(request) as connection:
+    with request.reading() as connection:
         versions = read_versions(connection)
         text, earlier = version_text(connection, number), version_text(connection, number - 1)
     if text is None and number:
@@ -51,27 +46,27 @@ def _page(request: Request, number: int, error: UserError | None = None, *, save
     )
 
 
-@router.post("/history")
-async def bring_back_study(request: Request, viewer: Viewer, form: Form) -> Response:
-    worker, number, seen = worker_of(request), _number(form, "number"), _number(form, "version")
+@for_administrators.post("/history")
+async def bring_back_study(request: PageRequest, form: Form) -> Response:
+    worker, number, seen = request.worker, _number(form, "number"), _number(form, "version")
     if (text := await worker.records.run(version_text, number)) is None:
         raise Refusal(404, "missing")
+    author, now = request.viewer.name, worker.clock()
     try:
-        version = await in_thread(save_study, worker.settings, worker.database, text, seen, viewer.name, worker.clock())
+        version = await in_thread(save_study, worker.settings, worker.database, text, seen, author, now)
     except UserError as error:
         return await in_thread(_page, request, number, error)
-    note(request, str(version))
+    request.note(str(version))
     await worker.reload()
     return go_to("history?saved=1")
 
 
-@router.post("/history-settle")
-async def settle_study_file(request: Request, viewer: Viewer, form: Form) -> Response:
-    worker, seen, takes_file = worker_of(request), _number(form, "version"), form.get("keep") == "file"
+@for_administrators.post("/history-settle")
+async def settle_study_file(request: PageRequest, form: Form) -> Response:
+    worker, seen, takes_file = request.worker, _number(form, "version"), form.get("keep") == "file"
+    author, now = request.viewer.name, worker.clock()
     try:
-        await in_thread(
-            settle_study, worker.settings, worker.database, seen, viewer.name, worker.clock(), takes_file=takes_file
-        )
+        await in_thread(settle_study, worker.settings, worker.database, seen, author, now, takes_file=takes_file)
     except UserError as error:
         return await in_thread(_page, request, 0, error)
     await worker.reload()

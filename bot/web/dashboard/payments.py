@@ -1,16 +1,21 @@
-"""The page of payments, on which those that wait for a person are settled."""
+"""The pages of payments: settling those that wait for a person, and paying from a list."""
 
-from typing import Annotated
+from collections import Counter
+from functools import partial
+from pathlib import Path, PurePath
+from tempfile import TemporaryDirectory
+from typing import Annotated, Any
 
-from fastapi import Depends, Request, Response
+from fastapi import Depends, Response
 
-from bot.operations.payments import TO_MARK_PAID, settle
+from bot.errors import UserError
+from bot.operations.downloads import payments_file
+from bot.operations.payments import TO_MARK_PAID, mark_paid, paid_in, retry, settle
 from bot.operations.roles import Need
-from bot.web.dashboard.access import Viewer, note
-from bot.web.dashboard.forms import Form
-from bot.web.dashboard.rendering import render
-from bot.web.dashboard.routing import Refusal, Typed, go_to, new_router, reading, require_visible
-from bot.web.requests import worker_of
+from bot.web.dashboard.long_work import start
+from bot.web.dashboard.rendering import render, translator
+from bot.web.dashboard.request import Form, PageRequest, Refusal, Typed
+from bot.web.dashboard.routing import for_supervisors, go_to
 from dialogues.reading.phrases import tidied
 from study import tables
 from study.payments.reading import count_states, page_of_payments, read_totals
@@ -18,48 +23,88 @@ from study.payments.states import STATES, TO_SETTLE
 from study.protocol import Incentive
 from study.roster.people import find_respondents
 
-router = new_router(Need.PEOPLE)
-ROUTERS = (router,)
 
-
-async def _incentives(request: Request) -> dict[str, Incentive]:
-    config = worker_of(request).config
+async def _incentives(request: PageRequest) -> dict[str, Incentive]:
+    config = request.worker.config
     await config.reread_study()
     return config.study.incentives if config.study else {}
 
 
-@router.get("/payments")
+@for_supervisors.get("/payments")
 def payments(
-    request: Request,
-    viewer: Viewer,
+    request: PageRequest,
     incentives: Annotated[dict[str, Incentive], Depends(_incentives)],
     state: Typed = "",
     id: Typed = "",
     saved: Typed = "",
     page: int = 1,
 ) -> Response:
-    with reading(request) as connection:
+    with request.reading() as connection:
         listed, counts = page_of_payments(connection, state, id, page), count_states(connection)
         people = find_respondents(connection, (row.respondent_id for row in listed.rows))
         # A budget is a whole country's, so what is left of it cannot be told from a part.
-        totals = [each for each in read_totals(connection, incentives) if viewer.scope.covers(each.country)]
-    choices: dict[str, object] = {"states": STATES, "state": state, "id": id, "people": people}
-    choices |= {
-        "to_settle": TO_SETTLE,
-        "to_mark_paid": TO_MARK_PAID,
-        "has_study": bool(worker_of(request).config.study),
-    }
+        totals = [each for each in read_totals(connection, incentives) if request.viewer.scope.covers(each.country)]
+    choices: dict[str, Any] = {"states": STATES, "state": state, "id": id, "people": people}
+    choices |= {"to_settle": TO_SETTLE, "to_mark_paid": TO_MARK_PAID, "has_study": bool(request.worker.config.study)}
     return render(request, "payments", page=listed, counts=counts, totals=totals, saved=saved, **choices)
 
 
-@router.post("/payments")
-async def settle_payment(request: Request, viewer: Viewer, form: Form) -> Response:
+@for_supervisors.post("/payments")
+async def settle_payment(request: PageRequest, form: Form) -> Response:
     if (outcome := form.get("outcome")) not in ("paid", "not_paid"):
         raise Refusal(400, "unreadable")
-    worker, id, attempt = worker_of(request), tidied(form.get("payment", "")), form.get("attempt", "")
-    await require_visible(request, id, tables.payments)
-    note(request, id)
+    worker, id, attempt = request.worker, tidied(form.get("payment", "")), form.get("attempt", "")
+    await request.require_visible(id, tables.payments)
+    request.note(id)
     is_done = await worker.records.run(
-        settle, worker.settings, id, attempt, outcome == "paid", viewer.name, worker.clock()
+        settle, worker.settings, id, attempt, outcome == "paid", request.viewer.name, worker.clock()
     )
     return go_to(f"payments?{request.url.include_query_params(saved=outcome if is_done else 'changed').query}")
+
+
+async def _require_everyone(request: PageRequest) -> None:
+    if request.viewer.scope.is_limited:
+        raise Refusal(403, "forbidden")
+
+
+_WHOLE_STUDY_ONLY = [Depends(_require_everyone)]
+
+
+@for_supervisors.get("/payments-list", dependencies=_WHOLE_STUDY_ONLY)
+def paying_by_list(request: PageRequest) -> Response:
+    return _list_page(request)
+
+
+def _list_page(request: PageRequest, status: int = 200, **values: Any) -> Response:
+    with request.reading() as connection:
+        counts, countries = count_states(connection), sorted({each.country for each in read_totals(connection, {})})
+    return render(request, "payment_lists", status, counts=counts, countries=countries, **{"results": None, **values})
+
+
+@for_supervisors.post("/payments-list", dependencies=_WHOLE_STUDY_ONLY)
+def list_payments(request: PageRequest, form: Form) -> Response:
+    work = partial(payments_file, countries=[*filter(None, form.getlist("country"))], again="again" in form)
+    return start(request, work, "payments", Need.PEOPLE, is_audited=True)
+
+
+@for_supervisors.post("/payments-paid", dependencies=_WHOLE_STUDY_ONLY)
+def upload_payments(request: PageRequest, form: Form) -> Response:
+    upload, _ = form.uploads.get("list"), translator(request)
+    if upload is None or (suffix := PurePath(upload.name).suffix.lower()) not in (".csv", ".xlsx"):
+        return _list_page(request, 400, form=form, errors={"list": _("Choose the list, as a CSV or Excel file.")})
+    with TemporaryDirectory() as folder:
+        (path := Path(folder, f"list{suffix}")).write_bytes(upload.content)
+        try:
+            results = mark_paid(request.worker.settings, paid_in(path, None, "all" in form), request.viewer.name)
+        except UserError as error:
+            return _list_page(request, 400, form=form, errors={"": str(error).replace(str(path), upload.name)})
+    return _list_page(request, results=Counter(results.values()))
+
+
+@for_supervisors.post("/payments-retry", dependencies=_WHOLE_STUDY_ONLY)
+def retry_payments(request: PageRequest) -> Response:
+    try:
+        retry(request.worker.settings, (), all_failed=True, by=request.viewer.name)
+    except UserError:
+        return go_to("payments?saved=changed")
+    return go_to("payments?saved=not_paid")

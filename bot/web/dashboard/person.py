@@ -5,7 +5,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from babel import Locale
-from fastapi import Request, Response
+from fastapi import Response
 from phonenumbers import SUPPORTED_REGIONS
 
 from bot.errors import UserError
@@ -17,11 +17,15 @@ from bot.operations.roles import Need
 from bot.operations.roster import renew_codes, set_active
 from bot.store.archive import archive_waiting
 from bot.store.records import in_thread
-from bot.web.dashboard.access import Viewer, note
-from bot.web.dashboard.forms import Fields, Form
-from bot.web.dashboard.rendering import language_of, render, translator
-from bot.web.dashboard.routing import Refusal, Typed, go_to, new_router, read, reading
-from bot.web.requests import base_url_of, worker_of
+from bot.web.dashboard.forms import Fields
+from bot.web.dashboard.rendering import (
+    language_of,
+    render,
+    translator,
+)
+from bot.web.dashboard.request import Form, PageRequest, Refusal, Typed
+from bot.web.dashboard.routing import for_administrators, for_supervisors, go_to
+from bot.web.requests import base_url_of
 from study.enumerators.call_case import read_call_cases
 from study.monitoring.listing import Search, list_interviews
 from study.privacy.erasing import count_rows
@@ -31,43 +35,37 @@ from study.roster.importing import Unconfirmed
 from study.roster.notes import is_of_other_age
 from study.roster.people import FIELDS, Respondent, find_respondent
 
-router = new_router(Need.PEOPLE)
-administering = new_router(Need.ADMINISTER)
-ROUTERS = (router, administering)
-
 # Keeps a roster's column apart from the form's other fields.
 CELL = "cell."
 
 
-@router.get("/person")
-async def person(request: Request, id: Typed = "", saved: Typed = "", page: int = 1) -> Response:
+@for_supervisors.get("/person")
+async def person(request: PageRequest, id: Typed = "", saved: Typed = "", page: int = 1) -> Response:
     if not id:
-        return await _form(request, await _edited(request, id))
-    found = await _found(request, id)
-    (case,) = await read(request, read_call_cases, [id])
-    interviews = await read(request, list_interviews, Search(respondent_id=id), page)
-    names = [await worker_of(request).providers.public_name(channel) for channel in ("telegram", "whatsapp")]
+        return await person_form(request)
+    worker, found = request.worker, await _found(request, id)
+    (case,) = await request.read(read_call_cases, [id])
+    interviews = await request.read(list_interviews, Search(respondent_id=id), page)
+    names = [await worker.providers.public_name(channel) for channel in ("telegram", "whatsapp")]
     links = ways_to_join(found.join_code, base_url_of(request), *names)
-    is_setting_up = saved == "added" and request.state.viewer.may(Need.ADMINISTER)
-    checklist = await read_checklist(worker_of(request)) if is_setting_up else None
-    study = worker_of(request).config.study
-    shown: dict[str, object] = {"case": case, "page": interviews, "links": links, "checklist": checklist}
-    shown |= {
-        "is_of_other_age": study and is_of_other_age(found, study),
-        "standing": await in_thread(standing, worker_of(request).database),
-    }
+    is_setting_up = saved == "added" and request.viewer.may(Need.ADMINISTER)
+    checklist = await read_checklist(worker) if is_setting_up else None
+    study = worker.config.study
+    shown: dict[str, Any] = {"case": case, "page": interviews, "links": links, "checklist": checklist}
+    shown["is_of_other_age"] = study and is_of_other_age(found, study)
+    shown["standing"] = await in_thread(standing, worker.database)
     return render(request, "person", person=found, saved=saved, **shown)
 
 
-@router.get("/person-edit")
-async def person_form(request: Request, id: Typed = "") -> Response:
+@for_supervisors.get("/person-edit")
+async def person_form(request: PageRequest, id: Typed = "") -> Response:
     return await _form(request, await _edited(request, id))
 
 
-@router.post("/person")
-async def edit_person(request: Request, viewer: Viewer, form: Form, id: Typed = "") -> Response:
-    worker, before = worker_of(request), await _edited(request, id)
-    columns = [*(name for name in FIELDS if name != "active"), *await read(request, own_columns)]
+@for_supervisors.post("/person")
+async def edit_person(request: PageRequest, form: Form, id: Typed = "") -> Response:
+    worker, before = request.worker, await _edited(request, id)
+    columns = [*(name for name in FIELDS if name != "active"), *await request.read(own_columns)]
     cells = {name: form[CELL + name] for name in columns if CELL + name in form}
     study = worker.config.study
     try:
@@ -78,46 +76,46 @@ async def edit_person(request: Request, viewer: Viewer, form: Form, id: Typed = 
             worker.clock,
             study=study,
             country=None if study and study.countries else worker.settings.country,
-            scope=viewer.scope,
+            scope=request.viewer.scope,
             confirmed="confirmed" in form,
         )
     except Unconfirmed as error:
         return await _form(request, before, form, doubts=[fault.message for fault in error.faults])
     except NotSaved as error:
         return await _form(request, before, form, errors=_errors(error.faults, translator(request)))
-    note(request, saved.id, action="" if before else "add_person")
+    request.note(saved.id, action="" if before else "add_person")
     return _show(saved.id, "edited" if before else "added")
 
 
-@router.post("/person-active")
-async def withdraw_person(request: Request, form: Form, id: Typed = "") -> Response:
+@for_supervisors.post("/person-active")
+async def withdraw_person(request: PageRequest, form: Form, id: Typed = "") -> Response:
     await _found(request, id)
     is_active = form.get("active") == "yes"
-    await in_thread(set_active, worker_of(request).settings, [id], is_active)
-    note(request, id, action="bring_back_person" if is_active else "")
+    await in_thread(set_active, request.worker.settings, [id], is_active)
+    request.note(id, action="bring_back_person" if is_active else "")
     return _show(id, "back" if is_active else "withdrawn")
 
 
-@router.post("/person-code")
-async def renew_code(request: Request, id: Typed = "") -> Response:
+@for_supervisors.post("/person-code")
+async def renew_code(request: PageRequest, id: Typed = "") -> Response:
     await _found(request, id)
-    await in_thread(renew_codes, worker_of(request).settings, [id])
-    note(request, id)
+    await in_thread(renew_codes, request.worker.settings, [id])
+    request.note(id)
     return _show(id, "renewed")
 
 
-@administering.get("/person-erase")
-def erasure_preview(request: Request, id: Typed = "") -> Response:
-    with reading(request) as connection:
+@for_administrators.get("/person-erase")
+def erasure_preview(request: PageRequest, id: Typed = "") -> Response:
+    with request.reading() as connection:
         if (found := find_respondent(connection, id)) is None:
             raise Refusal(404, "missing")
         return render(request, "erasure", person=found, rows=count_rows(connection, find_subject(connection, id)))
 
 
-@administering.post("/person-erase")
-async def erase_person(request: Request, form: Form, id: Typed = "") -> Response:
+@for_administrators.post("/person-erase")
+async def erase_person(request: PageRequest, form: Form, id: Typed = "") -> Response:
     """The audit trail gets no id, as the erasure would not reach it."""
-    worker = worker_of(request)
+    worker = request.worker
     if form.get("sure") != "yes":
         raise Refusal(400, "unreadable")
     await archive_waiting(worker.store, worker.database)
@@ -128,26 +126,26 @@ async def erase_person(request: Request, form: Form, id: Typed = "") -> Response
     return go_to("person-erased")
 
 
-@administering.get("/person-erased")
-def erased(request: Request) -> Response:
+@for_administrators.get("/person-erased")
+def erased(request: PageRequest) -> Response:
     return render(request, "erasure", person=None)
 
 
-async def _found(request: Request, id: str) -> Respondent:
-    if (found := await read(request, find_respondent, id)) is None:
+async def _found(request: PageRequest, id: str) -> Respondent:
+    if (found := await request.read(find_respondent, id)) is None:
         raise Refusal(404, "missing")
     return found
 
 
-async def _edited(request: Request, id: str) -> Respondent | None:
+async def _edited(request: PageRequest, id: str) -> Respondent | None:
     """None for a new person. Only a login that sees everyone may add one, as the checks name other people."""
-    if not id and request.state.viewer.scope.is_limited:
+    if not id and request.viewer.scope.is_limited:
         raise Refusal(403, "forbidden")
     return await _found(request, id) if id else None
 
 
-async def _form(request: Request, person: Respondent | None, form: Fields | None = None, **values: Any) -> Response:
-    worker, row = worker_of(request), person.as_row() if person else {}
+async def _form(request: PageRequest, person: Respondent | None, form: Fields | None = None, **values: Any) -> Response:
+    worker, row = request.worker, person.as_row() if person else {}
     study, context = worker.config.study, worker.context
     countries = {*(study.countries if study and study.countries else SUPPORTED_REGIONS), row.get("country")}
     languages = dict.fromkeys(filter(None, (*context.options.languages, row.get("language"))))
@@ -159,8 +157,8 @@ async def _form(request: Request, person: Respondent | None, form: Fields | None
         person=person,
         row=row,
         seen=person and fingerprint(person),
-        own_columns=await read(request, own_columns),
-        countries=[(code, locale.territories.get(code, code)) for code in countries if code],
+        own_columns=await request.read(own_columns),
+        countries=[code for code in countries if code],
         languages=[(code, locale.languages.get(code, code)) for code in languages],
         **{"form": form or {}, "doubts": (), **values},
     )

@@ -15,9 +15,10 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.numbers import format_decimal, format_percent
 from babel.support import NullTranslations, Translations
-from fastapi import Request, Response
+from fastapi import Response
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from phonenumbers import SUPPORTED_REGIONS
 
 from bot.operations.board_script import BLANK, Script
 from bot.operations.logins import SHORTEST_PASSWORD
@@ -25,37 +26,41 @@ from bot.operations.person import visit_status
 from bot.operations.roles import Need
 from bot.web.dashboard.forms import UPLOAD_MEGABYTES
 from bot.web.dashboard.messages import for_page, translated
-from bot.web.requests import asked_language, worker_of
-from study.names import city_of
+from bot.web.dashboard.request import PageRequest
+from bot.web.requests import asked_language
+from dialogues.engine.context import Context
+from study.names import city_of, folded
 from study.rounds.pilot import PILOT
 
 FOLDER: Final = Path(__file__).parent
 LANGUAGES: Final = ("en", "fr")
 
 
-def language_of(request: Request) -> str:
+def language_of(request: PageRequest) -> str:
     return asked_language(request, LANGUAGES) or LANGUAGES[0]
 
 
-def translator(request: Request) -> Callable[[str], str]:
+def translator(request: PageRequest) -> Callable[[str], str]:
     """For texts in Python. Name it `_`, so that they are found for translation."""
     return _translations(language_of(request)).gettext
 
 
-def render(request: Request, template: str, status: int = 200, /, **values: Any) -> Response:
-    config = worker_of(request).config
+def render(request: PageRequest, template: str, status: int = 200, /, *, refresh: Any = 0, **values: Any) -> Response:
+    """With `refresh`, the browser loads the page again after that many seconds."""
+    config = request.worker.config
     environment = _environment(language_of(request), config.place.timezone)
     page = environment.get_template(f"{template}.html").render(
-        viewer=getattr(request.state, "viewer", None),
-        form_token=getattr(request.state, "form_token", None),
+        viewer=getattr(request, "viewer", None),
+        form_token=request.form_token,
         study_trouble=config.trouble,
         is_on_this_computer=request.url.hostname in ("127.0.0.1", "localhost", "::1"),
         here=partial(_with_query, request),
         status_of=partial(visit_status, study=config.study),
         zone_of=lambda person: config.place_of(person).timezone if person else None,
-        **{"form": {}, "errors": {}, "public_url": worker_of(request).settings.public_url, **values},
+        public_url=request.worker.settings.public_url,
+        **{"form": {}, "errors": {}, **values},
     )
-    return HTMLResponse(page, status)
+    return HTMLResponse(page, status, {"Refresh": str(refresh)} if refresh else None)
 
 
 def script_html(script: Script, language: str) -> str:
@@ -63,7 +68,25 @@ def script_html(script: Script, language: str) -> str:
     return _environment(language, "UTC").get_template("script.html").render(script=script, blank=BLANK)
 
 
-def _with_query(request: Request, **changes: object) -> str:
+def country_name(language: str, code: str | None) -> str:
+    return str(Locale(language).territories.get(code, code)) if code else ""
+
+
+def language_name(language: str, code: str | None) -> str:
+    return str(Locale(language).languages.get(code, code)).capitalize() if code else ""
+
+
+def every_country(language: str) -> list[str]:
+    """Their codes, in the order of their names."""
+    return sorted(SUPPORTED_REGIONS, key=lambda code: folded(country_name(language, code)))
+
+
+def offered_languages(context: Context) -> list[tuple[str, str]]:
+    """The code of each, and its name in that language."""
+    return [(code, context.wordings[code].texts["language.name"]) for code in context.options.languages]
+
+
+def _with_query(request: PageRequest, **changes: object) -> str:
     """This page's query with `changes` applied, back at the list's first page."""
     query = {**request.query_params, "page": None, "saved": None, **changes}
     return "?" + urlencode({name: value for name, value in query.items() if value})
@@ -80,7 +103,6 @@ def _environment(language: str, zone: str) -> Environment:
         extensions=["jinja2.ext.i18n"],
     )
     environment.install_gettext_translations(_translations(language), newstyle=True)  # type: ignore[attr-defined]
-    locale = Locale(language)
 
     def clock(time: datetime, own_zone: str | None, pattern: str = "HH:mm:ss") -> str:
         return format_datetime(time, pattern, ZoneInfo(own_zone or zone), language)
@@ -96,14 +118,9 @@ def _environment(language: str, zone: str) -> Environment:
         is_near_an_end = 0 < part < 0.1 * whole or 0.99 * whole < part < whole
         return format_percent(part / whole, "0.0%" if is_near_an_end else "0%", language) if whole else "–"
 
-    def country_name(code: str | None) -> str:
-        return str(locale.territories.get(code, code)) if code else ""
-
-    def language_name(code: str | None) -> str:
-        return str(locale.languages.get(code, code)).capitalize() if code else ""
-
+    of_country = partial(country_name, language)
     environment.globals |= {"language": language, "pilot": PILOT, "Need": Need, "upload_megabytes": UPLOAD_MEGABYTES}
-    environment.globals |= {"shortest_password": SHORTEST_PASSWORD, "country_name": country_name}
+    environment.globals |= {"shortest_password": SHORTEST_PASSWORD, "country_name": of_country}
     environment.filters |= {
         "number": partial(format_decimal, locale=language),
         "moment": moment,
@@ -113,8 +130,8 @@ def _environment(language: str, zone: str) -> Environment:
         "pairs": lambda values, name=str: [(each, name(each)) for each in values],
         "for_page": for_page,
         "translated": partial(translated, gettext=_translations(language).gettext, language=language),
-        "country_name": country_name,
-        "language_name": language_name,
+        "country_name": of_country,
+        "language_name": partial(language_name, language),
     }
     return environment
 

@@ -3,54 +3,48 @@
 from collections.abc import Mapping
 from urllib.parse import urlencode
 
-from fastapi import Request, Response
+from fastapi import Response
 
-from bot.operations.roles import Need
-from bot.web.dashboard.access import Viewer
 from bot.web.dashboard.classifying import Unclear, find_foods, ruling_of
-from bot.web.dashboard.forms import Form
 from bot.web.dashboard.rendering import language_of, render
-from bot.web.dashboard.routing import Refusal, Typed, go_to, new_router, reading
-from bot.web.requests import worker_of
+from bot.web.dashboard.request import Form, PageRequest, Refusal, Typed
+from bot.web.dashboard.routing import for_supervisors, go_to
 from catalog.food import FOOD_GROUPS
 from study.review.decisions import DecidedMeanwhile, decide
 from study.review.examining import count_waiting
 from study.review.queue import Entry, read_entry, read_log, read_queue
 from study.review.rulings import EVERYWHERE
 
-router = new_router(Need.PEOPLE)
-ROUTERS = (router,)
-
 # The form's choice of every country but those that have a decision of their own.
 ELSEWHERE = "elsewhere"
 
 
-@router.get("/review")
-def queue(request: Request, saved: Typed = "", page: int = 1) -> Response:
-    with reading(request) as connection:
+@for_supervisors.get("/review")
+def queue(request: PageRequest, saved: Typed = "", page: int = 1) -> Response:
+    with request.reading() as connection:
         listed, waiting = read_queue(connection, page), count_waiting(connection)
         last = read_entry(connection, saved).history[:1] if saved else []
     return render(request, "review", page=listed, waiting=waiting, saved=last[0][0] if last else None)
 
 
-@router.get("/decisions")
-def decisions(request: Request, page: int = 1) -> Response:
-    with reading(request) as connection:
+@for_supervisors.get("/decisions")
+def decisions(request: PageRequest, page: int = 1) -> Response:
+    with request.reading() as connection:
         return render(request, "decisions", page=read_log(connection, page))
 
 
-@router.get("/food")
-def food(request: Request, term: Typed, like: Typed = "") -> Response:
+@for_supervisors.get("/food")
+def food(request: PageRequest, term: Typed, like: Typed = "") -> Response:
     return _food_page(request, _entry(request, term), like, {}, None)
 
 
-@router.post("/food")
-def classify(request: Request, viewer: Viewer, form: Form, term: Typed, like: Typed = "") -> Response:
-    worker, entry, scope = worker_of(request), _entry(request, term), form.get("country", EVERYWHERE)
+@for_supervisors.post("/food")
+def classify(request: PageRequest, form: Form, term: Typed, like: Typed = "") -> Response:
+    worker, entry, scope = request.worker, _entry(request, term), form.get("country", EVERYWHERE)
     country, is_undo = EVERYWHERE if scope == ELSEWHERE else scope, form.get("kind") == "undo"
     if country not in (EVERYWHERE, *entry.countries, *(decision.country for decision, _ in entry.history)):
         raise Refusal(400, "unreadable")
-    if not viewer.scope.covers(scope):
+    if not request.viewer.scope.covers(scope):
         raise Refusal(403, "forbidden")
     # A country's own decision would otherwise hide this one there.
     undoing = filter(None, entry.standing) if scope == EVERYWHERE and not is_undo else ()
@@ -59,7 +53,7 @@ def classify(request: Request, viewer: Viewer, form: Form, term: Typed, like: Ty
             raise DecidedMeanwhile
         ruling = None if is_undo else ruling_of(form, worker.context, language_of(request), country or entry.country)
         now, seen = worker.clock(), len(entry.history)
-        decide(worker.database, entry.words, country, ruling, viewer.name, now, undoing=undoing, seen=seen)
+        decide(worker.database, entry.words, country, ruling, request.viewer.name, now, undoing=undoing, seen=seen)
     except Unclear as problem:
         return _food_page(request, entry, like, form, problem)
     except DecidedMeanwhile:
@@ -67,8 +61,8 @@ def classify(request: Request, viewer: Viewer, form: Form, term: Typed, like: Ty
     return go_to(f"review?{urlencode({'saved': term})}")
 
 
-def _entry(request: Request, term: str) -> Entry:
-    with reading(request) as connection:
+def _entry(request: PageRequest, term: str) -> Entry:
+    with request.reading() as connection:
         entry = read_entry(connection, term)
     if not entry.spellings and not entry.history:
         raise Refusal(404, "missing")
@@ -76,9 +70,9 @@ def _entry(request: Request, term: str) -> Entry:
 
 
 def _food_page(
-    request: Request, entry: Entry, like: str, form: Mapping[str, str], problem: Unclear | None, status: int = 400
+    request: PageRequest, entry: Entry, like: str, form: Mapping[str, str], problem: Unclear | None, status: int = 400
 ) -> Response:
-    found = find_foods(worker_of(request).context, like or entry.words, language_of(request), entry.country)
+    found = find_foods(request.worker.context, like or entry.words, language_of(request), entry.country)
     choices = {"groups": FOOD_GROUPS, "found": found, "like": like, "form": form}
     scopes = {"scope": form.get("country", _usual_scope(entry)), "elsewhere": ELSEWHERE}
     return render(request, "food", status if problem else 200, entry=entry, problem=problem, **choices, **scopes)

@@ -3,8 +3,8 @@
 from fastapi import Response
 from fastapi.responses import FileResponse
 
-from bot.operations.roles import Need
-from bot.web.dashboard import (
+# Importing a module of pages puts its routes on the routers.
+from bot.web.dashboard import (  # noqa: F401
     downloads,
     enumerators,
     failed,
@@ -16,51 +16,28 @@ from bot.web.dashboard import (
     logins,
     long_work,
     monitoring,
-    payment_lists,
     payments,
     people,
     person,
     review,
 )
 from bot.web.dashboard.rendering import FOLDER
-from bot.web.dashboard.routing import go_to, new_router
-from bot.web.dashboard.setup import routes as setup
+from bot.web.dashboard.routing import for_administrators, for_analysts, for_anyone, for_supervisors, go_to
+from bot.web.dashboard.setup import connecting, describing, launching, practising, uploading  # noqa: F401
 
-_open = new_router(Need.ANYONE)
+ROUTERS = (for_anyone, for_analysts, for_supervisors, for_administrators)
 
 
-@_open.get("")
+@for_anyone.get("")
 async def without_slash() -> Response:
     return go_to("dashboard/")
 
 
-@_open.get("/style.css")
+@for_anyone.get("/style.css")
 async def style() -> Response:
     return FileResponse(FOLDER / "style.css", headers={"Cache-Control": "max-age=600"})
 
 
-@_open.get("/icon.svg")
+@for_anyone.get("/icon.svg")
 async def icon() -> Response:
     return FileResponse(FOLDER / "icon.svg", headers={"Cache-Control": "max-age=600"})
-
-
-ROUTERS = (
-    _open,
-    *downloads.ROUTERS,
-    *enumerators.ROUTERS,
-    *failed.ROUTERS,
-    *files.ROUTERS,
-    *history.ROUTERS,
-    *inbox.ROUTERS,
-    *interviews.ROUTERS,
-    *login.ROUTERS,
-    *logins.ROUTERS,
-    *long_work.ROUTERS,
-    *monitoring.ROUTERS,
-    *payment_lists.ROUTERS,
-    *payments.ROUTERS,
-    *people.ROUTERS,
-    *person.ROUTERS,
-    *review.ROUTERS,
-    *setup.ROUTERS,
-)

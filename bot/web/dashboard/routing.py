@@ -4,9 +4,8 @@ All pages are in one folder and link to each other by relative address, so they 
 """
 
 import secrets
-from collections.abc import Callable, Coroutine, Iterator
-from contextlib import contextmanager
-from typing import Annotated, Any, ClassVar, Concatenate, ParamSpec, TypeVar
+from collections.abc import Callable, Coroutine
+from typing import Any, ClassVar
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Request, Response
@@ -15,22 +14,18 @@ from fastapi.exception_handlers import http_exception_handler
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import RedirectResponse
 from fastapi.routing import APIRoute
-from pydantic import AfterValidator
-from sqlalchemy import Connection, Engine, Table, select
 from starlette.exceptions import HTTPException as AnyHTTPException
 
 from bot.operations.logins import read_logins
 from bot.operations.roles import Need
+from bot.operations.tasks import Busy
 from bot.store.base import StoreUnavailable
 from bot.web.dashboard.access import FORM_COOKIE, visit_of
 from bot.web.dashboard.forms import read_form
 from bot.web.dashboard.rendering import render
-from bot.web.requests import worker_of
-from dialogues.reading.phrases import tidied
+from bot.web.dashboard.request import PageRequest, Refusal
 from study.audit import record
-from study.database import DatabaseUnavailable, reaching_database
-from study.scope import within
-from study.tables import respondents
+from study.database import DatabaseUnavailable
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -44,17 +39,6 @@ HEADERS = {
     "X-Robots-Tag": "noindex",
 }
 
-P = ParamSpec("P")
-T = TypeVar("T")
-Typed = Annotated[str, AfterValidator(tidied)]
-
-
-class Refusal(Exception):
-    """`problem.html` has a text for each reason."""
-
-    def __init__(self, status: int, reason: str) -> None:
-        self.status, self.reason = status, reason
-
 
 class NotLoggedIn(Exception):
     pass
@@ -66,7 +50,8 @@ class GuardedRoute(APIRoute):
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
 
-        async def with_headers(request: Request) -> Response:
+        async def with_headers(bare: Request) -> Response:
+            request = PageRequest(bare)
             try:
                 await _admit(request, self.need)
                 response = await handle(request)
@@ -75,6 +60,8 @@ class GuardedRoute(APIRoute):
                 response = go_to(_login_for(request))
             except Refusal as refusal:
                 response = render(request, "problem", refusal.status, reason=refusal.reason)
+            except Busy:
+                response = render(request, "problem", 429, reason="busy")
             except (RequestValidationError, AnyHTTPException) as error:
                 status = getattr(error, "status_code", 400)
                 response = render(request, "problem", status, reason="too_large" if status == 413 else "unreadable")
@@ -87,28 +74,27 @@ class GuardedRoute(APIRoute):
         return with_headers
 
 
-async def _admit(request: Request, need: Need) -> None:
+async def _admit(request: PageRequest, need: Need) -> None:
     """The login is read for each request, so a change of role holds at once. No body is read before it is checked."""
     token = request.cookies.get(FORM_COOKIE, "")
     if need is not Need.ANYONE:
-        if (visit := visit_of(request, await run_in_threadpool(read_logins, worker_of(request).database))) is None:
+        if (visit := visit_of(request, await run_in_threadpool(read_logins, request.worker.database))) is None:
             raise NotLoggedIn
-        viewer, token = visit
-        request.state.viewer, request.state.form_token = viewer, token
-        if not viewer.may(need):
+        request.viewer, token = visit
+        request.form_token = token
+        if not request.viewer.may(need):
             raise Refusal(403, "forbidden")
     if request.method not in ("GET", "HEAD"):
-        request.state.form = form = await read_form(request, may_upload=need is not Need.ANYONE)
-        if not token or not secrets.compare_digest(form.get("token", "").encode(), token.encode()):
+        request.posted = await read_form(request, may_upload=need is not Need.ANYONE)
+        if not token or not secrets.compare_digest(request.posted.get("token", "").encode(), token.encode()):
             raise Refusal(403, "stale_form")
-        request.state.noted = "", ""
+        request.note()
 
 
-async def _audit(request: Request, route: str, response: Response) -> None:
-    viewer, noted = getattr(request.state, "viewer", None), getattr(request.state, "noted", None)
-    if viewer and noted and response.status_code < 400:
-        worker, (action, subject) = worker_of(request), noted
-        await worker.records.run(record, viewer.name, action or route, subject, worker.clock())
+async def _audit(request: PageRequest, route: str, response: Response) -> None:
+    if hasattr(request, "viewer") and request.noted and response.status_code < 400:
+        worker, (action, subject) = request.worker, request.noted
+        await worker.records.run(record, request.viewer.name, action or route, subject, worker.clock())
 
 
 def _login_for(request: Request) -> str:
@@ -125,43 +111,23 @@ async def wrong_address(request: Request, error: AnyHTTPException) -> Response:
         return await http_exception_handler(request, error)
     if request.url.path == "/":
         return go_to("dashboard/")
-    response = render(request, "problem", error.status_code, reason="missing", root=f"{'../' * len(deeper)}dashboard/")
+    root = f"{'../' * len(deeper)}dashboard/"
+    response = render(PageRequest(request), "problem", error.status_code, reason="missing", root=root)
     response.headers.update({**HEADERS, **(error.headers or {})})
     return response
 
 
-def new_router(need: Need) -> APIRouter:
+def _router(need: Need) -> APIRouter:
     route_class = type(GuardedRoute.__name__, (GuardedRoute,), {"need": need})
     return APIRouter(prefix="/dashboard", route_class=route_class, include_in_schema=False)
 
 
+# A route goes on the router of the least role that may use it.
+for_anyone = _router(Need.ANYONE)
+for_analysts = _router(Need.FIGURES)
+for_supervisors = _router(Need.PEOPLE)
+for_administrators = _router(Need.ADMINISTER)
+
+
 def go_to(page: str) -> Response:
     return RedirectResponse(page, 303)
-
-
-def visible_database(request: Request) -> Engine:
-    """For reading only. It holds nothing about people outside the viewer's scope."""
-    return within(worker_of(request).database, request.state.viewer.scope)
-
-
-@contextmanager
-def reading(request: Request) -> Iterator[Connection]:
-    """A blocking connection, for routes that are plain functions and so run off the event loop."""
-    with reaching_database(), visible_database(request).connect() as connection:
-        yield connection
-
-
-async def read(request: Request, query: Callable[Concatenate[Connection, P], T], *args: P.args, **named: P.kwargs) -> T:
-    """`reading`, for routes that run on the event loop."""
-
-    def run() -> T:
-        with reading(request) as connection:
-            return query(connection, *args, **named)
-
-    return await run_in_threadpool(run)
-
-
-async def require_visible(request: Request, id: str, table: Table = respondents) -> None:
-    """Comes before acting on a row. One outside the viewer's scope is answered as one that does not exist."""
-    if await read(request, lambda connection: connection.scalar(select(table.c.id).where(table.c.id == id))) is None:
-        raise Refusal(404, "missing")

@@ -2,7 +2,7 @@
 
 from typing import Any, Final
 
-from fastapi import Request, Response
+from fastapi import Response
 
 from bot.config.settings import Settings
 from bot.errors import UserError
@@ -10,48 +10,38 @@ from bot.operations.channels import field_docstrings, send_test
 from bot.operations.checklist import read_checklist
 from bot.operations.configuration import PUBLIC, Setting, SettingsRefused, clear_settings, read_settings, save_settings
 from bot.operations.doctor.examination import examine_provider
-from bot.operations.roles import Need
 from bot.operations.rounds import settle_templates
 from bot.providers.messages import PAID_CHANNELS, Address
 from bot.providers.registry import PROVIDERS
 from bot.store.records import in_thread
-from bot.web.dashboard.access import note, note_nothing
-from bot.web.dashboard.forms import Form
 from bot.web.dashboard.messages import for_page, label_of
 from bot.web.dashboard.rendering import render, translator
-from bot.web.dashboard.routing import Refusal, go_to, new_router
-from bot.web.requests import worker_of
+from bot.web.dashboard.request import Form, PageRequest, Refusal
+from bot.web.dashboard.routing import for_administrators, go_to
 from study.roster.numbers import normalise
-
-router = new_router(Need.ADMINISTER)
 
 MODELS: Final = {PUBLIC: Settings} | {kind.name: kind.settings_model for kind in PROVIDERS}
 
 
-@router.get("/channels")
-async def channels(request: Request) -> Response:
-    worker = worker_of(request)
+@for_administrators.get("/channels")
+async def channels(request: PageRequest) -> Response:
+    worker = request.worker
     groups = await in_thread(read_settings, worker.settings, worker.database)
     on = {provider.name for provider in worker.providers.all}
+    names = [name for name in MODELS if name != PUBLIC]
     return render(
-        request,
-        "setup/channels",
-        names=[name for name in MODELS if name != PUBLIC],
-        on=on,
-        editable=groups,
-        checklist=await read_checklist(worker),
-        public_url=worker.settings.public_url,
+        request, "setup/channels", names=names, on=on, editable=groups, checklist=await read_checklist(worker)
     )
 
 
-@router.get("/channel")
-async def channel(request: Request, name: str, saved: bool = False) -> Response:
+@for_administrators.get("/channel")
+async def channel(request: PageRequest, name: str, saved: bool = False) -> Response:
     return await _page(request, name, 200, saved=saved)
 
 
-@router.post("/channel")
-async def change_channel(request: Request, form: Form, name: str) -> Response:
-    worker, own = worker_of(request), await _settings(request, name)
+@for_administrators.post("/channel")
+async def change_channel(request: PageRequest, form: Form, name: str) -> Response:
+    worker, own = request.worker, await _settings(request, name)
     if not own:
         raise Refusal(404, "missing")
     try:
@@ -63,22 +53,20 @@ async def change_channel(request: Request, form: Form, name: str) -> Response:
     except SettingsRefused as refused:
         errors = {key: for_page(text, name) for key, text in refused.faults.items()}
         return await _page(request, name, 400, form=form, errors=errors, is_refused=True)
-    note(request, name)
+    request.note(name)
     await worker.reload()
     return go_to(f"channel?name={name}&saved=1")
 
 
-@router.post("/channel-check")
-async def check_channel(request: Request, name: str) -> Response:
-    note_nothing(request)
-    return await _page(
-        request, name, 200, findings=await in_thread(examine_provider, worker_of(request).settings, name)
-    )
+@for_administrators.post("/channel-check")
+async def check_channel(request: PageRequest, name: str) -> Response:
+    request.note_nothing()
+    return await _page(request, name, 200, findings=await in_thread(examine_provider, request.worker.settings, name))
 
 
-@router.post("/channel-test")
-async def send_test_message(request: Request, form: Form, name: str) -> Response:
-    _, worker = translator(request), worker_of(request)
+@for_administrators.post("/channel-test")
+async def send_test_message(request: PageRequest, form: Form, name: str) -> Response:
+    _, worker = translator(request), request.worker
     by = next((each for each in PAID_CHANNELS if each == form.get("by")), PAID_CHANNELS[0])
     study = worker.config.study
     try:
@@ -90,7 +78,7 @@ async def send_test_message(request: Request, form: Form, name: str) -> Response
         problem = _("Give a phone number with its country code, such as +254712345678.")
     else:
         if outcome == "sent":
-            note(request, name)
+            request.note(name)
             return await _page(request, name, 200, is_sent=True)
         problem = {
             "not_served": _("This provider is not set up for that number's country."),
@@ -100,25 +88,25 @@ async def send_test_message(request: Request, form: Form, name: str) -> Response
     return await _page(request, name, 400, form=form, errors={"number": problem})
 
 
-@router.post("/channel-templates")
-async def submit_templates(request: Request, name: str) -> Response:
+@for_administrators.post("/channel-templates")
+async def submit_templates(request: PageRequest, name: str) -> Response:
     try:
-        templates = await in_thread(settle_templates, worker_of(request).settings, "UTILITY")
+        templates = await in_thread(settle_templates, request.worker.settings, "UTILITY")
     except UserError as error:
         return await _page(request, name, 400, errors={"templates": for_page(str(error), name)})
     return await _page(request, name, 200, templates=templates)
 
 
-async def _settings(request: Request, name: str) -> list[Setting]:
+async def _settings(request: PageRequest, name: str) -> list[Setting]:
     """Empty for a provider that only the environment can set."""
-    worker = worker_of(request)
+    worker = request.worker
     if name not in MODELS:
         raise Refusal(404, "missing")
     return (await in_thread(read_settings, worker.settings, worker.database)).get(name, [])
 
 
-async def _page(request: Request, name: str, status: int, **values: Any) -> Response:
-    _, worker, own = translator(request), worker_of(request), await _settings(request, name)
+async def _page(request: PageRequest, name: str, status: int, **values: Any) -> Response:
+    _, worker, own = translator(request), request.worker, await _settings(request, name)
     about, model = await in_thread(field_docstrings, MODELS[name]), MODELS[name].model_fields
     provider = next((each for each in worker.providers.all if each.name == name), None)
     rows = [(each, label_of(each.name, name), _(about[each.name]).replace("`", ""), model[each.name]) for each in own]
@@ -130,6 +118,5 @@ async def _page(request: Request, name: str, status: int, **values: Any) -> Resp
         rows=rows,
         senders=provider.own.senders if provider else {},
         username=await provider.public_name("telegram") if provider and "telegram" in provider.own.senders else None,
-        public_url=worker.settings.public_url,
         **{"saved": False, "is_refused": False, "is_sent": False, "findings": None, "templates": None, **values},
     )

@@ -4,28 +4,24 @@ import hashlib
 from collections.abc import Callable
 from typing import Any, Final
 
-from fastapi import Request, Response
+from fastapi import Response
 
 from bot.config.study_file import examine_study
 from bot.errors import UserError
 from bot.operations.checklist import read_checklist
 from bot.operations.configuration import Outdated, StudyText, preview_study, read_study, save_study, standing
-from bot.operations.roles import Need
 from bot.operations.study_editing import edited
 from bot.store.records import in_thread
-from bot.web.dashboard.access import note, note_nothing
-from bot.web.dashboard.forms import Fields, Form
+from bot.web.dashboard.forms import Fields
 from bot.web.dashboard.messages import for_page
 from bot.web.dashboard.rendering import language_of, render, translator
-from bot.web.dashboard.routing import Refusal, go_to, new_router, read
+from bot.web.dashboard.request import Form, PageRequest, Refusal
+from bot.web.dashboard.routing import for_administrators, go_to
 from bot.web.dashboard.setup import study_parts as parts
 from bot.web.dashboard.setup.question_form import one_question
 from bot.web.dashboard.setup.study_form import StudyForm
-from bot.web.requests import worker_of
 from study.export.programme_columns import roster_columns
 from study.protocol import VERSION, Study
-
-router = new_router(Need.ADMINISTER)
 
 _NEW_TEXT: Final = f"# A dietchat study. A line that starts with # is ignored.\nversion = {VERSION}\n"
 _PARTS: Final[dict[str, Callable[[StudyForm, parts.Surroundings, Study], None]]] = {
@@ -41,9 +37,9 @@ _PARTS: Final[dict[str, Callable[[StudyForm, parts.Surroundings, Study], None]]]
 }
 
 
-@router.get("/study")
-async def study_summary(request: Request, saved: bool = False) -> Response:
-    worker = worker_of(request)
+@for_administrators.get("/study")
+async def study_summary(request: PageRequest, saved: bool = False) -> Response:
+    worker = request.worker
     stored = await in_thread(read_study, worker.settings, worker.database)
     if not (stored.text or stored.trouble):
         return go_to("study-part")
@@ -52,26 +48,26 @@ async def study_summary(request: Request, saved: bool = False) -> Response:
         return go_to("study-text")
     # The pages of channels and links say what follows from having no public address.
     remarks = [each for each in (*map(str, preview.mistakes), *preview.warnings) if "PUBLIC_URL" not in each]
-    values = {"stored": stored, "remarks": remarks, "saved": saved, "around": await _surroundings(request)}
+    values = {"stored": stored, "remarks": remarks, "saved": saved}
     return render(request, "setup/study", study=preview.study, checklist=await read_checklist(worker), **values)
 
 
-@router.get("/study-part")
-async def study_part(request: Request, part: str = "basics", at: str = "", kind: str = "yes_no") -> Response:
+@for_administrators.get("/study-part")
+async def study_part(request: PageRequest, part: str = "basics", at: str = "", kind: str = "yes_no") -> Response:
     stored, editor = await _opened(request, None, part, at, kind)
     return _page(request, "setup/part", 200, stored, editor=editor, part=part, at=at)
 
 
-@router.post("/study-part")
+@for_administrators.post("/study-part")
 async def change_study(
-    request: Request, form: Form, part: str = "basics", at: str = "", kind: str = "yes_no"
+    request: PageRequest, form: Form, part: str = "basics", at: str = "", kind: str = "yes_no"
 ) -> Response:
     stored, editor = await _opened(request, form, part, at, kind)
     values: dict[str, Any] = {"editor": editor, "part": part, "at": at}
     if "remove" in form and part in ("rounds", "questions"):
         editor.changes, editor.errors = {(part, int(at)): None}, {}
     elif editor.has_grown or "more" in form:
-        note_nothing(request)
+        request.note_nothing()
         return _page(request, "setup/part", 200, stored, has_grown="more" not in form, **values)
     if not editor.errors:
         try:
@@ -83,32 +79,34 @@ async def change_study(
     return _page(request, "setup/part", 400, stored, errors=editor.errors, **values)
 
 
-@router.get("/study-text")
-async def study_text(request: Request) -> Response:
-    worker = worker_of(request)
+@for_administrators.get("/study-text")
+async def study_text(request: PageRequest) -> Response:
+    worker = request.worker
     stored = await in_thread(read_study, worker.settings, worker.database)
     return _page(request, "setup/text", 200, stored, text=stored.text or _NEW_TEXT)
 
 
-@router.post("/study-text")
-async def change_study_text(request: Request, form: Form) -> Response:
-    worker, text = worker_of(request), form.get("text", "")
+@for_administrators.post("/study-text")
+async def change_study_text(request: PageRequest, form: Form) -> Response:
+    worker, text = request.worker, form.get("text", "")
     stored = await in_thread(read_study, worker.settings, worker.database)
     editor = StudyForm(None, form, translator(request))
     return await _save(request, form, text, "setup/text", stored, {"editor": editor, "text": text})
 
 
-async def _surroundings(request: Request, part: str = "", at: str = "", kind: str = "") -> parts.Surroundings:
-    worker = worker_of(request)
-    columns = await read(request, roster_columns) if part in ("questions", "results") else []
+async def _surroundings(request: PageRequest, part: str, at: str, kind: str) -> parts.Surroundings:
+    worker = request.worker
+    columns = await request.read(roster_columns) if part in ("questions", "results") else []
     # A condition can also name these columns, which have fields of their own.
     own = ["age", "site", "country"] if part == "questions" else []
     names = [*own, *(column.key for column in columns)]
     return parts.Surroundings(worker.context, language_of(request), worker.clock(), at, kind, names)
 
 
-async def _opened(request: Request, form: Fields | None, part: str, at: str, kind: str) -> tuple[StudyText, StudyForm]:
-    worker, around = worker_of(request), await _surroundings(request, part, at, kind)
+async def _opened(
+    request: PageRequest, form: Fields | None, part: str, at: str, kind: str
+) -> tuple[StudyText, StudyForm]:
+    worker, around = request.worker, await _surroundings(request, part, at, kind)
 
     def run() -> tuple[StudyText, StudyForm]:
         stored = read_study(worker.settings, worker.database)
@@ -133,10 +131,10 @@ def _places(study: Study, part: str) -> list[str]:
 
 
 async def _save(
-    request: Request, form: Fields, text: str, template: str, stored: StudyText, values: dict[str, Any]
+    request: PageRequest, form: Fields, text: str, template: str, stored: StudyText, values: dict[str, Any]
 ) -> Response:
     """Saves, unless there are mistakes or the change has effects that have yet to be confirmed."""
-    _, worker = translator(request), worker_of(request)
+    _, worker = translator(request), request.worker
     editor: StudyForm = values["editor"]
     try:
         if form.get("version") != str(stored.version):
@@ -148,13 +146,13 @@ async def _save(
         needs_a_look = is_launched or any(each.left_behind for each in preview.effects)
         is_settled = form.get("confirmed") == digest or not needs_a_look
         if preview.effects and not (preview.may_save and is_settled):
-            note_nothing(request)
+            request.note_nothing()
             values |= {"preview": preview, "digest": digest, "is_removal": "remove" in form, "is_launched": is_launched}
             return _page(request, template, 200 if preview.may_save else 400, stored, **values)
         if preview.may_save:
-            author, now = request.state.viewer.name, worker.clock()
+            author, now = request.viewer.name, worker.clock()
             version = await in_thread(save_study, worker.settings, worker.database, text, stored.version, author, now)
-            note(request, str(version))
+            request.note(str(version))
             await worker.reload()
             return go_to("study?saved=1")
     except Outdated:
@@ -164,6 +162,6 @@ async def _save(
     return _page(request, template, 400, stored, errors=editor.errors, **values)
 
 
-def _page(request: Request, template: str, status: int, stored: StudyText, **values: Any) -> Response:
+def _page(request: PageRequest, template: str, status: int, stored: StudyText, **values: Any) -> Response:
     defaults = {"preview": None, "has_grown": False, "is_removal": False}
     return render(request, template, status, stored=stored, **defaults | values)

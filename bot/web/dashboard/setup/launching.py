@@ -2,74 +2,68 @@
 
 from typing import Annotated, Any
 
-from fastapi import Query, Request, Response
+from fastapi import Query, Response
 
 from bot.errors import UserError
 from bot.invitations.routing import url_for_phones
 from bot.operations import configuration
-from bot.operations.checklist import read_checklist, today_in
+from bot.operations.checklist import Checklist, read_checklist, today_in
 from bot.operations.kept_forecast import forecast_task
-from bot.operations.roles import Need
 from bot.store.records import in_thread
 from bot.web.dashboard.messages import for_page
-from bot.web.dashboard.rendering import language_of, render
-from bot.web.dashboard.routing import go_to, new_router
-from bot.web.dashboard.setup.study_parts import country_names
-from bot.web.requests import worker_of
-
-router = new_router(Need.ADMINISTER)
+from bot.web.dashboard.rendering import render
+from bot.web.dashboard.request import PageRequest
+from bot.web.dashboard.routing import for_administrators, go_to
 
 
-@router.get("/setup")
-async def setup(request: Request) -> Response:
-    return await _page(request, "setup/checklist", 200)
+@for_administrators.get("/setup")
+async def setup(request: PageRequest) -> Response:
+    return _page(request, "setup/checklist", 200, await read_checklist(request.worker))
 
 
-@router.get("/forecast")
-async def forecast(request: Request, rate: Annotated[int, Query(ge=1, le=100)] = 70) -> Response:
-    worker, task, is_working = worker_of(request), None, False
+@for_administrators.get("/forecast")
+async def forecast(request: PageRequest, rate: Annotated[int, Query(ge=1, le=100)] = 70) -> Response:
+    worker, task, is_working = request.worker, None, False
     checklist = await read_checklist(worker)
     if checklist.people and checklist.study and checklist.study.rounds:
         task = await in_thread(forecast_task, worker, checklist.study, rate)
         is_working = task is None or task.state == "running"
-    names = country_names(language_of(request))
-    response = await _page(request, "setup/forecast", 200, task=task, is_working=is_working, rate=rate, countries=names)
-    response.headers.update({"Refresh": "2"} if is_working else {})
-    return response
+    refresh = 2 if is_working else 0
+    return _page(
+        request, "setup/forecast", 200, checklist, refresh=refresh, task=task, is_working=is_working, rate=rate
+    )
 
 
-@router.post("/launch")
-async def launch(request: Request) -> Response:
-    worker = worker_of(request)
+@for_administrators.post("/launch")
+async def launch(request: PageRequest) -> Response:
+    worker = request.worker
     try:
         await in_thread(configuration.launch, worker.settings, worker.database)
     except UserError as error:
-        return await _page(request, "setup/checklist", 400, errors={"": for_page(str(error))})
+        return _page(request, "setup/checklist", 400, await read_checklist(worker), errors={"": for_page(str(error))})
     return await _changed(request)
 
 
-@router.post("/pause")
-async def pause(request: Request) -> Response:
-    worker = worker_of(request)
+@for_administrators.post("/pause")
+async def pause(request: PageRequest) -> Response:
+    worker = request.worker
     await in_thread(configuration.pause, worker.database, worker.clock())
     return await _changed(request)
 
 
-@router.post("/resume")
-async def resume(request: Request) -> Response:
-    await in_thread(configuration.resume, worker_of(request).database)
+@for_administrators.post("/resume")
+async def resume(request: PageRequest) -> Response:
+    await in_thread(configuration.resume, request.worker.database)
     return await _changed(request)
 
 
-async def _changed(request: Request) -> Response:
-    await worker_of(request).reload()
+async def _changed(request: PageRequest) -> Response:
+    await request.worker.reload()
     return go_to("setup")
 
 
-async def _page(request: Request, template: str, status: int, **values: Any) -> Response:
-    worker = worker_of(request)
-    checklist = await read_checklist(worker)
-    study = checklist.study
+def _page(request: PageRequest, template: str, status: int, checklist: Checklist, **values: Any) -> Response:
+    worker, study = request.worker, checklist.study
     today = today_in(study.countries.values() if study else (), worker.clock())
     return render(
         request,

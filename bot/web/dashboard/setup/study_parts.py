@@ -1,14 +1,10 @@
 """The forms that describe a study, but for its own questions."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from functools import cache
 from itertools import count
 
-import phonenumbers
-from babel import Locale
 from babel.numbers import get_territory_currencies
 
 from bot.config.places import main_zone, zones_of
@@ -16,10 +12,10 @@ from bot.config.wordings import require_instrument
 from bot.errors import UserError
 from bot.operations.checklist import today_in
 from bot.operations.study_templates import consent_text, design_of
+from bot.web.dashboard.rendering import country_name, every_country, language_name
 from bot.web.dashboard.setup.study_form import Options, StudyForm
 from dialogues.engine.context import Context
 from dialogues.instruments import INSTRUMENTS
-from study.names import folded
 from study.protocol import Study
 
 # The sections of a study that have a table for each country.
@@ -38,16 +34,10 @@ class Surroundings:
     roster_columns: list[str]
 
     def language(self, code: str) -> str:
-        return str(Locale(self.locale).languages.get(code, code)).capitalize()
+        return language_name(self.locale, code)
 
     def country(self, code: str) -> str:
-        return country_names(self.locale).get(code, code)
-
-
-@cache
-def country_names(locale: str) -> Mapping[str, str]:
-    names = {code: Locale(locale).territories.get(code, code) for code in phonenumbers.SUPPORTED_REGIONS}
-    return dict(sorted(names.items(), key=lambda each: folded(each[1])))
+        return country_name(self.locale, code)
 
 
 def basics(form: StudyForm, around: Surroundings) -> None:
@@ -105,7 +95,7 @@ def _countries(form: StudyForm, around: Surroundings) -> list[str]:
     """Returns their time zones."""
     _, present = form.gettext, form.present("countries") or {}
     form.group(look="across")
-    options, chosen = [("", "–"), *country_names(around.locale).items()], {}
+    options, chosen = [("", "–"), *((code, around.country(code)) for code in every_country(around.locale))], {}
     for row in form.rows("country", len(present) + 1):
         label, value = _("Another country") if row else _("Country"), next(iter([*present][row:]), None)
         is_needed = not (row or form.study)

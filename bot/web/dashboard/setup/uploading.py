@@ -4,11 +4,10 @@ import json
 from functools import partial
 from typing import Any, Final
 
-from fastapi import Request, Response
+from fastapi import Response
 from fastapi.responses import FileResponse
 
 from bot.operations.checklist import read_checklist
-from bot.operations.roles import Need
 from bot.operations.roster_import import Preview
 from bot.operations.roster_upload import (
     BAD_ROWS_FILE,
@@ -20,29 +19,30 @@ from bot.operations.roster_upload import (
     import_upload,
     preview_upload,
 )
-from bot.operations.tasks import Busy, Work, list_tasks, start_task
+from bot.operations.tasks import Work, list_tasks, start_task
 from bot.store.records import in_thread
 from bot.store.tasks import Task, remove_task
-from bot.web.dashboard.access import note, note_nothing
-from bot.web.dashboard.forms import Fields, Form
-from bot.web.dashboard.rendering import language_of, render, translator
-from bot.web.dashboard.routing import Refusal, Typed, go_to, new_router
-from bot.web.dashboard.setup.study_parts import country_names
-from bot.web.requests import worker_of
+from bot.web.dashboard.forms import Fields
+from bot.web.dashboard.rendering import (
+    every_country,
+    language_of,
+    render,
+    translator,
+)
+from bot.web.dashboard.request import Form, PageRequest, Refusal, Typed
+from bot.web.dashboard.routing import for_administrators, go_to
 from spreadsheets.header import column_key
 from study.roster.cells import known_column
-
-router = new_router(Need.ADMINISTER)
 
 QUEUE: Final = "roster"
 # The choice that leaves a heading to be read as it would be unasked.
 AS_READ: Final = "*"
 
 
-@router.get("/roster")
-async def roster(request: Request, id: Typed = "") -> Response:
+@for_administrators.get("/roster")
+async def roster(request: PageRequest, id: Typed = "") -> Response:
     """With an id, the progress or the result of a preview or an import."""
-    _, worker, tasks = translator(request), worker_of(request), await _own_tasks(request)
+    _, worker, tasks = translator(request), request.worker, await _own_tasks(request)
     if not id:
         imports = (each for each in tasks.values() if each.about["kind"] == "import")
         return await _start(request, 200, last_import=next(imports, None))
@@ -50,9 +50,7 @@ async def roster(request: Request, id: Typed = "") -> Response:
         return await _gone(request)
     kind = task.about["kind"]
     if task.state == "running":
-        response = render(request, "setup/reading", task=task)
-        response.headers["Refresh"] = "1"
-        return response
+        return render(request, "setup/reading", refresh=1, task=task)
     if task.state == "crashed":
         stopped = _("The work stopped before it was finished. Choose the file again: nobody is added twice.")
         return await _start(request, 500, errors={"file": stopped})
@@ -67,11 +65,11 @@ async def roster(request: Request, id: Typed = "") -> Response:
     return await _start(request, 400, errors={"file": _("This file cannot be read.")}, problem=task.result)
 
 
-@router.post("/roster")
-async def upload_roster(request: Request, form: Form) -> Response:
+@for_administrators.post("/roster")
+async def upload_roster(request: PageRequest, form: Form) -> Response:
     """Previews a new file, or acts on the one in the preview."""
-    _, worker = translator(request), worker_of(request)
-    note_nothing(request)
+    _, worker = translator(request), request.worker
+    request.note_nothing()
     if file := form.uploads.get("file"):
         upload = await UploadedRoster.keep(worker.store, *file)
         return await _begin(request, "first", upload, (None, None, {}))
@@ -93,40 +91,37 @@ async def upload_roster(request: Request, form: Form) -> Response:
     return response
 
 
-@router.get("/roster-errors")
-async def download_bad_rows(request: Request, id: Typed = "") -> Response:
+@for_administrators.get("/roster-errors")
+async def download_bad_rows(request: PageRequest, id: Typed = "") -> Response:
     task = (await _own_tasks(request)).get(id)
-    path = worker_of(request).settings.tasks_dir / task.id / BAD_ROWS_FILE if task else None
+    path = request.worker.settings.tasks_dir / task.id / BAD_ROWS_FILE if task else None
     if not (path and path.exists()):
         raise Refusal(404, "file_gone")
-    note(request)
+    request.note()
     return FileResponse(path, filename=path.name)
 
 
 async def _begin(
-    request: Request, kind: str, upload: UploadedRoster, choices: Choices, confirmed: bool = False
+    request: PageRequest, kind: str, upload: UploadedRoster, choices: Choices, confirmed: bool = False
 ) -> Response:
     """`kind` is "import", or "first" or "again" for a preview."""
-    worker = worker_of(request)
+    worker = request.worker
     work: Work = partial(preview_upload, upload=upload, choices=choices)
     if kind == "import":
         work = partial(import_upload, upload=upload, choices=choices, confirmed=confirmed)
     about = {"kind": kind, "upload": upload.key, "name": upload.name, "choices": json.dumps(choices)}
-    owner = request.state.viewer.name
+    owner = request.viewer.name
     start = partial(start_task, queue=QUEUE, owner=owner, about=about, is_brief=upload.is_small, may_wait=True)
-    try:
-        task = await in_thread(start, worker.settings, worker.database, work)
-    except Busy:
-        raise Refusal(429, "busy") from None
+    task = await in_thread(start, worker.settings, worker.database, work)
     if kind == "import" and task.state != "refused":
-        note(request, action="import_roster")
+        request.note(action="import_roster")
     return go_to(f"roster?id={task.id}")
 
 
-async def _own_tasks(request: Request) -> dict[str, Task]:
-    worker = worker_of(request)
+async def _own_tasks(request: PageRequest) -> dict[str, Task]:
+    worker = request.worker
     tasks = await in_thread(list_tasks, worker.settings, worker.database)
-    return {each.id: each for each in tasks if (each.queue, each.owner) == (QUEUE, request.state.viewer.name)}
+    return {each.id: each for each in tasks if (each.queue, each.owner) == (QUEUE, request.viewer.name)}
 
 
 def _found(task: Task) -> Preview | None:
@@ -157,9 +152,9 @@ def _own_name(heading: str) -> str:
     return f"other_{key}" if known_column(key) or not key else key
 
 
-def _preview(request: Request, task: Task, **values: Any) -> Response:
-    preview, study = _found(task), worker_of(request).config.study
-    (sheet, country, mapping), names = _shown_choices(task, preview), country_names(language_of(request))
+def _preview(request: PageRequest, task: Task, **values: Any) -> Response:
+    preview, study = _found(task), request.worker.config.study
+    sheet, country, mapping = _shown_choices(task, preview)
     return render(
         request,
         "setup/preview",
@@ -170,7 +165,7 @@ def _preview(request: Request, task: Task, **values: Any) -> Response:
         sheet=sheet,
         country=country or "",
         mapping=mapping,
-        countries=[(code, names[code]) for code in (study and study.countries) or names],
+        countries=(study and study.countries) or every_country(language_of(request)),
         as_read=AS_READ,
         own_name=_own_name,
         minutes=KEPT_MINUTES,
@@ -178,12 +173,12 @@ def _preview(request: Request, task: Task, **values: Any) -> Response:
     )
 
 
-async def _gone(request: Request) -> Response:
+async def _gone(request: PageRequest) -> Response:
     _ = translator(request)
     return await _start(request, 400, errors={"file": _("That upload is no longer kept. Choose the file again.")})
 
 
-async def _start(request: Request, status: int, **values: Any) -> Response:
-    checklist = await read_checklist(worker_of(request))
+async def _start(request: PageRequest, status: int, **values: Any) -> Response:
+    checklist = await read_checklist(request.worker)
     unset = {"outcome": None, "problem": "", "last_import": None}
     return render(request, "setup/roster", status, checklist=checklist, **unset | values)

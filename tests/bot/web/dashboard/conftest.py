@@ -35,6 +35,12 @@ def visitor(site):
         yield visitor
 
 
+@pytest.fixture
+def admin(visitor):
+    visitor.log_in()
+    return visitor
+
+
 @pytest.fixture(autouse=True)
 def no_analysis(monkeypatch):
     """With the extra, each overview would start a process for its headline."""

@@ -20,7 +20,7 @@ from study.results import count_results
 from study.review.examining import catch_up
 from study.roster.importing import import_people
 from study.tables import contacts, interviews, respondents
-from testkit.dashboard import PASSWORD, Visitor, serving
+from testkit.dashboard import PASSWORD, serving
 from testkit.review import record_with, store
 from testkit.rounds import write_study
 from testkit.synthetic.study import simulate_study
@@ -51,14 +51,7 @@ def site(storage, clock):
         yield url, worker
 
 
-@pytest.fixture
-def visitor(site):
-    with Visitor(site[0]) as visitor:
-        visitor.log_in()
-        yield visitor
-
-
-def test_counts_of_a_known_roster(site, visitor):
+def test_counts_of_a_known_roster(site, admin):
     with site[1].database.begin() as connection:
         for number, (id, contact) in enumerate(CONTACTS.items()):
             country = "SN" if "dakar" in id else "KE"
@@ -67,7 +60,7 @@ def test_counts_of_a_known_roster(site, visitor):
             connection.execute(respondents.insert().values(id=id, join_code=id, **person, **added))
             connection.execute(contacts.insert().values(id=id, respondent_id=id, round="first", visit=1, **contact))
     store(site[1].database, record_with({}))
-    overview = visitor.read("./?by=enumerator")
+    overview = admin.read("./?by=enumerator")
     for figures in (
         "Invited 8 73% of 11 planned",
         "Delivered 4 50% of 8 invited",
@@ -78,77 +71,77 @@ def test_counts_of_a_known_roster(site, visitor):
         "E1 2 100% of 2 1 50% of 2 0 0% of 2 0 0% of 2 1 50% of 2 1 50% of 2",
     ):
         assert figures in overview
-    assert "KE 8 80% of 10" in visitor.read("./?by=site&round=first")
+    assert "KE 8 80% of 10" in admin.read("./?by=site&round=first")
 
 
-def test_a_call_back_says_whom_to_ask_for_and_in_which_round(site, visitor):
+def test_a_call_back_says_whom_to_ask_for_and_in_which_round(site, admin):
     write_study((TODAY, TOMORROW))
     with site[1].database.begin() as connection:
         import_people(connection, [{"id": "007", "phone": "+221771234567", "Prénom": "Awa"}], NOW)
         visit = {"round": "r1", "visit": 1, **CONTACTS["bounced"]}
         connection.execute(contacts.insert().values(id="c", respondent_id="007", **visit))
-    page = visitor.read("callbacks?reason=failed")
+    page = admin.read("callbacks?reason=failed")
     assert "007 Awa +221771234567 Message not delivered Wed 4 Mar r1" in page
-    assert "Awa" not in visitor.read("callbacks?reason=invited")
+    assert "Awa" not in admin.read("callbacks?reason=invited")
 
 
-def test_a_respondents_link_opens_only_her_own_interviews(site, visitor):
+def test_a_respondents_link_opens_only_her_own_interviews(site, admin):
     with site[1].database.begin() as connection:
         import_people(connection, [{"id": "30", "phone": "+221771234567"}], NOW)
     for id, respondent in (("30abcdef", "7"), ("ffabcdef", "30")):
         store(site[1].database, record_with({}, id=id, enrolment=Enrolment(respondent_id=respondent)))
-    page = visitor.read("interviews?id=30")
+    page = admin.read("interviews?id=30")
     assert "ffabcdef" in page and "30abcdef" not in page
-    assert "30abcdef" in visitor.read("interviews?id=30a")
+    assert "30abcdef" in admin.read("interviews?id=30a")
 
 
-def test_finished_is_the_number_of_rows_in_the_export(site, visitor):
+def test_finished_is_the_number_of_rows_in_the_export(site, admin):
     simulate_study(site[1].database, 4)
     planned = count_results(site[1].database)
     store(site[1].database, record_with({}, id="from_before_the_roster"))
-    page = visitor.read("./")
+    page = admin.read("./")
     assert f"Finished {planned + 1} {planned} in planned visits" in page and "1 outside them" in page
-    assert "outside them" not in visitor.read("./?round=baseline")
+    assert "outside them" not in admin.read("./?round=baseline")
 
 
-def test_with_no_roster_it_counts_interviews_and_where_they_were_left(site, visitor):
-    assert "Nobody has answered yet" in visitor.read("./")
+def test_with_no_roster_it_counts_interviews_and_where_they_were_left(site, admin):
+    assert "Nobody has answered yet" in admin.read("./")
     chats = (Chat().ate("rice").until(), Chat().send("hi", "2"), Chat().agree().send(Timeout(), after=90_000))
     for number, chat in enumerate((*chats, Chat().agree().send("stop"), Chat().agree())):
         store(site[1].database, chat.record.model_copy(update={"id": f"{number}abc"}))
-    assert "Started 5 Finished 1 20% of 5 started Refused 2 40% of 5 started" in visitor.read("./")
-    dropout = visitor.read("dropout")
+    assert "Started 5 Finished 1 20% of 5 started Refused 2 40% of 5 started" in admin.read("./")
+    dropout = admin.read("dropout")
     assert (
         "What she ate at a meal (Morning) GDQS 2 50% of 4" in dropout
         and "Consent GDQS 1 25% of 4 Declined (1)" in dropout
     )
-    assert "1abc" in visitor.read("interviews?left_at=consent")
-    assert visitor.read("interviews?id=2A").startswith("Interviews 1 ")
-    assert visitor.read("interviews?id=%25").startswith("Interviews 0 ")
-    assert "nobody on your list" in visitor.read("callbacks")
+    assert "1abc" in admin.read("interviews?left_at=consent")
+    assert admin.read("interviews?id=2A").startswith("Interviews 1 ")
+    assert admin.read("interviews?id=%25").startswith("Interviews 0 ")
+    assert "nobody on your list" in admin.read("callbacks")
 
 
 @pytest.mark.parametrize(
     ("storage", "instrument"), [("redis", "gdqs"), ("sqlite", "calcium"), ("sqlite", "mesa")], indirect=["storage"]
 )
-def test_lists_are_paged_and_each_instrument_has_its_page(site, visitor, instrument):
+def test_lists_are_paged_and_each_instrument_has_its_page(site, admin, instrument):
     database = site[1].database
     simulate_study(database, 14, instrument=instrument, with_transcripts=True)
     catch_up(database)
     with database.connect() as connection:
         rows = connection.execute(select(interviews.c.id, interviews.c.status)).all()
-    pages = [visitor.read(f"interviews?page={number}") for number in (1, 10**30)]
+    pages = [admin.read(f"interviews?page={number}") for number in (1, 10**30)]
     assert all(sum(id[:8] in page for page in pages) == 1 for id, _ in rows)
     finished = next(id for id, status in rows if status == "finished")
     figure = {"gdqs": "GDQS+", "calcium": "mg a day", "mesa": "foods on its list"}[instrument]
-    assert figure in visitor.read(f"interview?id={finished}")
+    assert figure in admin.read(f"interview?id={finished}")
 
 
-def test_odd_addresses_and_forms_get_a_plain_answer(site, visitor):
+def test_odd_addresses_and_forms_get_a_plain_answer(site, admin):
     store(site[1].database, record_with({"zed": None}))
     catch_up(site[1].database)
     odd = ("interview?id=none", "food?term=%00", "interviews?page=x", "./?by=%00&round=%00&page=-1", "flagged?kind=%00")
-    assert [visitor.get(page).status_code for page in odd] == [404, 404, 400, 200, 200]
+    assert [admin.get(page).status_code for page in odd] == [404, 404, 400, 200, 200]
     for form in (
         {"kind": "group", "group": "purchased_deep_fried"},
         {"kind": "group", "group": "eggs", "country": "FR"},
@@ -156,17 +149,17 @@ def test_odd_addresses_and_forms_get_a_plain_answer(site, visitor):
         {"kind": "dish", "ingredients": "beans, xqzzy"},
         {"kind": "dish", "ingredients": "beans " * 500},
     ):
-        assert visitor.submit("food?term=zed", **form).status_code == 400
-    assert visitor.submit("food?term=zed", kind="x" * 300_000).status_code == 413
-    assert "No food has been classified" in visitor.read("decisions")
-    saved = visitor.submit("food?term=zed", kind="dish", ingredients="Beans and onions", country="KE")
+        assert admin.submit("food?term=zed", **form).status_code == 400
+    assert admin.submit("food?term=zed", kind="x" * 300_000).status_code == 413
+    assert "No food has been classified" in admin.read("decisions")
+    saved = admin.submit("food?term=zed", kind="dish", ingredients="Beans and onions", country="KE")
     assert "Mixed dish (beans, onion)" in saved.text
 
 
-def test_every_channel_has_a_label(site, visitor):
+def test_every_channel_has_a_label(site, admin):
     for number, channel in enumerate(get_args(Channel)):
         store(site[1].database, Chat().agree().record.model_copy(update={"id": str(number), "channel": channel}))
-    page = visitor.read("./?by=channel")
+    page = admin.read("./?by=channel")
     assert "API, as SMS" in page and not set(page.split()) & set(get_args(Channel))
 
 

@@ -115,12 +115,6 @@ def recorded(site):
 
 
 @pytest.fixture
-def admin(visitor):
-    visitor.log_in()
-    return visitor
-
-
-@pytest.fixture
 def described(admin):
     assert send(admin, "study-part", BASICS).url.path.endswith("/study")
     return admin
