@@ -138,7 +138,7 @@ def _panel(practice: Practice) -> Mapping[str, object]:
         "title": instrument.title,
         "result": instrument.card(record) if practice.state.is_finished else None,
         "score": record.score,
-        "groups": groups_of(record.score) if record.score else [],
+        "groups": groups_of(record.score),
     }
 
 

@@ -11,8 +11,9 @@ from dialogues.record import Record, RecordedFood
 from scoring.calcium.items import DAYS_A_WEEK, Frequency
 from scoring.mesa import CLASS_NAMES, MESA_FOODS, FoodClass
 from scoring.score import Score
-from scoring.tables import CATEGORIES, DEEP_FRIED, GROUPS
+from scoring.tables import DEEP_FRIED, GROUPS
 from spreadsheets.columns import readable
+from study.monitoring.interview_details import points_of
 
 # Every other group's id reads well as it is.
 _NAMES: Final = {
@@ -50,15 +51,6 @@ class Meal:
     foods: list[FoundFood]
 
 
-@dataclass(frozen=True)
-class ScoredGroup:
-    name: str
-    submetric: str
-    category: str
-    points: float
-    most: float
-
-
 def meals_of(record: Record) -> list[Meal]:
     meals, tags = [], _mesa_tags(record) if record.instrument == "mesa" else {f.id: _gdqs_tags(f) for f in record.foods}
     for occasion in (*OCCASIONS, None):
@@ -78,13 +70,11 @@ def week_of(week: Week) -> list[Meal]:
     return [Meal("Past 7 days", foods)] if foods else []
 
 
-def groups_of(score: Score) -> list[ScoredGroup]:
-    rows = []
-    for group_id, category in score.categories.items():
-        group = GROUPS[group_id]
-        points = group.points[CATEGORIES.index(category)]
-        rows.append(ScoredGroup(_readable(group_id), group.submetric, _readable(category), points, max(group.points)))
-    return rows
+def groups_of(score: Score | None) -> list[dict[str, object]]:
+    return [
+        {"name": _readable(id), "submetric": submetric, "category": _readable(category), "points": points, "most": most}
+        for id, submetric, category, points, most in points_of(score)
+    ]
 
 
 def _found(record: Record, food: RecordedFood, tags: dict[int, list[Tag]]) -> FoundFood:
