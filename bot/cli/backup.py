@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.output import TerminalProgress, confirmed
+from bot.cli.output import TerminalProgress, confirmed, print_counts
 from bot.config.settings import load_settings
 from bot.errors import UserError
 
@@ -43,7 +43,7 @@ def backup(
     with TerminalProgress() as progress:
         taken = asyncio.run(take_backup(settings, file, datetime.now(UTC), progress))
     typer.echo(f"Wrote {file}. It holds phone numbers and answers, so keep it as safe as the database.")
-    _show(taken)
+    print_counts(taken)
 
 
 def restore(
@@ -85,7 +85,7 @@ def restore(
                 raise UserError(f"{error}\n{_ADVICE}") from None
             restored = run(saved, [])
     typer.echo(f"Restored the backup of {saved.header.taken_at:%Y-%m-%d %H:%M} UTC.")
-    _show(restored)
+    print_counts(restored)
 
 
 def _ask_about_unlisted_backup() -> None:
@@ -95,8 +95,3 @@ def _ask_about_unlisted_backup() -> None:
         typer.echo(f"Warning: {reason} To leave them out, restore again with --merge --erasures FILE.", err=True)
     elif not confirmed(reason, _QUESTION):
         raise UserError(_ADVICE)
-
-
-def _show(counts: dict[str, int]) -> None:
-    for what, count in counts.items():
-        typer.echo(f"{count:>10,}  {what}")

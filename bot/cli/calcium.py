@@ -5,15 +5,13 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.options import Force
+from bot.cli.options import Force, command_group
 from bot.errors import UserError
 from bot.operations.files import check_output, writing
 from scoring.calcium.usda import USDA_TABLE
 
-app = typer.Typer(
-    help="See the calcium questionnaire's table, and replace it with your own.",
-    epilog="Example: dietchat calcium export calcium.xlsx",
-    no_args_is_help=True,
+app = command_group(
+    "See the calcium questionnaire's table, and replace it with your own.", "calcium export calcium.xlsx"
 )
 
 

@@ -7,18 +7,14 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.options import Force
-from bot.cli.output import TerminalProgress
+from bot.cli.options import Force, command_group
+from bot.cli.output import TerminalProgress, print_json
 from bot.config.places import named_country
 from bot.config.settings import load_settings
 from bot.errors import UserError
 from bot.operations.files import check_output, writing
 
-app = typer.Typer(
-    help="See the foods, and change them in Excel.",
-    epilog="Example: dietchat catalog export foods.xlsx",
-    no_args_is_help=True,
-)
+app = command_group("See the foods, and change them in Excel.", "catalog export foods.xlsx")
 
 
 @app.command()
@@ -64,7 +60,7 @@ def check(
     version = report.catalogue.version if report.catalogue else None
     if as_json:
         problems = {"errors": list(map(asdict, report.errors)), "warnings": list(map(asdict, report.warnings))}
-        typer.echo(json.dumps({"version": version, "added": report.added, "changed": report.changed, **problems}))
+        print_json({"version": version, "added": report.added, "changed": report.changed, **problems})
     else:
         for label, found in (("Warning", report.warnings), ("Error", report.errors)):
             for problem in found:

@@ -33,11 +33,10 @@ def chat(
     from bot.operations.storage import learned_context
     from dialogues.engine.messages import Channel
 
-    asked_as: Channel = channel.value if channel else "terminal"
+    asked_as: Channel = channel or "terminal"
     settings = load_settings()
-    context = with_amounts(
-        with_instrument(learned_context(settings, TerminalProgress()), instrument), asked_as, amounts
-    )
+    context = with_instrument(learned_context(settings, TerminalProgress()), instrument)
+    context = with_amounts(context, asked_as, amounts)
     language = known_language(context, lang, context.options.instrument) if lang else None
     place = local_place(settings, country and named_country(country))
     if as_json:

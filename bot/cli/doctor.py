@@ -1,10 +1,11 @@
 """`dietchat doctor`."""
 
-import json
 from dataclasses import asdict
 from typing import Annotated
 
 import typer
+
+from bot.cli.output import print_json
 
 _COLOURS = {"ok": "green", "warning": "yellow", "fault": "red"}
 
@@ -27,7 +28,7 @@ def doctor(as_json: Annotated[bool, typer.Option("--json", help="Print the findi
     statuses = [finding["status"] for finding in findings]
     faults = statuses.count("fault")
     if as_json:
-        typer.echo(json.dumps({"version": 1, "ok": not faults, "findings": findings}))
+        print_json({"version": 1, "ok": not faults, "findings": findings})
     else:
         typer.echo(f"\nFaults: {faults}. Warnings: {statuses.count('warning')}.", err=bool(faults))
     if faults:

@@ -1,19 +1,14 @@
 """`dietchat enumerator`: the people who interview by phone."""
 
-import json
 from typing import Annotated
 
 import typer
 
-from bot.cli.options import BotName, JsonLines
-from bot.cli.output import TerminalProgress, print_json_lines, print_rows
+from bot.cli.options import BotName, JsonLines, command_group
+from bot.cli.output import TerminalProgress, print_json, print_listing
 from bot.config.settings import load_settings
 
-app = typer.Typer(
-    help="Invite, list and revoke the enumerators who interview by phone.",
-    epilog="Example: dietchat enumerator invite E1 --lang fr",
-    no_args_is_help=True,
-)
+app = command_group("Invite, list and revoke the enumerators who interview by phone.", "enumerator invite E1 --lang fr")
 
 Id = Annotated[str, typer.Argument(help="Her id, as in the roster's `enumerator` column.")]
 
@@ -41,9 +36,7 @@ def invite(
     invited = invite_enumerator(settings, load_context(settings), id, lang, days, bot, TerminalProgress())
     id, language, until, links, has_phone = invited
     if as_json:
-        typer.echo(
-            json.dumps({"id": id, "language": language, "invited_until": until.isoformat(timespec="seconds"), **links})
-        )
+        print_json({"id": id, "language": language, "invited_until": until.isoformat(timespec="seconds"), **links})
         return
     typer.echo(f"Send {id} one of these, privately. It works once, until {until:%Y-%m-%d %H:%M} UTC.")
     typer.echo("\n".join(f"  {name:9} {links[key]}" for key, name in _WAYS.items() if links[key]))
@@ -60,10 +53,8 @@ def list_(as_json: JsonLines = False) -> None:
     """
     from bot.operations.enumerators import list_enumerators
 
-    if rows := list_enumerators(load_settings(), TerminalProgress()):
-        (print_json_lines if as_json else print_rows)(rows)
-    else:
-        typer.echo("There are no enumerators. Add one with: dietchat enumerator invite ID", err=True)
+    rows = list_enumerators(load_settings(), TerminalProgress())
+    print_listing(rows, as_json, "There are no enumerators. Add one with: dietchat enumerator invite ID")
 
 
 @app.command()

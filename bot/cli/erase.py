@@ -3,24 +3,19 @@
 import json
 import sys
 from dataclasses import asdict
-from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from bot.cli.options import JsonLines
-from bot.cli.output import TerminalProgress
+from bot.cli.output import TerminalProgress, print_counts
 from bot.config.settings import load_settings
 from bot.errors import UserError
 
 if TYPE_CHECKING:
     from bot.operations.erasure import Preview
 
-
-class Kind(StrEnum):
-    id = "id"
-    phone = "phone"
-    interview = "interview"
+Kind = Literal["id", "phone", "interview"]
 
 
 def erase(
@@ -49,8 +44,7 @@ def _show(preview: "Preview") -> None:
     people = preview.subject.people
     typer.echo(f"Of {f'respondent {min(people)}' if people else 'someone who is not on the roster'}, this would go:")
     counts = {f"rows of {table}": count for table, count in preview.rows.items()}
-    for what, count in (counts | {"conversations": preview.conversations}).items():
-        typer.echo(f"{count:>10,}  {what}")
+    print_counts(counts | {"conversations": preview.conversations})
     if preview.subject.shared:
         typer.echo("In a conversation that is also somebody else's, or an enumerator's, only her part goes.")
 

@@ -1,6 +1,5 @@
 """`dietchat estimate`: population means and shares, from the study or any table."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from bot.cli.options import Sheet, needs_analysis
-from bot.cli.output import TerminalProgress, decimals_for, interval, number, print_table, warn
+from bot.cli.output import TerminalProgress, decimals_for, interval, number, print_json, print_table, warn
 from bot.config.settings import load_settings
 from bot.errors import UserError
 from bot.operations.files import blaming
@@ -80,7 +79,7 @@ def estimate(
         found = sample.shares(values) if isinstance(values, Labels) else sample.means(values)
     warn(warnings)
     if as_json:
-        typer.echo(json.dumps(_json(found) | {"warnings": warnings}))
+        print_json(_json(found) | {"warnings": warnings})
     elif isinstance(found, dict):
         _print({f"Share with {value} = {level}, in %": each for level, each in found.items()}, scale=100)
     else:

@@ -6,15 +6,11 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.options import JsonLines
+from bot.cli.options import JsonLines, command_group
 from bot.cli.output import TerminalProgress, print_json_lines
 from bot.config.settings import load_settings
 
-app = typer.Typer(
-    help="List the messages that could not be delivered, and send them again.",
-    epilog="Example: dietchat failed list",
-    no_args_is_help=True,
-)
+app = command_group("List the messages that could not be delivered, and send them again.", "failed list")
 
 RESULTS = {
     "queued": "queued for the running bot to send",

@@ -6,16 +6,12 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.options import JsonLines
+from bot.cli.options import JsonLines, command_group
 from bot.config.settings import load_settings
 from bot.errors import UserError
 from bot.operations.roles import Role
 
-app = typer.Typer(
-    help="Choose who may open the dashboard.",
-    epilog="Example: dietchat login add amina --role supervisor",
-    no_args_is_help=True,
-)
+app = command_group("Choose who may open the dashboard.", "login add amina --role supervisor")
 Name = Annotated[str, typer.Argument(help="One word. It is recorded with each food that this user classifies.")]
 
 

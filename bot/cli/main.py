@@ -2,14 +2,14 @@
 
 import os
 import sys
+from datetime import UTC, datetime
 from importlib.metadata import version
-from typing import Annotated, Any, NoReturn
+from typing import Annotated, Any, Final, NoReturn
 
 import typer
 from typer.core import TyperGroup, TyperOption
 
 from bot.cli import calcium, catalog, enumerator, failed, login, mesa, payments, roster, rounds, study, webhook, wording
-from bot.cli.audit import record_command
 from bot.cli.backup import backup, restore
 from bot.cli.chat import chat
 from bot.cli.cubes import cubes
@@ -24,7 +24,17 @@ from bot.cli.score import score
 from bot.cli.serve import serve
 from bot.cli.simulate import simulate
 from bot.cli.validate import validate
+from bot.config.settings import load_settings
 from bot.errors import UserError
+
+# The commands that go into the audit trail: those that change the study, or give out identities.
+RECORDED: Final = {
+    *("backup", "erase", "export", "restore"),
+    *("enumerator invite", "enumerator revoke", "failed list", "failed resend", "webhook resend"),
+    *("login add", "login remove", "rounds pause", "rounds resume", "rounds templates"),
+    *("payments export", "payments list", "payments mark-paid", "payments retry"),
+    *("roster import", "roster links", "roster list", "roster renew", "roster undo", "roster withdraw"),
+}
 
 
 class Commands(TyperGroup):
@@ -37,8 +47,29 @@ class Commands(TyperGroup):
 
     def invoke(self, ctx: Any) -> Any:
         result = super().invoke(ctx)
-        record_command(self.typed)
+        _record_command(self.typed)
         return result
+
+
+def _record_command(typed: list[str]) -> None:
+    """Only the command's name is kept, as its arguments can be names and numbers."""
+    name = next((name for count in (1, 2) if (name := " ".join(typed[:count])) in RECORDED), None)
+    if name is None or "--dry-run" in typed:
+        return
+    from study.audit import COMMAND_LINE, record
+    from study.database import DatabaseUnavailable, connect_database, reaching_database
+
+    settings = load_settings()
+    if settings.database_url or settings.records_file.exists():
+        try:
+            with (
+                connect_database(settings.records_url) as database,
+                reaching_database(),
+                database.begin() as connection,
+            ):
+                record(connection, COMMAND_LINE, name, "", datetime.now(UTC))
+        except DatabaseUnavailable as error:
+            typer.echo(f"Warning: the audit trail lacks this command. {error}", err=True)
 
 
 def _clear_placeholders(command: Any, context: typer.Context) -> None:
@@ -59,35 +90,16 @@ app = typer.Typer(
     # A traceback's local variables could show tokens and phone numbers.
     pretty_exceptions_enable=False,
 )
-app.command()(demo)
-app.command()(chat)
-app.command()(simulate)
-app.command()(wording.script)
-app.add_typer(wording.app, name="wording")
-app.command()(match)
-app.command()(cubes)
-app.command()(score)
-app.add_typer(mesa.app, name="mesa")
-app.add_typer(calcium.app, name="calcium")
-app.add_typer(catalog.app, name="catalog")
-app.add_typer(study.app, name="study")
-app.add_typer(roster.app, name="roster")
-app.add_typer(rounds.app, name="rounds")
-app.add_typer(enumerator.app, name="enumerator")
-app.add_typer(payments.app, name="payments")
-app.command()(serve)
-app.add_typer(login.app, name="login")
-app.command()(export)
-app.add_typer(failed.app, name="failed")
-app.add_typer(webhook.app, name="webhook")
-app.command()(consent)
-app.command()(erase)
-app.command()(doctor)
-app.command()(backup)
-app.command()(restore)
-app.command()(report)
-app.command()(estimate)
-app.command()(validate)
+# In the order of the help: trying it out, running a study, then its findings.
+for command in (
+    *(demo, chat, simulate, wording.script, match, cubes, score),
+    *(serve, export, consent, erase, doctor, backup, restore),
+    *(report, estimate, validate),
+):
+    app.command()(command)
+# A group of commands is named after its module.
+for module in (wording, mesa, calcium, catalog, study, roster, rounds, enumerator, payments, login, failed, webhook):
+    app.add_typer(module.app, name=module.__name__.rpartition(".")[2])
 
 
 def _show_version(asked: bool) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.output import TerminalProgress
+from bot.cli.output import TerminalProgress, print_json
 from bot.config.places import named_country
 from bot.config.settings import load_settings
 from bot.errors import UserError
@@ -64,7 +63,7 @@ def match(
             refused.append(f"line {number}: {error}")
         if as_json:
             shown = {"stages": [asdict(stage) for stage in stages]} if explain else {}
-            typer.echo(json.dumps({"foods": [_as_json(food, catalogue, lang) for food in foods], **shown, **refusal}))
+            print_json({"foods": [_as_json(food, catalogue, lang) for food in foods], **shown, **refusal})
         elif not refusal:
             found = [_as_text(food, lang) for food in foods] or ["  no food"]
             typer.echo("\n".join((message, *map(_stage_as_text, stages), *found)))

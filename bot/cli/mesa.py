@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from bot.cli.options import Force, Sheet, needs_analysis
+from bot.cli.options import Force, Sheet, command_group, needs_analysis
 from bot.cli.output import TerminalProgress, print_json_lines, warn
 from bot.config.settings import load_settings
 from bot.errors import UserError
@@ -19,10 +19,8 @@ if TYPE_CHECKING:
     from analysis.mesa.scores import DayScore
     from analysis.user_table import Source
 
-app = typer.Typer(
-    help="Fit the MESA meal quality scale to your data, and score days on it.",
-    epilog="Example: dietchat mesa fit days.csv --output scale.json",
-    no_args_is_help=True,
+app = command_group(
+    "Fit the MESA meal quality scale to your data, and score days on it.", "mesa fit days.csv --output scale.json"
 )
 
 _FLAGS = {

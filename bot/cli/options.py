@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -20,37 +19,29 @@ JsonLines = Annotated[bool, typer.Option("--json", help="Print a line of JSON fo
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 Sheet = Annotated[str | None, typer.Option(help="The sheet to read, if several hold such a table.")]
 BotName = Annotated[str | None, typer.Option(help="The Telegram bot's username. Default: ask Telegram.")]
-_ANALYSIS_LIBRARIES = frozenset(("matplotlib", "numpy", "pandas", "scipy", "statsmodels", "threadpoolctl"))
-
-
-class ChannelName(StrEnum):
-    telegram = "telegram"
-    whatsapp = "whatsapp"
-    sms = "sms"
-
-
-class Amounts(StrEnum):
-    cubes = "cubes"
-    brief = "brief"
-    paper = "paper"
-
-
+ChannelName = Literal["telegram", "whatsapp", "sms"]
+Amounts = Literal["cubes", "brief", "paper"]
 AmountsOption = Annotated[
     Amounts | None,
     typer.Option(case_sensitive=False, help="How amounts are asked. Default: cubes with pictures, else brief."),
 ]
-
-
 InstrumentOption = Annotated[
     str | None,
     typer.Option(metavar="gdqs|calcium|mesa", help="The interview. Default: the study file's, or else gdqs."),
 ]
 
 
+_ANALYSIS_LIBRARIES = frozenset(("matplotlib", "numpy", "pandas", "scipy", "statsmodels", "threadpoolctl"))
+
+
+def command_group(help: str, example: str) -> typer.Typer:
+    return typer.Typer(help=help, epilog=f"Example: dietchat {example}", no_args_is_help=True)
+
+
 def with_amounts(context: "Context", channel: "Channel", amounts: Amounts | None) -> "Context":
     if amounts is None:
         return context
-    return replace(context, options=replace(context.options, amounts={channel: amounts.value}))
+    return replace(context, options=replace(context.options, amounts={channel: amounts}))
 
 
 def with_instrument(context: "Context", instrument: str | None) -> "Context":

@@ -54,6 +54,22 @@ def print_rows(rows: Sequence[Mapping[str, object]]) -> None:
     typer.echo("\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True)))
 
 
+def print_listing(rows: Sequence[Mapping[str, object]], as_json: bool, if_empty: str) -> None:
+    if rows:
+        (print_json_lines if as_json else print_rows)(rows)
+    else:
+        typer.echo(if_empty, err=True)
+
+
+def print_counts(counts: Mapping[str, int]) -> None:
+    for what, count in counts.items():
+        typer.echo(f"{count:>10,}  {what}")
+
+
+def print_json(value: object) -> None:
+    typer.echo(json.dumps(value))
+
+
 def print_json_lines(rows: Iterable[object]) -> None:
     sys.stdout.writelines(f"{json.dumps(row)}\n" for row in rows)
 

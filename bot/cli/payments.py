@@ -6,15 +6,13 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.options import Force, JsonLines, Sheet
+from bot.cli.options import Force, JsonLines, Sheet, command_group
 from bot.cli.output import TerminalProgress, print_json_lines, print_rows
 from bot.config.settings import load_settings
 from bot.errors import UserError
 
-app = typer.Typer(
-    help="List the airtime that is owed and paid, pay it from a list, and settle what is uncertain.",
-    epilog="Example: dietchat payments list",
-    no_args_is_help=True,
+app = command_group(
+    "List the airtime that is owed and paid, pay it from a list, and settle what is uncertain.", "payments list"
 )
 
 Ids = Annotated[list[str] | None, typer.Argument(help="Ids from dietchat payments list.")]

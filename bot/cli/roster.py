@@ -2,15 +2,14 @@
 
 import json
 import shlex
-from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.options import BotName, Force, JsonLines, Sheet
-from bot.cli.output import TerminalProgress, confirmed, print_json_lines, print_rows
+from bot.cli.options import BotName, Force, JsonLines, Sheet, command_group
+from bot.cli.output import TerminalProgress, confirmed, print_json_lines, print_listing, print_rows
 from bot.config.settings import load_settings
 from bot.errors import UserError
 from bot.operations.files import check_csv_output, check_output, write_private_csv
@@ -18,11 +17,9 @@ from bot.operations.files import check_csv_output, check_output, write_private_c
 if TYPE_CHECKING:
     from bot.operations.roster_import import FileOutcome
 
-app = typer.Typer(
-    help="Import and list the people of a study.",
-    epilog="Example: dietchat roster import women.xlsx --country KE",
-    no_args_is_help=True,
-)
+app = command_group("Import and list the people of a study.", "roster import women.xlsx --country KE")
+
+_NOBODY = "There is nobody to show. Add people with: dietchat roster import FILE"
 
 
 @app.command("import")
@@ -135,7 +132,7 @@ def list_(as_json: JsonLines = False) -> None:
 
     rows = [person.as_row() for person in list_people(load_settings())]
     blank = dict.fromkeys(column for row in rows for column in row)
-    _show([blank | row for row in rows], as_json)
+    print_listing([blank | row for row in rows], as_json, _NOBODY)
 
 
 @app.command()
@@ -161,7 +158,7 @@ def links(
         write_private_csv(output, rows[0], (row.values() for row in rows))
         typer.echo(f"Wrote the links to {output}. Keep it private.", err=as_json)
     if as_json or not (output and rows):
-        _show(rows, as_json)
+        print_listing(rows, as_json, _NOBODY)
 
 
 @app.command()
@@ -175,7 +172,7 @@ def renew(
     from bot.operations.roster import join_links, renew_codes
 
     settings = load_settings()
-    _show(join_links(settings, renew_codes(settings, ids), bot, TerminalProgress()), as_json)
+    print_listing(join_links(settings, renew_codes(settings, ids), bot, TerminalProgress()), as_json, _NOBODY)
 
 
 @app.command()
@@ -224,10 +221,3 @@ def _summary(outcome: "FileOutcome", country: str | None, *, dry_run: bool) -> s
     if dry_run and outcome.doubts:
         lines += ["It would first ask you to confirm this:", *(f"  {doubt}" for doubt in outcome.doubts)]
     return "\n".join(lines)
-
-
-def _show(rows: Sequence[Mapping[str, object]], as_json: bool) -> None:
-    if rows:
-        (print_json_lines if as_json else print_rows)(rows)
-    else:
-        typer.echo("There is nobody to show. Add people with: dietchat roster import FILE", err=True)

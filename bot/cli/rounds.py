@@ -1,26 +1,19 @@
 """`dietchat rounds`."""
 
-import json
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from bot.cli.options import AsJson
-from bot.cli.output import TerminalProgress, print_rows, warn
+from bot.cli.options import AsJson, command_group
+from bot.cli.output import TerminalProgress, print_json, print_rows, warn
 from bot.config.settings import load_settings
 from bot.errors import UserError
 
-app = typer.Typer(
-    help="Plan, watch and pause a study's rounds, which `dietchat serve` runs.",
-    epilog="Example: dietchat rounds plan --response-rate 60",
-    no_args_is_help=True,
+app = command_group(
+    "Plan, watch and pause a study's rounds, which `dietchat serve` runs.", "rounds plan --response-rate 60"
 )
 
-
-class Category(StrEnum):
-    utility = "utility"
-    marketing = "marketing"
+Category = Literal["utility", "marketing"]
 
 
 @app.command()
@@ -37,7 +30,7 @@ def plan(
     with TerminalProgress() as progress:
         planned = plan_rounds(load_settings(), response_rate, progress)
     if as_json:
-        typer.echo(json.dumps(planned))
+        print_json(planned)
         return
     rows = [*planned["lines"], {"round": "Total", **planned["total"]}]
     print_rows([row | {"cost": "unknown"} if row["cost"] is None else row for row in rows])
@@ -60,7 +53,7 @@ def status(as_json: AsJson = False) -> None:
 
     found = rounds_status(load_settings())
     if as_json:
-        typer.echo(json.dumps(found))
+        print_json(found)
         return
     used = [name for name in found["rounds"][0] if any(row[name] for row in found["rounds"])]
     print_rows([{name: row[name] for name in used} for row in found["rounds"]])
@@ -109,7 +102,7 @@ def send_now(
     outcome = invite_one(load_settings(), id.strip())
     is_queued = outcome in ("sent", "pilot_sent")
     if as_json:
-        typer.echo(json.dumps({"queued": is_queued, "outcome": outcome, "message": OUTCOMES[outcome]}))
+        print_json({"queued": is_queued, "outcome": outcome, "message": OUTCOMES[outcome]})
     if not is_queued:
         raise UserError(f"Nothing was sent. {OUTCOMES[outcome]}")
     if not as_json:
@@ -118,7 +111,7 @@ def send_now(
 
 @app.command()
 def templates(
-    category: Annotated[Category, typer.Option(case_sensitive=False, help="For new templates.")] = Category.utility,
+    category: Annotated[Category, typer.Option(case_sensitive=False, help="For new templates.")] = "utility",
     check: Annotated[bool, typer.Option("--check", help="Only show their status.")] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -130,7 +123,7 @@ def templates(
 
     rows = settle_templates(load_settings(), None if check else category.upper())
     if as_json:
-        typer.echo(json.dumps(rows))
+        print_json(rows)
     else:
         print_rows([{name: row[name] for name in ("language", "kind", "status", "reason")} for row in rows])
         if any(row["status"] in ("received", "pending") for row in rows):

@@ -1,6 +1,5 @@
 """`dietchat score`: the GDQS of each row in a table of grams."""
 
-import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Literal
@@ -8,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from bot.cli.options import Force, Sheet
-from bot.cli.output import TerminalProgress, warn
+from bot.cli.output import TerminalProgress, print_json, warn
 from bot.operations.files import blaming, check_csv_output, write_private_csv
 from scoring import Score, score_grams
 from scoring.tables import REPORTED_GROUPS
@@ -54,9 +53,7 @@ def score(
         _write(output, scores, others)
     if as_json:
         for person, result in scores:
-            typer.echo(
-                json.dumps({"id": person} | {key: getattr(result, key, None) for key in (*_FIGURES, "categories")})
-            )
+            print_json({"id": person} | {key: getattr(result, key, None) for key in (*_FIGURES, "categories")})
     elif output:
         typer.echo(f"Wrote the scores to {output}.")
     else:

@@ -1,6 +1,5 @@
 """`dietchat simulate`."""
 
-import json
 import sys
 from dataclasses import asdict
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.cli.options import AmountsOption, ChannelName, with_amounts
-from bot.cli.output import TerminalProgress
+from bot.cli.output import TerminalProgress, print_json
 from bot.config.settings import load_settings
 
 if TYPE_CHECKING:
@@ -21,7 +20,7 @@ def simulate(
     days_file: Annotated[
         Path | None, typer.Argument(metavar="[DAYS.jsonl]", help="Diet days, one to a line. Default: sample days.")
     ] = None,
-    channel: Annotated[ChannelName, typer.Option(case_sensitive=False, help="The channel.")] = ChannelName.whatsapp,
+    channel: Annotated[ChannelName, typer.Option(case_sensitive=False, help="The channel.")] = "whatsapp",
     amounts: AmountsOption = None,
     lang: Annotated[str | None, typer.Option(help="Tell every day in this language, such as am.")] = None,
     exact: Annotated[bool, typer.Option("--exact", help="She forgets nothing, and judges amounts exactly.")] = False,
@@ -43,20 +42,20 @@ def simulate(
     from bot.simulation.play import play
 
     days = read_days(days_file or SAMPLE_DAYS)
-    context = with_amounts(learned_context(load_settings(), TerminalProgress()), channel.value, amounts)
+    context = with_amounts(learned_context(load_settings(), TerminalProgress()), channel, amounts)
     days = [translated(day, known_language(context, lang or day.lang), context) for day in days]
     results = []
     with TerminalProgress(with_bar=not (sys.stdout.isatty() and (as_json or transcripts))) as progress:
         for day in progress.track(days, "Rehearsing", len(days)):
-            simulated = play(day, context, channel.value, errs=EXACT if exact else FALLIBLE, careless=careless)
+            simulated = play(day, context, channel, errs=EXACT if exact else FALLIBLE, careless=careless)
             if as_json:
-                typer.echo(json.dumps(_as_json(simulated, transcripts)))
+                print_json(_as_json(simulated, transcripts))
                 continue
             results.append(_figures(simulated))
             if transcripts:
                 typer.echo(f"=== {day.id} ===\n{simulated.transcript}\n")
     if not as_json:
-        _print_table(results, with_segments=channel is ChannelName.sms)
+        _print_table(results, with_segments=channel == "sms")
 
 
 def _figures(simulated: "SimulatedInterview") -> dict[str, object]:

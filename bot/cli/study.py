@@ -1,42 +1,32 @@
 """`dietchat study`: writing and checking the study file."""
 
-import json
 from dataclasses import asdict
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from bot.cli.output import warn
+from bot.cli.options import command_group
+from bot.cli.output import print_json, warn
 from bot.config.settings import USUAL_STUDY_FILE, load_settings
 
-app = typer.Typer(
-    help="Set up a study: its languages, consent, rounds and questions.",
-    epilog="Example: dietchat study init --country KE --country SN",
-    no_args_is_help=True,
+app = command_group(
+    "Set up a study: its languages, consent, rounds and questions.", "study init --country KE --country SN"
 )
 
 StudyFile = Annotated[Path | None, typer.Argument(help="Default: DIETCHAT_STUDY, or else study.toml.")]
-
-
-class TemplateName(StrEnum):
-    rounds = "rounds"
-    recalls = "recalls"
-    calcium = "calcium"
-    mesa = "mesa"
 
 
 @app.command()
 def init(
     file: StudyFile = None,
     template: Annotated[
-        TemplateName,
+        Literal["rounds", "recalls", "calcium", "mesa"],
         typer.Option(
             case_sensitive=False,
             help="Three rounds, three unannounced recalls, the calcium questionnaire twice, or a MESA school survey.",
         ),
-    ] = TemplateName.rounds,
+    ] = "rounds",
     country: Annotated[list[str] | None, typer.Option(help="A country, such as KE. Repeat it for several.")] = None,
 ) -> None:
     """Write a study file to edit, with dates from next month. It never replaces one.
@@ -68,7 +58,7 @@ def check(
     study, routes, warnings = check_study(load_settings(), file)
     if as_json:
         by_country = [asdict(route) for route in routes]
-        typer.echo(json.dumps({"study": study.model_dump(mode="json"), "routes": by_country, "warnings": warnings}))
+        print_json({"study": study.model_dump(mode="json"), "routes": by_country, "warnings": warnings})
     else:
         typer.echo("\n".join(summary(study, routes)))
         warn(warnings)

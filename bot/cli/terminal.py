@@ -1,6 +1,5 @@
 """The interview on standard input and output."""
 
-import json
 import sys
 import uuid
 from collections.abc import Callable, Iterator, Sequence
@@ -10,6 +9,7 @@ from datetime import UTC, datetime
 import typer
 from tzlocal import get_localzone_name
 
+from bot.cli.output import print_json
 from bot.config.places import Place, main_zone
 from bot.config.settings import Settings
 from bot.operations.storage import database_of
@@ -60,7 +60,7 @@ def run_as_json(context: Context, place: Place, language: str | None, channel: C
     said: Text | None = Text("")
     while said:
         before, (state, messages) = state, step(context, state, said, datetime.now(UTC))
-        typer.echo(json.dumps({"text": _as_typed(messages), **snapshot(context, before, state)}))
+        print_json({"text": _as_typed(messages), **snapshot(context, before, state)})
         said = _next_line()
 
 

@@ -1,6 +1,5 @@
 """`dietchat validate`: one method against repeated days of a reference method."""
 
-import json
 import math
 import textwrap
 from collections.abc import Iterator
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from bot.cli.options import Force, needs_analysis
-from bot.cli.output import TerminalProgress, decimals_for, interval, number, print_table, warn
+from bot.cli.output import TerminalProgress, decimals_for, interval, number, print_json, print_table, warn
 from bot.config.settings import load_settings
 from bot.errors import UserError
 from bot.operations.files import blaming, check_output, writing
@@ -116,7 +115,7 @@ def validate(
     warn(warnings)
     if as_json:
         by_level = {level: asdict(each) for level, each in subgroups.items()}
-        typer.echo(json.dumps(asdict(overall) | {"by": by_level, "warnings": warnings}))
+        print_json(asdict(overall) | {"by": by_level, "warnings": warnings})
         return
     for title, each in (("Everyone", overall), *((f"\n{by}: {level}", each) for level, each in subgroups.items())):
         print_comparison(title, each, test, reference, log=log)

@@ -6,14 +6,12 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.options import JsonLines
+from bot.cli.options import JsonLines, command_group
 from bot.cli.output import print_json_lines
 from bot.config.settings import load_settings
 
-app = typer.Typer(
-    help="List the announcements that the webhook's receiver did not take, and send them again.",
-    epilog="Example: dietchat webhook failed",
-    no_args_is_help=True,
+app = command_group(
+    "List the announcements that the webhook's receiver did not take, and send them again.", "webhook failed"
 )
 
 

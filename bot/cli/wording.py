@@ -5,21 +5,15 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.options import ChannelName, InstrumentOption, known_instrument, with_instrument
+from bot.cli.options import ChannelName, InstrumentOption, command_group, known_instrument, with_instrument
 from bot.config.settings import load_settings
 
-app = typer.Typer(
-    help="Add or reword a language in Excel, or with a gettext PO file.",
-    epilog="Example: dietchat wording export wording/ha.xlsx",
-    no_args_is_help=True,
-)
+app = command_group("Add or reword a language in Excel, or with a gettext PO file.", "wording export wording/ha.xlsx")
 
 
 def script(
     lang: Annotated[str, typer.Option(help="The language, such as en or fr.")] = "en",
-    channel: Annotated[ChannelName, typer.Option(case_sensitive=False, help="SMS has shorter texts.")] = (
-        ChannelName.whatsapp
-    ),
+    channel: Annotated[ChannelName, typer.Option(case_sensitive=False, help="SMS has shorter texts.")] = "whatsapp",
     instrument: InstrumentOption = None,
     country: Annotated[str | None, typer.Option(help="Show only this country's consent text and contact.")] = None,
 ) -> None:
@@ -33,7 +27,7 @@ def script(
 
     context = with_instrument(load_context(load_settings()), instrument)
     language = known_language(context, lang, context.options.instrument)
-    typer.echo("\n".join(script_lines(context, language, channel.value, country and named_country(country))))
+    typer.echo("\n".join(script_lines(context, language, channel, country and named_country(country))))
 
 
 @app.command()
