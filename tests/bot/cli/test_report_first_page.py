@@ -2,7 +2,7 @@
 
 import io
 import re
-from datetime import date
+from datetime import UTC, date, datetime
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -186,7 +186,7 @@ def test_the_headline_waits_for_a_score_and_follows_review():
         assert study_headline(database, study, "en", TODAY) is None
     simulate(8)
     rows = exported()
-    reviewed = [{"interview_id": row["id"], "at": TODAY, "gdqs": 40, "record": "{}"} for row in rows]
+    reviewed = [{"interview_id": row["id"], "at": datetime.now(UTC), "gdqs": 40, "record": "{}"} for row in rows]
     with database_of(Settings()) as database:
         with database.begin() as connection:
             connection.execute(revisions.insert(), reviewed)
