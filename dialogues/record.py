@@ -1,5 +1,6 @@
 """What is kept of an interview: enough to score it again, and to see how each food got its group."""
 
+from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any, Literal
 
@@ -19,7 +20,9 @@ from scoring.tables import Category
 RecordedBasis = Literal[Basis, "reviewed"]
 
 
-class RecordedFood(BaseModel):
+# Every turn makes a record, and dataclasses are made three times as fast as models.
+@dataclass(slots=True)
+class RecordedFood:
     """docs/exports.md and the export's codebook explain the fields."""
 
     id: int
@@ -39,7 +42,8 @@ class RecordedFood(BaseModel):
     mesa: str | None
 
 
-class RecordedAmount(BaseModel):
+@dataclass(slots=True)
+class RecordedAmount:
     group: str
     method: Literal["cubes", "brief", "stated", "inferred"]
     covers: tuple[int, ...]

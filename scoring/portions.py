@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 
 from scoring.grams import level_of_grams
 from scoring.score import Score, score_levels
@@ -36,6 +37,7 @@ def portion_of_cube(group: str, cube: Cube) -> Portion:
     return Portion(level, cube_ml(cube.number) * GROUPS[group].density_g_per_ml)
 
 
+@cache
 def portion_of_range(group: str, level: int) -> Portion:
     """The portion of a range: its midpoint, or the lower end of the open top range."""
     bounds = (0, *GROUPS[group].cutoffs_g)

@@ -126,7 +126,7 @@ async def main(people: int, rounds: int, workers: int, store: str, loads: list[s
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--people", type=int, default=100, help="whole interviews in a round, all open together")
+    parser.add_argument("--people", type=int, default=200, help="whole interviews in a round, all open together")
     parser.add_argument("--rounds", type=int, default=2)
     parser.add_argument("--workers", type=int, default=1)
     parser.add_argument("--store", choices=("redis", "sqlite"), default="redis")

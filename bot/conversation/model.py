@@ -2,7 +2,6 @@
 
 import hashlib
 import uuid
-import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
@@ -15,6 +14,7 @@ from bot.conversation.replies import Replies
 from bot.providers.messages import STALE_AFTER, Address, Incoming, Outgoing
 from bot.store.archive import encode_event
 from bot.store.base import Commit
+from bot.store.packing import pack, unpack
 from dialogues.engine.messages import Input, Message, Tap, Text, Ticks
 from dialogues.engine.state import State, Status
 from study.events import StudyEvent
@@ -84,10 +84,10 @@ class Conversation(BaseModel):
 
     @classmethod
     def decode(cls, stored: bytes) -> Self:
-        return cls.model_validate_json(zlib.decompress(stored))
+        return cls.model_validate_json(unpack(stored))
 
     def encode(self) -> bytes:
-        return zlib.compress(self.model_dump_json().encode(), 1)
+        return pack(self)
 
     def as_commit(
         self, revision: str, outgoing: Iterable[Outgoing], events: Iterable[StudyEvent] = (), *, discard_unsent: bool

@@ -10,11 +10,12 @@ from bot.config.settings import Settings
 from bot.conversation.model import Conversation
 from bot.errors import OverLimit
 from bot.outbound.countries import AllowedCountries
-from bot.providers.messages import PAID_CHANNELS, Address
+from bot.providers.messages import PAID_CHANNELS, Address, TryLater
 from bot.store.base import Store
 from dialogues.engine.messages import Channel
 
 DAY = 24 * 3600
+PACE_SECONDS = 8
 # The rest of the day's cap is kept for interviews under way, so that what they have cost is not wasted.
 SHARE_OPEN_TO_NEW_INTERVIEWS = 0.8
 # Where there is a roster, so that people who are not on it cannot shut its members out.
@@ -84,13 +85,14 @@ class Limits:
         return await self._today("paid", 0, now) >= self._settings.paid_messages_per_day
 
     async def pace(self, channel: Channel) -> None:
-        """Waits for a second in which the provider's rate has room. Twilio queues SMS itself."""
+        """Waits for a second in which the provider's rate has room, or raises TryLater. Twilio queues SMS itself."""
         rate = self._rates.get(channel)
-        while rate:
+        for _ in range(PACE_SECONDS):
             second = int(time.time())
-            if await self._store.count(f"sends:{channel}:{second}", 1, 5) <= rate:
+            if not rate or await self._store.count(f"sends:{channel}:{second}", 1, 5) <= rate:
                 return
             await asyncio.sleep(second + 1 - time.time())
+        raise TryLater("the provider's rate has no room")
 
     async def _take(self, name: str, most: int, now: datetime) -> bool:
         if await self._today(name, 1, now) <= most:

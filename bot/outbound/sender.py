@@ -22,7 +22,7 @@ from study.events import Delivery, Undelivered
 log = logging.getLogger(__name__)
 
 SENDS_AT_ONCE = 64
-PACE_SECONDS, SEND_SECONDS = 8, 20
+SEND_SECONDS = 20
 SETTLE_AGAIN_SECONDS = 0.1
 # Pauses double from the first to the longest, so the attempts span about an hour.
 ATTEMPTS = 16
@@ -131,13 +131,12 @@ class Sender:
         in_use = Conversation.decode(stored.conversation).provider if stored else None
         if (provider := self._providers.for_address(outgoing.address, in_use)) is None:
             raise TryLater(f"{channel} is not set up")
+        await self._limits.pace(channel)
         try:
-            async with asyncio.timeout(PACE_SECONDS):
-                await self._limits.pace(channel)
             async with asyncio.timeout(SEND_SECONDS):
                 await provider.send(outgoing)
         except TimeoutError:
-            raise TryLater("the provider is busy or does not answer") from None
+            raise TryLater("the provider does not answer") from None
         except (SendError, StoreUnavailable):
             raise
         except Exception as error:

@@ -1,12 +1,11 @@
 """Moves events from the store to SQL. Saving an event twice changes nothing, so any worker may do it."""
 
-import zlib
-
 from pydantic import ConfigDict, TypeAdapter
 from sqlalchemy import Engine
 
 from bot.store.base import Store
 from bot.store.leases import leased
+from bot.store.packing import pack, unpack
 from bot.store.records import in_thread
 from bot.store.redis_store import BATCH_PER_SHARD
 from study.events import StudyEvent
@@ -20,11 +19,11 @@ _EVENT: TypeAdapter[StudyEvent] = TypeAdapter(StudyEvent, config=ConfigDict(hide
 
 
 def encode_event(event: StudyEvent) -> bytes:
-    return zlib.compress(event.model_dump_json().encode(), 1)
+    return pack(event)
 
 
 def decode_event(payload: bytes) -> StudyEvent:
-    return _EVENT.validate_json(zlib.decompress(payload))
+    return _EVENT.validate_json(unpack(payload))
 
 
 async def archive_in_turn(store: Store, database: Engine) -> bool:

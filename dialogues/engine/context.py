@@ -69,14 +69,13 @@ class Context:
     calcium_table: CalciumTable = USDA_TABLE
 
     @cached_property
-    def _voices(self) -> dict[tuple[str, bool, tuple[str, ...]], Voice]:
+    def _voices(self) -> dict[tuple[str, Channel, tuple[str, ...]], Voice]:
         return {}
 
     def voice(self, language: str, channel: Channel, variants: tuple[str, ...] = ()) -> Voice:
-        wording = self.wording(language)
-        key = wording.language, channel in ("sms", "api_sms"), ("web", *variants) if channel == "web" else variants
-        if key not in self._voices:
-            self._voices[key] = Voice(wording, *key[1:])
+        if (key := (language, channel, variants)) not in self._voices:
+            sections = ("web", *variants) if channel == "web" else variants
+            self._voices[key] = Voice(self.wording(language), channel in ("sms", "api_sms"), sections)
         return self._voices[key]
 
     @cached_property

@@ -62,7 +62,7 @@ def begin(
 
 
 def needs_new_interview(context: Context, state: State, event: Input, now: datetime) -> bool:
-    if not isinstance(event, Text | Tap):
+    if not isinstance(event, Text | Tap) or (state.is_live and not _is_stale(state, now)):
         return False
     command = command_in(context, state, tidied(event.text)) if isinstance(event, Text) else None
     if command == "stop":
@@ -70,7 +70,7 @@ def needs_new_interview(context: Context, state: State, event: Input, now: datet
     if state.status == "stopped":
         return command == "start" and (state.status_before_stop not in ("open", "paused") or _is_stale(state, now))
     if state.status == "expired" or state.is_live:
-        return state.status == "expired" or _is_stale(state, now)
+        return True
     if isinstance(event, Tap) or (_may_reopen(state, now) and command not in ("start", "restart", "greeting")):
         return False
     is_new_day = yesterday(now, state.timezone) != state.recalled_day
@@ -85,9 +85,9 @@ def step(context: Context, state: State, event: Input, now: datetime) -> tuple[S
     if message and state.enrolment and state.mode == "enumerator" and turn.state.status != "stopped":
         heading = turn.say("read_aloud.heading", id=state.enrolment.respondent_id)
         message = replace(message, text=lines(heading, message.text))
-    if message:
-        options = tuple(replace(each, label=turn.voice.directed(each.label)) for each in message.options)
-        message = replace(message, text=turn.voice.directed(message.text), options=options)
+    if message and (voice := turn.voice).wording.is_right_to_left:
+        options = tuple(replace(each, label=voice.directed(each.label)) for each in message.options)
+        message = replace(message, text=voice.directed(message.text), options=options)
     turn.state.turns += 1
     if not isinstance(event, Timeout):
         turn.state.updated_at = now

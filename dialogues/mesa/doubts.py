@@ -1,5 +1,7 @@
 """Which doubts could change a MESA item. The rest are settled without a question, and shown in the read-back."""
 
+from dataclasses import replace
+
 from catalog.food import Food
 from dialogues.engine.question import Turn
 from dialogues.mesa.food_list import candidate_for
@@ -87,7 +89,7 @@ def settle_the_rest(turn: Turn) -> None:
         if item.food is None:
             _settle_name(turn, item)
         if item.food and item.food.id in POTATOES and item.frying not in (None, "no"):
-            item.food = item.food.model_copy(update={"mesa": "fries"})
+            item.food = replace(item.food, mesa="fries")
         if item.food and item.food.id == "noodles" and item.basis == "matched":
             kinds = (facts_of(turn, candidate_for(turn, food)) for food in ("instant_pasta", "pasta"))
             item.food, item.candidates = None, tuple(kinds)

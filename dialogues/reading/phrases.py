@@ -107,7 +107,7 @@ def any_of(*alternatives: Phrases) -> Phrases:
 
 def holds_words(text: str, part: str) -> bool:
     """Whether the words of `part` stand together in `text`, plurals aside."""
-    return bool(singular(part)) and f" {singular(part)} " in f" {singular(text)} "
+    return bool(words := singular(part)) and f" {words} " in f" {singular(text)} "
 
 
 @lru_cache(maxsize=4096)

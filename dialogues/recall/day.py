@@ -8,8 +8,6 @@ from dataclasses import dataclass, field, fields, replace
 from operator import attrgetter
 from typing import Final, Literal, get_args
 
-from pydantic import BaseModel
-
 from catalog.food import Fried
 from dialogues.reading.phrases import singular
 
@@ -21,7 +19,8 @@ Basis = Literal["matched", "group_only", "chosen", "self_placed", "enumerator_pl
 Extra = Literal["milk", "sugar", "oil", "frying"]
 
 
-class FoodFacts(BaseModel, frozen=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class FoodFacts:
     """A copy of a catalogue entry, so that editing the catalogue cannot change an interview under way."""
 
     id: str | None = None
@@ -135,9 +134,14 @@ class Day:
     list_answers: tuple[Literal["none", "no", "some", "all"], ...] = ()
     checked: tuple[str, int] | None = None
 
+    def __post_init__(self) -> None:
+        # Going back restores a removed item at the end.
+        self.items = dict(sorted(self.items.items()))
+
     @property
     def foods(self) -> list[Item]:
-        return sorted(self.items.values(), key=attrgetter("id"))
+        """In the order in which they were named."""
+        return list(self.items.values())
 
     @property
     def last_meal(self) -> Occasion | None:

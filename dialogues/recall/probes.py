@@ -1,5 +1,7 @@
 """Details on which a food's group depends: white or brown, whole or skimmed."""
 
+from dataclasses import replace
+
 from catalog.food import Probe, ProbeAnswer
 from dialogues.engine.question import Choice, Question, Turn
 from dialogues.reading import menu
@@ -29,7 +31,7 @@ def apply_answer(item: Item, answer: ProbeAnswer) -> None:
     assert item.food
     item.probe_answers[item.food.probes[0]] = answer.id
     probes_left = () if answer.group else item.food.probes[1:]
-    item.food = item.food.model_copy(update={"group": answer.group, "probes": probes_left})
+    item.food = replace(item.food, group=answer.group, probes=probes_left)
 
 
 def ask_probe_of(turn: Turn, waiting: list[Item]) -> Question | None:

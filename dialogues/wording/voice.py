@@ -78,9 +78,12 @@ class Voice:
 
     def letter(self, latin: str) -> str:
         """A menu's letter, after the one that stands for it on a keyboard of her own script."""
-        letters = self.template("words.grammar.letters").split(",")
-        own = dict(zip(ascii_uppercase, letters, strict=False)).get(latin, "").partition("/")[0].strip(" -")
-        return f"{own}/{latin}" if own else latin
+        return f"{own}/{latin}" if (own := self._own_letters.get(latin)) else latin
+
+    @cached_property
+    def _own_letters(self) -> Mapping[str, str]:
+        letters = (each.partition("/")[0].strip(" -") for each in self.template("words.grammar.letters").split(","))
+        return dict(zip(ascii_uppercase, letters, strict=False))
 
     def words(self, meaning: str) -> Phrases:
         return self.wording.words[meaning]

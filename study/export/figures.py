@@ -36,10 +36,6 @@ _CODES: Final = frozenset(
 )
 
 
-# Where the catalogue lacks a food, its id and name are made from the respondent's words.
-_UNNAMED: Final = {"food_id": None, "name": None, "words": "…"}
-
-
 @contextmanager
 def open_figures(
     database: Engine,
@@ -64,7 +60,8 @@ def open_figures(
 
 def _narrowed(table: Table[Any], codes: Collection[str], catalogue: Catalogue, key: bytes) -> Table[Any]:
     def coded(food: RecordedFood) -> RecordedFood:
-        return food if food.food_id in catalogue.foods else food.model_copy(update=_UNNAMED)
+        # Where the catalogue lacks a food, its id and name are made from the respondent's words.
+        return food if food.food_id in catalogue.foods else replace(food, food_id=None, name=None, words="…")
 
     def with_coded_foods(row: object) -> object:
         if isinstance(row, Interview):

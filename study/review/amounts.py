@@ -52,9 +52,8 @@ class Amounts:
                 if asked and (group not in self.unfit or (asked.category == category and not is_added_up)):
                     amounts.append(asked)
                 else:
-                    facts = {"group": group, "category": category, "grams": round(portion.grams, 3)}
-                    covers = tuple(sorted(self._may_hold[group]))
-                    amounts.append(RecordedAmount(method="inferred", covers=covers, cube=None, as_big=None, **facts))
+                    covers, grams = tuple(sorted(self._may_hold[group])), round(portion.grams, 3)
+                    amounts.append(RecordedAmount(group, "inferred", covers, None, None, category, grams))
         return amounts
 
     def _supplies(self) -> Iterator[Supply]:

@@ -1,7 +1,7 @@
 """An interview's foods under the decisions made, and what follows from them for the oil rule."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from catalog.builtin import builtin_catalogue
@@ -48,9 +48,7 @@ def day_of(record: Record, changed: Mapping[int, Reviewed]) -> Day:
         food = reviewed.food if reviewed else original
         known = reviewed.ruling if reviewed else builtin_catalogue().foods.get(food.food_id or "")
         facts = FoodFacts(name=food.words, group=food.group, dish=food.is_dish, tags=tuple(known.tags if known else ()))
-        items[food.id] = Item(
-            **food.model_dump(include={"id", "words", "occasion", "dish_id"}), food=facts, frying=food.deep_fried
-        )
+        items[food.id] = Item(food.id, food.words, food.occasion, food.dish_id, facts, frying=food.deep_fried)
     return Day(items=items)
 
 
@@ -110,4 +108,4 @@ def _reviewed(food: RecordedFood, decision: Decision, ruling: Ruling, *, has_par
 
 
 def _placed(food: RecordedFood, group: str | None, *, dqq: int | None, mesa: str | None) -> RecordedFood:
-    return food.model_copy(update={"group": group, "is_dish": False, "basis": "reviewed", "dqq": dqq, "mesa": mesa})
+    return replace(food, group=group, is_dish=False, basis="reviewed", dqq=dqq, mesa=mesa)

@@ -1,7 +1,7 @@
 """Scoring an interview again, under the decisions made about its foods."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dialogues.gdqs.result import mixed_dishes, oil_used
 from dialogues.mesa.result import MesaDay, mesa_of
@@ -41,7 +41,7 @@ def revise(record: Record, decided: Mapping[int, Decision]) -> Revision | None:
 def _mesa(record: Record, foods: list[RecordedFood], changed: Mapping[int, Reviewed]) -> MesaDay:
     """A dish of unknown ingredients leaves its occasion in doubt, as it does in an interview."""
     doubtful = {id for id, reviewed in changed.items() if reviewed.food.is_dish and len(reviewed.groups) > 1}
-    foods = [food.model_copy(update={"basis": "unplaced"}) if food.id in doubtful else food for food in foods]
+    foods = [replace(food, basis="unplaced") if food.id in doubtful else food for food in foods]
     return mesa_of(foods, record.occasions)
 
 

@@ -77,7 +77,7 @@ def read_rows(connection: Connection) -> Iterator[SavedRows]:
 
 
 def load_rows(connection: Connection, table: Table, rows: list[Row]) -> None:
-    """`rows` hold values as JSON has them, with dates and bytes as text."""
+    """`table` is reflected from the database. `rows` hold values as JSON has them, with dates and bytes as text."""
     for column in table.columns:
         if parse := _parser(column):
             for row in rows:

@@ -1,13 +1,11 @@
 """Copies both stores to a file."""
 
 import shutil
-import zlib
 from collections import Counter
 from collections.abc import AsyncIterator, Collection, Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from pydantic import ValidationError
 from sqlalchemy import Engine
 
 from bot.config.settings import Settings
@@ -130,7 +128,7 @@ async def _from_store(store: Store) -> AsyncIterator[Item]:
             yield SavedConversation(conversation=Conversation.decode(conversation), unsent=unsent)
         async for payload in store.every_event():
             yield SavedEvent(event=decode_event(payload))
-    except (ValidationError, zlib.error):
+    except ValueError:
         raise UserError("The store holds what this dietchat cannot read. Back up with the one that serves.") from None
 
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from dialogues.mesa.result import mesa_of
@@ -58,6 +60,6 @@ def test_milk_in_one_of_two_teas_is_unknown_only_there():
 
 def test_a_reviewed_food_settles_its_occasion():
     record = LongChat().agree().send("blorfo", "0").choose("don't know").until().record
-    reviewed = [record.foods[0].model_copy(update={"group": "eggs", "basis": "chosen"})]
+    reviewed = [replace(record.foods[0], group="eggs", basis="chosen")]
     after = mesa_of(reviewed, record.occasions).items
     assert (record.mesa.items["breakfast_mpf"], after["breakfast_mpf"], after["breakfast_upf"]) == (None, True, False)

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
@@ -37,7 +38,7 @@ def test_a_recall(foods, amounts, expected):
 def test_one_meal_all_day_long():
     record = record_with(FIVE, instrument="mesa")
     record.amounts = []
-    record.foods = [food.model_copy(update={"occasion": occasion}) for occasion in OCCASIONS for food in record.foods]
+    record.foods = [replace(food, occasion=occasion) for occasion in OCCASIONS for food in record.foods]
     assert kinds(record) == ["same_answer"]
 
 

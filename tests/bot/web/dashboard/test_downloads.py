@@ -5,6 +5,7 @@ import re
 import stat
 import time
 import zipfile
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -66,7 +67,7 @@ def plant(database):
         eaten = {"zorblatfood": "legumes"} | ({"zorblatdish": None} if id == "K1" else {})
         record = record_with(eaten, id=f"i{number}", enrolment=enrolment)
         typed = {"first_words": "zorblatfirst", "stated_amount": "zorblatamount"}
-        foods = [food.model_copy(update=typed) for food in record.foods]
+        foods = [replace(food, **typed) for food in record.foods]
         answers = {"details": "zorblatown", "dropped": "zorblatold", "meals": "3"}
         store(database, record.model_copy(update={"own_answers": answers, "foods": foods}), "sms:+254712000111", [1])
     decide(database, "zorblatdish", "", as_group("eggs"), "supervisor", NOW)
