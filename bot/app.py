@@ -46,6 +46,7 @@ OPTIONS: dict[str, Any] = {
     "timeout_keep_alive": 75,
 }
 LOOK_SECONDS = 0.25
+STOP_SECONDS = 30
 
 
 def create_app(settings: Settings, context: Context, clock: Clock = system_clock) -> FastAPI:
@@ -136,8 +137,11 @@ def _supervise(config: uvicorn.Config, count: int) -> None:
                 workers.remove(worker)
     for worker in workers:
         worker.terminate()
+    # A worker that waits for its store, or was forked a moment ago, does not heed the signal. Killing it loses nothing.
+    deadline = time.monotonic() + STOP_SECONDS
     for worker in workers:
-        worker.join()
+        worker.join(deadline - time.monotonic())
+        worker.kill()
 
 
 def _work(config: uvicorn.Config, listener: socket.socket) -> None:

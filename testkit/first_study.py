@@ -42,7 +42,7 @@ def first_run(folder):
             wait_until(lambda: "Uvicorn running" in log.read_text() or server.poll() is not None)
             yield re.search(r"http://\S+/welcome\S+", log.read_text())[0]
         finally:
-            server.terminate()
+            server.kill()
 
 
 def press(page, name):

@@ -45,7 +45,8 @@ def demo(
         if browser:
             # Some browsers block the call until they are closed.
             Thread(target=webbrowser.open, args=[url], daemon=True).start()
-        uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none")).run([listener])
+        config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=2)
+        uvicorn.Server(config).run([listener])
 
 
 def _listen(port: int | None) -> socket.socket:

@@ -32,10 +32,10 @@ def environment(settings):
 
 
 @asynccontextmanager
-async def serving(twilio, settings, *options):
+async def serving(twilio, settings, *options, program=DIETCHAT):
     port = free_port()
     twilio.bot_url = f"http://127.0.0.1:{port}"
-    command = [*DIETCHAT, "serve", "--port", str(port), *options]
+    command = [*program, "serve", "--port", str(port), *options]
     process = await asyncio.create_subprocess_exec(*command, env=environment(settings))
     try:
         async with asyncio.timeout(60):
@@ -122,6 +122,16 @@ async def test_killed_workers_are_replaced_and_none_outlives_the_server(twilio):
         process.kill()
         await process.wait()
         await eventually(lambda: all(map(has_ended, workers)))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere uvicorn looks after the workers")
+async def test_the_server_stops_though_a_worker_does_not_heed_it(twilio):
+    impatient = [*DIETCHAT[:2], f"import bot.app; bot.app.STOP_SECONDS = 1; {DIETCHAT[2]}"]
+    async with serving(twilio, twilio.settings, "--workers", "2", program=impatient) as process:
+        stuck = psutil.Process(process.pid).children()[0]
+        stuck.suspend()
+        process.terminate()
+        await eventually(lambda: process.returncode is not None and has_ended(stuck))
 
 
 def has_ended(process):

@@ -49,7 +49,7 @@ def links(tmp_path_factory):
             wait_until(lambda: "Uvicorn running" in log.read_text())
             yield links
         finally:
-            bot.terminate()
+            bot.kill()
     assert not [link for link in links.values() if link.rpartition("/")[2] in log.read_text()]
 
 
