@@ -23,7 +23,7 @@ from tests.dialogues.chat import Chat
     ],
 )
 def test_each_value_that_a_record_can_hold_has_a_label(model, columns, name):
-    schema = TypeAdapter(model.model_fields[name].annotation).json_schema()
+    schema = TypeAdapter(model.__annotations__[name]).json_schema()
     kinds = [kind for kind in schema.get("anyOf", [schema]) if kind["type"] != "null"]
     values = {value for kind in kinds for value in kind.get("enum") or [kind["const"]]}
     (column,) = (column for column in columns if column.name == name)
