@@ -121,6 +121,9 @@ class World:
             self.now += TYPING
             await asyncio.gather(*map(self._post, says))
             await self.bot.worker.sender.drain(PATIENCE)
+            if (await self.bot.worker.store.backlog())["outboxes"]:
+                # Ten seconds pass in a moment here. A retry after them must find what was just said in SQL.
+                await self.bot.quiet()
             await self._collect()
         self._talking = [(actor, self._replies(said.phone.id, seen)) for actor, said in turns if said]
         self._idle += [actor for actor, said in turns if not said]
