@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from sqlalchemy import Connection, Engine, func, select, true
+from sqlalchemy import Connection, Engine, true
 
-from study.database import snapshot
+from study.database import count_in, snapshot
 from study.inbox.threads import count_threads
 from study.monitoring.listing import count_flagged
 from study.monitoring.people import count_groups
@@ -25,7 +25,7 @@ def count_waiting(connection: Connection, incentives: Mapping[str, Incentive], *
     return {
         "threads": count_threads(connection)["waiting"],
         "wrong_numbers": count_groups(connection)["wrong_number"],
-        "by_hand": connection.scalar(select(func.count()).select_from(payments).where(*by_hand)) or 0,
+        "by_hand": count_in(connection, payments, *by_hand),
         **{state: states[state] for state in ("exported", "uncertain", "failed")},
         "foods": count_queue(connection),
         "flagged": count_flagged(connection),

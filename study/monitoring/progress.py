@@ -140,27 +140,26 @@ def count_finished(connection: Connection, round: str) -> int:
 
 def count_interviews(connection: Connection, by: str) -> dict[str | None, Counts]:
     """With no roster, whoever writes has been invited, has been reached and has started."""
-    key = interviews.c[by]
-    query = select(key, *_by_ending(connection)).where(*conditions(Filters(unfinished=True)))
     return {
         name: Counts(n, n, n, n, finished, refused, 0, ineligible, n - finished - refused - ineligible)
-        for name, n, finished, refused, ineligible in connection.execute(query.group_by(key).order_by(key.nulls_last()))
+        for name, (n, finished, refused, ineligible) in _by_ending(connection, interviews.c[by], "").items()
     }
 
 
-def _by_ending(connection: Connection) -> list[ColumnElement[int]]:
-    """Counts of interviews: all, the finished, the refused and the ineligible."""
-    status = status_shown(connection)
-    ends = (status == "finished", status.in_(("declined", "stopped")), status.in_(INELIGIBLE))
-    return [func.count(), *map(_count, ends)]
+def _by_ending(connection: Connection, key: ColumnElement[Any], round: str) -> dict[Any, tuple[int, int, int, int]]:
+    """For each value of `key`, counts of interviews: all, the finished, the refused and the ineligible."""
+    status, chosen = interviews.c.status, conditions(Filters(rounds=[round] if round else (), unfinished=True))
+    # This needs the record, so it is a query of its own, or SQLite would read and sort every interview's.
+    ineligible = count_by(connection, key, status == "declined", status_shown(connection).in_(INELIGIBLE), *chosen)
+    query = select(key, func.count(), _count(status == "finished"), _count(status.in_(("declined", "stopped"))))
+    rows = connection.execute(query.where(*chosen).group_by(key).order_by(key.nulls_last()))
+    return {name: (n, finished, left - ineligible[name], ineligible[name]) for name, n, finished, left in rows}
 
 
 def count_days(connection: Connection, round: str) -> list[Daily]:
     """Interviews by the day they began, over the last weeks in which anyone answered."""
-    day = interviews.c.recalled_day
-    chosen = conditions(Filters(rounds=[round] if round else (), unfinished=True))
-    rows = connection.execute(select(day, *_by_ending(connection)).where(*chosen).group_by(day))
-    counts = {recalled + timedelta(days=1): ends for recalled, *ends in rows if recalled}
+    by_day = _by_ending(connection, interviews.c.recalled_day, round)
+    counts = {recalled + timedelta(days=1): ends for recalled, ends in by_day.items() if recalled}
     if not counts:
         return []
     last = max(counts)
