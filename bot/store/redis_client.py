@@ -13,11 +13,17 @@ log = logging.getLogger(__name__)
 
 # redis-py raises when its pool is full, so calls queue here instead.
 CONNECTIONS = 64
+# Some versions of redis-py would wait for ever.
+SILENCE_SECONDS = 5
 
 
 class ServerCalls:
-    def __init__(self, client: Redis) -> None:
-        self._client = client
+    """Sends commands in batches. `client` is for what is not a single command."""
+
+    def __init__(self, url: str) -> None:
+        self.client = Redis.from_url(url, socket_timeout=SILENCE_SECONDS)
+        # One timeout covers a batch. The client's own, on each write and reply, slows whole turns by a tenth.
+        self._untimed = Redis.from_url(url, socket_timeout=None)
         self._batches = Batches(self._send)
 
     def run(self, *command: object) -> asyncio.Future[Any]:
@@ -25,20 +31,25 @@ class ServerCalls:
 
     async def close(self) -> None:
         await self._batches.finish()
-        await self._client.aclose()
+        await self._untimed.aclose()
+        await self.client.aclose()
 
     async def _send(self, commands: list[tuple[object, ...]]) -> list[Any]:
-        pipeline = self._client.pipeline(transaction=False)
+        pipeline = self._untimed.pipeline(transaction=False)
         for command in commands:
             pipeline.execute_command(*command)
-        return await pipeline.execute(raise_on_error=False)
+        try:
+            async with asyncio.timeout(SILENCE_SECONDS):
+                return await pipeline.execute(raise_on_error=False)
+        except TimeoutError:
+            raise TimeoutError("the server does not answer") from None
 
 
 class ClusterCalls:
     """Sends commands one by one, so that a node that is down holds up only its own shards."""
 
-    def __init__(self, client: RedisCluster) -> None:
-        self._client = client
+    def __init__(self, url: str) -> None:
+        self.client = RedisCluster.from_url(url, socket_timeout=SILENCE_SECONDS)
         self._slots = asyncio.Semaphore(CONNECTIONS)
 
     async def run(self, *command: Any) -> Any:
@@ -47,14 +58,14 @@ class ClusterCalls:
         cancellations = task.cancelling()
         try:
             async with self._slots:
-                return await self._client.execute_command(*command)
+                return await self.client.execute_command(*command)
         finally:
             # redis-py uses wait_for, which on Python 3.11 can swallow a cancellation, and the job would never stop.
             if task.cancelling() > cancellations:
                 raise asyncio.CancelledError
 
     async def close(self) -> None:
-        await self._client.aclose()
+        await self.client.aclose()
 
 
 async def rewrite_logs(client: Any) -> bool:

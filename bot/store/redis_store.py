@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from typing import Any, Self, TypeVar
 
-from redis.asyncio import Redis, RedisCluster
+from redis.asyncio import RedisCluster
 from redis.exceptions import RedisClusterException, RedisError
 
 from bot.store import redis_scripts as scripts
@@ -19,20 +19,18 @@ PREFIX = "dietchat:1"
 SHARDS = 16
 
 BATCH_PER_SHARD = 32
-# Some versions of redis-py would wait for ever.
-SILENCE_SECONDS = 5
 _Result = TypeVar("_Result")
 
 
 class RedisStore:
-    def __init__(self, client: Any) -> None:
-        self._redis = client
-        self._calls = ClusterCalls(client) if isinstance(client, RedisCluster) else ServerCalls(client)
+    def __init__(self, calls: ServerCalls | ClusterCalls) -> None:
+        self._calls = calls
+        self._redis: Any = calls.client
 
     @classmethod
     async def connect(cls, url: str) -> Self:
         try:
-            store = cls(Redis.from_url(url, socket_timeout=SILENCE_SECONDS))
+            store = cls(ServerCalls(url))
         except ValueError:
             raise StoreUnavailable("The Redis URL cannot be read.") from None
         try:
@@ -43,7 +41,7 @@ class RedisStore:
         if not info.get("cluster_enabled"):
             return store
         await store.close()
-        store = cls(RedisCluster.from_url(url, socket_timeout=SILENCE_SECONDS))
+        store = cls(ClusterCalls(url))
         try:
             await _reaching(store._redis.initialize())
         except StoreUnavailable:

@@ -5,9 +5,11 @@ import sqlite3
 from contextlib import closing
 from dataclasses import replace
 
+import psutil
 import pytest
 
 from bot.config.settings import Settings
+from bot.store import redis_client
 from bot.store.base import Commit, StoreUnavailable
 from bot.store.connect import open_store
 from bot.store.sqlite_store import SqliteStore
@@ -167,6 +169,22 @@ async def test_redis_keeps_a_commit_through_a_kill_and_is_found_again(tmp_path):
                 await store.load(HER)
             server.start()
             assert (await store.claim(HER, 100, 130)).payload == b"one"
+    finally:
+        server.kill()
+
+
+async def test_a_silent_redis_is_an_outage_and_its_late_answers_reach_no_other_call(tmp_path, monkeypatch):
+    server = RedisServer(tmp_path).start()
+    try:
+        async with open_store(Settings(redis_url=server.url)) as store:
+            await store.put_note("first", "1")
+            await store.put_note("second", "2")
+            psutil.Process(server.pid).suspend()
+            with monkeypatch.context() as patch, pytest.raises(StoreUnavailable, match="does not answer"):
+                patch.setattr(redis_client, "SILENCE_SECONDS", 0.1)
+                await store.note("first")
+            psutil.Process(server.pid).resume()
+            assert await store.note("second") == "2"
     finally:
         server.kill()
 
