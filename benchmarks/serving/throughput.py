@@ -11,6 +11,7 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from itertools import product
 from statistics import quantiles
 
 import uvloop
@@ -20,13 +21,13 @@ from testkit.serving.scripts import CHANNELS, Script, mixed_scripts, scripts_for
 from testkit.serving.stack import Stack, running
 
 RECEIPTS = {"sms": ("sent", "delivered"), "whatsapp": ("sent", "delivered", "read"), "telegram": ()}
-SCRIPTS, LONGEST_RUN = 30, 1800
+SCRIPTS, STRETCH, LONGEST_RUN = 30, 400, 1800
 LEAST_SHARE = 0.2
 
 
 @dataclass
 class Meter:
-    """Adds up stretches of work. Each ends only when all is sent and saved in SQL."""
+    """Adds up stretches of work."""
 
     stack: Stack
     take_turn: Callable[[Person], Awaitable[None]]
@@ -34,10 +35,12 @@ class Meter:
     seconds: float = 0
     processor_seconds: float = 0
 
-    async def play(self, turns: Sequence[Person]) -> None:
+    async def play(self, turns: Sequence[Person], *, is_last: bool = True) -> None:
+        """The last stretch of a round ends only when all is sent and saved in SQL."""
         started, used = time.perf_counter(), self.stack.processor_seconds()
         await play_flat_out(turns, self.take_turn)
-        await self.stack.drained()
+        if is_last:
+            await self.stack.drained()
         self.turns += len(turns)
         self.seconds += time.perf_counter() - started
         self.processor_seconds += self.stack.processor_seconds() - used
@@ -69,13 +72,14 @@ def turns_on(stack: Stack, people: int, scripts: Sequence[Script]) -> list[Perso
 
 
 async def alternate(meters: Sequence[Meter], people: int, rounds: int, scripts: Sequence[Script]) -> None:
-    """The servers take the same interviews in turn, so that a busy minute slows both."""
+    """The servers take the same interviews by turns of a second or two, so that a busy machine slows both alike."""
     for _ in range(rounds):
-        for meter in meters:
+        plans = [turns_on(meter.stack, people, scripts) for meter in meters]
+        for start, (meter, turns) in product(range(0, len(plans[0]), STRETCH), zip(meters, plans, strict=True)):
             with ExitStack() as others:
                 for other in (other for other in meters if other is not meter):
                     others.enter_context(other.stack.server.paused())
-                await meter.play(turns_on(meter.stack, people, scripts))
+                await meter.play(turns[start : start + STRETCH], is_last=start + STRETCH >= len(turns))
 
 
 async def acknowledgements(turns: Sequence[Person], rate: float) -> list[float]:
@@ -127,7 +131,7 @@ async def main(people: int, rounds: int, workers: int, store: str, loads: list[s
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--people", type=int, default=200, help="whole interviews in a round, all open together")
-    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--rounds", type=int, default=5, help="enough for each load to span Twilio's catch-up")
     parser.add_argument("--workers", type=int, default=1)
     parser.add_argument("--store", choices=("redis", "sqlite"), default="redis")
     parser.add_argument("--loads", nargs="+", choices=(*CHANNELS, "mixed"), default=[*CHANNELS, "mixed"])
