@@ -107,7 +107,7 @@ class Stack:
     def processor_seconds(self) -> float:
         """Used so far by the server, Redis and PostgreSQL."""
         roots = [self.server.process, *(psutil.Process(part.pid) for part in (self.redis, self.postgres) if part)]
-        return sum(sum(process.cpu_times()[:4]) for root in roots for process in (root, *root.children()))
+        return sum(_seconds_used(process) for root in roots for process in (root, *root.children()))
 
 
 @asynccontextmanager
@@ -137,6 +137,13 @@ async def running(
         exits.callback(stack.server.kill)
         await stack.server.ready()
         yield stack
+
+
+def _seconds_used(process: psutil.Process) -> float:
+    """A child that has just ended is counted in its parent's time."""
+    with suppress(psutil.NoSuchProcess):
+        return float(sum(process.cpu_times()[:4]))
+    return 0
 
 
 def _serves(process: psutil.Process) -> bool:
