@@ -90,8 +90,12 @@ async def test_with_no_template_a_menu_is_numbered_and_creation_rests(bot, deliv
     assert bot.twilio.calls.count("Content") == 1
 
 
-async def test_a_deleted_template_costs_no_question(bot, deliver):
-    await deliver("whatsapp", menu("Oil?", "Yes", "No"))
+async def test_a_deleted_template_costs_no_question_and_is_made_again(bot, deliver, monkeypatch):
+    monkeypatch.setattr("bot.providers.twilio.menus.RETRY_CREATION_AFTER", 0)
+    for _ in range(2):
+        await deliver("whatsapp", menu("Oil?", "Yes", "No"))
     bot.twilio.templates.clear()
     (shown,) = await deliver("whatsapp", menu("Oil?", "Yes", "No"))
     assert shown.text == "Oil?\n1 Yes\n2 No"
+    (shown,) = await deliver("whatsapp", menu("Oil?", "Yes", "No"))
+    assert shown.style == "buttons"
