@@ -54,7 +54,7 @@ class Android(SmsGateway[AndroidSettings]):
 
     def routes(self) -> APIRouter:
         router = APIRouter()
-        router.post("/android")(self._webhook)
+        router.add_route("/android", self._webhook, ["POST"])
         return router
 
     async def _webhook(self, request: Request) -> Response:

@@ -64,7 +64,7 @@ class Twilio(Provider[TwilioSettings]):
 
     def routes(self) -> APIRouter:
         router = APIRouter()
-        router.post("/twilio")(self._webhook)
+        router.add_route("/twilio", self._webhook, ["POST"])
         return router
 
     def check(self) -> Iterable[Finding]:
