@@ -22,7 +22,7 @@ class ServerCalls:
 
     def __init__(self, url: str) -> None:
         self.client = Redis.from_url(url, socket_timeout=SILENCE_SECONDS)
-        # One timeout covers a batch. The client's own, on each write and reply, slows whole turns by a tenth.
+        # One timeout covers a batch. The client's own, on each write and reply, slows turns by 6% to 10%.
         self._untimed = Redis.from_url(url, socket_timeout=None)
         self._batches = Batches(self._send)
 

@@ -54,7 +54,7 @@ class Android(SmsGateway[AndroidSettings]):
 
     def routes(self) -> APIRouter:
         router = APIRouter()
-        router.add_route("/android", self._webhook, ["POST"])
+        router.post("/android")(self._webhook)
         return router
 
     async def _webhook(self, request: Request) -> Response:

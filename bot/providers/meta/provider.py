@@ -54,7 +54,7 @@ class Meta(Provider[MetaSettings]):
     def routes(self) -> APIRouter:
         router = APIRouter()
         router.get("/meta")(self._verification)
-        router.add_route("/meta", self._webhook, ["POST"])
+        router.post("/meta")(self._webhook)
         return router
 
     def check(self) -> Iterable[Finding]:

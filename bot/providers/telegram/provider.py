@@ -70,7 +70,7 @@ class Telegram(Provider[TelegramSettings]):
 
     def routes(self) -> APIRouter:
         router = APIRouter()
-        router.add_route("/telegram", self._webhook, ["POST"])
+        router.post("/telegram")(self._webhook)
         return router
 
     def check(self) -> Iterable[Finding]:

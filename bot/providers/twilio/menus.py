@@ -60,20 +60,17 @@ class MenuTemplates:
         self._own = own
         self._store = store
         self._creating = asyncio.Lock()
-        self._sids: dict[str, str] = {}
         self._paused_until = 0.0
 
     async def sid_of(self, menu: Menu) -> str | None:
         """None when there is no template and none can be made now."""
         name = self._name(menu)
-        if sid := self._sids.get(name) or await self._store.note(name):
-            self._sids[name] = sid
+        if sid := await self._store.note(name):
             return sid
         async with self._creating:
             return await self._store.note(name) or await self._create(name, menu)
 
     async def discard(self, menu: Menu) -> None:
-        self._sids.pop(self._name(menu), None)
         await self._store.put_note(self._name(menu), "")
         self._paused_until = time.monotonic() + RETRY_CREATION_AFTER
 

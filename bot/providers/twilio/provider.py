@@ -64,7 +64,7 @@ class Twilio(Provider[TwilioSettings]):
 
     def routes(self) -> APIRouter:
         router = APIRouter()
-        router.add_route("/twilio", self._webhook, ["POST"])
+        router.post("/twilio")(self._webhook)
         return router
 
     def check(self) -> Iterable[Finding]:
