@@ -10,7 +10,7 @@ import pytest
 from bot.store.roster_check import NOTE
 from study.tables import invitations, metadata, transcripts
 from testkit.api import calling
-from testkit.desk import joined, phoned
+from testkit.enumerator import joined, phoned
 from testkit.live import PATIENCE, ask, catch_up_of, eventually, reply_to
 from testkit.rounds import TODAY, TOMORROW, Field, utc, write_study
 from testkit.servers import RedisServer, free_port

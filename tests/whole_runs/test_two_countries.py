@@ -21,7 +21,7 @@ from bot.simulation.screen import Reply, Screen
 from testkit import dashboard
 from testkit.africastalking import FakeAfricasTalking
 from testkit.airtime import FakeAirtime
-from testkit.desk import joined
+from testkit.enumerator import joined
 from testkit.exports import dietchat, exported, rows_of
 from testkit.live import LiveBot, ask
 from testkit.provider import settings_of

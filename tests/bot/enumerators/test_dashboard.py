@@ -8,7 +8,7 @@ import pytest
 from study.monitoring.callbacks import read_callbacks
 from study.monitoring.progress import count_contacts, total_of
 from study.rounds.notes import pause
-from testkit.desk import joined, phoned
+from testkit.enumerator import joined, phoned
 from testkit.rounds import TODAY, utc, write_study
 
 TYPES = {"id": "T1", "phone": "+254712345678", "language": "en", "enumerator": "e1"}

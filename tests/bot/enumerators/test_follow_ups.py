@@ -9,7 +9,7 @@ from bot.operations.erasure import Who, erase, preview_erasure
 from dialogues.wording.gsm import segments
 from study.export.tables import open_export
 from study.tables import calls
-from testkit.desk import joined, phoned
+from testkit.enumerator import joined, phoned
 from testkit.exports import dicts_of
 from testkit.rounds import TODAY, write_study
 

@@ -10,7 +10,7 @@ from dialogues.record import Record
 from dialogues.wording.gsm import is_gsm
 from study.saving import save_events
 from study.tables import transcripts
-from testkit.desk import joined, phoned
+from testkit.enumerator import joined, phoned
 from testkit.rounds import TODAY, Field, write_study
 from testkit.turns import sample_day
 

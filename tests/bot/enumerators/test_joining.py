@@ -9,7 +9,7 @@ from bot.conversation.parts import EnumeratorSession
 from bot.providers.messages import Address
 from dialogues.record import Record
 from study.enumerators.staff import revoke
-from testkit.desk import joined, phoned
+from testkit.enumerator import joined, phoned
 from testkit.rounds import TODAY, Field, write_study
 
 

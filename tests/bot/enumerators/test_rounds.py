@@ -4,7 +4,7 @@ from datetime import timedelta
 from itertools import pairwise
 
 from study.rounds.notes import pause
-from testkit.desk import joined, phoned
+from testkit.enumerator import joined, phoned
 from testkit.rounds import TODAY, add_to_study, utc, write_study
 
 TYPES = {"id": "T1", "phone": "+254712345678", "language": "en", "enumerator": "E1"}

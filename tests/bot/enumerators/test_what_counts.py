@@ -1,7 +1,7 @@
 from study.monitoring.listing import Search, list_interviews
 from study.monitoring.progress import count_days, count_exits, count_interviews, total_of
 from study.results import Filters, count_results, read_results
-from testkit.desk import joined, phoned
+from testkit.enumerator import joined, phoned
 from testkit.rounds import Field
 
 

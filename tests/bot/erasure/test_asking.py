@@ -7,7 +7,7 @@ from bot.erasure.requests import language_of_request
 from dialogues.engine.turn import begin
 from dialogues.reading.commands import command_in
 from testkit.api import calling
-from testkit.desk import joined, phoned
+from testkit.enumerator import joined, phoned
 from testkit.live import ask, catch_up_of
 from testkit.rounds import TOMORROW, write_study
 from testkit.traces import AMINA, GRACE, HERS, PHONE, let_finish, places_with, tell_breakfast

@@ -21,7 +21,7 @@ from study.review.examining import catch_up
 from study.roster.importing import import_people
 from study.saving import save_events
 from study.tables import announcements, flags, metadata
-from testkit.desk import joined, phoned
+from testkit.enumerator import joined, phoned
 from testkit.live import ask
 from testkit.rounds import TODAY, TOMORROW, Field, utc, write_study
 from testkit.traces import AMINA, GRACE, HERS, PHONE, bytes_in, erase, let_finish, places_with, tell_breakfast

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from dialogues.own_questions.definition import OwnQuestion
 from study.tables import interviews
-from testkit.desk import joined, phoned
+from testkit.enumerator import joined, phoned
 from testkit.live import ask
 from testkit.rounds import Field
 

@@ -8,7 +8,7 @@ from study.payments.reading import read_totals
 from study.privacy.consent import consent_texts
 from study.protocol import Incentive
 from testkit.airtime import interview, states, write_paying_study
-from testkit.desk import Enumerator
+from testkit.enumerator import Enumerator
 from testkit.rounds import TODAY, Field, utc, write_study
 from testkit.traces import AMINA, GRACE, PHONE
 

@@ -14,7 +14,7 @@ from study.roster.people import find_respondent
 from study.roster.writing import renew_code
 from study.rounds.reading import read_cases
 from testkit.backups import FILE
-from testkit.desk import joined, phoned
+from testkit.enumerator import joined, phoned
 from testkit.live import eventually
 from testkit.rounds import TODAY, TOMORROW, Field, utc, write_study
 from testkit.traces import AMINA, GRACE, HERS, erase, let_finish, places_with, tell_breakfast
