@@ -23,9 +23,10 @@ def _(text: str) -> str:
     return text
 
 
-# Messages that are made, and may be stored, in English. `codes` is a list of codes that have labels, and
-# `reason` is another such message.
-_TRANSLATED: Final = (
+# Messages that other packages make, and may store, in English. Each is recognised by its text, so
+# `tests/bot/web/dashboard/test_messages.py` provokes them all, and fails if one is reworded there and not here.
+# `codes` is a list of codes that have labels, and `reason` is another such message.
+TRANSLATED: Final = (
     _("1 food in the whole day."),
     _("1 food in the whole week."),
     _("%(count)s foods in the whole day."),
@@ -73,7 +74,7 @@ _TRANSLATED: Final = (
     _("%(text)s is not a time zone. Write it like Africa/Nairobi or Africa/Dakar"),
 )
 _DECIMALS: Final = {"seconds", "low", "high"}
-_PATTERNS: Final = {text: re.sub(r"%\\\((\w+)\\\)s", r"(?P<\1>.+?)", re.escape(text)) for text in _TRANSLATED}
+_PATTERNS: Final = {text: re.sub(r"%\\\((\w+)\\\)s", r"(?P<\1>.+?)", re.escape(text)) for text in TRANSLATED}
 
 
 def translated(message: str, labels: Mapping[str, str], gettext: Callable[[str], str], language: str) -> str | None:

@@ -42,7 +42,7 @@ def language_of(request: PageRequest) -> str:
 
 def translator(request: PageRequest) -> Callable[[str], str]:
     """For texts in Python. Name it `_`, so that they are found for translation."""
-    return _translations(language_of(request)).gettext
+    return translations(language_of(request)).gettext
 
 
 def render(request: PageRequest, template: str, status: int = 200, /, *, refresh: Any = 0, **values: Any) -> Response:
@@ -102,7 +102,7 @@ def _environment(language: str, zone: str) -> Environment:
         lstrip_blocks=True,
         extensions=["jinja2.ext.i18n"],
     )
-    environment.install_gettext_translations(_translations(language), newstyle=True)  # type: ignore[attr-defined]
+    environment.install_gettext_translations(translations(language), newstyle=True)  # type: ignore[attr-defined]
 
     def clock(time: datetime, own_zone: str | None, pattern: str = "HH:mm:ss") -> str:
         return format_datetime(time, pattern, ZoneInfo(own_zone or zone), language)
@@ -129,7 +129,7 @@ def _environment(language: str, zone: str) -> Environment:
         "share": share,
         "pairs": lambda values, name=str: [(each, name(each)) for each in values],
         "for_page": for_page,
-        "translated": partial(translated, gettext=_translations(language).gettext, language=language),
+        "translated": partial(translated, gettext=translations(language).gettext, language=language),
         "country_name": of_country,
         "language_name": partial(language_name, language),
     }
@@ -137,7 +137,7 @@ def _environment(language: str, zone: str) -> Environment:
 
 
 @cache
-def _translations(language: str) -> NullTranslations:
+def translations(language: str) -> NullTranslations:
     if language == LANGUAGES[0]:
         return NullTranslations()
     joined = Translations()
