@@ -12,7 +12,7 @@ from typing import Final, NamedTuple, get_args
 from sqlalchemy import Connection, insert, select
 
 from study.database import has_any
-from study.monitoring.paging import Page, read_page
+from study.paging import Page, read_page
 from study.privacy.marks import Kind, mark
 from study.tables import audit, erasures, respondents
 

@@ -12,7 +12,7 @@ from dialogues.engine.recording import record_of
 from dialogues.engine.state import State
 from dialogues.record import Record
 from study.enumerators.calls import Call
-from study.inbox.entries import InboxEntry
+from study.inbox import InboxEntry
 from study.rounds.events import Invitation, ParticipationEvent
 
 

@@ -11,7 +11,7 @@ from dialogues.record import Record
 from study.database import Row, add_missing, insert_into, reaching_database
 from study.enumerators.calls import Call, save_calls
 from study.events import Delivery, DeliveryStatus, StudyEvent, Turn, Undelivered
-from study.inbox.entries import InboxEntry, save_entries
+from study.inbox import InboxEntry, save_entries
 from study.payments.budget import save_earned
 from study.privacy.erased_events import without_erased
 from study.rounds.tracking import track

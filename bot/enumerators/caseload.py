@@ -11,8 +11,8 @@ from dialogues.engine.state import State
 from study.enumerators.assignments import people_of
 from study.enumerators.call_case import CallCase, RecentInterview, read_call_cases
 from study.enumerators.due import Due, due_of
+from study.notes import PAUSED, read_notes
 from study.rounds.case import is_outside_ages
-from study.rounds.notes import PAUSED, read_notes
 from study.rounds.round_plan import RoundPlan
 from study.rounds.writing import write_contacts
 

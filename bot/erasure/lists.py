@@ -14,9 +14,9 @@ from sqlalchemy import Connection, Engine
 from bot.errors import UserError
 from spreadsheets.private_file import private_file
 from study.database import snapshot
+from study.notes import put_note, read_notes
 from study.privacy.erasing import adopt, erasing
 from study.privacy.marks import Erasure, count_marks, read_erasures
-from study.rounds.notes import put_note, read_notes
 
 # The database notes each backup's list under this prefix and its path, with a key that the list and backup hold too.
 # The key keeps one study from reading or writing the list of another that used the same file name.

@@ -10,10 +10,10 @@ from bot.invitations.routing import is_handed_link
 from bot.runtime import Runtime
 from dialogues.engine.enrolment import Enrolment
 from dialogues.engine.state import State
+from study.notes import PAUSED, read_notes
 from study.roster.people import Respondent
 from study.rounds.case import Case, Visit, is_outside_ages
 from study.rounds.events import ParticipationEvent
-from study.rounds.notes import PAUSED, read_notes
 from study.rounds.plan import Plan
 from study.rounds.reading import read_cases
 from study.rounds.round_plan import RoundPlan

@@ -8,8 +8,8 @@ from bot.providers.messages import Outgoing
 from bot.runtime import Runtime
 from bot.store.base import StoreUnavailable
 from study.database import DatabaseUnavailable
+from study.notes import PAUSED, read_notes
 from study.rounds.events import number_in
-from study.rounds.notes import PAUSED, read_notes
 from study.rounds.reading import read_cases
 
 log = logging.getLogger(__name__)

@@ -6,7 +6,8 @@ from datetime import datetime
 from pydantic import BaseModel
 
 from bot.runtime import Runtime
-from study.rounds.writing import people_after, roster_mark
+from study.roster.people import roster_mark
+from study.rounds.writing import people_after
 
 NOTE = "rounds-planned"
 

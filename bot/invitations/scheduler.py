@@ -17,9 +17,9 @@ from bot.runtime import Runtime
 from bot.store.base import StoreUnavailable
 from bot.store.leases import SCHEDULER_LEASE, leased, renewing
 from study.database import DatabaseUnavailable
+from study.notes import PAUSED, read_notes
 from study.roster.lookup import usable_addresses
 from study.rounds.case import Case, Contact, Visit
-from study.rounds.notes import PAUSED, read_notes
 from study.rounds.plan import Plan
 from study.rounds.reading import read_cases
 from study.rounds.writing import people_due, write_contacts

@@ -12,9 +12,9 @@ from bot.invitations.inviting import Inviter, Obstacle
 from bot.invitations.routing import is_handed_link
 from bot.invitations.scheduler import count_this_minute
 from bot.runtime import Runtime
-from study.enumerators.wrong_numbers import HAS_WRONG_NUMBER
+from study.enumerators.calls import HAS_WRONG_NUMBER
+from study.notes import PAUSED, read_notes
 from study.rounds.case import Case
-from study.rounds.notes import PAUSED, read_notes
 from study.rounds.pilot import PILOT
 from study.rounds.plan import Plan
 from study.rounds.reading import read_cases

@@ -10,7 +10,7 @@ from bot.providers.registry import Providers
 from bot.providers.render import Rendered, render
 from bot.runtime import Runtime
 from dialogues.engine.context import Context
-from study.rounds.notes import put_note, read_notes
+from study.notes import put_note, read_notes
 
 log = logging.getLogger(__name__)
 

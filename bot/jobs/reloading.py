@@ -22,10 +22,10 @@ from catalog.catalogue import Catalogue
 from catalog.matching.matcher import Matcher
 from dialogues.engine.context import Context
 from study.database import snapshot
+from study.notes import PAUSED, read_notes
 from study.protocol import Study
 from study.review.decisions import count_decisions, read_decisions
 from study.review.learning import learn
-from study.rounds.notes import PAUSED, read_notes
 from study.versions import latest_study, read_versions
 
 log = logging.getLogger(__name__)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from sqlalchemy import Connection, Engine, true
 
 from study.database import count_in, snapshot
-from study.inbox.threads import count_threads
+from study.inbox import count_threads
 from study.monitoring.listing import count_flagged
 from study.monitoring.people import count_groups
 from study.payments.budget import has_room

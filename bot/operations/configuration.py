@@ -20,11 +20,11 @@ from bot.errors import UserError
 from bot.operations.study_check import check_study, warnings_on
 from bot.providers.generic.provider import Generic
 from bot.providers.registry import PROVIDERS
+from study import notes
 from study.database import Lock, add_missing, reaching_database, snapshot, take_lock
 from study.effects import Effect
 from study.protocol import Study
 from study.roster.writing import fill_in_country
-from study.rounds import notes
 from study.tables import interviews, practice, saved_settings
 from study.versions import STUDY, add_version, read_versions, text_of
 

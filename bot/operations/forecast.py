@@ -22,12 +22,12 @@ from dialogues.engine.context import Context
 from dialogues.engine.incentive import money
 from dialogues.engine.messages import Channel
 from study.names import country_name
+from study.notes import read_notes
 from study.protocol import VISITS, Prices, Round, Study
 from study.roster.people import Respondent, read_roster
 from study.rounds.case import is_outside_ages
 from study.rounds.days import Days, days_of
 from study.rounds.hours import Hours, days_from
-from study.rounds.notes import read_notes
 from study.tables import links
 
 # The round, the country and the channel.

@@ -14,8 +14,7 @@ from bot.store.records import in_thread
 from bot.support.staff_chat import entry_in, has_survey_waiting, take_over, with_open_question, with_way_back
 from dialogues.engine.messages import Message
 from dialogues.reading.phrases import tidied
-from study.inbox.entries import InboxEntry, Kind
-from study.inbox.threads import Thread, read_thread
+from study.inbox import InboxEntry, Kind, Thread, read_thread
 from study.rounds.reading import read_cases
 from study.rounds.timing import WHATSAPP_WINDOW
 from study.saving import save_events

@@ -17,7 +17,7 @@ from sqlalchemy import Connection, Engine, Row, delete, insert, select, update
 from bot.errors import UserError
 from bot.operations.roles import ALLOWED, Need, Role
 from study.database import reaching_database
-from study.rounds.notes import put_note, read_notes
+from study.notes import put_note, read_notes
 from study.scope import EVERYONE, Scope
 from study.tables import logins, study_notes
 

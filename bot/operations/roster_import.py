@@ -25,7 +25,7 @@ from study.protocol import Study
 from study.roster.cells import KNOWN_COLUMNS
 from study.roster.entries import Fault, faulty
 from study.roster.file import BadRow, RosterFile
-from study.roster.headings import Question, Reading
+from study.roster.headings import Mapped, Question, Reading, heading_form, read_mapping, save_mapping
 from study.roster.importing import (
     MOST_FAULTS,
     WAS_ERASED,
@@ -35,7 +35,6 @@ from study.roster.importing import (
     Unconfirmed,
     import_people,
 )
-from study.roster.mapping import Mapped, heading_form, read_mapping, save_mapping
 from study.tables import respondents
 
 SAMPLE_ROWS = 5

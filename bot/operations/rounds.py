@@ -22,9 +22,9 @@ from bot.providers.registry import Providers
 from bot.runtime import Runtime
 from bot.store.archive import archive_waiting
 from bot.store.base import Clock, Store, system_clock
+from study import notes
 from study.protocol import Study
 from study.roster.people import read_roster
-from study.rounds import notes
 from study.rounds.case import ContactStatus
 from study.rounds.pilot import PILOT
 from study.rounds.reading import count_failures, count_statuses

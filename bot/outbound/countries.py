@@ -11,8 +11,7 @@ from bot.config.settings import ALL_COUNTRIES
 from bot.providers.messages import PAID_CHANNELS, Address
 from bot.providers.registry import Providers
 from bot.store.records import Records
-from study.roster.people import roster_countries
-from study.rounds.writing import roster_mark
+from study.roster.people import roster_countries, roster_mark
 
 
 class AllowedCountries:

@@ -10,7 +10,7 @@ from bot.conversation.parts import StaffChat
 from dialogues.engine.messages import Message, Option
 from dialogues.engine.question import lines
 from dialogues.wording.voice import Voice
-from study.inbox.entries import InboxEntry, Kind
+from study.inbox import InboxEntry, Kind
 
 BACK_TOKEN = "back"
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from typing import Final, Literal
+from typing import Any, Final, Literal
 
 from pydantic import BaseModel, ConfigDict
-from sqlalchemy import Connection, select
+from sqlalchemy import ColumnElement, Connection, select
 
 from study.database import insert_into
 from study.rounds.case import CLOSED
-from study.tables import calls, contacts, interviews
+from study.tables import calls, contacts, interviews, respondents
 
 Outcome = Literal["answered", "not_reached", "refused", "wrong_number", "appointment", "note"]
 UNREACHED: Final[tuple[Outcome, ...]] = ("not_reached", "wrong_number")
@@ -73,3 +73,14 @@ def save_calls(connection: Connection, made: Sequence[Call]) -> None:
             has_answered_since = select(interviews.c.id).where(is_person, interviews.c.updated_at > call.at).exists()
             waiting = contact.where(contacts.c.status.not_in(CLOSED), ~has_answered_since)
             connection.execute(waiting.values(status="not_reached", next_at=call.at))
+
+
+def is_reported(respondent_id: ColumnElement[Any], *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+    """Whether an enumerator reported a wrong number for that person, in a call that meets the conditions."""
+    call = calls.c
+    reports = select(call.id).where(call.outcome == "wrong_number", call.respondent_id == respondent_id, *conditions)
+    return reports.correlate_except(calls).exists()
+
+
+# A condition on `respondents`: the roster still gives a number that was reported as wrong for that person.
+HAS_WRONG_NUMBER = is_reported(respondents.c.id, calls.c.phone == respondents.c.phone)

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, RowMapping, case, exists, func
 
 from spreadsheets.columns import Column, Kind, column, joined, labelled, within
 from study.database import json_text
-from study.enumerators.wrong_numbers import HAS_WRONG_NUMBER
+from study.enumerators.calls import HAS_WRONG_NUMBER
 from study.export.interviews import CHANNELS, STATUSES
 from study.results import RESPONDENT, ROWS_IN_MEMORY, Filters
 from study.roster.people import Respondent

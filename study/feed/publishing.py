@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, select
 
 from study.database import add_missing, has_any
 from study.feed.announcements import announce
-from study.rounds.notes import put_note
+from study.notes import put_note
 from study.tables import interviews, study_notes
 
 BATCH = 500

@@ -18,7 +18,7 @@ from study.export.tables import open_export
 from study.feed.publishing import has_unpublished
 from study.protocol import Study
 from study.results import FINISHED, Filters, Result, conditions, results_in
-from study.rounds.writing import roster_mark
+from study.roster.people import roster_mark
 from study.tables import interviews
 
 log = logging.getLogger(__name__)

@@ -9,9 +9,9 @@ from sqlalchemy import Connection, or_, select
 
 from study.enumerators.call_case import read_call_cases
 from study.enumerators.due import Due, due_of
+from study.notes import PAUSED, read_notes
 from study.roster.people import Respondent
 from study.rounds.case import Case
-from study.rounds.notes import PAUSED, read_notes
 from study.rounds.plan import Plan
 from study.tables import calls, contacts, interviews, respondents
 

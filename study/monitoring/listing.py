@@ -8,8 +8,8 @@ from sqlalchemy import ColumnElement, Connection, Text, bindparam, func, or_, se
 
 from study.database import count_by, json_text
 from study.monitoring.endings import INELIGIBLE, LEFT, left_at, status_shown
-from study.monitoring.paging import Page, read_page
 from study.monitoring.people import find_people
+from study.paging import Page, read_page
 from study.tables import BLANK, flags, interviews, queued_foods, revisions
 
 ANY_FLAG: Final = "any"

@@ -12,8 +12,8 @@ from sqlalchemy import Connection, and_, select, true
 from dialogues.reading.phrases import words_of
 from study.database import count_in, has_any
 from study.enumerators.call_case import read_call_cases
-from study.enumerators.wrong_numbers import HAS_WRONG_NUMBER
-from study.monitoring.paging import Page, page_of
+from study.enumerators.calls import HAS_WRONG_NUMBER
+from study.paging import Page, page_of
 from study.roster.numbers import forms_of, normalise
 from study.tables import calls, respondents
 

@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Select, case, func, select
 
 from study.database import count_by, count_in
-from study.monitoring.paging import Page, read_page
+from study.paging import Page, read_page
 from study.payments.states import NO_PHONE, State
 from study.protocol import Incentive
 from study.tables import links, payments, respondents

@@ -11,7 +11,7 @@ from study.feed.announcements import ERASED, announce_erasure
 from study.payments.budget import keep_spending
 from study.privacy.marks import Erasure, Erasures, add_erasures, read_erasures
 from study.privacy.subject import Subject, find_subject, recognise
-from study.quality.copies import flag_copies
+from study.quality import flag_copies
 from study.tables import announcements, contacts, inbox, interviews, metadata, pending_erasures, respondents
 
 

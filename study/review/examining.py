@@ -11,8 +11,7 @@ from catalog.food import DISH
 from dialogues.mesa.links import is_learned
 from dialogues.record import Record, RecordedFood
 from study.database import Lock, Row, add_missing, count_in, reaching_database, take_lock
-from study.quality.checks import quality_flags
-from study.quality.copies import fingerprints_of, flag_copies
+from study.quality import fingerprints_of, flag_copies, quality_flags
 from study.review.decisions import count_decisions, read_decisions
 from study.review.revising import Revision, revise
 from study.review.rulings import EVERYWHERE, Decisions, term_of

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Select, func, select
 
 from study.database import count_in
-from study.monitoring.paging import Page, read_page
+from study.paging import Page, read_page
 from study.review.decisions import decision_of
 from study.review.rulings import EVERYWHERE, Decision
 from study.tables import decisions, queued_foods

@@ -18,9 +18,8 @@ from spreadsheets.workbook_writer import write_workbook
 from study.names import did_you_mean
 from study.roster.cells import KNOWN_COLUMNS, column_keys, is_blank
 from study.roster.entries import MOST_COLUMNS, Fault
-from study.roster.headings import REASON_COLUMN, Layout, Question, choose_among, map_option
+from study.roster.headings import REASON_COLUMN, Layout, Mapped, Question, choose_among, heading_form, map_option
 from study.roster.importing import MOST_PEOPLE
-from study.roster.mapping import Mapped, heading_form
 from study.roster.notes import some_of
 from study.roster.survey_tools import NOT_ASKED, is_rejection, is_repeat
 

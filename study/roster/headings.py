@@ -3,17 +3,21 @@
 import re
 import shlex
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Final, Literal
 
+from pydantic import BaseModel, ConfigDict
+from sqlalchemy import Connection
+
 from spreadsheets.header import column_key
+from spreadsheets.sheet import visible
 from study.names import folded
+from study.notes import put_note, read_notes
 from study.roster.cells import EITHER_WEIGHT, FALLBACK_IDS, KNOWN_COLUMNS, known_column
 from study.roster.doubts import holds_name
 from study.roster.entries import LONGEST_HEADING, MOST_COLUMNS
-from study.roster.mapping import Mapped, heading_form
 from study.roster.survey_tools import (
     choice_columns,
     group_separator,
@@ -23,6 +27,8 @@ from study.roster.survey_tools import (
     short_name,
 )
 
+# What the programme has said that its headings mean is kept in this note, for later imports.
+_MAPPING_NOTE = "roster_mapping"
 # Whoever has these can answer as the respondent, so they must not reach the exports.
 LINK_COLUMNS: Final = ("join_code", "telegram_link", "whatsapp_link", "web_link")
 # In a sheet of bad rows, it says what is wrong with each.
@@ -36,6 +42,35 @@ _LOOKS_LIKE = {
     "phone": re.compile(r"phone|(?:^|_)(?:tel|mobile|cell|whatsapp|simu|portable)"),
 }
 _MOST_SHOWN = 20
+
+
+class Mapped(BaseModel):
+    """An empty `column` ignores the heading. `instead_of` has the other headings that could have been that column."""
+
+    model_config = ConfigDict(frozen=True)
+
+    heading: str
+    column: str
+    instead_of: tuple[str, ...] = ()
+
+
+class _StoredMapping(BaseModel):
+    version: Literal[1] = 1
+    columns: list[Mapped]
+
+
+def heading_form(heading: str) -> str:
+    """Ignores case and spacing, but not punctuation, which tells `_id` from `id`."""
+    return " ".join(visible(heading).casefold().split())
+
+
+def read_mapping(connection: Connection) -> list[Mapped]:
+    stored = read_notes(connection).get(_MAPPING_NOTE)
+    return _StoredMapping.model_validate_json(stored).columns if stored else []
+
+
+def save_mapping(connection: Connection, mapping: Iterable[Mapped]) -> None:
+    put_note(connection, _MAPPING_NOTE, _StoredMapping(columns=list(mapping)).model_dump_json())
 
 
 class _Claim(IntEnum):

@@ -16,10 +16,9 @@ from study.roster.doubts import Doubt, doubts_about
 from study.roster.entries import Entries, Fault, faulty
 from study.roster.groups import GROUPINGS, spell_alike
 from study.roster.notes import notes_on
-from study.roster.people import Respondent, find_respondents, read_people, read_roster
+from study.roster.people import Respondent, find_respondents, read_people, read_roster, roster_mark
 from study.roster.undoing import differences, record_import
 from study.roster.writing import add_people, update_people
-from study.rounds.writing import roster_mark
 from study.tables import respondents
 
 MOST_PEOPLE: Final = 200_000

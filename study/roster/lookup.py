@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import Connection, select, union
 
 from study.database import add_missing
-from study.enumerators.wrong_numbers import HAS_WRONG_NUMBER
+from study.enumerators.calls import HAS_WRONG_NUMBER
 from study.roster.codes import code_in
 from study.roster.numbers import forms_of
 from study.roster.people import Respondent, read_people

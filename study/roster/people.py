@@ -3,13 +3,14 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, Final, Literal, Self
 
 from sqlalchemy import Connection, Executable, RowMapping, func, select
 
 from dialogues.reading.phrases import words_of
 from spreadsheets.header import column_key
-from study.database import has_any, in_batches
+from study.database import count_in, has_any, in_batches
 from study.roster.numbers import country_of
 from study.tables import erasures, respondents
 
@@ -109,6 +110,12 @@ def roster_countries(connection: Connection) -> frozenset[str]:
     samples = select(func.min(person.phone)).where(person.active).group_by(func.substr(person.phone, 1, 7))
     lived_in = connection.scalars(select(person.country).where(person.active).distinct())
     return frozenset(filter(None, (*lived_in, *map(country_of, connection.scalars(samples)))))
+
+
+def roster_mark(connection: Connection) -> tuple[int, datetime | None]:
+    """The roster's size and the time of its last change."""
+    changed_at = connection.scalar(select(func.max(respondents.c.updated_at)))
+    return count_in(connection, respondents), changed_at
 
 
 def has_roster(connection: Connection) -> bool:

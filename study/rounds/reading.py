@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Executable, case, func, select
 
 from dialogues.record import Record
 from study.database import count_by
-from study.enumerators.wrong_numbers import is_reported
+from study.enumerators.calls import is_reported
 from study.monitoring.endings import INELIGIBLE, status_shown
 from study.roster.people import Respondent
 from study.rounds.case import Attempt, Case, Contact, InterviewOutline, Visit

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, bindparam, select
 
-from study.database import add_missing, count_in
+from study.database import add_missing
 from study.rounds.case import Contact
 from study.tables import contacts, respondents
 
@@ -17,12 +17,6 @@ def people_due(connection: Connection, now: datetime, most: int) -> list[str]:
         .where(select(respondents.c.id).where(respondents.c.id == contacts.c.respondent_id).exists())
     )
     return list(dict.fromkeys(connection.scalars(query.order_by(contacts.c.next_at).limit(most))))
-
-
-def roster_mark(connection: Connection) -> tuple[int, datetime | None]:
-    """The roster's size and the time of its last change."""
-    changed_at = connection.scalar(select(func.max(respondents.c.updated_at)))
-    return count_in(connection, respondents), changed_at
 
 
 def people_after(connection: Connection, id: str, changed_since: datetime | None, most: int) -> list[str]:

@@ -10,9 +10,9 @@ from bot.errors import UserError
 from bot.operations.backup.file import BackupFile
 from bot.operations.logins import REMOVED
 from study.database import snapshot
+from study.notes import NOT_LAUNCHED, PAUSED, RESUMED, read_notes
 from study.privacy.marks import Erasure
 from study.roster.undoing import read_imports, undo_import
-from study.rounds.notes import NOT_LAUNCHED, PAUSED, RESUMED, read_notes
 from study.tables import logins, study_notes
 
 

@@ -29,12 +29,12 @@ from bot.store.base import Store
 from bot.store.connect import open_store
 from dialogues.engine.context import Context
 from study.database import DatabaseUnavailable, connect_database, migrate, snapshot
+from study.notes import HAS_SETTINGS, read_notes
 from study.payments.journal import read_journal
 from study.payments.reading import count_states
 from study.payments.restoring import add_from_journal
 from study.privacy.erasing import adopt, delete_recognised, erasing
 from study.privacy.marks import Erasure, Erasures, read_erasures
-from study.rounds.notes import HAS_SETTINGS, read_notes
 from study.saving import save_events
 
 # Long enough to move a stopped bot. After that, the old bot may have sent the waiting messages and got answers.

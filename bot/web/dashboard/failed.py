@@ -10,7 +10,7 @@ from bot.web.dashboard.rendering import render
 from bot.web.dashboard.request import Form, PageRequest
 from bot.web.dashboard.routing import for_supervisors
 from study.failures import read_failures
-from study.monitoring.paging import page_of
+from study.paging import page_of
 
 
 @for_supervisors.get("/failed")

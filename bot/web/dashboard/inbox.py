@@ -9,7 +9,7 @@ from bot.web.dashboard.rendering import render
 from bot.web.dashboard.request import Form, PageRequest, Refusal, Typed
 from bot.web.dashboard.routing import for_supervisors, go_to
 from study import tables
-from study.inbox.threads import STATUSES, Thread, count_threads, list_threads
+from study.inbox import STATUSES, Thread, count_threads, list_threads
 from study.roster.people import find_respondents
 
 

@@ -14,7 +14,7 @@ from bot.web.dashboard.request import PageRequest, Typed
 from bot.web.dashboard.routing import for_analysts, for_supervisors
 from study.monitoring import progress
 from study.monitoring.callbacks import REASONS, Planner, read_callbacks
-from study.monitoring.paging import page_of
+from study.paging import page_of
 from study.roster.people import has_roster
 
 

@@ -17,9 +17,9 @@ from dialogues.reading.phrases import tidied
 from spreadsheets.writer import CSV_ENCODING, write_csv
 from study.enumerators.calls import appointment_in
 from study.monitoring.people import GROUPS, count_groups, list_people
+from study.notes import read_notes
 from study.roster.codes import web_link
 from study.roster.people import find_respondent, read_roster
-from study.rounds.notes import read_notes
 
 
 @for_supervisors.get("/people")

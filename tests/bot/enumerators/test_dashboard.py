@@ -7,7 +7,7 @@ import pytest
 
 from study.monitoring.callbacks import read_callbacks
 from study.monitoring.progress import count_contacts, total_of
-from study.rounds.notes import pause
+from study.notes import pause
 from testkit.enumerator import joined, phoned
 from testkit.rounds import TODAY, utc, write_study
 

@@ -3,7 +3,7 @@
 from datetime import timedelta
 from itertools import pairwise
 
-from study.rounds.notes import pause
+from study.notes import pause
 from testkit.enumerator import joined, phoned
 from testkit.rounds import TODAY, add_to_study, utc, write_study
 

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from bot.invitations import scheduler
 from study.database import DatabaseUnavailable
-from study.rounds.notes import pause, resume
+from study.notes import pause, resume
 from testkit.live import LiveBot
 from testkit.rounds import TODAY, TOMORROW, Field, add_to_study, utc, write_study
 

@@ -7,8 +7,8 @@ import pytest
 from bot.invitations.send_now import outlook_of, send_now
 from bot.operations.rounds import invite_one
 from study.export.contacts import read_contacts
+from study.notes import pause
 from study.results import Filters, count_results
-from study.rounds.notes import pause
 from study.rounds.pilot import PILOT
 from study.rounds.reading import read_cases
 from testkit.rounds import TODAY, utc, write_study

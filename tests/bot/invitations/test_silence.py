@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 
 from bot.store import leases as renewal
-from study.rounds.notes import pause, resume
+from study.notes import pause, resume
 from study.tables import undelivered
 from testkit.live import PATIENCE
 from testkit.rounds import TODAY, Field, utc, write_study

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from bot.operations.inbox import NotDone, close, current_thread, reply
-from study.inbox.threads import count_threads
+from study.inbox import count_threads
 from study.payments.paying import mark_paid
 from study.payments.reading import read_payments
 from study.tables import inbox

@@ -11,9 +11,9 @@ from redis import Redis
 from bot.errors import UserError
 from bot.operations.logins import read_logins, remove_login, set_login
 from bot.operations.roster import undo_last_import
+from study.notes import PAUSED, pause, read_notes, resume
 from study.roster.importing import import_people
 from study.roster.people import read_roster
-from study.rounds.notes import PAUSED, pause, read_notes, resume
 from testkit.backups import FILE
 from testkit.rounds import Field
 from testkit.traces import AMINA, GRACE, erase, tell_breakfast

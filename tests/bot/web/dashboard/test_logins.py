@@ -20,10 +20,10 @@ from bot.operations.roles import Role
 from bot.operations.storage import database_of
 from bot.web.dashboard import forms
 from study.audit import record
+from study.notes import read_notes
 from study.privacy.erasing import begin_erasure, erasing
 from study.privacy.subject import Subject
 from study.roster.importing import import_people
-from study.rounds.notes import read_notes
 from study.scope import Scope
 from study.tables import audit
 from testkit.dashboard import PASSWORD, Visitor, serving

@@ -1,15 +1,24 @@
-"""The checks on one interview by itself. docs/fieldwork.md gives the same thresholds, and a test holds it to them."""
+"""Signs that an interview was not answered with care.
 
-from collections import Counter
+docs/fieldwork.md gives the same thresholds, and a test holds it to them.
+"""
+
+import hashlib
+import json
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from itertools import pairwise
 from statistics import median
-from typing import Final
+from typing import Any, Final
+
+from sqlalchemy import Connection, delete, func, select
 
 from dialogues.reading.phrases import words_of
 from dialogues.record import Record
 from scoring.calcium.intake import ItemIntake
+from study.database import add_missing
+from study.tables import fingerprints, flags
 
 FEWEST_FOODS: Final = 3
 SAME_ANSWERS_FROM: Final = 5
@@ -18,6 +27,7 @@ FEWEST_SECONDS: Final = {"self": 3, "enumerator": 1}
 TIMED_FROM_REPLIES: Final = 6
 # Days with fewer foods are often alike without any copying.
 COPIED_FROM_FOODS: Final = 4
+COPIED_DAY = "copied_day"
 
 
 def quality_flags(record: Record, times: Sequence[datetime]) -> dict[str, str]:
@@ -26,7 +36,7 @@ def quality_flags(record: Record, times: Sequence[datetime]) -> dict[str, str]:
     return {kind: detail for kind, detail in details.items() if detail}
 
 
-def answers_of(record: Record) -> list[str] | None:
+def _answers_of(record: Record) -> list[str] | None:
     """What two interviews share if one is a copy of the other, in any order."""
     if _count_foods(record) < COPIED_FROM_FOODS:
         return None
@@ -85,3 +95,55 @@ def _fast(record: Record, times: Sequence[datetime]) -> str | None:
     if seconds >= FEWEST_SECONDS[record.mode]:
         return None
     return f"Half of its {len(times)} replies came within {seconds:.1f} seconds."
+
+
+def fingerprints_of(record: Record, address: str | None) -> dict[str, str]:
+    """A hash of the answers for each source that a copy could share: the person, the phone and the enumerator."""
+    answers, enrolment = _answers_of(record), record.enrolment
+    if answers is None:
+        return {}
+    sources = {
+        "person": enrolment and enrolment.respondent_id,
+        # SMS and WhatsApp share a number, and every terminal has one address.
+        "phone": address and record.mode == "self" and record.channel != "terminal" and address.rpartition(":")[2],
+        "enumerator": enrolment and enrolment.enumerator_id,
+    }
+    return {
+        source: hashlib.sha256(json.dumps([source, who, record.instrument, answers]).encode()).hexdigest()[:32]
+        for source, who in sources.items()
+        if who
+    }
+
+
+def flag_copies(connection: Connection, ids: Sequence[str], prints: list[dict[str, Any]]) -> None:
+    """Replaces these interviews' fingerprints, and flags each day that was told twice.
+
+    Both of a pair are flagged, as nothing tells which is the copy.
+    """
+    column = fingerprints.c
+    old = connection.scalars(delete(fingerprints).where(column.interview_id.in_(ids)).returning(column.fingerprint))
+    touched = {*old, *(row["fingerprint"] for row in prints)}
+    add_missing(connection, fingerprints, prints)
+    # Another interview's flag changes only if it is, or was, alone with its fingerprint, and so first or last.
+    affected = {*ids, *(id for ends in _ends(connection, touched).values() for id in ends)}
+    theirs = connection.execute(select(fingerprints).where(column.interview_id.in_(affected))).all()
+    ends = _ends(connection, {row.fingerprint for row in theirs})
+    twins: dict[str, dict[str, str]] = defaultdict(dict)
+    for row in theirs:
+        if other := next((id for id in ends[row.fingerprint] if id != row.interview_id), None):
+            twins[row.interview_id][row.source] = other
+    connection.execute(delete(flags).where(flags.c.kind == COPIED_DAY, flags.c.interview_id.in_(affected)))
+    raised = [{"interview_id": id, "kind": COPIED_DAY, "detail": _copy_detail(each)} for id, each in twins.items()]
+    add_missing(connection, flags, raised)
+
+
+def _ends(connection: Connection, values: set[str]) -> dict[str, tuple[str, str]]:
+    """The first and last interview with each fingerprint."""
+    value, id = fingerprints.c.fingerprint, fingerprints.c.interview_id
+    query = select(value, func.min(id), func.max(id)).where(value.in_(values)).group_by(value)
+    return {fingerprint: (first, last) for fingerprint, first, last in connection.execute(query)}
+
+
+def _copy_detail(twins: dict[str, str]) -> str:
+    source = next(source for source in ("person", "phone", "enumerator") if source in twins)
+    return f"The same answers as interview {twins[source]}, from the same {source}."

@@ -8,8 +8,8 @@ from dialogues.engine.enrolment import Enrolment
 from dialogues.recall.day import OCCASIONS
 from scoring.calcium.intake import Answer, intake_of
 from scoring.calcium.items import ITEMS
-from study.quality import checks
-from study.quality.checks import quality_flags
+from study import quality
+from study.quality import quality_flags
 from testkit.review import record_with
 from testkit.turns import NOW, default_context
 
@@ -59,13 +59,13 @@ def test_an_enumerator_may_type_faster_than_a_respondent_can_read():
 
 
 def test_the_docs_give_the_thresholds_in_force():
-    docs = (Path(__file__).parents[3] / "docs" / "fieldwork.md").read_text(encoding="utf-8")
+    docs = (Path(__file__).parents[2] / "docs" / "fieldwork.md").read_text(encoding="utf-8")
     for phrase in (
-        f"Fewer than {checks.FEWEST_FOODS} different foods",
-        f"{checks.SAME_ANSWERS_FROM} or more amounts",
-        f"{checks.TIMED_FROM_REPLIES} or more replies",
-        f"under {checks.FEWEST_SECONDS['self']} seconds",
-        f"under {checks.FEWEST_SECONDS['enumerator']} second for an enumerator",
-        f"{checks.COPIED_FROM_FOODS} or more foods",
+        f"Fewer than {quality.FEWEST_FOODS} different foods",
+        f"{quality.SAME_ANSWERS_FROM} or more amounts",
+        f"{quality.TIMED_FROM_REPLIES} or more replies",
+        f"under {quality.FEWEST_SECONDS['self']} seconds",
+        f"under {quality.FEWEST_SECONDS['enumerator']} second for an enumerator",
+        f"{quality.COPIED_FROM_FOODS} or more foods",
     ):
         assert phrase in docs

@@ -1,23 +1,47 @@
-"""Reading the inbox. A thread's last entry says where it stands."""
+"""Messages between respondents and the staff of a study. A thread's last entry says where it stands."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Final
+from datetime import datetime
+from typing import Any, Final, Literal
 
+from pydantic import BaseModel
 from sqlalchemy import Connection, Row, case, func, select
 
-from study.database import count_by
-from study.monitoring.paging import Page, read_page
+from study.database import add_missing, count_by
+from study.paging import Page, read_page
 from study.privacy.subject import holders
 from study.roster.people import Respondent, find_respondent
 from study.tables import inbox, undelivered
 
+# The first two are the respondent's, and the others come from staff.
+Kind = Literal["message", "attachment", "reply", "closed"]
 STATUSES: Final = ("waiting", "answered", "closed")
 
 _from_last = func.row_number().over(partition_by=inbox.c.thread, order_by=(inbox.c.at.desc(), inbox.c.id.desc()))
 _status = case({"reply": "answered", "closed": "closed"}, value=inbox.c.kind, else_="waiting")
 _entries = select(inbox, _status.label("status"), _from_last.label("from_last")).subquery()
 _IS_LAST = _entries.c.from_last == 1
+
+
+class InboxEntry(BaseModel):
+    """There is no `respondent_id` for someone who is not on the roster, or on a shared phone between interviews."""
+
+    event: Literal["inbox"] = "inbox"
+    version: Literal[1] = 1
+    id: str
+    thread: str
+    address: str
+    respondent_id: str | None
+    at: datetime
+    kind: Kind
+    author: str | None = None
+    text: str = ""
+
+
+def save_entries(connection: Connection, entries: Iterable[InboxEntry]) -> None:
+    add_missing(connection, inbox, [each.model_dump(exclude={"event", "version"}) for each in entries])
 
 
 @dataclass(frozen=True)

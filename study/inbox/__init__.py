@@ -1,1 +1,0 @@
-"""Messages between respondents and the staff of a study."""

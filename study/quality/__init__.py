@@ -1,1 +1,0 @@
-"""Signs that an interview was not answered with care."""
