@@ -10,6 +10,7 @@ from unicodedata import normalize
 import numpy as np
 
 from analysis.arrays import MISSING, Bools, Floats, Labels
+from scoring.tables import CATEGORIES, GROUPS
 from spreadsheets.errors import Problem, TableError, quoted
 from spreadsheets.header import Columns, column_key
 from spreadsheets.numbers import parse_number
@@ -65,6 +66,7 @@ class UserTable:
         if not self._table.rows and not self.is_from_study:
             raise TableError(self._table.problem("there are no rows under the header"))
         self._read_number = self._table.number_reader(() if self.is_from_study else [*map(column_key, numeric)] or keys)
+        self.columns = list(self._table.headings)
         self.warnings = [str(warning) for warning in self._table.warnings]
 
     def __len__(self) -> int:
@@ -125,6 +127,20 @@ class UserTable:
             self.warn(name, f"read {', '.join(merged[:5])}")
         return Labels.of([spelt[text] for text in texts])
 
+    def categories(self, group: str) -> Labels | None:
+        """A food group's column of low, middle and high, or None if it holds no category."""
+        levels = CATEGORIES[: len(GROUPS[group].points)]
+        texts = self.texts(group)
+        keys = {text: column_key(text) for text in set(texts)}
+        if self.is_from_study and not any(keys):
+            return None
+        if not set(keys.values()).intersection(levels):
+            self.warn(group, f"it holds no category ({', '.join(levels)}), so it was not used")
+            return None
+        unknown = np.array([bool(text) and keys[text] not in levels for text in texts])
+        self.refuse(unknown, group, f"the category must be one of: {', '.join(levels)}")
+        return Labels.of([keys[text] for text in texts], levels)
+
     def identifiers(self, name: str) -> Labels:
         """Labels that every row must have."""
         labels = self.labels(name)
@@ -168,7 +184,7 @@ class UserTable:
             return [read(rows[0], key)] * len(rows)
         if self.is_from_study:
             # The study's cells are all readable and in the headings' order, so each distinct one is read once.
-            place = list(self._table.headings).index(key) if rows else 0
+            place = self.columns.index(key) if rows else 0
             texts = [row.cells[place] for row in rows]
             values = {text: read(row, key) for text, row in dict(zip(texts, rows, strict=True)).items()}
             return list(map(values.__getitem__, texts))

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import Final, Literal
 
-# Minimally processed, processed and ultra-processed. They are the paper's classes, which differ in places from NOVA.
+# The paper's classes, which differ in places from NOVA.
 FoodClass = Literal["mpf", "pf", "upf"]
+CLASS_NAMES: dict[FoodClass, str] = {"mpf": "minimally processed", "pf": "processed", "upf": "ultra-processed"}
 
 _FOODS_BY_CLASS: Final[Mapping[FoodClass, tuple[str, ...]]] = {
     "mpf": (
@@ -38,6 +39,3 @@ def mesa_items(eaten: Iterable[tuple[str, str]], unanswered: Collection[str] = (
     items: dict[str, bool | None] = dict.fromkeys(ITEMS, False)
     items |= {f"{occasion}_{kind}": None for occasion in unanswered for kind in _FOODS_BY_CLASS}
     return items | {f"{occasion}_{MESA_FOODS[food]}": True for occasion, food in pairs}
-
-
-CLASS_NAMES: dict[FoodClass, str] = {"mpf": "minimally processed", "pf": "processed", "upf": "ultra-processed"}

@@ -71,7 +71,7 @@ def calibrate(days: Days, advance: Callable[[], None], *, keep_weak: bool = Fals
     warnings = [*days.warnings, *_sample_warnings(int(used.sum()), rarer), *_fit_warnings(factor, first, final)]
     comparisons = {}
     for column, labels in days.groupings.items():
-        groups = split([label for label, kept in zip(labels, used, strict=True) if kept])
+        groups = split_groups([label for label, kept in zip(labels, used, strict=True) if kept])
         if comparison := _compare(final, answers(final.items), column, groups, warnings, advance):
             comparisons[column] = comparison
     counts = {reason: int(rows.sum()) for reason, rows in excluded.items()}
@@ -163,7 +163,7 @@ def _compare(
     return comparison
 
 
-def split(labels: Sequence[str]) -> dict[str, Bools]:
+def split_groups(labels: Sequence[str]) -> dict[str, Bools]:
     """The rows of each label. Numbers with over three values, such as ages, are split in two. Blanks have no group."""
     cells = np.array(labels, dtype=object)
     distinct = sorted(set(labels) - {""})

@@ -1,7 +1,7 @@
 """Reading a user's table of days: a row a day, a yes/no column an item."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from analysis.arrays import Floats
@@ -28,12 +28,13 @@ class Days:
 
 def read_days_to_fit(source: Source, sheet: str | None, groupings: Sequence[str]) -> Days:
     """With no `groupings` named, sex and age are read if they are there. Raises TableError."""
-    table = _DaysTable(source, sheet, ("id", *groupings), (*ITEMS, "foods"))
+    table = UserTable(source, sheet, ("id", *groupings), (*ITEMS, "foods"))
     by = [column_key(name) for name in groupings] or [key for key in _USUAL_GROUPINGS if key in table]
-    items = table.mesa_items()
+    items = [key for key in table.columns if key in ITEMS]
     if len(items) == len(ITEMS):
-        return table.days(items, by)
-    yes_no = table.yes_no_columns(but={"id", "foods", *ITEMS, *by, *_USUAL_GROUPINGS})
+        return _days(table, items, by)
+    known = {"id", "foods", *ITEMS, *by, *_USUAL_GROUPINGS}
+    yes_no = [key for key in table.columns if key not in known and _holds_answers(table, key)]
     if items:
         table.warnings.append(f"these items have no column: {', '.join(item for item in ITEMS if item not in items)}")
         if yes_no:
@@ -44,35 +45,29 @@ def read_days_to_fit(source: Source, sheet: str | None, groupings: Sequence[str]
         raise TableError(f"it has {len(yes_no)} yes/no columns, and at most {_MOST_ITEMS} can be fitted")
     else:
         table.warnings.append("no column is named like a MESA item, so every yes/no column is taken as one")
-    return table.days(items or yes_no, by)
+    return _days(table, items or yes_no, by)
 
 
 def read_days_to_score(source: Source, sheet: str | None, items: Sequence[str]) -> Days:
     """Raises TableError."""
-    return _DaysTable(source, sheet, ("id", *items), ("foods",)).days(items, ())
+    return _days(UserTable(source, sheet, ("id", *items), ("foods",)), items, ())
 
 
-class _DaysTable(UserTable):
-    def mesa_items(self) -> list[str]:
-        return [key for key in self._table.headings if key in ITEMS]
+def _days(table: UserTable, items: Sequence[str], by: Sequence[str]) -> Days:
+    ids = table.texts("id")
+    table.refuse(~table.where("id"), "id", "the id is blank")
+    if repeated := [person for person, rows in Counter(ids).items() if rows > 1]:
+        table.warn("id", f"ids on several rows: {len(repeated)}, such as {quoted(repeated[0])}. Each row counts")
+    foods = table.numbers("foods")
+    table.refuse((foods < 0) | (foods % 1 > 0), "foods", "this is not a count of foods")
+    groupings = {key: [" ".join(text.casefold().split()) for text in table.texts(key)] for key in by}
+    return Days(ids, tuple(items), table.yes_no(items), foods, groupings, table.warnings)
 
-    def yes_no_columns(self, but: Collection[str]) -> list[str]:
-        return [key for key in self._table.headings if key not in but and self._holds_answers(key)]
 
-    def days(self, items: Sequence[str], by: Sequence[str]) -> Days:
-        ids = self.texts("id")
-        self.refuse(~self.where("id"), "id", "the id is blank")
-        if repeated := [person for person, rows in Counter(ids).items() if rows > 1]:
-            self.warn("id", f"ids on several rows: {len(repeated)}, such as {quoted(repeated[0])}. Each row counts")
-        foods = self.numbers("foods")
-        self.refuse((foods < 0) | (foods % 1 > 0), "foods", "this is not a count of foods")
-        groupings = {key: [" ".join(text.casefold().split()) for text in self.texts(key)] for key in by}
-        return Days(ids, tuple(items), self.yes_no(items), foods, groupings, self.warnings)
-
-    def _holds_answers(self, column: str) -> bool:
-        """Whether over 90% of a column is yes or no, so that one typo is reported and does not lose the column."""
-        try:
-            filled = Counter(filter(None, self.texts(column)))
-        except TableError:
-            return False
-        return sum(rows for text, rows in filled.items() if answer_of(text) is not None) > 0.9 * filled.total()
+def _holds_answers(table: UserTable, column: str) -> bool:
+    """Whether over 90% of a column is yes or no, so that one typo is reported and does not lose the column."""
+    try:
+        filled = Counter(filter(None, table.texts(column)))
+    except TableError:
+        return False
+    return sum(rows for text, rows in filled.items() if answer_of(text) is not None) > 0.9 * filled.total()

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Final
 
 from matplotlib import rc_context
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from analysis.mesa.calibration import weak_items
@@ -15,11 +14,12 @@ from analysis.mesa.fitting import Fit
 from analysis.mesa.levels import MEAN, SD, THETAS, class_curves, suggest_cutoffs
 from analysis.mesa.model import information, probabilities
 from analysis.plot_style import BAND, INK, STYLE
-from scoring.mesa import ITEMS
+from scoring.mesa import CLASS_NAMES, ITEMS
 
 _SCORES = MEAN + SD * THETAS
+_SCORE_LIMITS = (_SCORES[0], _SCORES[-1])
 _SCORE_LABEL = "Score (higher is more ultra-processed)"
-_CLASSES = {"mpf": ("Minimally processed", "-"), "pf": ("Processed", ":"), "upf": ("Ultra-processed", "--")}
+_DASHES = {"mpf": "-", "pf": ":", "upf": "--"}
 _PANELS_ACROSS = 3
 
 
@@ -29,8 +29,8 @@ def _item_curves(fit: Fit, path: Path) -> None:
     figure = Figure(figsize=(8, 1 + 1.5 * rows))
     weak = weak_items(fit)
     for place, (item, chances) in enumerate(zip(fit.items, probabilities(fit.curves, THETAS), strict=True)):
-        axes = _plain(figure.add_subplot(rows, _PANELS_ACROSS, place + 1))
-        axes.plot(_SCORES, chances, _CLASSES[ITEMS.get(item, "mpf")][1], color=INK)
+        axes = figure.add_subplot(rows, _PANELS_ACROSS, place + 1, xlim=_SCORE_LIMITS)
+        axes.plot(_SCORES, chances, _DASHES[ITEMS.get(item, "mpf")], color=INK)
         axes.set_title(item + " (weak)" * (item in weak), fontsize="medium")
         axes.set(ylim=(0, 1), yticks=(0, 0.5, 1), xticks=_SCORES[::200])
     figure.suptitle("Item curves")
@@ -42,7 +42,7 @@ def _item_curves(fit: Fit, path: Path) -> None:
 @rc_context(STYLE)
 def _test_information(fit: Fit, path: Path) -> None:
     figure = Figure(figsize=(7, 4))
-    axes = _plain(figure.add_subplot())
+    axes = figure.add_subplot(xlim=_SCORE_LIMITS)
     axes.plot(_SCORES, information(fit.curves, THETAS), color=INK, label="Test information")
     axes.axhline(1 / (1 - RELIABLE), color="0.4", linestyle="--", label=f"Needed for a reliability of {RELIABLE}")
     axes.set(title="Where the scale is precise", xlabel=_SCORE_LABEL, ylabel="Information", ylim=(0, None))
@@ -53,10 +53,10 @@ def _test_information(fit: Fit, path: Path) -> None:
 @rc_context(STYLE)
 def _levels(fit: Fit, path: Path) -> None:
     figure = Figure(figsize=(7, 4))
-    axes = _plain(figure.add_subplot())
+    axes = figure.add_subplot(xlim=_SCORE_LIMITS)
     means = class_curves(fit.items, fit.curves)
     for kind, chances in means.items():
-        axes.plot(_SCORES, chances, _CLASSES[kind][1], color=INK, label=_CLASSES[kind][0])
+        axes.plot(_SCORES, chances, _DASHES[kind], color=INK, label=CLASS_NAMES[kind].capitalize())
     if cutoffs := suggest_cutoffs(fit.items, fit.curves):
         axes.axvspan(*cutoffs, color=BAND, zorder=0)
         axes.text(cutoffs.mixed - 1, 1, f"healthy, below {cutoffs.mixed:g}", ha="right")
@@ -67,11 +67,6 @@ def _levels(fit: Fit, path: Path) -> None:
     if means:
         figure.legend(loc="outside lower center", ncols=3)
     figure.savefig(path)
-
-
-def _plain(axes: Axes) -> Axes:
-    axes.set_xlim(_SCORES[0], _SCORES[-1])
-    return axes
 
 
 PLOTS: Final[Mapping[str, Callable[[Fit, Path], None]]] = {

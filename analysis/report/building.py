@@ -7,7 +7,6 @@ import numpy as np
 
 from analysis.arrays import MISSING
 from analysis.errors import AnalysisError
-from analysis.report.attrition import attrition_section
 from analysis.report.children import Scoring, calcium_section, mesa_sections
 from analysis.report.comparisons import compared
 from analysis.report.content import Report, Section
@@ -17,7 +16,7 @@ from analysis.report.gdqs import derived_section, risk_section, scores_section
 from analysis.report.headline import main_outcome
 from analysis.report.interviews import Interviews
 from analysis.report.methods import methods_section
-from analysis.report.participation import Participation
+from analysis.report.participation import Participation, attrition_section
 from analysis.report.population import FEWEST_PEOPLE, Measure, Population
 from analysis.report.questions import questions_section
 from analysis.report.words import Words
@@ -40,7 +39,7 @@ def build_report(
     estimates = [*recalls.values(), calcium_section(data, words), *mesa_sections(data, words, scoring)]
     if data.finished.any() and not data.table.is_from_study and not any(estimates):
         raise AnalysisError(_why_nothing(data))
-    notes = list(cautions(data, words))
+    notes = list(_cautions(data, words))
     if data.usable.any() and not data.is_weighted:
         notes.append(words("method.no_weights"))
     if any(recalls.values()) and (absent := [words(f"section.{name}") for name in recalls if not recalls[name]]):
@@ -64,7 +63,7 @@ def build_report(
         " ".join(_scope(data, words)),
         first_page(data, words, participation, outcome, today),
         [section for section in details if section],
-        [*dict.fromkeys(data.table.warnings), *cautions(data, Words(warn_in, {}))],
+        [*dict.fromkeys(data.table.warnings), *_cautions(data, Words(warn_in, {}))],
     )
 
 
@@ -99,7 +98,7 @@ def _scope(data: Interviews, words: Words) -> Iterator[str]:
         yield words("text.only_rounds", list=words.listed(dict.fromkeys(map(words.round, data.choices.only_rounds))))
 
 
-def cautions(data: Interviews, words: Words) -> Iterator[str]:
+def _cautions(data: Interviews, words: Words) -> Iterator[str]:
     if not data.finished.any():
         yield words("text.none")
     elif 0 < (people := data.count_people(data.usable)) < FEWEST_PEOPLE:

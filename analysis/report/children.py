@@ -1,4 +1,4 @@
-"""The sections on calcium and on MESA."""
+"""The sections on the two instruments for children: calcium and MESA."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, get_args

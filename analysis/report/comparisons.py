@@ -8,7 +8,7 @@ from analysis.arrays import Bools, Ints
 from analysis.report import plots
 from analysis.report.content import Cell, Part, Plot, Table, Value
 from analysis.report.population import FEWEST_SHOWN, Domain, Measure, Population
-from analysis.survey.panel import own_mean
+from analysis.survey.panel import change_within_people
 
 
 def by_subgroup(population: Population, sheet: str, title: str, measures: Sequence[Measure], note: str = "") -> Table:
@@ -86,18 +86,18 @@ def _changes(population: Population, measures: Sequence[Measure]) -> Iterator[Se
             yield [block, words("heading.everyone"), people, *map(population.estimate, changes)]
         for groups in population.groups.values():
             shown = [population.may_show(each, [group.rows for group in groups], later) for each in changes]
-            for (column, name, within), *allowed in zip(groups, *shown, strict=True):
-                if people := population.count_people(changes[0], within):
+            for group, *allowed in zip(groups, *shown, strict=True):
+                if people := population.count_people(changes[0], group.rows):
                     values = (
-                        population.estimate(each, within) if is_shown else None
+                        population.estimate(each, group.rows) if is_shown else None
                         for each, is_shown in zip(changes, allowed, strict=True)
                     )
-                    yield [block, words("heading.level", column=column, level=name), people, *values]
+                    yield [block, group.label(words), people, *values]
             yield from ([block, label, None, *gaps] for label, gaps in _gaps(population, changes, groups, later))
 
 
 def change_of(measure: Measure, people: Ints, earlier: Bools, later: Bools) -> Measure:
     """Each person's change in a measure. A change in a share is in percentage points, and may be below 0."""
     unit, (least, most) = 100 if measure.is_share else 1, measure.scale_of_differences
-    values = np.where(later, measure.values, np.nan) - own_mean(measure.values, people, earlier)
+    values = change_within_people(measure.values, people, earlier, later)
     return measure._replace(values=values * unit, is_share=False, scale=(least * unit, most * unit))

@@ -10,7 +10,6 @@ from analysis.report.content import Cell, Section, Value
 from analysis.report.interviews import Interviews
 from analysis.report.population import Measure, Population
 from analysis.report.words import Words
-from analysis.validation.reading import categories_of
 from scoring.tables import CATEGORIES, GROUPS, REPORTED_GROUPS
 
 _FOODS_SHOWN = 3
@@ -19,7 +18,7 @@ _FOODS_SHOWN = 3
 class FoodGroups:
     def __init__(self, data: Interviews, words: Words) -> None:
         self._data, self._words = data, words
-        read = {group: categories_of(data.table, group) for group in REPORTED_GROUPS if group in data.table}
+        read = {group: data.table.categories(group) for group in REPORTED_GROUPS if group in data.table}
         self._labels = {
             group: labels for group, labels in read.items() if labels and (labels.codes[data.usable] != MISSING).any()
         }
@@ -50,7 +49,7 @@ class FoodGroups:
             return None
         words, first = self._words, 1 + sum(map(bool, population.rounds))
         rows = [
-            [words("heading.level", column=domain.block, level=domain.name), *self._row(group, place)]
+            [domain.label(words), *self._row(group, place)]
             for place, domain in enumerate(population.domains[first:], first)
             for group in self._labels
         ]
@@ -68,7 +67,7 @@ class FoodGroups:
             bars.append(plots.dots(population.in_round(name, title), headings[0], named, words, as_bars=True))
             block = words.round(name)
             rows += [
-                [block, words.name("group", group), value, float(max(GROUPS[group].points)), self._advice(group)]
+                [block, words.name("group", group), value, float(max(GROUPS[group].points)), self._best_category(group)]
                 for group, value in lost
             ]
         return Section(words("section.losses"), [*bars, words.table("losses", headings, rows)]) if rows else None
@@ -111,7 +110,7 @@ class FoodGroups:
                 found.append((group, value))
         return sorted(found, key=lambda pair: -pair[1].estimate)
 
-    def _advice(self, group: str) -> str:
+    def _best_category(self, group: str) -> str:
         points = GROUPS[group].points
         return self._words(f"category.{CATEGORIES[points.index(max(points))]}")
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from analysis.arrays import Labels
+from analysis.arrays import MISSING, Labels
 from analysis.report.comparisons import by_subgroup, compared
 from analysis.report.content import Cell, Section, Table
 from analysis.report.interviews import Interviews
 from analysis.report.population import Measure, Population
-from analysis.report.sources import DERIVED, MOST, SCORES
+from analysis.report.sources import DERIVED, HIGHEST_SCORES, SCORES
 from analysis.report.words import Words
 from scoring.tables import LOW_RISK_FROM, MODERATE_RISK_FROM
 from spreadsheets.header import column_key
@@ -55,7 +55,7 @@ def _women(everyone: Population, measures: list[Measure]) -> Iterator[Table]:
 def score_measure(data: Interviews, words: Words, name: str) -> Measure:
     if name == "mddw":
         return Measure(words("measure.mddw"), data.table.yes_no([name])[:, 0], is_share=True)
-    return Measure(words(f"measure.{name}"), data.numbers(name, MOST[name]), scale=(0, MOST[name]))
+    return Measure(words(f"measure.{name}"), data.numbers(name, HIGHEST_SCORES[name]), scale=(0, HIGHEST_SCORES[name]))
 
 
 def _measures(data: Interviews, words: Words, names: tuple[str, ...]) -> list[Measure]:
@@ -71,7 +71,7 @@ def _risks(data: Interviews) -> Labels:
     if "gdqs" in data.table:
         scores = data.numbers("gdqs")
         codes = 2 - np.digitize(scores, (MODERATE_RISK_FROM, LOW_RISK_FROM))
-        return Labels(_RISKS, np.where(np.isnan(scores), -1, codes))
+        return Labels(_RISKS, np.where(np.isnan(scores), MISSING, codes))
     texts = [column_key(text) for text in data.table.texts("risk")]
     unknown = np.array([text not in ("", *_RISKS) for text in texts], bool)
     data.table.refuse(unknown, "risk", f"the risk must be one of: {', '.join(_RISKS)}")
@@ -84,7 +84,7 @@ def _sensitivity(scored: Population) -> Iterator[Table]:
     scores = data.numbers("gdqs")
     cases = {"reported": scores}
     for end in ("low", "high"):
-        bound = data.numbers(f"gdqs_{end}", MOST["gdqs"])
+        bound = data.numbers(f"gdqs_{end}", HIGHEST_SCORES["gdqs"])
         if (data.usable & np.isnan(scores) & ~np.isnan(bound)).any():
             cases[end] = np.where(np.isnan(scores), bound, scores)
     if (data.usable & data.flagged).any():
@@ -94,7 +94,9 @@ def _sensitivity(scored: Population) -> Iterator[Table]:
     for name, in_round in data.rounds.masks() if "" not in scored.rounds else [("", data.usable)]:
         for case, population in populations.items():
             if count := int((population.rows & in_round).sum()):
-                mean = population.estimate(Measure("", cases[case], decimals=2, scale=(0, MOST["gdqs"])), in_round)
+                mean = population.estimate(
+                    Measure("", cases[case], decimals=2, scale=(0, HIGHEST_SCORES["gdqs"])), in_round
+                )
                 rows.append([words.round(name), words(f"case.{case}"), count, mean])
     if len(cases) > 1 and rows:
         yield words.table("sensitivity", (words("heading.interviews"), words("measure.gdqs")), rows)

@@ -17,7 +17,8 @@ from analysis.user_table import UserTable, plain
 from spreadsheets.header import column_key
 
 # However they are typed, these columns have a name in each language.
-_OURS = frozenset(("arm", "mode", "sex", "site", "country", "language", "channel", "stratum"))
+_TRANSLATED_COLUMNS = frozenset(("arm", "mode", "sex", "site", "country", "language", "channel", "stratum"))
+# A table of contacts may have columns of these names, but there they are not about an interview.
 _OF_INTERVIEWS = frozenset(("status", "question"))
 _YES_NO = {"0": "no", "1": "yes"}
 # Of the arms, one whose name begins with one of these is the one that the others are compared with.
@@ -165,7 +166,9 @@ class Interviews:
     def groupings_of(self, table: UserTable) -> dict[str, Labels]:
         """The columns to break results down by: those asked for, and arm and mode where they vary. Never the round."""
         asked = {column_key(name): name for name in self.choices.by}
-        names = {"arm": "arm", "mode": "mode"} | {key: key if key in _OURS else name for key, name in asked.items()}
+        names = {"arm": "arm", "mode": "mode"} | {
+            key: key if key in _TRANSLATED_COLUMNS else name for key, name in asked.items()
+        }
         names.pop(column_key(self.choices.round or "round"), None)
         found = {}
         for key, name in names.items():

@@ -1,16 +1,23 @@
-"""Who was invited, reached and finished. These are counts, with no weights."""
+"""Who was invited, reached and finished, and who dropped out between rounds. The counts have no weights."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 
 import numpy as np
 
 from analysis.arrays import Bools, Labels
+from analysis.report.children import calcium_intake
 from analysis.report.content import Cell, Part, Ratio, Section, Table
+from analysis.report.gdqs import score_measure
 from analysis.report.interviews import Interviews
+from analysis.report.population import Domain, Measure, Population
 from analysis.report.words import Words
 from analysis.user_table import UserTable
 
 _STAGES = ("invited", "reached", "started", "finished", "refused", "ineligible")
+# A column with more levels is left out of the comparison of those who stayed and those who dropped out.
+_MOST_LEVELS = 12
 
 
 class Participation:
@@ -65,8 +72,8 @@ class Participation:
         groupings = self._groupings | ({"mode": modes} if len(modes.levels) > 1 else {})
         rows: list[list[Cell]] = []
         for round, in_round in self._rounds.within(self._chosen).items():
-            for block, name, within in _subgroups(words, in_round, groupings):
-                label = words("heading.level", column=block, level=name) if block else name
+            for group in _subgroups(words, in_round, groupings):
+                label, within = group.label(words), group.rows
                 planned, invited, *later = map(self._count, (within, *(within & each for each in stages.values())))
                 shares = (Ratio(invited, planned), *(Ratio(count, invited) for count in later))
                 rows.append([words.round(round), label, planned, *shares, _share(stages["finished"], within)])
@@ -120,8 +127,64 @@ def _modes(contacts: UserTable, data: Interviews) -> Labels:
     )
 
 
-def _subgroups(words: Words, rows: Bools, groupings: Mapping[str, Labels]) -> Iterator[tuple[str, str, Bools]]:
-    yield "", words("heading.everyone"), rows
+def attrition_section(data: Interviews, words: Words) -> Section | None:
+    """Who finished one round and not the next, and how they differed from those who stayed."""
+    named = data.finished & data.named
+    rounds = data.rounds.within(named)
+    # Where nobody is seen twice, the ids are those of interviews, or each round drew a new sample.
+    if data.count_people(named) == sum(map(data.count_people, rounds.values())):
+        return None
+    counts: list[list[Cell]] = []
+    reasons: list[list[Cell]] = []
+    traits: list[list[Cell]] = []
+    measures, statuses = list(_traits(data, words)), _last_statuses(data)
+    for (start, earlier), (end, later) in pairwise(rounds.items()):
+        block = words("heading.from_to", **words.span(start, end))
+        lost = earlier & ~np.isin(data.people, data.people[later])
+        population = Population(data, words, earlier)
+        for group in _subgroups(words, earlier, data.groupings):
+            before, gone = data.count_people(group.rows), data.count_people(group.rows & lost)
+            counts.append([block, group.label(words), before, Ratio(before - gone, before), Ratio(gone, before)])
+        why = Counter(statuses.get((id, end), "unplanned") for id in {data.ids[row] for row in np.flatnonzero(lost)})
+        for status, count in sorted(why.items(), key=lambda pair: (-pair[1], pair[0])) if statuses else ():
+            reasons.append([block, words.name("status", status), Ratio(count, why.total())])
+        for each in measures if population else ():
+            is_shown = all(population.may_show(each, (lost, ~lost), earlier))
+            if is_shown and (gap := population.contrast(each, [lost], [~lost])):
+                means = (population.estimate(each, rows) for rows in (~lost, lost))
+                traits.append([block, each.name, *means, gap])
+    stayed, left = words("heading.stayed"), words("heading.lost_people")
+    tables = (
+        words.table("attrition", (words("heading.finished_first"), stayed, left), counts),
+        words.table("reasons", [words("heading.people")], reasons),
+        words.table("traits", (stayed, left, words("heading.lost_minus_stayed")), traits),
+    )
+    return Section(words("section.attrition"), [table for table in tables if table.rows])
+
+
+def _traits(data: Interviews, words: Words) -> Iterator[Measure]:
+    yield score_measure(data, words, "gdqs")
+    yield calcium_intake(data, words)
+    yield Measure(words("measure.age"), data.ages())
+    sexes = Labels.of([text.casefold() for text in data.table.texts("sex")])
+    for column, labels in ({"sex": sexes} | data.groupings).items():
+        if 1 < len(labels.levels) <= _MOST_LEVELS:
+            # Of two groups only the second is shown, since the first is the rest.
+            for level, values in list(labels.indicators())[len(labels.levels) == 2 :]:
+                yield Measure(f"{words.subgroup(column, level)}, %", values, is_share=True)
+
+
+def _last_statuses(data: Interviews) -> dict[tuple[str, str], str]:
+    """The last status of contact, by person and round."""
+    if not (contacts := data.contacts):
+        return {}
+    keys = zip(contacts.texts("respondent_id"), contacts.texts("round"), strict=True)
+    return dict(zip(keys, contacts.texts("status"), strict=True))
+
+
+def _subgroups(words: Words, rows: Bools, groupings: Mapping[str, Labels]) -> Iterator[Domain]:
+    """Everyone, and then each level of each column."""
+    yield Domain("", words("heading.everyone"), rows)
     for column, labels in groupings.items():
         for level, within in labels.within(rows).items():
-            yield words.name("column", column), words.level(column, level), within
+            yield Domain(words.name("column", column), words.level(column, level), within)

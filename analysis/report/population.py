@@ -23,9 +23,14 @@ FEWEST_SHOWN: Final = 5
 
 
 class Domain(NamedTuple):
+    """A part of the sample. `block` names its column, and is empty for everyone. `name` is its level in that column."""
+
     block: str
     name: str
     rows: Bools
+
+    def label(self, words: Words) -> str:
+        return words("heading.level", column=self.block, level=self.name) if self.block else self.name
 
 
 class Measure(NamedTuple):

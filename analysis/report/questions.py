@@ -47,7 +47,7 @@ def _table(data: Interviews, words: Words, question: Question) -> Table:
         words("table.withheld", people=FEWEST_SHOWN) * any(None in row for row in rows),
     )
     headings = ("", words("heading.everyone"), *(words.level("arm", arm) for arm in arms))
-    return Table(f"Q {question.id}", _in(words, question.text), headings, rows, " ".join(filter(None, notes)))
+    return Table(f"Q {question.id}", _in_language(words, question.text), headings, rows, " ".join(filter(None, notes)))
 
 
 def _asked(data: Interviews, question: Question) -> Bools:
@@ -64,7 +64,7 @@ def _asked(data: Interviews, question: Question) -> Bools:
 def _answers(data: Interviews, words: Words, question: Question, asked: Bools) -> Iterator[tuple[str, Bools]]:
     """Each row's label, and the interviews that it counts."""
     for id, label in question.choices.items():
-        yield _in(words, label), _gave(data, question, f"={id}")
+        yield _in_language(words, label), _gave(data, question, f"={id}")
     ours = {"yes_no": ("=yes", "=no"), "several": ("=none",), "number": ("number",), "text": ("text",)}
     for name in (*ours.get(question.kind, ()), "skipped", "other"):
         if (gave := _gave(data, question, name))[asked].any() or name != "other":
@@ -86,5 +86,5 @@ def _gave(data: Interviews, question: Question, name: str) -> Bools:
     return gave
 
 
-def _in(words: Words, texts: Mapping[str, str]) -> str:
+def _in_language(words: Words, texts: Mapping[str, str]) -> str:
     return texts.get(words.language) or next(iter(texts.values()), "")

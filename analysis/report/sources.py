@@ -21,7 +21,7 @@ from spreadsheets.sheet import Sheet
 
 SCORES: Final = ("gdqs", "gdqs_plus", "gdqs_minus")
 DERIVED: Final = ("mddw", "mddw_groups", "gdr", "ncd_protect", "ncd_risk")
-MOST: Final = {
+HIGHEST_SCORES: Final = {
     "gdqs": 49,
     "gdqs_plus": 32,
     "gdqs_minus": 17,
@@ -45,6 +45,7 @@ CONTACT_COLUMNS: Final = (
 # Only in the study's own data: a number for each phone or chat from which people outside the roster answered.
 CHAT: Final = "dietchat_chat"
 
+# How the id of a food that review added begins: LEARNED in catalog/food.py, which this package may not import.
 _TAUGHT_BY_REVIEW = "reviewed_"
 _EXPORT_TABLES = ("contacts", "foods", "calcium", "mesa", "codebook")
 

@@ -1,14 +1,15 @@
-"""A sample and its values from a user's table, and all that is estimated from them."""
+"""What `dietchat estimate` finds in a table: a column's mean or shares, by group and round."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from analysis.arrays import MISSING, Bools, Floats, Labels
+from analysis.arrays import MISSING, Bools, Floats, Labels, first_repeat
 from analysis.errors import AnalysisError
 from analysis.survey.design import Design, Lonely
 from analysis.survey.estimates import Summary, summarise
-from analysis.survey.panel import Panel, shared_weights
+from analysis.survey.panel import change_within_people, shared_weights
 from analysis.survey.rounds import rounds_in_order
 from analysis.user_table import Source, UserTable
 
@@ -31,36 +32,6 @@ class Findings:
 
 
 @dataclass(frozen=True)
-class Sample:
-    design: Design
-    groups: Labels | None = None
-    baseline: str | None = None
-    panel: Panel | None = None
-    start: str | None = None
-
-    def means(self, values: Floats) -> Findings:
-        return self._findings(values, is_share=False)
-
-    def shares(self, categories: Labels) -> dict[str, Findings]:
-        return {level: self._findings(indicator, is_share=True) for level, indicator in categories.indicators()}
-
-    def _findings(self, values: Floats, *, is_share: bool) -> Findings:
-        def summary(column: Floats, is_share: bool) -> Summary:
-            return summarise(self.design, column, self.groups, self.baseline, is_share=is_share)
-
-        if (panel := self.panel) is None:
-            return Findings(summary(values, is_share), {}, None, {})
-        names = panel.rounds.levels
-        start = names[0] if self.start is None else panel.rounds.find(self.start, "round")
-        return Findings(
-            summary(values, is_share),
-            {name: summary(panel.in_round(values, name), is_share) for name in names},
-            start,
-            {name: summary(panel.change(values, start, name), is_share=False) for name in names if name != start},
-        )
-
-
-@dataclass(frozen=True)
 class Request:
     """What the user asks to estimate. The first seven fields name columns."""
 
@@ -77,8 +48,10 @@ class Request:
     lonely: Lonely = "error"
 
 
-def read_sample(source: Source, sheet: str | None, request: Request) -> tuple[Sample, Floats | Labels, list[str]]:
-    """The sample, the numbers or categories to estimate, and warnings. Raises TableError or AnalysisError."""
+def estimate_column(
+    source: Source, sheet: str | None, request: Request
+) -> tuple[Findings | dict[str, Findings], list[str]]:
+    """The findings on a mean, or on the share of each category, and warnings. Raises TableError or AnalysisError."""
     person = request.person or ("id" if request.round else None)
     names = (request.value, request.stratum, request.cluster, request.weight, request.by, person, request.round)
     table = UserTable(source, sheet, names, ("id",))
@@ -102,8 +75,38 @@ def read_sample(source: Source, sheet: str | None, request: Request) -> tuple[Sa
     combinations = np.prod([len(labels.levels) for labels in (values, groups, rounds) if isinstance(labels, Labels)])
     if combinations > _MOST_COMBINATIONS:
         raise AnalysisError(f"categories, groups and rounds make over {_MOST_COMBINATIONS} combinations. Use fewer")
-    panel = Panel(people, rounds, has_repeats=has_repeats) if people and rounds else None
-    return Sample(design, groups, request.baseline, panel, request.start), values, table.warnings
+    if people and rounds and not has_repeats:
+        _refuse_repeats(people, rounds)
+    findings = partial(_findings, request, design, groups, people, rounds)
+    if isinstance(values, Labels):
+        return {level: findings(column, is_share=True) for level, column in values.indicators()}, table.warnings
+    return findings(values, is_share=False), table.warnings
+
+
+def _findings(
+    request: Request,
+    design: Design,
+    groups: Labels | None,
+    people: Labels | None,
+    rounds: Labels | None,
+    values: Floats,
+    *,
+    is_share: bool,
+) -> Findings:
+    def summary(column: Floats, is_share: bool) -> Summary:
+        return summarise(design, column, groups, request.baseline, is_share=is_share)
+
+    if not (people and rounds):
+        return Findings(summary(values, is_share), {}, None, {})
+    masks = dict(rounds.masks())
+    start = rounds.levels[0] if request.start is None else rounds.find(request.start, "round")
+    by_round = {name: summary(np.where(rows, values, np.nan), is_share) for name, rows in masks.items()}
+    change = {
+        name: summary(change_within_people(values, people.codes, masks[start], rows), is_share=False)
+        for name, rows in masks.items()
+        if name != start
+    }
+    return Findings(summary(values, is_share), by_round, start, change)
 
 
 def _warn_of_unused_design(table: UserTable, request: Request) -> None:
@@ -159,3 +162,9 @@ def _rounds(table: UserTable, name: str) -> Labels:
     rounds = rounds_in_order(table, name)
     table.refuse(rounds.codes == MISSING, name, "the round is missing")
     return rounds
+
+
+def _refuse_repeats(people: Labels, rounds: Labels) -> None:
+    if (row := first_repeat(people.codes, rounds.codes)) is not None:
+        person, name = people.levels[people.codes[row]], rounds.levels[rounds.codes[row]]
+        raise AnalysisError(f"{person!r} has more than one row in round {name!r}. Keep one")

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from analysis.errors import AnalysisError
 from analysis.user_table import Source, UserTable
 from analysis.validation.calibration import Outcome
 from analysis.validation.people import Measurements
-from scoring.tables import CATEGORIES, GROUPS, REPORTED_GROUPS
+from scoring.tables import REPORTED_GROUPS
 from spreadsheets.errors import TableError, quoted
 from spreadsheets.header import column_key
 
@@ -37,18 +36,15 @@ def read_measurements(
     table.warn_of(~rows, "method", f"rows of other methods ({others}), left out")
     table.warn_of(rows & np.isnan(values), value, "rows with no value, left out")
     groups = (group for group in REPORTED_GROUPS if group in table and group != column_key(value))
-    categories = {group: _part(labels, rows) for group in groups if (labels := categories_of(table, group))}
-    return Measurements(_part(people, rows), is_test[rows], _part(days, rows), values[rows], categories), table
+    categories = {group: _only(labels, rows) for group in groups if (labels := table.categories(group))}
+    return Measurements(_only(people, rows), is_test[rows], _only(days, rows), values[rows], categories), table
 
 
-@dataclass
 class Traits:
     """Columns that describe people, lined up with `ids`. A person's value may stand on any or all of their rows."""
 
-    table: UserTable
-    ids: Sequence[str]
-
-    def __post_init__(self) -> None:
+    def __init__(self, table: UserTable, ids: Sequence[str]) -> None:
+        self.table, self.ids = table, ids
         places = {person: place for place, person in enumerate(self.ids)}
         listed = self.table.texts("id")
         self._owner = np.array([places.get(person, MISSING) for person in listed], np.intp)
@@ -100,19 +96,5 @@ def _check_order(table: UserTable, days: Labels, repeats: Bools) -> None:
         raise TableError(table.problem(message, "day"))
 
 
-def categories_of(table: UserTable, group: str) -> Labels | None:
-    levels = CATEGORIES[: len(GROUPS[group].points)]
-    texts = table.texts(group)
-    keys = {text: column_key(text) for text in set(texts)}
-    if table.is_from_study and not any(keys):
-        return None
-    if not set(keys.values()).intersection(levels):
-        table.warn(group, f"it holds no category ({', '.join(levels)}), so it was not used")
-        return None
-    unknown = np.array([bool(text) and keys[text] not in levels for text in texts])
-    table.refuse(unknown, group, f"the category must be one of: {', '.join(levels)}")
-    return Labels.of([keys[text] for text in texts], levels)
-
-
-def _part(labels: Labels, rows: Bools) -> Labels:
+def _only(labels: Labels, rows: Bools) -> Labels:
     return Labels(labels.levels, labels.codes[rows])

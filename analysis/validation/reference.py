@@ -9,7 +9,6 @@ import numpy as np
 from analysis.arrays import MISSING, Floats
 from analysis.errors import AnalysisError
 from analysis.user_table import UserTable
-from analysis.validation.reading import categories_of
 from scoring.tables import REPORTED_GROUPS
 from spreadsheets.errors import quoted
 from spreadsheets.header import column_key
@@ -40,7 +39,7 @@ def read_reference(
         cells = table.numbers_or_groups(name)
         columns[column_key(name)] = _stored(cells) if isinstance(cells, np.ndarray) else cells.texts()
     for group in (group for group in REPORTED_GROUPS if group in table):
-        if labels := categories_of(table, group):
+        if labels := table.categories(group):
             columns[group] = labels.texts()
     methods = table.groups("method")
     used = np.ones(len(table), np.bool_)

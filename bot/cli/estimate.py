@@ -57,8 +57,7 @@ def estimate(
     """
 
     with needs_analysis():
-        from analysis.arrays import Labels
-        from analysis.survey.reading import Request, read_sample
+        from analysis.survey.reading import Request, estimate_column
         from analysis.user_table import Source
 
     if baseline and not by:
@@ -75,8 +74,7 @@ def estimate(
         if start and not request.round:
             raise UserError("--from-round needs --round")
         progress.begin("Estimating")
-        sample, values, warnings = read_sample(source, sheet, request)
-        found = sample.shares(values) if isinstance(values, Labels) else sample.means(values)
+        found, warnings = estimate_column(source, sheet, request)
     warn(warnings)
     if as_json:
         print_json(_json(found) | {"warnings": warnings})

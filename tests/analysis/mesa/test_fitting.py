@@ -3,7 +3,7 @@ import pytest
 from scipy.special import expit
 
 from analysis.mesa import fitting, model
-from analysis.mesa.calibration import split
+from analysis.mesa.calibration import split_groups
 from analysis.mesa.differential import compare_groups
 from analysis.mesa.fitting import first_factor, fit_model
 from analysis.mesa.likelihood import Patterns
@@ -106,4 +106,4 @@ def test_a_shifted_item_differs_but_a_shifted_group_does_not():
     ],
 )
 def test_labels_are_groups_and_ages_are_halved(labels, groups):
-    assert {name: np.flatnonzero(members).tolist() for name, members in split(labels).items()} == groups
+    assert {name: np.flatnonzero(members).tolist() for name, members in split_groups(labels).items()} == groups

@@ -8,7 +8,7 @@ from analysis.arrays import Labels
 from analysis.errors import AnalysisError
 from analysis.survey.design import Design
 from analysis.survey.estimates import Difference, Estimate, contrast, mean, share
-from analysis.survey.panel import Panel
+from analysis.survey.panel import change_within_people
 
 T_2 = 4.302652729749464
 VALUES = np.array([1.0, 3, 5, 2, 6])
@@ -94,8 +94,8 @@ def test_unusable_designs_are_refused(arguments, message):
 
 
 def test_change_stands_on_the_later_row_of_people_seen_twice():
-    panel = Panel(Labels.of("babcad"), Labels.of("211122"))
-    change = panel.change(np.array([7.0, 1, 4, 9, 3, 5]), "1", "2")
+    people, rounds = Labels.of("babcad").codes, np.array([2, 1, 1, 1, 2, 2])
+    change = change_within_people(np.array([7.0, 1, 4, 9, 3, 5]), people, rounds == 1, rounds == 2)
     np.testing.assert_array_equal(change, [3, np.nan, np.nan, np.nan, 2, np.nan])
 
 

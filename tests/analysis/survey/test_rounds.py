@@ -1,6 +1,6 @@
 import pytest
 
-from analysis.survey.reading import Request, read_sample
+from analysis.survey.reading import Request, estimate_column
 from analysis.survey.rounds import rounds_in_order
 from analysis.user_table import UserTable
 from spreadsheets.sheet import Sheet
@@ -54,7 +54,7 @@ def test_an_export_sorted_by_person_keeps_the_order_of_time():
 
 def test_an_export_estimated_with_no_design_is_warned_of():
     table = sheet(("id", "respondent_id", "weight", "gdqs"), ("a", "p", "1", "10"), ("b", "p", "3", "20"))
-    unused, repeated = read_sample(table, None, Request("gdqs"))[2]
+    unused, repeated = estimate_column(table, None, Request("gdqs"))[1]
     assert "add --weight weight" in unused
     assert "add --id respondent_id" in repeated
 
@@ -64,8 +64,8 @@ def test_in_an_export_a_person_counts_once_in_a_round():
         line.split(",")
         for line in ("id,respondent_id,round,visit,gdqs", "a,p,1,1,10", "b,p,1,2,14", "c,q,1,1,30", "d,q,2,1,31")
     )
-    sample, values, _ = read_sample(sheet(header, *rows), None, Request("gdqs", person="respondent_id", round="round"))
-    assert sample.means(values).rounds["1"].overall.mean == 21
-    assert "no id is in two rounds" in read_sample(sheet(header, *rows), None, Request("gdqs", round="round"))[2][0]
+    found, _ = estimate_column(sheet(header, *rows), None, Request("gdqs", person="respondent_id", round="round"))
+    assert found.rounds["1"].overall.mean == 21
+    assert "no id is in two rounds" in estimate_column(sheet(header, *rows), None, Request("gdqs", round="round"))[1][0]
     other = sheet(("id", "gdqs"), ("p", "10"), ("p", "14"), ("q", "30"))
-    assert "people with more rows count for more" in read_sample(other, None, Request("gdqs", person="id"))[2][0]
+    assert "people with more rows count for more" in estimate_column(other, None, Request("gdqs", person="id"))[1][0]
