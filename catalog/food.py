@@ -68,6 +68,11 @@ class Food:
     countries: tuple[str, ...]
     tags: frozenset[str]
 
+    @property
+    def groups(self) -> tuple[str, ...]:
+        """Its group, or all those that its probes may settle on. A dish has none."""
+        return (self.group,) if self.group else possible_groups(self.probes)
+
     def every_name(self, language: str) -> tuple[Name, ...]:
         """Every name that a speaker of that language may use for the food."""
         return (*names_in(language).get(self.id, ()), *self.names)

@@ -5,6 +5,10 @@ from typing import Literal
 
 from catalog.food import NOT_SCORED, Food, Probe, possible_groups
 
+# Where a message says several of these about one food, the first counts.
+Cooking = Literal["deep_fried", "fried", "not_fried"]
+Source = Literal["home", "bought"]
+
 
 class TooMuchTextError(ValueError):
     """The message is over the limit of characters or of foods."""
@@ -55,8 +59,8 @@ class Mention:
     group_only: bool = False
     negated: bool = False
     amount: StatedAmount | None = None
-    cooking: Literal["deep_fried", "fried", "not_fried"] | None = None
-    source: Literal["bought", "home"] | None = None
+    cooking: Cooking | None = None
+    source: Source | None = None
     parts: tuple["Mention", ...] = ()
     parts_listed: bool = False
     name_only: bool = False

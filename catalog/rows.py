@@ -73,6 +73,10 @@ def parse_food(row: Mapping[str, str], probes: Mapping[str, Probe]) -> Food:
     return food
 
 
+def column_of(name: Name) -> str:
+    return name.language if name.language in ("en", "fr") else "local"
+
+
 def _items(text: str) -> list[str]:
     return [item for part in text.split(";") if (item := part.strip())]
 

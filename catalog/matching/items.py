@@ -6,7 +6,7 @@ from typing import Final
 
 from rapidfuzz.distance import OSA
 
-from catalog.food import DISH, Food, possible_groups
+from catalog.food import DISH, Food
 from catalog.matching.rules import is_a
 from catalog.matching.terms import Run, Term, distinct
 from catalog.matching.tokens import fold, key_of
@@ -15,16 +15,13 @@ from catalog.matching.vocabulary.lexicon import Lexicon
 _UNPLACED: Final = ("unknown", "word")
 
 
-def groups_of(food: Food) -> set[str]:
-    return {food.group} if food.group else set(possible_groups(food.probes))
-
-
 @dataclass(eq=False)
 class Item:
     """`terms` are the words that are read back, and `remarks` details given apart: "milk, it was skimmed".
 
     `foods` are only guesses unless it is `placed`. With a `base`, it is scored as that food: millet porridge.
     `link` names the list of the word that ties it to the item before, and `run` is where its words stood.
+    `separators` are the kinds of the words and signs that part it from the item before, such as "and" and "comma".
     """
 
     head: Term
@@ -36,7 +33,7 @@ class Item:
     in_bare_list: bool = False
     base: Food | None = None
     remarks: list[Term] = field(default_factory=list)
-    joints: set[str] = field(default_factory=set)
+    separators: set[str] = field(default_factory=set)
     negated: bool = False
     amount: Sequence[Term] = ()
     parts: list["Item"] = field(default_factory=list)
@@ -77,7 +74,7 @@ class Item:
 
     def ask_whether_it_is(self, whole: tuple[Food, ...]) -> None:
         """Puts this food in doubt if the longer name `whole` has another group: the milk of "milk, soya"."""
-        if whole and not whole[0].dish and not groups_of(whole[0]) <= groups_of(self.foods[0]):
+        if whole and not whole[0].dish and not set(whole[0].groups).issubset(self.foods[0].groups):
             self.foods, self.placed = distinct((*whole, *self.foods)), False
 
     @property
@@ -123,7 +120,7 @@ class Item:
         return any("sort" in term.roles for term in self.terms)
 
     @property
-    def flavoured(self) -> bool:
+    def has_long_name(self) -> bool:
         """Whether more than one word names the food, as in "orange juice"."""
         return sum(len(term.tokens) for term in self.terms if term.kind == "food") > 1
 

@@ -64,7 +64,7 @@ class Rules:
     def __init__(self) -> None:
         self.fired: list[str] = []
 
-    def result(self, head: set[str], qualifier: set[str], *, loose: bool = False) -> str | None:
+    def compound(self, head: set[str], qualifier: set[str], *, loose: bool = False) -> str | None:
         """What the first rule that fits gives: "head", "qualifier", "base", "both", a food's #id or "ask #id"."""
         return self._first("compound", head, qualifier, loose)
 

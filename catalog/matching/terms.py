@@ -20,6 +20,7 @@ TALK: Final = frozenset(("chatter", "eating", "place"))
 class Term:
     """`kind` is one of DESCRIBING, "amount", a grammar list's name or a sign's kind.
 
+    `roles` name the word lists that hold it, and what the look-up noted of it, such as "borrowed" or "guessed".
     A food's `foods` are all that it may name. Those of an unplaced word are guesses, to be offered in a menu.
     `key` is its stems, with any misspelling put right. `inner` are the foods inside a long name: beef, stew.
     """
@@ -38,6 +39,10 @@ class Term:
         return self.tokens[0].start
 
     @property
+    def end(self) -> int:
+        return self.tokens[-1].end
+
+    @property
     def is_adjective_or_verb(self) -> bool:
         return self.kind == "word" and "no_noun" in self.roles
 
@@ -46,16 +51,12 @@ class Term:
         """Whether the term is milk, salt or a sweetener, which people often say they left out."""
         return self.kind == "food" and (self.foods[0].id in ("milk", "salt") or "sweetener" in self.foods[0].tags)
 
-    @property
-    def end(self) -> int:
-        return self.tokens[-1].end
-
 
 @dataclass(eq=False)
 class Run:
-    """The terms between two separators. `joints` are the kinds of the separators since the run before."""
+    """The terms between two separators. `separators` holds the kind of each one since the run before."""
 
-    joints: set[str] = field(default_factory=set)
+    separators: set[str] = field(default_factory=set)
     negated: bool = False
     amount: list[Term] = field(default_factory=list)
     terms: list[Term] = field(default_factory=list)
@@ -65,9 +66,13 @@ class Run:
         return any(term.roles & _SERVINGS for term in self.amount)
 
 
+def roles_of(terms: Iterable[Term]) -> set[str]:
+    return {role for term in terms for role in term.roles}
+
+
 def are_bare(runs: Iterable[Run]) -> bool:
     """Whether the message is a plain list or name, with no talk."""
-    return not any(run.joints & TALK for run in runs)
+    return not any(run.separators & TALK for run in runs)
 
 
 def has_talk(terms: Iterable[Term]) -> bool:

@@ -9,7 +9,7 @@ from anyascii import anyascii
 from babel import Locale
 
 from catalog.food import DISH, NOT_SCORED, Food
-from catalog.rows import COLUMNS, RowError
+from catalog.rows import COLUMNS, RowError, column_of
 from catalog.workbook.layout import CLEAR
 from spreadsheets.header import column_key
 from spreadsheets.numbers import parse_number
@@ -124,7 +124,7 @@ def _on_codes(food: Food, builtin: Food | None) -> Iterator[tuple[str, str]]:
     for name in food.names:
         if builtin and name in builtin.names:
             continue
-        column = name.language if name.language in ("en", "fr") else "local"
+        column = column_of(name)
         if name.language and name.language not in english.languages:
             yield column, f"'{name.language}' is not a language that we know. Countries are in capitals, as in KE:chapo"
         for country in name.countries:

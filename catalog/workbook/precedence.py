@@ -112,5 +112,5 @@ def _without(food: Food, losses: Mapping[Name, list[Name]]) -> Food:
             taken = {country for winner in losses[name] for country in winner.countries}
             if left := tuple(country for country in name.countries if country not in taken):
                 names.append(replace(name, countries=left))
-    facts = {field.name: getattr(food, field.name) for field in fields(Food)}
-    return replace(_Outranked(**facts, original=food), names=tuple(names))
+    facts = {field.name: getattr(food, field.name) for field in fields(Food) if field.name != "names"}
+    return _Outranked(**facts, names=tuple(names), original=food)

@@ -10,8 +10,8 @@ from rapidfuzz import fuzz, process
 from catalog.builtin import builtin_catalogue, builtin_rows
 from catalog.catalogue import ADDED_FOODS, Catalogue, ingredient_faults
 from catalog.dqq import dqq_group
-from catalog.food import Food, possible_groups
-from catalog.rows import COLUMNS, RowError, parse_food
+from catalog.food import Food
+from catalog.rows import COLUMNS, RowError, column_of, parse_food
 from catalog.workbook.cells import advise, complete
 from catalog.workbook.layout import FOOD_COLUMNS, FORMAT_VERSION, INSTRUCTIONS, REMARK_COLUMNS, VERSION_LABEL
 from catalog.workbook.precedence import Collisions
@@ -38,7 +38,7 @@ class Report:
 
 def read_workbook(path: Path) -> Report:
     try:
-        tables, warnings = food_tables(path)
+        tables, warnings = _food_tables(path)
     except TableError as error:
         return Report(None, error.problems)
     layer = _Layer(warnings)
@@ -133,8 +133,8 @@ class _Layer:
             (collisions.within_workbook, "your food '{food}' ({kind}). Respondents may be asked which they mean"),
         ):
             for ours, other in pairs:
-                column = ours.name.language if ours.name.language in ("en", "fr") else "local"
-                rival = outcome.format(food=other.food, kind=_kind_of(foods[other.food]))
+                column = column_of(ours.name)
+                rival = outcome.format(food=other.food, kind=" or ".join(foods[other.food].groups) or "dish")
                 self._warnings.append(self._at(ours.food, column, f"'{ours.name.text}' is also a name of {rival}"))
 
     def _refuse(self, key: str, column: str, message: str) -> None:
@@ -143,10 +143,6 @@ class _Layer:
     def _at(self, key: str, column: str, message: str) -> Problem:
         table, row = self._places[key]
         return table.problem(message, row, column)
-
-
-def _kind_of(food: Food) -> str:
-    return "dish" if food.dish else food.group or " or ".join(possible_groups(food.probes))
 
 
 def _with_fitting_dqq(food: Food, builtin: Food | None) -> Food:
@@ -162,7 +158,7 @@ def _in_order(problems: Sequence[Problem]) -> list[Problem]:
     return sorted(dict.fromkeys(problems), key=lambda problem: (problem.sheet or "", problem.row or 0))
 
 
-def food_tables(path: Path) -> tuple[list[Table], list[Problem]]:
+def _food_tables(path: Path) -> tuple[list[Table], list[Problem]]:
     """Every sheet of foods, and warnings of what was not read. Raises TableError."""
     sheets = read_sheets(path, FOOD_COLUMNS)
     instructions = {sheet.name for sheet in sheets if _is_instructions(sheet)}

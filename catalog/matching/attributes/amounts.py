@@ -6,7 +6,7 @@ from math import prod
 from typing import Final
 
 from catalog.food import Food
-from catalog.matching.terms import Term
+from catalog.matching.terms import Term, roles_of
 from catalog.mention import StatedAmount
 
 # These foods' unit weight is that of a slice, so "a bread" or "2 cheese" has no known weight.
@@ -20,7 +20,7 @@ def read_amount(text: str, terms: Sequence[Term], food: Food | None) -> StatedAm
     if not terms:
         return None
     words = _words(text, terms)
-    roles = {role for term in terms for role in term.roles}
+    roles = roles_of(terms)
     count = None if "some" in roles else _count(terms)
     measure = next((term.measure for term in terms if term.measure), None)
     grams = ml = None

@@ -1,16 +1,16 @@
 """What describing words settle about a food: its group, how it was cooked, where it came from, what was added."""
 
 from collections.abc import Iterator, Sequence
-from typing import Final, Literal
+from typing import Final, get_args
 
 from catalog.catalogue import Catalogue
 from catalog.food import NOT_SCORED, Food, Probe, ProbeAnswer
-from catalog.matching.items import Item, groups_of
+from catalog.matching.items import Item
 from catalog.matching.terms import Term
 from catalog.matching.tokens import key_of
 from catalog.matching.vocabulary.index import Vocabulary
 from catalog.matching.vocabulary.lexicon import cue_forms
-from catalog.mention import Candidate
+from catalog.mention import Candidate, Cooking, Source
 
 # Details that change a food's group: (its group, the detail, the group that it then has).
 _MOVES: Final = (
@@ -35,8 +35,8 @@ _ADDITIONS: Final = (
 # Even the light kinds of these foods have far over 2% fat.
 _ALWAYS_FATTY: Final = ("cream", "sour_cream", "whipped_cream", "mascarpone")
 _MEATS: Final = ("red_meat", "poultry_game")
-_COOKING: Final[tuple[Literal["deep_fried", "not_fried", "fried"], ...]] = ("deep_fried", "fried", "not_fried")
-_SOURCES: Final[tuple[Literal["home", "bought"], ...]] = ("home", "bought")
+_COOKING: Final[tuple[Cooking, ...]] = get_args(Cooking)
+_SOURCES: Final[tuple[Source, ...]] = get_args(Source)
 
 
 class Details:
@@ -90,17 +90,17 @@ class Details:
         said, scored_as = self.said(item), item.base or food
         if trace or ("seasoning" in food.tags and not in_quantity):
             return Candidate(food, NOT_SCORED)
-        if "meatless" in said and scored_as.probes and set(_MEATS) & groups_of(scored_as):
+        if "meatless" in said and scored_as.probes and set(_MEATS).intersection(scored_as.groups):
             return Candidate(food, "legumes")
         if scored_as.probes:
             group, probes = _answered(scored_as.probes, (said, self.named(item)))
             return Candidate(food, _moved(group, said) if group in _MEATS else group, probes)
         return Candidate(food, scored_as.group if scored_as.id in _ALWAYS_FATTY else _moved(scored_as.group, said))
 
-    def cooking(self, item: Item) -> Literal["deep_fried", "fried", "not_fried"] | None:
+    def cooking(self, item: Item) -> Cooking | None:
         return next((way for marks in (self.said(item), self.named(item)) for way in _COOKING if way in marks), None)
 
-    def source(self, item: Item) -> Literal["bought", "home"] | None:
+    def source(self, item: Item) -> Source | None:
         """Bought or home-made. A samosa eaten at home may be bought, so "at home" needs a word for frying."""
         said = self.said(item)
         fried_at_home = "at_home" in said and self.cooking(item) in ("fried", "deep_fried")

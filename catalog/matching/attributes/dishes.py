@@ -33,16 +33,16 @@ def _take_before(dish: Item, before: list[Item]) -> None:
     """Takes the foods named just before a dish as its parts: "goat and okra stew"."""
     while before and not dish.amount:
         named = bool(dish.parts or dish.general)
-        if dish.joints and not (named and dish.joints == {"and"}):
+        if dish.separators and not (named and dish.separators == {"and"}):
             return
         if not _may_name(dish, before[-1], touching=not named):
             return
-        if dish.joints and (_counted(before[-1]) or "head" not in dish.labels):
+        if dish.separators and (_counted(before[-1]) or "head" not in dish.labels):
             return
-        if dish.joints and (general := dish.general):
+        if dish.separators and (general := dish.general):
             dish.foods = (general,)
         part = before.pop()
-        dish.joints, dish.amount, part.amount = part.joints, part.amount, ()
+        dish.separators, dish.amount, part.amount = part.separators, part.amount, ()
         _name_with(dish, part)
 
 
@@ -59,9 +59,9 @@ def _take_named_after(dish: Item, rest: list[Item], lexicon: Lexicon) -> None:
     while rest and not rest[-1].amount:
         part = rest[-1]
         spelt_out = spelt_out or (part.link == "of" and not head_first)  # "a stew of goat, okra and onion"
-        follows = not part.joints or (named and part.joints <= {"and", "comma" if spelt_out else "of"})
+        follows = not part.separators or (named and part.separators <= {"and", "comma" if spelt_out else "of"})
         loosely = spelt_out or ("head" in dish.labels and (head_first or named or not dish.parts))
-        starts_next = len(rest) > 1 and rest[-2].is_dish and not rest[-2].joints and not head_first
+        starts_next = len(rest) > 1 and rest[-2].is_dish and not rest[-2].separators and not head_first
         if not follows or not (part.link or loosely) or starts_next:
             return
         if not _may_name(dish, part, touching=bool(part.link) or (head_first and not named)):
@@ -74,7 +74,7 @@ def _take_named_after(dish: Item, rest: list[Item], lexicon: Lexicon) -> None:
 
 def _completes_name(before: Item, part: Item, language: str) -> bool:
     """Whether the food only says which kind the one before is: the "nhemba" of "caril de feijão nhemba"."""
-    if not part.food or part.joints or part.link:
+    if not part.food or part.separators or part.link:
         return False
     return any(key_of(name.text) == f"{before.head.key} {part.head.key}" for name in part.food.every_name(language))
 
@@ -103,14 +103,14 @@ def _may_name(dish: Item, part: Item, *, touching: bool) -> bool:
 
 def _take_listed_after(dish: Item, rest: list[Item]) -> None:
     """Takes the parts listed after a dish: the whole recipe in "soup (leek, potato)", some in "salad with tuna"."""
-    if not rest or rest[-1].joints & {"stop", "and"}:
+    if not rest or rest[-1].separators & {"stop", "and"}:
         return
-    on_bread = "into" in rest[-1].joints and dish.is_a("FILLED")
-    if not (on_bread or rest[-1].joints & {"with", *_LISTS_PARTS}):
+    on_bread = "into" in rest[-1].separators and dish.is_a("FILLED")
+    if not (on_bread or rest[-1].separators & {"with", *_LISTS_PARTS}):
         return
-    listed, bracketed = bool(rest[-1].joints & _LISTS_PARTS), "open" in rest[-1].joints
+    listed, bracketed = bool(rest[-1].separators & _LISTS_PARTS), "open" in rest[-1].separators
     first = True
-    while rest and (first or rest[-1].joints <= _GOES_ON):
+    while rest and (first or rest[-1].separators <= _GOES_ON):
         part = rest[-1]
         if not (bracketed or _may_be_in(dish, part, listed=listed)) or part.is_named_dish:
             return

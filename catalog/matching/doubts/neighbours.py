@@ -53,7 +53,7 @@ class NeighbourDoubts:
             if food.common < 3 and any(fold(name.text) == typed and not name.countries for name in food.names)
         )
         head, qualifier = (first, second) if self.head_first else (second, first)
-        if not named or self.rules.result(head.labels, qualifier.labels) == "both":
+        if not named or self.rules.compound(head.labels, qualifier.labels) == "both":
             return False
         if not _changes_nothing(qualifier, head):
             qualifier.ask_whether_in(head, named)
@@ -147,7 +147,7 @@ class NeighbourDoubts:
         if not qualifier.placed or (qualifier.is_plural and not self.head_first) or _changes_nothing(qualifier, head):
             return None
         labels = qualifier.labels | relation
-        if self.rules.result(head.labels, labels) == "both":
+        if self.rules.compound(head.labels, labels) == "both":
             return None
         return self.rules.doubt(head.labels, labels)
 
@@ -157,7 +157,7 @@ class NeighbourDoubts:
             return False
         if (second.is_plural and not self.head_first) or _changes_nothing(second, first):
             return False
-        joins = self.rules.result(first.labels, second.labels) not in (None, "both")
+        joins = self.rules.compound(first.labels, second.labels) not in (None, "both")
         if (joins and not first.is_a("STAPLE")) or self._doubt(first, second, {"after"}) == "head":
             head, kind = first.head.key, second.head.key
             named = self.foods_named(f"{head} {kind}" if self.head_first else f"{kind} {head}")

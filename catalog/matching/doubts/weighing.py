@@ -20,27 +20,27 @@ def weigh_doubts(items: Sequence[Item], compounds: Compounds, *, bare: bool) -> 
     for run, (first, *others) in groupby(items, key=lambda item: item.run):
         found = neighbours.doubted([first, *others], counted=bool(run.amount), served=run.is_served, bare=bare)
         # Two foods may have become one item, which takes over the run's separators, amount and denial.
-        found[0].joints, found[0].amount, found[0].negated = first.joints, first.amount, first.negated
+        found[0].separators, found[0].amount, found[0].negated = first.separators, first.amount, first.negated
         leftovers.offer_products(found)
         if bare and not first.negated:
             leftovers.doubt(found, run)
             if weighed:
-                doubt_split_name(weighed[-1], found, head_first=head_first)
+                _doubt_split_name(weighed[-1], found, head_first=head_first)
         weighed += found
-    return read_as_one(weighed, compounds)
+    return _read_as_one(weighed, compounds)
 
 
-def doubt_split_name(before: Item, found: list[Item], *, head_first: bool) -> None:
+def _doubt_split_name(before: Item, found: list[Item], *, head_first: bool) -> None:
     """Doubts a food whose name may run across an "and" or a number, which would otherwise start another food."""
     first = found[0]
     if not before.placed or before.negated or first.negated:
         return
     if head_first:
         # A counted food may be the flavour of the one before: "confiture 3 fruits".
-        counted = first.amount and not first.joints and first.is_a("COUNTED_FLAVOUR")
+        counted = first.amount and not first.separators and first.is_a("COUNTED_FLAVOUR")
         if counted and before.is_a("TAKES_TWO_FLAVOURS"):
             first.ask_whether_in(before)
-    elif first.joints == {"and"} and not first.amount and _is_a_bare_flavour(before):
+    elif first.separators == {"and"} and not first.amount and _is_a_bare_flavour(before):
         # The food before an "and" may be the first of two flavours: "leek and chive crackers".
         named = {term for item in found for term in item.terms if term.kind == "food" or "form" in term.roles}
         words = sorted(named, key=lambda term: term.start)
@@ -53,16 +53,16 @@ def _is_a_bare_flavour(item: Item) -> bool:
     return not is_a_helping and item.is_a("FIRST_OF_TWO_FLAVOURS")
 
 
-def read_as_one(items: list[Item], compounds: Compounds) -> list[Item]:
+def _read_as_one(items: list[Item], compounds: Compounds) -> list[Item]:
     """Joins or doubts a message of just two foods that may be one name, as in a food table: "oil, olive"."""
-    if len(items) != 2 or items[1].joints != {"comma"}:
+    if len(items) != 2 or items[1].separators != {"comma"}:
         return items
     if any(item.amount or item.negated or not item.placed for item in items):
         return items
     first, second = items
     if first.is_a("NAMED_FIRST"):
         if second.is_a_kind_of(first, compounds.lexicon):
-            second.terms, second.joints = first.terms + second.terms, first.joints  # "milk, semi skimmed"
+            second.terms, second.separators = first.terms + second.terms, first.separators  # "milk, semi skimmed"
             return [second]
         _ask_if_one(first, second, compounds)
     elif second.is_a("NAMED_LAST"):

@@ -8,7 +8,7 @@ from catalog.catalogue import Catalogue
 from catalog.food import NOT_SCORED, Food
 from catalog.matching.attributes.details import Details
 from catalog.matching.grouping.describing import Describing
-from catalog.matching.items import Item, groups_of
+from catalog.matching.items import Item
 from catalog.matching.rules import Rules
 from catalog.matching.terms import Run, Term, distinct
 from catalog.matching.vocabulary.lexicon import Lexicon, special_words
@@ -60,7 +60,7 @@ class Compounds:
         """Gives an item the name that it makes with a detail out of place: "beans, green", "sweet boiled potato"."""
         for term in (*item.terms, *item.remarks) if item.placed else ():
             # Once "sweet" has made it a sweet potato, "baked" must not make it a baked potato.
-            if term.kind == "detail" and groups_of(item.foods[0]) == groups_of((item.head.foods or item.foods)[0]):
+            if term.kind == "detail" and set(item.foods[0].groups) == set((item.head.foods or item.foods)[0].groups):
                 detail, name = term.key, item.head.key
                 foods = self.foods_named(f"{detail} {name}") or self.foods_named(f"{name} {detail}")
                 item.foods = foods if foods and foods[0].dish == item.is_dish else item.foods
@@ -74,7 +74,7 @@ class Compounds:
         words = vegetable.head.key.split()
         return self.foods_named(f"{words[0]} {detail.key}" if self.head_first else f"{detail.key} {words[-1]}")
 
-    def count(self, item: Item) -> None:
+    def settle_counted_pepper(self, item: Item) -> None:
         """Takes a counted "pepper" for the vegetable rather than the spice."""
         is_spice = item.is_counted_whole and item.food and item.food.group == NOT_SCORED
         if is_spice and item.head.key in special_words("spice_or_vegetable"):
@@ -82,21 +82,22 @@ class Compounds:
 
     def join_flavours(self, first: Item, second: Item) -> Item | None:
         """One food across an "and": "salt and vinegar crisps", "jus d'orange et de mangue"."""
-        joined = "and" in second.joints and second.joints <= {"and", "of"} and not second.amount
+        joined = "and" in second.separators and second.separators <= {"and", "of"} and not second.amount
         if not (joined and first.placed and second.placed):
             return None
         head, flavour = (first, second) if self.head_first else (second, first)
         if self.head_first:
-            tied = "of" in second.joints and head.flavoured
+            tied = "of" in second.separators and head.has_long_name
         else:
             poured = any(term.measure for term in first.amount) and "drink" in head.labels
             shared = flavour.is_a("SHARED_FLAVOUR") or head.is_a("MIXES_FLAVOURS")
-            tied = head.flavoured and not flavour.is_plural and (poured or shared)
-        if self.rules.result(head.labels, flavour.labels) in (None, "both"):
+            tied = head.has_long_name and not flavour.is_plural and (poured or shared)
+        if self.rules.compound(head.labels, flavour.labels) in (None, "both"):
             return None
         if tied:
             return head.absorb(flavour)
-        if head.flavoured and not (self.head_first or flavour.is_plural or flavour.flavoured or flavour.is_counted):
+        stands_alone = flavour.is_plural or flavour.has_long_name or flavour.is_counted
+        if head.has_long_name and not self.head_first and not stands_alone:
             flavour.ask_whether_in(head)  # "pork and beef sausage"
         return None
 
@@ -111,7 +112,7 @@ class Compounds:
             return None
         if one := self._qualify(item, aside):
             return one
-        if "and" in aside.joints or item.is_dish or not aside.names_a_sort:
+        if "and" in aside.separators or item.is_dish or not aside.names_a_sort:
             return None
         if aside.head.key in special_words("fruit_or_colour") or item.is_a("PRODUCT"):
             return item.absorb(aside)  # a colour or a flavour
@@ -131,7 +132,7 @@ class Compounds:
         if len(items) < 2 or len(found) > 1 or not items[-2].is_a("SALTY_SNACK"):
             return False
         first, second = items[-1], found[0]
-        if first.joints or first.amount or second.amount or second.joints != {"and"}:
+        if first.separators or first.amount or second.amount or second.separators != {"and"}:
             return False
         if not all(Item.of(item.head).is_a("SNACK_FLAVOUR") for item in (first, second)):
             return False
@@ -144,14 +145,16 @@ class Compounds:
         if not item.is_named_dish or not all(food.dish for food in item.foods):
             return []
         usual = [self.catalogue.foods[food] for food in item.foods[0].ingredients if food in self.catalogue.foods]
-        groups = {group for food in usual for group in groups_of(food)} if item.general else set()
+        groups = {group for food in usual for group in food.groups} if item.general else set()
         return [
-            Item.of(term) for term in item.head.inner if term.foods[0] in usual or groups & groups_of(term.foods[0])
+            Item.of(term)
+            for term in item.head.inner
+            if term.foods[0] in usual or groups.intersection(term.foods[0].groups)
         ]
 
     def _merge(self, left: Item, right: Item) -> Item | None:
         if not left.placed and not right.placed:
-            if left.foods and right.foods and any(is_a_doubted_name(item) for item in (left, right)):
+            if left.foods and right.foods and any(_is_a_doubted_name(item) for item in (left, right)):
                 return None
             return left.absorb(right, distinct((*left.foods, *right.foods)))
         if left.food and left.food == right.food and left.head.key != right.head.key:
@@ -184,11 +187,11 @@ class Compounds:
         if "vague" in head.labels and not qualifier.placed and not loose:
             head.foods = ()  # An unknown fruit is one food, and none of the usual fruits.
             return head.ask_with(qualifier)
-        relation = relation_of(head, qualifier, head_first=self.head_first)
+        relation = _relation_of(head, qualifier, head_first=self.head_first)
         answers = not loose and "plural" not in relation and self.details.answers(qualifier.head, head)
         if (flavour or answers) and head.placed and qualifier.placed and not head.is_dish:
             return head.absorb(qualifier)
-        gives = self.rules.result(head.labels, qualifier.labels | relation, loose=loose)
+        gives = self.rules.compound(head.labels, qualifier.labels | relation, loose=loose)
         if gives == "qualifier":
             qualifier.link = head.link
             return qualifier.absorb(head)
@@ -198,7 +201,7 @@ class Compounds:
             return head.absorb(qualifier)
         if gives and (food := self.catalogue.foods.get(gives.partition("#")[2])):
             return self._as_other_food(head, qualifier, food, ask=gives.startswith("ask "))
-        return None if gives or loose or head.is_dish or qualifier.is_dish else one_question(head, qualifier)
+        return None if gives or loose or head.is_dish or qualifier.is_dish else _one_question(head, qualifier)
 
     def _as_other_food(self, head: Item, qualifier: Item, food: Food, *, ask: bool) -> Item:
         if head.head.kind == "detail":  # the "paste" of "beef paste" is no item by itself
@@ -211,12 +214,12 @@ class Compounds:
         return head.absorb(qualifier, (food,))
 
 
-def is_a_doubted_name(item: Item) -> bool:
+def _is_a_doubted_name(item: Item) -> bool:
     """Whether the item is a known name in doubt, and so likelier a food of its own than half of an unknown name."""
     return "named" in item.head.roles and len(item.head.key) > 3
 
 
-def relation_of(head: Item, qualifier: Item, *, head_first: bool) -> set[str]:
+def _relation_of(head: Item, qualifier: Item, *, head_first: bool) -> set[str]:
     labels = {qualifier.link} if qualifier.link else set()
     if qualifier.in_bare_list and not qualifier.link:
         labels.add("listed")
@@ -227,7 +230,7 @@ def relation_of(head: Item, qualifier: Item, *, head_first: bool) -> set[str]:
     return labels
 
 
-def one_question(head: Item, qualifier: Item) -> Item | None:
+def _one_question(head: Item, qualifier: Item) -> Item | None:
     """Joins two items into one question where they may name an unlisted food: "caviar d'aubergine"."""
     unknown_head = not head.placed and (head.head.kind == "word" or qualifier.link)
     if not unknown_head and not (qualifier.link == "of" and qualifier.placed):

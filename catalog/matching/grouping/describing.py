@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from rapidfuzz.distance import OSA
 
 from catalog.matching.attributes.details import Details
-from catalog.matching.items import Item, groups_of
+from catalog.matching.items import Item
 from catalog.matching.terms import Term
 from catalog.matching.tokens import key_of
 from catalog.matching.vocabulary.languages import FALLBACK
@@ -19,7 +19,7 @@ class Describing:
     head_first: bool
 
     def items(self, terms: Sequence[Term]) -> list[Item]:
-        return self._gather(self._settled(settle_brands(terms, head_first=self.head_first)))
+        return self._gather(self._settled(_settle_brands(terms, head_first=self.head_first)))
 
     def _settled(self, terms: Sequence[Term]) -> list[Term]:
         """Turns words that describe a neighbouring food into details, such as "roast" and most dictionary words."""
@@ -89,7 +89,7 @@ def _also_describes(term: Term) -> bool:
     return bool(term.roles & {"plain", "not_fried", "fried", "deep_fried", "cured", "meatless", "bought", "size"})
 
 
-def settle_brands(terms: Sequence[Term], *, head_first: bool) -> list[Term]:
+def _settle_brands(terms: Sequence[Term], *, head_first: bool) -> list[Term]:
     """Marks the brands among one run's terms. A brand comes before its food in English, and after it in French."""
     settled = list(terms)
     for place, term in enumerate(terms):
@@ -120,7 +120,7 @@ def _is_brand_of(name: Term, product: Term) -> bool:
         return False
     if usual.dish or named.dish:
         return usual.dish and named.dish and (usual.id == "ready_meal" or named.id.endswith(usual.id))
-    return Item.of(name).is_a("BRANDED") and groups_of(named) <= groups_of(usual)
+    return Item.of(name).is_a("BRANDED") and set(named.groups).issubset(usual.groups)
 
 
 def _is_unknown(term: Term) -> bool:

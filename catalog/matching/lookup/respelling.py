@@ -44,7 +44,7 @@ class Piece(NamedTuple):
     kind: Kind
 
 
-def split_word(word: str, kind_of: Callable[[str], Kind]) -> list[Piece]:
+def _split_word(word: str, kind_of: Callable[[str], Kind]) -> list[Piece]:
     """The pieces of a word that was typed with no spaces, or none unless it is mostly foods."""
     pieces = _cheapest(word, kind_of) if len(word) <= _LONGEST_WORD else []
     foods = sum(piece.kind in ("food", "other_name") for piece in pieces)
@@ -206,7 +206,7 @@ class Respelling:
             return []
         if len(word) < _SHORTEST_RUN_TOGETHER or token.text in self._dictionary.words:
             return []
-        pieces = split_word(word, self._kind_of)
+        pieces = _split_word(word, self._kind_of)
         if not pieces or self._is_a_slip(token, pieces):
             return []
         return [

@@ -39,10 +39,10 @@ class Segmenter:
     def terms(self) -> list[Term]:
         options = [list(self._options(start)) for start in range(len(self._tokens))]
         terms, start = [], 0
-        for term in cheapest(options):
+        for term in _cheapest(options):
             end = start + len(term.tokens)
             if term.kind == "food" and len(term.tokens) > 1:
-                term = replace(term, inner=foods_inside(options[start:end]))
+                term = replace(term, inner=_foods_inside(options[start:end]))
             terms.append(term)
             start = end
         return terms
@@ -99,12 +99,14 @@ class Segmenter:
             return self._listed(tokens)
         best = senses.best_entries(entries, tokens, self._speaker)
         foods = distinct(entry.food for entry in best)
-        if (listed := self._meaning(tokens)) and (term := self._listed(tokens)):
-            lead = senses.name_against_listing(best[0], *listed, tokens, self._speaker)
+        if listed := self._meaning(tokens):
+            meaning, own = listed
+            term = self._as_listed(tokens, meaning, own)
+            lead = senses.name_against_listing(best[0], meaning, own, tokens, self._speaker)
             if lead < 0:
                 familiar = best[0].name.language == self._speaker.language
                 return replace(term, foods=foods if familiar else ())
-            if lead == 0 or (listed[1] and term.roles & {"cut", "form"}):
+            if lead == 0 or (own and term.roles & {"cut", "form"}):
                 return Term("food", tokens, key, foods, term.roles)
         kind = self._unknown_words.kind_of_name(tokens[0], best[0]) if len(tokens) == 1 else "food"
         rivals = self._unknown_words.rivals(tokens[0], best[0]) if len(tokens) == 1 else ()
@@ -120,9 +122,10 @@ class Segmenter:
         return None if listed and senses.has_other_tones(tokens, listed[0].spellings, self._speaker) else listed
 
     def _listed(self, tokens: tuple[Token, ...]) -> Term | None:
-        if not (listed := self._meaning(tokens)):
-            return None
-        meaning, own = listed
+        listed = self._meaning(tokens)
+        return self._as_listed(tokens, *listed) if listed else None
+
+    def _as_listed(self, tokens: tuple[Token, ...], meaning: Meaning, own: bool) -> Term:
         roles = meaning.roles if own else meaning.roles | {"unsure"}
         if name := self._lexicon.stand_ins.get(senses.plain(tokens)):
             return Term(meaning.kind, tokens, _stems(tokens), self.foods_named(key_of(name)), roles | {"stand_in"})
@@ -132,8 +135,11 @@ class Segmenter:
         for end in range(start + 2, len(self._tokens) + 1):
             if not self._vocabulary.begins_listed_phrase(_stems(self._tokens[start : end - 1])):
                 return
-            if (listed := self._meaning(tokens := tuple(self._tokens[start:end]))) and (term := self._listed(tokens)):
-                yield (_LISTED_COST if listed[1] else _CUE_COST if "cue" in term.roles else _FOREIGN_COST), term
+            tokens = tuple(self._tokens[start:end])
+            if listed := self._meaning(tokens):
+                meaning, own = listed
+                term = self._as_listed(tokens, meaning, own)
+                yield (_LISTED_COST if own else _CUE_COST if "cue" in term.roles else _FOREIGN_COST), term
 
     def _long_names(self, start: int) -> Iterator[Option]:
         """Names of several words, of which one may be mistyped."""
@@ -189,7 +195,7 @@ def _number(text: str) -> float | None:
         return None
 
 
-def foods_inside(options: Sequence[Sequence[Option]]) -> tuple[Term, ...]:
+def _foods_inside(options: Sequence[Sequence[Option]]) -> tuple[Term, ...]:
     """The foods in a long name, given the options at each of its words."""
 
     def is_inside(term: Term, at: int) -> bool:
@@ -199,10 +205,10 @@ def foods_inside(options: Sequence[Sequence[Option]]) -> tuple[Term, ...]:
         )
 
     inside = [[option for option in starting if is_inside(option[1], at)] for at, starting in enumerate(options)]
-    return tuple(term for term in cheapest(inside) if term.kind == "food")
+    return tuple(term for term in _cheapest(inside) if term.kind == "food")
 
 
-def cheapest(options: Sequence[Sequence[Option]]) -> list[Term]:
+def _cheapest(options: Sequence[Sequence[Option]]) -> list[Term]:
     """The cheapest terms that cover all tokens. In a tie the later name gets the shared word: riz + sauce arachide."""
     costs = [0.0] + [float("inf")] * len(options)
     last: dict[int, Term] = {}

@@ -1,18 +1,20 @@
-"""Placing a word that is neither a food's name nor in a word list."""
+"""What to make of a word that is neither a food's name nor in a word list: talk, a typing slip, or a question."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Final
 
+from rapidfuzz.distance import OSA
+
 from catalog.food import Food
 from catalog.matching.lookup import senses
-from catalog.matching.lookup.senses import may_offer_longer_name, may_offer_name
 from catalog.matching.terms import Term, distinct
 from catalog.matching.tokens import Token, fold, key_of, singular
 from catalog.matching.vocabulary.index import Vocabulary
 from catalog.matching.vocabulary.languages import FALLBACK, WORLDWIDE
 from catalog.matching.vocabulary.lexicon import GIVEN_NAMES, ONLY_AS_SPELT
 from catalog.matching.vocabulary.names import Entry, Nearness, Speaker
-from catalog.matching.vocabulary.spelling import ONE_SLIP, SAME_SOUND, consonants
+from catalog.matching.vocabulary.spelling import ONE_SLIP, SAME_SOUND, consonants, sound
 
 _MOST_OFFER_COST: Final = 2.4
 _OFFER_SPREAD: Final = 1.0
@@ -23,6 +25,15 @@ _SHORTEST_HOMOPHONE: Final = 5
 _SHORTEST_SLIP_IN_A_NAME: Final = 5
 _MOST_NAMES_WEIGHED: Final = 8
 _LONGEST_SHARED_BY_CHANCE: Final = 5
+_RIVAL_MARGIN: Final = 0.4
+# The costliest guess that is taken without asking, by the number of letters typed.
+_SAFE_PRICE: Final = (0, 0, 0, 0.5, 0.7, 1.0, 1.15, 1.3, 1.5, 1.7, 2.0)
+# A shorter word near the name of a rare food is as likely to be a food that the catalogue lacks.
+_LONG_WORD: Final = 8
+_SHORTEST_CUT: Final = 5
+_VOWELS: Final = frozenset("aeiou")
+# Some name in some language is one letter from nearly every word shorter than this.
+_TELLING_LENGTH: Final = 6
 
 
 class UnknownWords:
@@ -150,16 +161,16 @@ class UnknownWords:
 
     def _misspelt(self, token: Token, near: dict[str, float]) -> Term:
         priced = self._priced(near)
-        if entry := senses.only_completion(token, self._names.starting_with(token.plain), priced, self._speaker):
+        if entry := _only_completion(token, self._names.starting_with(token.plain), priced, self._speaker):
             return Term("food", (token,), key_of(entry.plain), (entry.food,), frozenset(("guessed",)))
         if listed := self._misspelt_listed_word(token, priced[0][0] if priced else _MOST_OFFER_COST):
             if token.plain == consonants(token.plain) and listed.kind != "no":
                 return replace(listed, foods=self._offers(token, near), roles=listed.roles | {"abbreviated"})
             return replace(listed, roles=listed.roles | {"unsure", "misspelt"})
         rivals = self._priced({**near, **spelt_out}) if (spelt_out := self._spelt_out(token)) else priced
-        foods = senses.safe_guess(rivals, len(token.plain))
+        foods = _safe_guess(rivals, len(token.plain))
         if not (foods and self._is_slip_for(foods[0], token, near)):
-            foods = senses.only_sound_alike(token, rivals, self._speaker) or self._only_homophone(token, near)
+            foods = _only_sound_alike(token, rivals, self._speaker) or self._only_homophone(token, near)
         if foods:
             return Term("food", (token,), min(near, key=near.__getitem__), foods, frozenset(("guessed",)))
         return Term("unknown", (token,), token.stem, self._offers(token, near))
@@ -178,7 +189,7 @@ class UnknownWords:
 
     def _is_slip_for(self, food: Food, token: Token, near: dict[str, float]) -> bool:
         return any(
-            entry.food is food and senses.is_likely_slip(token, word, entry, self._speaker)
+            entry.food is food and _is_likely_slip(token, word, entry, self._speaker)
             for word in near
             for entry in self._names.entries(word)
         )
@@ -219,13 +230,13 @@ class UnknownWords:
             (senses.price(slips, entry, self._speaker), entry.food)
             for word, slips in whole.items()
             for entry in self._nearest_entries(word)
-            if may_offer_name(token, entry, slips, self._speaker, is_word=is_word)
+            if _may_offer_name(token, entry, slips, self._speaker, is_word=is_word)
         ]
         priced += [
             (senses.price(slips + _PART_OF_NAME, entry, self._speaker), entry.food)
             for word, slips in {token.stem: 0, **near}.items()
             for entry in self._names.by_word.get(word, [])[:_MOST_NAMES_WEIGHED]
-            if may_offer_longer_name(token, entry, slips, self._speaker, is_word=is_word)
+            if _may_offer_longer_name(token, entry, slips, self._speaker, is_word=is_word)
         ]
         most_cost = min(_MOST_OFFER_COST, 0.5 + 0.3 * len(token.plain), *(cost + _OFFER_SPREAD for cost, _ in priced))
         return distinct(food for cost, food in sorted(priced, key=lambda pair: pair[0]) if cost <= most_cost)
@@ -233,3 +244,95 @@ class UnknownWords:
 
 def _within(near: dict[str, float], most: float) -> dict[str, float]:
     return {word: cost for word, cost in near.items() if cost <= most}
+
+
+def _is_likely_slip(token: Token, key: str, entry: Entry, speaker: Speaker) -> bool:
+    """Whether the token is likelier a typo of this name than a local word that happens to sound like it."""
+    letters = len(token.plain)
+    if not _VOWELS & set(token.plain):
+        return True
+    slips = min(OSA.distance(token.stem, key), OSA.distance(token.plain, entry.plain))
+    shown, common = entry.name.text == entry.food.name(speaker.language), entry.food.common == 1
+    is_brand = entry.name.is_proper
+    if sound(token.plain)[:1] != sound(key)[:1] and not (shown and common):
+        return False
+    if letters > _LONG_WORD:
+        return slips < 2 or shown or sound(token.stem) == sound(key)
+    if speaker.nearness(entry) == Nearness.FOREIGN or speaker.is_abroad(entry.name.countries or entry.food.countries):
+        return False
+    if slips > 1:
+        return shown and common and max(letters, len(key)) > 5
+    if shown and common:
+        return True
+    return letters > 7 or ((shown or (common and letters > 5)) and len(key) > 4 and not is_brand)
+
+
+def _only_sound_alike(token: Token, priced: Sequence[tuple[float, Food]], speaker: Speaker) -> tuple[Food, ...]:
+    """The one well-known food that a long word sounds like, even if it is spelt far from it: "zuchinni"."""
+    if len(token.plain) < _LONG_WORD or len(foods := distinct(food for _, food in priced)) != 1:
+        return ()
+    name = key_of(foods[0].name(speaker.language))
+    well_known = foods[0].common < 3 and not foods[0].countries and not foods[0].dish
+    same_ends = token.stem[0] == name[0] and sound(token.stem)[-1] == sound(name)[-1]
+    return foods if well_known and same_ends and OSA.distance(sound(token.stem), sound(name)) <= len(name) // 5 else ()
+
+
+def _safe_guess(priced: Sequence[tuple[float, Food]], letters: int) -> tuple[Food, ...]:
+    """The foods that a misspelling can be taken for without asking: it is near, and no rival would score otherwise."""
+    if not priced or priced[0][0] > _SAFE_PRICE[min(letters, len(_SAFE_PRICE) - 1)]:
+        return ()
+    if priced[0][1].common > 2 and letters < _LONG_WORD:
+        return ()
+    rivals = distinct(food for cost, food in priced if cost < priced[0][0] + _RIVAL_MARGIN)
+    return rivals if len({(food.group, food.probes, food.dish) for food in rivals}) == 1 else ()
+
+
+def _only_completion(
+    token: Token, longer: Sequence[Entry], priced: Sequence[tuple[float, Food]], speaker: Speaker
+) -> Entry | None:
+    """The name that a word cut short stands for, if the plain foods that start so score alike: "cauli", "raspb"."""
+    familiar = [entry for entry in longer if entry.name.language == speaker.language]
+    if len(token.plain) < _SHORTEST_CUT or not familiar:
+        return None
+    shortest = min(familiar, key=lambda entry: len(entry.plain))
+    if any("".join(shortest.plain.split()[:words]) == token.plain for words in (1, 2)):
+        return None  # whole words are not cut short: "grassfed"
+    whole = shortest.plain.replace(" ", "")[: len(token.plain) + 2]
+    rivals = [entry.food for entry in familiar if not entry.plain.replace(" ", "").startswith(whole)]
+    rivals += [food for cost, food in priced if cost < ONE_SLIP + _RIVAL_MARGIN / 2]
+    food = shortest.food
+    is_plain = (
+        not shortest.name.is_proper and (food.common < 3 or len(token.plain) > senses.SHORT_WORD) and not food.countries
+    )
+    return shortest if is_plain and all((each.group, each.dish) == (food.group, food.dish) for each in rivals) else None
+
+
+def _may_offer_name(token: Token, entry: Entry, slips: float, speaker: Speaker, *, is_word: bool) -> bool:
+    """Whether a name is near enough to offer for the token. A menu of unrelated foods is worse than no menu.
+
+    `slips` is the cost of the typo, and `is_word` says that a dictionary has the token.
+    """
+    foreign = speaker.nearness(entry) == Nearness.FOREIGN
+    if is_word:
+        return not foreign and slips <= ONE_SLIP and speaker.rarity(entry.food) <= 2 and _start_alike(token, entry)
+    if len(token.plain) >= _TELLING_LENGTH:
+        return not foreign or slips <= 1.5 * ONE_SLIP
+    if foreign:
+        nearly_telling = len(token.plain) == _TELLING_LENGTH - 1
+        return slips <= SAME_SOUND or (slips <= ONE_SLIP and nearly_telling and _start_alike(token, entry))
+    return slips <= 1.5 * ONE_SLIP and (entry.food.common == 1 or _start_alike(token, entry))
+
+
+def _may_offer_longer_name(token: Token, entry: Entry, slips: float, speaker: Speaker, *, is_word: bool) -> bool:
+    """Like `_may_offer_name`, for a name of which the token would be only one word."""
+    if not token.plain.isascii():
+        return not slips  # Where vowels are not written, even a short word is telling.
+    if speaker.nearness(entry) == Nearness.FOREIGN:
+        return not is_word and not slips and len(token.plain) >= _TELLING_LENGTH - 1
+    if is_word:
+        return not slips and len(token.plain) > 3 and len(entry.plain.split()) <= 2
+    return slips <= (ONE_SLIP if len(token.plain) >= _TELLING_LENGTH else SAME_SOUND if len(token.plain) > 3 else -1)
+
+
+def _start_alike(token: Token, entry: Entry) -> bool:
+    return token.plain[0] == entry.plain[0] or sound(token.plain)[:1] == sound(entry.plain)[:1]

@@ -28,8 +28,8 @@ class Dictionary:
     """pyspellchecker's word counts, read at once but unpacked on first use, since many studies have one language.
 
     They are read from its files, because its public SpellChecker also loads the words that were never seen in use. That
-    takes 0.41 s and 36 MB for English against 0.17 s and 21 MB here, and 1.15 s and 118 MB for Portuguese against
-    0.22 s and 40 MB. A test holds the two to the same words.
+    takes 0.23 s and 37 MB for English against 0.14 s and 21 MB here, and 0.75 s and 118 MB for Portuguese against
+    0.19 s and 40 MB. A test holds the two to the same words.
     """
 
     def __init__(self, language: str, everyday_words: int) -> None:
@@ -64,7 +64,7 @@ def load_dictionary(language: str, everyday_words: int) -> Dictionary:
 
 
 def languages_of(language: str, country: str | None) -> tuple[str, ...]:
-    """The languages whose files are loaded for a respondent, besides the worldwide ones: her own and her country's."""
+    """The languages whose files are loaded for a message, besides the worldwide ones: its own and its country's."""
     return tuple(each for each, countries in SPOKEN_IN.items() if each == language or country in countries)
 
 

@@ -64,13 +64,12 @@ class Rewrites:
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
-    """`meanings` is keyed by words without accents, and `inflected` by their stems.
+    """`meanings` is keyed by words without accents.
 
     The other fields are the tables and settings of the language's file, which explains them.
     """
 
     meanings: Mapping[str, Meaning]
-    inflected: Mapping[str, Meaning]
     language: str = FALLBACK
     head_first: bool = False
     everyday_words: int = 0
@@ -88,6 +87,15 @@ class Lexicon:
     endings: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     short_forms: Mapping[str, str] = field(default_factory=dict)
     stand_ins: Mapping[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def inflected(self) -> dict[str, Meaning]:
+        """The details and amounts, which may also be typed in the plural, by their stems."""
+        return {
+            " ".join(map(singular, plain.split())): meaning
+            for plain, meaning in self.meanings.items()
+            if meaning.kind in ("detail", "amount") and meaning.number is None
+        }
 
     @cached_property
     def spellings(self) -> SpellingIndex:
@@ -125,8 +133,8 @@ class Lexicon:
 @cache
 def load_lexicon(language: str) -> Lexicon:
     tables = read_toml(WORDS / f"{language}.toml")
-    return replace(
-        _lexicon(_listed(tables), language),
+    return Lexicon(
+        meanings=_meanings(_listed(tables), language),
         language=language,
         head_first=tables["head_first"],
         everyday_words=tables.get("everyday_words", 0),
@@ -155,7 +163,7 @@ def special_words(name: str) -> frozenset[str]:
 
 def cue_lexicon(cues: Iterable[str]) -> Lexicon:
     """Words that answer a probe are details in every language."""
-    return _lexicon(((form, "detail", "cue", {}) for cue in cues for form in cue_forms(cue)), None)
+    return Lexicon(_meanings(((form, "detail", "cue", {}) for cue in cues for form in cue_forms(cue)), None))
 
 
 def cue_forms(cue: str) -> tuple[str, ...]:
@@ -183,7 +191,7 @@ def _listed(tables: Mapping[str, Any]) -> Iterator[_Listed]:
                 yield phrase + feminine["ending"], "detail", role, {}
 
 
-def _lexicon(listed: Iterable[_Listed], language: str | None) -> Lexicon:
+def _meanings(listed: Iterable[_Listed], language: str | None) -> dict[str, Meaning]:
     meanings: dict[str, Meaning] = {}
     for phrase, kind, role, figures in listed:
         written, plain = (" ".join(words) for words in words_of(phrase.replace("-", " ")))
@@ -193,9 +201,4 @@ def _lexicon(listed: Iterable[_Listed], language: str | None) -> Lexicon:
             )
         else:
             meanings[plain] = Meaning(kind, frozenset((role,)), frozenset((written,)), language, **figures)
-    inflected = {
-        " ".join(map(singular, plain.split())): meaning
-        for plain, meaning in meanings.items()
-        if meaning.kind in ("detail", "amount") and meaning.number is None
-    }
-    return Lexicon(meanings, inflected)
+    return meanings
