@@ -181,6 +181,6 @@ class CommandReader:
 
     def _reopens(self, ended: State) -> bool:
         """Whether the message is BACK or a correction that reopens the interview. Anything vaguer could be an id."""
-        words = self._context.wording(ended.language).words
-        is_plain = self._arrival.command == "back" or any(words[each].starts(self._text) for each in _CORRECTIONS)
+        corrections = self._context.wording(ended.language).words(*_CORRECTIONS)
+        is_plain = self._arrival.command == "back" or corrections.starts(self._text)
         return is_plain and step(self._context, ended, self._arrival.said, self._arrival.now)[0].is_live

@@ -69,7 +69,7 @@ class Keywords:
     def _phrases(self, word: Word, with_plain: bool) -> Phrases:
         meanings = (word, f"plain_{word}") if with_plain and word in _PLAIN else (word,)
         wordings = map(self._context.wording, (self._language, "en"))
-        return any_of(*(wording.words[f"desk.{meaning}"] for wording in wordings for meaning in meanings))
+        return any_of(*(wording.words(f"desk.{meaning}") for wording in wordings for meaning in meanings))
 
 
 def looks_like_an_id(text: str) -> bool:

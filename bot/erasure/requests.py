@@ -135,11 +135,11 @@ def language_of_request(context: Context, text: str) -> str | None:
     if len(text) > _LONGEST_REQUEST or not context.in_any_language("privacy.erase").find(text):
         return None
     codes = dict.fromkeys((*context.options.languages, *context.wordings))
-    return next((code for code in codes if context.wordings[code].words["privacy.erase"].find(text)), None)
+    return next((code for code in codes if context.wordings[code].words("privacy.erase").find(text)), None)
 
 
 def _is_just(context: Context, meaning: str, text: str) -> bool:
     """Whether the text has this meaning and, courtesies aside, no other. "Do not delete my data" fails this."""
     wordings = context.wordings.values() if len(text) <= _LONGEST_REQUEST else ()
-    forms = {text, *(wording.words["polite"].without(text) for wording in wordings)}
-    return any(wording.words[meaning].is_all_of(form) for wording in wordings for form in forms)
+    forms = {text, *(wording.words("polite").without(text) for wording in wordings)}
+    return any(wording.words(meaning).is_all_of(form) for wording in wordings for form in forms)

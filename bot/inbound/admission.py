@@ -129,7 +129,8 @@ async def _find_out_who(bot: Runtime, arrival: Arrival, people: list[Respondent]
 async def _send_notice(bot: Runtime, arrival: Arrival, people: Sequence[Respondent], *keys: str) -> Change:
     """Sends the notice with these wording keys, unless the sender only said thanks or has had too many today."""
     admission, voices, said = _admission_of(arrival), _voices(bot, arrival, people), arrival.said
-    if people and isinstance(said, Text) and any(voice.words("thanks").is_all_of(said.text) for voice in voices):
+    thanks = (voice.wording.words("thanks") for voice in voices)
+    if people and isinstance(said, Text) and any(each.is_all_of(said.text) for each in thanks):
         return Change()
     admission.notices += 1
     return await _reply(bot, arrival, notices.notice(voices, *keys)) if admission.notices <= MOST_NOTICES else Change()

@@ -71,8 +71,8 @@ class _Reading:
     def topic(self, is_strict: bool) -> Topic | None:
         if is_strict and self._may_answer_own_question:
             is_only_wish = self.wishes_for_person and not words_of(self._rest(self.text))
-            return "person" if is_only_wish and self.wording.words["cue.me"].starts(self.text) else None
-        is_alone = self._list("person_alone").is_all_of(self.wording.words["polite"].without(self.text))
+            return "person" if is_only_wish and self.wording.words("cue.me").starts(self.text) else None
+        is_alone = self._list("person_alone").is_all_of(self.wording.words("polite").without(self.text))
         is_mentioned = not is_strict and any(self._list("person").find(self.text) or self._talks(self.text))
         # The inbox keeps the whole message and the question comes again, so a clause with just the wish is enough.
         if is_alone or any(not (is_strict and words_of(self._rest(clause))) for clause in self.wishes_for_person):
@@ -110,7 +110,7 @@ class _Reading:
         is_final = self.wording.is_verb_final
         side = clause[span[1] :] if is_final else clause[: span[0]]
         near = side.split()[:_REACH_OF_DENIAL] if is_final else side.split()[-_REACH_OF_DENIAL:]
-        if self.wording.words["cue.not"].find(" ".join(near)) and not self._is_asking:
+        if self.wording.words("cue.not").find(" ".join(near)) and not self._is_asking:
             return False
         if not (unknown := list(WORD.finditer(self._rest(side)))):
             return True
@@ -142,19 +142,18 @@ class _Reading:
     @property
     def _answers(self) -> bool:
         """A bare yes or no does not count, as "No, I want to talk to someone" refuses nothing."""
-        words = self.wording.words
         is_choice = any(
             (each := words_of(clause)) and all(word.isdecimal() and len(word) <= 2 for word in each)
             for clause in self._clauses
         )
-        return is_choice or any(words["nothing"].starts(self._rest(clause)) for clause in self._clauses)
+        return is_choice or any(self.wording.words("nothing").starts(self._rest(clause)) for clause in self._clauses)
 
     @property
     def _tells_of_the_day(self) -> bool:
         """As "I did not get paid, so I did not eat" does."""
         words, rest = self.wording.words, self._rest(self.text)
-        of_meals = self.wording.words_for("cue.eat", "cue.i_ate", "nothing", *MEAL_NAMES)
-        is_told = of_meals.find(rest) or words["cue.excuse"].find(self.text) or words["yes"].starts(self.text)
+        of_meals = words("cue.eat", "cue.i_ate", "nothing", *MEAL_NAMES)
+        is_told = of_meals.find(rest) or words("cue.excuse").find(self.text) or words("yes").starts(self.text)
         return bool(is_told) or self._answers
 
     @property
@@ -193,4 +192,4 @@ class _Reading:
         return blanked(part, (span for each in (*map(self._list, _LISTS), self._money) for span in each.find(part)))
 
     def _list(self, name: str) -> Phrases:
-        return self.wording.words[f"support.{name}"]
+        return self.wording.words(f"support.{name}")

@@ -84,7 +84,7 @@ class Context:
 
     def cues(self, language: str, country: str | None) -> Cues:
         wording = self.wording(language)
-        key = wording.language, country if wording.words["regional.countries"].is_all_of(country or "") else None
+        key = wording.language, country if wording.words("regional.countries").is_all_of(country or "") else None
         if key not in self._cues:
             self._cues[key] = Cues.of(wording, self.wordings["en"], country)
         return self._cues[key]
@@ -96,7 +96,7 @@ class Context:
     def in_any_language(self, *meanings: str) -> Phrases:
         """The phrases for these meanings in all languages, offered or not."""
         if meanings not in self._in_any_language:
-            self._in_any_language[meanings] = any_of(*(each.words_for(*meanings) for each in self.wordings.values()))
+            self._in_any_language[meanings] = any_of(*(each.words(*meanings) for each in self.wordings.values()))
         return self._in_any_language[meanings]
 
     def wording(self, language: str) -> Wording:

@@ -113,9 +113,9 @@ class Turn:
         self.notes.append(self.say(key, **values))
 
     def words(self, *meanings: str) -> Phrases:
-        own = self.context.wording(self.state.language).words_for(*meanings)
+        own = self.context.wording(self.state.language).words(*meanings)
         in_english = [meaning for meaning in meanings if meaning in ALSO_IN_ENGLISH]
-        return any_of(own, self.context.wordings["en"].words_for(*in_english)) if in_english else own
+        return any_of(own, self.context.wordings["en"].words(*in_english)) if in_english else own
 
     def is_denied(self, text: str, span: Span, *meanings: str) -> bool:
         """Whether a denial leads up to those words, or follows them in a language that puts it last."""

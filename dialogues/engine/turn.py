@@ -13,9 +13,8 @@ from dialogues.engine.question import Turn, lines
 from dialogues.engine.state import State
 from dialogues.instruments import instrument_of
 from dialogues.opening.consent import Consent
-from dialogues.reading.commands import Command, command_in
+from dialogues.reading.commands import CARRIER_STOP_WORDS, Command, command_in
 from dialogues.reading.phrases import tidied
-from dialogues.wording.translation import CARRIER_STOP_WORDS
 
 LATE_CORRECTIONS = timedelta(hours=1)
 # After this many replies, a closed interview stays quiet, so that two bots cannot keep each other talking.

@@ -17,16 +17,16 @@ def set_language(turn: Turn, language: str) -> None:
 def language_named(turn: Turn, text: str) -> str | None:
     """The offered language whose own name is all that she wrote."""
     for code, voice in _voices(turn).items():
-        if words_of(voice.words("polite").without(text)) == words_of(voice.say("language.name")):
+        if words_of(voice.wording.words("polite").without(text)) == words_of(voice.say("language.name")):
             return code
     return None
 
 
 def language_of_greeting(turn: Turn, text: str) -> str | None:
     """The language that a greeting is in. An English one tells nothing, since people say "hi" in any language."""
-    if turn.context.wordings["en"].words["greeting"].starts(text):
+    if turn.context.wordings["en"].words("greeting").starts(text):
         return None
-    return next((code for code, voice in _voices(turn).items() if voice.words("greeting").starts(text)), None)
+    return next((code for code, voice in _voices(turn).items() if voice.wording.words("greeting").starts(text)), None)
 
 
 def ask_language(turn: Turn) -> Question | None:
@@ -35,7 +35,7 @@ def ask_language(turn: Turn) -> Question | None:
     choices = []
     for code, voice in voices.items():
         name = voice.say("language.name")
-        choices.append(Choice(code, name, any_of(Phrases.of([code]), voice.words("this_language"))))
+        choices.append(Choice(code, name, any_of(Phrases.of([code]), voice.wording.words("this_language"))))
     return Question(
         "language",
         about=None,

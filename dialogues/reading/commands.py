@@ -8,10 +8,11 @@ from catalog.scripts import with_plain_signs
 from dialogues.engine.context import Context
 from dialogues.engine.state import State
 from dialogues.reading.phrases import Phrases, words_of
-from dialogues.wording.translation import CARRIER_STOP_WORDS
 
 Command = Literal["stop", "start", "back", "help", "language", "restart", "pause", "resume", "greeting"]
 _COMMANDS: Final[tuple[Command, ...]] = get_args(Command)
+# Carriers unsubscribe anyone who sends one of these alone, so we honour them everywhere and offer only STOP.
+CARRIER_STOP_WORDS = Phrases.of(["stop", "stopall", "unsubscribe", "cancel", "end", "quit", "revoke", "optout"])
 _SMS_OPT_IN = Phrases.of(["yes"])
 _STOP_AND_MORE = Phrases.of(["stop", "unsubscribe"])
 _ANSWERS = ("yes", "no", "nothing", "done", "unsure", "skip", *_COMMANDS)
@@ -37,25 +38,25 @@ def command_in(context: Context, state: State, text: str) -> Command | None:
         return "start"
     # Someone lost in the wrong language must be able to get out in her own.
     offered = [context.wording(code) for code in dict.fromkeys((state.language, "en", *context.options.languages))]
-    forms = dict.fromkeys((text, *(wording.words["polite"].without(text) for wording in offered)))
+    forms = dict.fromkeys((text, *(wording.words("polite").without(text) for wording in offered)))
     if any(_means_stop(context, state, form) for form in forms):
         return "stop"
     if any(map(_STOP_AND_MORE.starts, forms)) and not _names_food(context, state, text):
         return "stop"
-    known = (form for form in forms if any(wording.words_for(*_COMMANDS).is_all_of(form) for wording in offered))
-    found = (c for form in known for c in _COMMANDS for wording in offered if wording.words[c].is_all_of(form))
+    known = (form for form in forms if any(wording.words(*_COMMANDS).is_all_of(form) for wording in offered))
+    found = (c for form in known for c in _COMMANDS for wording in offered if wording.words(c).is_all_of(form))
     return next(found, None)
 
 
 def _means_stop(context: Context, state: State, text: str) -> bool:
     """Whether the text is a stop word of any language, unless it is also a food or an answer, as "acha" is in Hindi."""
-    own = context.wording(state.language).words
-    if CARRIER_STOP_WORDS.is_all_of(text) or own["stop"].is_all_of(text):
+    own = context.wording(state.language)
+    if CARRIER_STOP_WORDS.is_all_of(text) or own.words("stop").is_all_of(text):
         return True
     if not context.in_any_language("stop").is_all_of(text):
         return False
     is_food = len(words_of(text)) == 1 and _names_food(context, state, text)
-    return not is_food and not any(own[meaning].is_all_of(text) for meaning in _ANSWERS)
+    return not is_food and not own.words(*_ANSWERS).is_all_of(text)
 
 
 def _asks_to_stop(context: Context, state: State, text: str) -> bool:

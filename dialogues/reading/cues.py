@@ -81,7 +81,7 @@ class Cues:
         for phrase, meant in meanings.items():
             if any(name.startswith("about_") for name in meant) and "ask" in meanings.get(phrase[:1], ()):
                 meanings[phrase] = meant | {"ask"}
-        if wording.words["regional.countries"].is_all_of(country or ""):
+        if wording.words("regional.countries").is_all_of(country or ""):
             for meal in ("breakfast", "lunch", "dinner"):
                 meanings |= dict.fromkeys(_phrases(wording.texts[f"{WORDS_PREFIX}regional.{meal}"]), frozenset({meal}))
         longest = {phrase[0]: len(phrase) for phrase in sorted(meanings, key=len)}

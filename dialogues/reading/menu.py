@@ -82,7 +82,7 @@ def _may_qualify(turn: Turn, words: str, *, is_lowest: bool) -> bool:
 
 
 def _starts_with_measure(turn: Turn, text: str) -> bool:
-    return turn.words(*(name for name in turn.voice.wording.words if name.startswith("amount."))).starts(text)
+    return turn.words(*(name for name in turn.voice.wording.meanings if name.startswith("amount."))).starts(text)
 
 
 def _combinable(choices: list[Choice] | None) -> list[Choice] | None:

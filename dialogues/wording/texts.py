@@ -85,7 +85,8 @@ class Wording:
 
     language: str
     texts: Mapping[str, str]
-    own: frozenset[str] = field(default=frozenset())
+    own: frozenset[str] = frozenset()
+    _words: dict[tuple[str, ...], Phrases] = field(default_factory=dict, init=False, compare=False)
 
     def reworded(self, texts: Mapping[str, str], *, own: bool) -> "Wording":
         """A copy with these texts. A new text also drops the old one's SMS form, which would otherwise hide it."""
@@ -95,18 +96,15 @@ class Wording:
         return Wording(self.language, kept | changed, self.own | frozenset(changed if own else ()))
 
     @cached_property
-    def words(self) -> Mapping[str, Phrases]:
-        return _WordLists(self.texts)
+    def meanings(self) -> list[str]:
+        """The names of the word lists."""
+        return [key.removeprefix(WORDS_PREFIX) for key in self.texts if not is_shown(key)]
 
-    @cached_property
-    def _joined_lists(self) -> dict[tuple[str, ...], Phrases]:
-        return {}
-
-    def words_for(self, *meanings: str) -> Phrases:
-        """The phrases that have any of these meanings."""
-        if meanings not in self._joined_lists:
-            self._joined_lists[meanings] = any_of(*(self.words[meaning] for meaning in meanings))
-        return self._joined_lists[meanings]
+    def words(self, *meanings: str) -> Phrases:
+        """The phrases that have any of these meanings. A list is parsed when it is first asked for."""
+        if meanings not in self._words:
+            self._words[meanings] = any_of(*(_phrases_in(self.texts[WORDS_PREFIX + each]) for each in meanings))
+        return self._words[meanings]
 
     @property
     def is_right_to_left(self) -> bool:
@@ -119,22 +117,6 @@ class Wording:
     @cached_property
     def version(self) -> str:
         return hashlib.sha256(repr(sorted(self.texts.items())).encode()).hexdigest()[:12]
-
-
-class _WordLists(Mapping[str, Phrases]):
-    """Word lists by meaning, each parsed only when asked for, since a few are looked up in every language."""
-
-    def __init__(self, texts: Mapping[str, str]) -> None:
-        self._texts = texts
-
-    def __getitem__(self, meaning: str) -> Phrases:
-        return _phrases_in(self._texts[WORDS_PREFIX + meaning])
-
-    def __iter__(self) -> Iterator[str]:
-        return (key.removeprefix(WORDS_PREFIX) for key in self._texts if not is_shown(key))
-
-    def __len__(self) -> int:
-        return sum(1 for _ in self)
 
 
 @cache

@@ -10,12 +10,10 @@ from babel.messages.catalog import Catalog
 from babel.messages.pofile import PoFileError, read_po, write_po
 
 from catalog.scripts import is_latin
-from dialogues.reading.phrases import Phrases
+from dialogues.reading.commands import CARRIER_STOP_WORDS
 from dialogues.wording.gsm import is_gsm, segments
 from dialogues.wording.texts import PLACEHOLDER, SMS_SUFFIX, WORDS_PREFIX, Source, Wording
 
-# Carriers unsubscribe anyone who sends one of these alone, so we honour them everywhere and offer only STOP.
-CARRIER_STOP_WORDS = Phrases.of(["stop", "stopall", "unsubscribe", "cancel", "end", "quit", "revoke", "optout"])
 _PO_LINE = re.compile(r'(#.*)?|(msg[a-z_]+(\[\d\])? +)?"([^"\\]|\\.)*"')
 # Texts that a release had, and that a programme's file may still hold.
 _RETIRED = frozenset(

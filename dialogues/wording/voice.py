@@ -7,7 +7,6 @@ from functools import cached_property
 from string import ascii_uppercase
 
 from catalog.scripts import NON_LATIN, comma_of
-from dialogues.reading.phrases import Phrases
 from dialogues.wording.gsm import to_gsm
 from dialogues.wording.texts import PLACEHOLDER, SMS_SUFFIX, Wording
 
@@ -84,6 +83,3 @@ class Voice:
     def _own_letters(self) -> Mapping[str, str]:
         letters = (each.partition("/")[0].strip(" -") for each in self.template("words.grammar.letters").split(","))
         return dict(zip(ascii_uppercase, letters, strict=False))
-
-    def words(self, meaning: str) -> Phrases:
-        return self.wording.words[meaning]

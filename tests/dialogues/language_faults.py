@@ -10,11 +10,12 @@ from catalog.matching.attributes.mentions import AS_SEASONING
 from catalog.matching.rules import builtin_rules
 from catalog.names import NAME_FILES
 from catalog.scripts import is_latin
+from dialogues.reading.commands import CARRIER_STOP_WORDS
 from dialogues.reading.cues import MEAL_NAMES
 from dialogues.reading.phrases import Phrases
 from dialogues.wording.gsm import is_gsm
 from dialogues.wording.texts import is_shown, parse_builtin
-from dialogues.wording.translation import CARRIER_STOP_WORDS, check_translation
+from dialogues.wording.translation import check_translation
 from dialogues.wording.usage import instruments_covered, keys_to_translate, keys_used
 from dialogues.wording.voice import Voice
 
@@ -51,15 +52,15 @@ def faults_by_sms(context, language):
 
 def faults_in_commands(context, language):
     words = context.wordings[language].words
-    meanings = Counter(phrase for meaning in COMMANDS for phrase in words[meaning].phrases)
+    meanings = Counter(phrase for meaning in COMMANDS for phrase in words(meaning).phrases)
     yield from (f"{' '.join(phrase)} is two commands" for phrase, count in meanings.items() if count > 1)
     names = (name for food in context.catalogue.foods.values() for name in food.every_name(language))
     taken = Phrases.of(name.text for name in names if name.language == language).phrases.union(
-        *(words[meaning].phrases for meaning in (*COMMANDS, *ANSWERS))
+        *(words(meaning).phrases for meaning in (*COMMANDS, *ANSWERS))
     )
-    for phrase in taken & (words["stop"].phrases | words["privacy.erase"].phrases):
+    for phrase in taken & (words("stop").phrases | words("privacy.erase").phrases):
         yield f"{' '.join(phrase)} is a food or an answer, and would end her interview"
-    if not words["privacy.erase"].find(context.wordings[language].texts["privacy.offer"]):
+    if not words("privacy.erase").find(context.wordings[language].texts["privacy.offer"]):
         yield "privacy.offer names no phrase that erases"
 
 
@@ -68,11 +69,11 @@ def faults_in_offered_words(context, language):
     wording, source = context.wordings[language], english_source()
     keys = {key for instrument in instruments_covered(source, wording) for key in keys_used(source, instrument)}
     meanings = (*COMMANDS, "stop", "remove", "skip", "mesa.list", "privacy.confirm", "no")
-    meanings += tuple(name for name in wording.words if name.startswith("desk."))
+    meanings += tuple(name for name in wording.meanings if name.startswith("desk."))
     for key in filter(is_shown, keys & wording.texts.keys()):
-        text = wording.words["privacy.erase"].without(wording.texts[key])
+        text = wording.words("privacy.erase").without(wording.texts[key])
         for run in re.findall(r"\b[^\W\da-z]{2,}(?: [^\W\da-z]{2,})*\b", text):
-            works = any(wording.words[meaning].is_all_of(run) for meaning in meanings) or run == "STOP"
+            works = any(wording.words(meaning).is_all_of(run) for meaning in meanings) or run == "STOP"
             if run.isupper() and len(run) > 3 and not works:
                 yield f"{key} offers {run}, which no list holds"
 

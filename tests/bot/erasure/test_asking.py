@@ -19,7 +19,7 @@ def test_each_phrase_is_no_other_command_and_the_one_in_the_help_works(language)
     context, wording = default_context(), builtin_wordings()[language]
     state = begin("i", channel="sms", country=None, timezone="UTC", now=NOW, language=language)
     assert language_of_request(context, wording.texts["privacy.offer"]) == language
-    assert not any(command_in(context, state, " ".join(each)) for each in wording.words["privacy.erase"].phrases)
+    assert not any(command_in(context, state, " ".join(each)) for each in wording.words("privacy.erase").phrases)
 
 
 @pytest.mark.parametrize("text", ["delete rice", "delete my dates", "remove my tea", "effacer mes dattes", "futa wali"])
