@@ -31,8 +31,8 @@ class Entry(NamedTuple):
 
 def record(connection: Connection, author: str, action: str, subject: str, now: datetime) -> None:
     # The id orders the entries of one instant.
-    row = {"id": f"{time.time_ns():x}{uuid.uuid4().hex[:12]}", "at": now, "author": author}
-    connection.execute(insert(audit), row | {"action": action, "subject": subject and _kept(connection, subject)})
+    id, subject = f"{time.time_ns():x}{uuid.uuid4().hex[:12]}", subject and _stored_subject(connection, subject)
+    connection.execute(insert(audit).values(id=id, at=now, author=author, action=action, subject=subject))
 
 
 def read_trail(connection: Connection, number: int) -> Page:
@@ -46,7 +46,8 @@ def read_trail(connection: Connection, number: int) -> Page:
     return replace(page, rows=entries)
 
 
-def _kept(connection: Connection, subject: str) -> str:
+def _stored_subject(connection: Connection, subject: str) -> str:
+    """A hash for a respondent or anyone erased, and any other subject as it is."""
     if has_any(connection, respondents, respondents.c.id == subject):
         return mark("person", subject)
     marks = [mark(kind, subject) for kind in get_args(Kind)]

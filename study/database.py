@@ -35,7 +35,7 @@ from spreadsheets.private_file import create_private
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 # Keepalives notice a vanished server in a minute, not the system's two hours. They do not cut off a slow query.
-PATIENCE = {
+_POSTGRES_TIMEOUTS = {
     "connect_timeout": "5",
     "keepalives_idle": "15",
     "keepalives_interval": "15",
@@ -121,7 +121,7 @@ def _engine(text: str) -> Engine:
         # Erased rows are overwritten at once, and not only when the file is next rewritten.
         event.listen(engine, "connect", lambda connection, _: connection.execute("PRAGMA secure_delete = ON").close())
         return engine
-    url = url.set(drivername="postgresql+psycopg", query={**PATIENCE, **url.query})
+    url = url.set(drivername="postgresql+psycopg", query={**_POSTGRES_TIMEOUTS, **url.query})
     return create_engine(url, hide_parameters=True, pool_pre_ping=True)
 
 
@@ -170,6 +170,10 @@ def insert_into(connection: Connection, table: Table) -> sqlite.Insert | postgre
 
 def count_in(connection: Connection, rows: FromClause, *conditions: ColumnElement[bool]) -> int:
     return connection.execute(select(func.count()).select_from(rows).where(*conditions)).scalar_one()
+
+
+def count_distinct(connection: Connection, column: ColumnElement[Any], *conditions: ColumnElement[bool]) -> int:
+    return connection.execute(select(func.count(column.distinct())).where(*conditions)).scalar_one()
 
 
 def count_by(connection: Connection, key: ColumnElement[Any], *conditions: ColumnElement[bool]) -> Counter[str]:

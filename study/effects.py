@@ -9,7 +9,7 @@ from typing import Any, Literal
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from dialogues.instruments import INSTRUMENTS
-from study.database import count_in, json_text
+from study.database import count_distinct, count_in, json_text
 from study.monitoring.endings import UNDER_WAY
 from study.protocol import Round, Study
 from study.tables import contacts, interviews, payments, respondents
@@ -76,8 +76,8 @@ def effects_of(connection: Connection, old: Study, new: Study, today: date) -> l
         effects.append(Effect("amounts_changed", people=under_way))
     for country in dict.fromkeys([*old.incentives, *new.incentives]):
         if (before := old.incentives.get(country)) != (after := new.incentives.get(country)):
-            promised = select(func.count(payments.c.respondent_id.distinct())).where(payments.c.country == country)
-            effects.append(Effect("incentive_changed", country, connection.scalar(promised) or 0, before, after))
+            promised = count_distinct(connection, payments.c.respondent_id, payments.c.country == country)
+            effects.append(Effect("incentive_changed", country, promised, before, after))
     others = (key for key, value in new if key not in _ACCOUNTED_FOR and getattr(old, key) != value)
     return [*effects, *(Effect("key_changed", key) for key in others)]
 
@@ -90,14 +90,15 @@ def _on_rounds(connection: Connection, old: Study, new: Study) -> Iterator[Effec
             continue
         answered = count_in(connection, interviews, interviews.c.round == id)
         if after is None:
-            waiting = _visited(connection, contacts.c.round == id, contacts.c.finished_at.is_(None))
+            waiting = _count_planned(connection, contacts.c.round == id, contacts.c.finished_at.is_(None))
             yield Effect("round_removed", id, answered or waiting, is_refused=answered > 0)
             continue
         if before.schedule != after.schedule:
             yield Effect("schedule_changed", id, answered, before.schedule, after.schedule)
         if (was := old.instrument_in(before)) != (will_be := new.instrument_in(after)):
             yield Effect("instrument_changed", id, answered, was, will_be, is_refused=answered > 0)
-    yield from (Effect("round_added", id, _members(connection), after=_days(round)) for id, round in rounds.items())
+    for id, round in rounds.items():
+        yield Effect("round_added", id, _count_active(connection), after=_days(round))
 
 
 def _by_country(connection: Connection, old: Study, new: Study, today: date) -> Iterator[Effect]:
@@ -110,14 +111,15 @@ def _by_country(connection: Connection, old: Study, new: Study, today: date) -> 
     }
     for change in general:
         others = [country for country, changes in local.items() if change not in changes]
-        yield replace(change, people=_concerned(connection, change, others, is_within=False))
+        yield replace(change, people=_count_affected(connection, change, others, is_within=False))
     for country, changes in local.items():
         for change in (each for each in changes if each not in general):
-            yield replace(change, country=country, people=_concerned(connection, change, [country], is_within=True))
+            people = _count_affected(connection, change, [country], is_within=True)
+            yield replace(change, country=country, people=people)
 
 
 def _local_changes(old: Study, new: Study, today: date) -> Iterator[Effect]:
-    """Those to what a country can have of its own, not yet counted."""
+    """Changes to the keys that a country can override. Their `people` are yet to be counted."""
     rounds = {round.id: round for round in new.rounds}
     for before in old.rounds:
         if (after := rounds.get(before.id)) and _days(before) != _days(after):
@@ -132,7 +134,7 @@ def _local_changes(old: Study, new: Study, today: date) -> Iterator[Effect]:
         yield Effect("sending_changed")
 
 
-def _concerned(connection: Connection, change: Effect, countries: list[str], *, is_within: bool) -> int:
+def _count_affected(connection: Connection, change: Effect, countries: list[str], *, is_within: bool) -> int:
     """Counts within the countries, or else outside them."""
 
     def there(country: ColumnElement[str]) -> ColumnElement[bool]:
@@ -142,11 +144,11 @@ def _concerned(connection: Connection, change: Effect, countries: list[str], *, 
     if change.kind == "consent_changed":
         return count_in(connection, interviews, interviews.c.status == "finished", there(interviews.c.country))
     if change.kind == "contact_changed":
-        return _members(connection, there(respondents.c.country))
+        return _count_active(connection, there(respondents.c.country))
     lives_there = contacts.c.respondent_id.in_(select(respondents.c.id).where(there(respondents.c.country)))
     if change.kind == "sending_changed":
-        return _visited(connection, lives_there, contacts.c.next_at.is_not(None))
-    return _visited(connection, lives_there, contacts.c.round == change.subject, contacts.c.finished_at.is_(None))
+        return _count_planned(connection, lives_there, contacts.c.next_at.is_not(None))
+    return _count_planned(connection, lives_there, contacts.c.round == change.subject, contacts.c.finished_at.is_(None))
 
 
 def _on_ages(connection: Connection, old: Study, new: Study) -> Iterator[Effect]:
@@ -159,7 +161,7 @@ def _on_ages(connection: Connection, old: Study, new: Study) -> Iterator[Effect]
         for age in connection.scalars(select(respondents.c.age).distinct())
         if any(each.takes_age(age, old.ages) != each.takes_age(age, new.ages) for each in instruments)
     ]
-    people = _members(connection, respondents.c.age.in_(crossing))
+    people = _count_active(connection, respondents.c.age.in_(crossing))
     yield Effect("ages_changed", "", people, (old.min_age, old.max_age), (new.min_age, new.max_age))
 
 
@@ -170,11 +172,11 @@ def _days(round: Round) -> tuple[date, date]:
 def _on_places(connection: Connection, old: Study, new: Study) -> Iterator[Effect]:
     for country, zone in old.countries.items():
         if (after := new.countries.get(country)) != zone:
-            people = _members(connection, respondents.c.country == country)
+            people = _count_active(connection, respondents.c.country == country)
             yield Effect("timezone_changed" if after else "country_removed", country, people, zone, after)
     for language in old.languages:
         if language not in new.languages:
-            yield Effect("language_removed", language, _members(connection, respondents.c.language == language))
+            yield Effect("language_removed", language, _count_active(connection, respondents.c.language == language))
 
 
 def _on_questions(connection: Connection, old: Study, new: Study, under_way: int) -> Iterator[Effect]:
@@ -198,9 +200,10 @@ def _answers(connection: Connection, id: str) -> Counter[str]:
     return Counter(connection.scalars(select(answer).where(answer.is_not(None))))
 
 
-def _visited(connection: Connection, *conditions: ColumnElement[bool]) -> int:
-    return connection.scalar(select(func.count(contacts.c.respondent_id.distinct())).where(*conditions)) or 0
+def _count_planned(connection: Connection, *conditions: ColumnElement[bool]) -> int:
+    """Counts the people who have such a contact."""
+    return count_distinct(connection, contacts.c.respondent_id, *conditions)
 
 
-def _members(connection: Connection, *conditions: ColumnElement[bool]) -> int:
+def _count_active(connection: Connection, *conditions: ColumnElement[bool]) -> int:
     return count_in(connection, respondents, respondents.c.active, *conditions)

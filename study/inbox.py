@@ -11,7 +11,7 @@ from sqlalchemy import Connection, Row, case, func, select
 
 from study.database import add_missing, count_by
 from study.paging import Page, read_page
-from study.privacy.subject import holders
+from study.roster.lookup import holders
 from study.roster.people import Respondent, find_respondent
 from study.tables import inbox, undelivered
 

@@ -12,7 +12,7 @@ PAUSED = "paused"
 RESUMED = "resumed"
 # Stands beside PAUSED while a study that was made in the browser has never run.
 NOT_LAUNCHED = "not-launched"
-# A backup holds no settings, but by this a restore knows that there were some.
+# A backup holds no settings, so this tells a restore that some must be entered again.
 HAS_SETTINGS = "has-settings"
 
 
@@ -25,8 +25,13 @@ def put_note(connection: Connection, name: str, value: str) -> None:
     connection.execute(insert.on_conflict_do_update(index_elements=["name"], set_={"value": value}))
 
 
+def add_note(connection: Connection, name: str, value: str) -> None:
+    """A note of that name that is already there stays as it is."""
+    add_missing(connection, study_notes, [{"name": name, "value": value}])
+
+
 def pause(connection: Connection, now: datetime) -> None:
-    add_missing(connection, study_notes, [{"name": PAUSED, "value": now.isoformat(timespec="seconds")}])
+    add_note(connection, PAUSED, now.isoformat(timespec="seconds"))
 
 
 def resume(connection: Connection) -> None:

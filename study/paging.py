@@ -19,10 +19,11 @@ class Page:
     rows: Sequence[Any]
     asked: int
     total: int
+    size: int = PAGE_SIZE
 
     @property
     def count(self) -> int:
-        return max(1, math.ceil(self.total / PAGE_SIZE))
+        return max(1, math.ceil(self.total / self.size))
 
     @property
     def number(self) -> int:
@@ -30,12 +31,12 @@ class Page:
 
     @property
     def start(self) -> int:
-        return (self.number - 1) * PAGE_SIZE
+        return (self.number - 1) * self.size
 
 
-def page_of(rows: Sequence[Any], number: int) -> Page:
-    start = Page((), number, len(rows)).start
-    return Page(rows[start : start + PAGE_SIZE], number, len(rows))
+def page_of(rows: Sequence[Any], number: int, size: int = PAGE_SIZE) -> Page:
+    start = Page((), number, len(rows), size).start
+    return Page(rows[start : start + size], number, len(rows), size)
 
 
 def read_page(connection: Connection, query: Select[*tuple[Any, ...]], number: int) -> Page:

@@ -4,6 +4,7 @@ from sqlalchemy import Engine, select
 
 from study.database import add_missing
 from study.events import Turn
+from study.notes import add_note
 from study.saving import save_events
 from study.tables import interviews, practice, respondents, study_notes
 
@@ -15,8 +16,8 @@ _HAS_STUDY = (
     | select(study_notes.c.name).where(study_notes.c.name == _STUDY_DESCRIBED).exists()
     | select(_others.c.id).where(_others.c.id.not_in(_practised)).exists()
 )
-# The condition that an interview counts. Practice does only while there is nothing else, so that exports can be tried.
-COUNTS = interviews.c.id.not_in(_practised) | ~_HAS_STUDY
+# A practice interview counts as a result only while there is no study, so that exports can be tried.
+IS_COUNTED = interviews.c.id.not_in(_practised) | ~_HAS_STUDY
 
 
 def has_study(database: Engine) -> bool:
@@ -29,7 +30,7 @@ def end_practice(database: Engine) -> None:
     """Notes in SQL that there is a study file, so that practice interviews stop counting."""
     with database.begin() as connection:
         if connection.scalar(select(_practised.exists() & ~_HAS_STUDY)):
-            add_missing(connection, study_notes, [{"name": _STUDY_DESCRIBED, "value": "yes"}])
+            add_note(connection, _STUDY_DESCRIBED, "yes")
 
 
 def save_practice(database: Engine, turn: Turn) -> None:

@@ -1,7 +1,7 @@
 """Keys of a study file that are each well formed, but cannot be used together."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import time
 from typing import Final
 
@@ -47,15 +47,19 @@ def mistakes_in(study: Study, worded: Collection[str]) -> Iterator[Mistake]:
         return
     yield from _in_settings(study, worded)
     yield from _in_ages(study)
-    yield from _in_terms(study)
+    yield from _in_consent_and_contact(study)
     yield from _repeated_ids("rounds", [round.id for round in study.rounds])
     for at, round in enumerate(study.rounds):
-        yield from ((("rounds", at, key), message) for key, message in _in_round(round, study))
+        yield from _under(("rounds", at), _in_round(round, study))
     for country in study.by_country:
-        yield from ((("by_country", country, *path), message) for path, message in _in_country(country, study))
+        yield from _under(("by_country", country), _in_country(country, study))
     yield from _repeated_ids("questions", [question.id for question in study.questions])
     for at, question in enumerate(study.questions):
-        yield from ((("questions", at, *path), message) for path, message in _in_question(question, study))
+        yield from _under(("questions", at), _in_question(question, study))
+
+
+def _under(table: Path, mistakes: Iterable[Mistake]) -> Iterator[Mistake]:
+    return (((*table, *path), message) for path, message in mistakes)
 
 
 def _in_settings(study: Study, worded: Collection[str]) -> Iterator[Mistake]:
@@ -90,7 +94,7 @@ def _in_ages(study: Study) -> Iterator[Mistake]:
         yield ("max_age",), f"it is below min_age, which is {study.min_age}"
 
 
-def _in_terms(study: Study) -> Iterator[Mistake]:
+def _in_consent_and_contact(study: Study) -> Iterator[Mistake]:
     if study.consent:
         yield from _in_texts(("consent",), study.consent, study, LONGEST_CONSENT)
     if len(study.contact) > LONGEST_CONTACT:
@@ -100,12 +104,12 @@ def _in_terms(study: Study) -> Iterator[Mistake]:
 def _in_country(country: str, study: Study) -> Iterator[Mistake]:
     """Only the mistakes that the country's own keys bring."""
     local, dated = study.in_country(country), study.by_country[country].rounds
-    yield from (mistake for mistake in _in_terms(local) if mistake not in _in_terms(study))
+    yield from (mistake for mistake in _in_consent_and_contact(local) if mistake not in _in_consent_and_contact(study))
     ids = [round.id for round in study.rounds]
     for id in (id for id in dated if id not in ids):
         yield ("rounds", id), f"no round has the id {quoted(id)}{did_you_mean(id, ids)}"
     for round in (round for round in local.rounds if round.id in dated):
-        yield from ((("rounds", round.id, key), message) for key, message in _in_round(round, local) if key != "id")
+        yield from _under(("rounds", round.id), _in_dates(round, local))
 
 
 def _repeated_ids(section: str, ids: Sequence[str]) -> Iterator[Mistake]:
@@ -115,22 +119,27 @@ def _repeated_ids(section: str, ids: Sequence[str]) -> Iterator[Mistake]:
             yield (section, at, "id"), f"{quoted(ids[at])} is also the id of number {first + 1}"
 
 
-def _in_round(round: Round, study: Study) -> Iterator[tuple[str, str]]:
+def _in_round(round: Round, study: Study) -> Iterator[Mistake]:
     if not _ROUND_ID.fullmatch(round.id):
-        yield "id", f"{quoted(round.id)} is not an id: up to 32 letters, digits, spaces, dots, - and _"
+        yield ("id",), f"{quoted(round.id)} is not an id: up to 32 letters, digits, spaces, dots, - and _"
+    yield from _in_dates(round, study)
+
+
+def _in_dates(round: Round, study: Study) -> Iterator[Mistake]:
     if round.opens.year not in _YEARS:
-        yield "opens", f"check the year of {round.opens}"
+        yield ("opens",), f"check the year of {round.opens}"
     elif round.closes < round.opens:
-        yield "closes", f"the round closes on {round.closes}, before it opens on {round.opens}"
+        yield ("closes",), f"the round closes on {round.closes}, before it opens on {round.opens}"
     elif (round.closes - round.opens).days >= LONGEST_ROUND_DAYS:
-        yield "closes", f"a round may last up to {LONGEST_ROUND_DAYS} days. Check the year of {round.closes}"
+        yield ("closes",), f"a round may last up to {LONGEST_ROUND_DAYS} days. Check the year of {round.closes}"
     else:
         blackout, visits = set(study.sending.blackout), VISITS[round.schedule]
         days = list(days_from(round.opens, round.closes))
         free = tuple(day for day in days if day not in blackout)
         if len(choose(round.schedule, (), free[:_DAYS_SEARCHED], visits, 0, 0)) < visits:
             less = ", less its blackout dates," if len(free) < len(days) else ""
-            yield "closes", f'the round{less} is too short for "{round.schedule}", which needs {_NEEDS[round.schedule]}'
+            needs = _NEEDS[round.schedule]
+            yield ("closes",), f'the round{less} is too short for "{round.schedule}", which needs {needs}'
 
 
 def _in_question(question: OwnQuestion, study: Study) -> Iterator[Mistake]:

@@ -125,9 +125,9 @@ def flag_copies(connection: Connection, ids: Sequence[str], prints: list[dict[st
     touched = {*old, *(row["fingerprint"] for row in prints)}
     add_missing(connection, fingerprints, prints)
     # Another interview's flag changes only if it is, or was, alone with its fingerprint, and so first or last.
-    affected = {*ids, *(id for ends in _ends(connection, touched).values() for id in ends)}
+    affected = {*ids, *(id for ends in _first_and_last(connection, touched).values() for id in ends)}
     theirs = connection.execute(select(fingerprints).where(column.interview_id.in_(affected))).all()
-    ends = _ends(connection, {row.fingerprint for row in theirs})
+    ends = _first_and_last(connection, {row.fingerprint for row in theirs})
     twins: dict[str, dict[str, str]] = defaultdict(dict)
     for row in theirs:
         if other := next((id for id in ends[row.fingerprint] if id != row.interview_id), None):
@@ -137,7 +137,7 @@ def flag_copies(connection: Connection, ids: Sequence[str], prints: list[dict[st
     add_missing(connection, flags, raised)
 
 
-def _ends(connection: Connection, values: set[str]) -> dict[str, tuple[str, str]]:
+def _first_and_last(connection: Connection, values: set[str]) -> dict[str, tuple[str, str]]:
     """The first and last interview with each fingerprint."""
     value, id = fingerprints.c.fingerprint, fingerprints.c.interview_id
     query = select(value, func.min(id), func.max(id)).where(value.in_(values)).group_by(value)

@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, Engine, RowMapping, null, sele
 from dialogues.record import Record
 from scoring.score import Score
 from study.database import count_in, reaching_database
-from study.practice import COUNTS
+from study.practice import IS_COUNTED
 from study.roster.people import Respondent
 from study.rounds.pilot import PILOT
 from study.tables import BLANK, addresses, flags, interviews, respondents, revisions
@@ -63,7 +63,7 @@ def conditions(filters: Filters) -> list[ColumnElement[bool]]:
     }
     return [
         column.status != BLANK if filters.unfinished else column.status == "finished",
-        COUNTS,
+        IS_COUNTED,
         *(each == value for each, value in equal.items() if value is not None),
         *([column.round.in_(filters.rounds)] if filters.rounds else []),
         *([] if filters.rounds or filters.interview_id else [column.round.is_distinct_from(PILOT)]),

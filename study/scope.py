@@ -24,7 +24,7 @@ from sqlalchemy import (
 )
 
 from study.database import json_text
-from study.roster.groups import GROUPINGS
+from study.roster.people import GROUPINGS
 from study.tables import contacts, decisions, enumerators, interviews, metadata, queued_foods, respondents
 
 # The tables that hold nothing about anyone. Any other that does not refer to a person looks empty.

@@ -9,8 +9,8 @@ from sqlalchemy import Connection, select
 
 from bot.errors import UserError
 from study.privacy.marks import Erasures, read_erasures
-from study.privacy.subject import Subject, find_subject, holders
-from study.roster.lookup import same_phone
+from study.privacy.subject import Subject, find_subject
+from study.roster.lookup import holders, same_phone
 from study.roster.numbers import normalise
 from study.roster.people import find_respondent
 from study.tables import addresses, interviews, respondents

@@ -22,7 +22,7 @@ from dialogues.engine.question import lines
 from dialogues.wording.voice import Voice
 from study.privacy.erasing import erase_at
 from study.privacy.marks import Erasures
-from study.privacy.subject import holders
+from study.roster.lookup import holders
 from study.roster.people import Respondent, find_respondent
 
 _LONGEST_REQUEST = 200

@@ -4,7 +4,7 @@ import codecs
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from bot.config.context import load_catalogue
 from bot.config.settings import Settings
@@ -46,7 +46,7 @@ class Target:
         names = [self.table] if self.table else table_names()
         return [self.path / f"{name}{SUFFIXES[self.format]}" for name in names]
 
-    def narrowed(self, table: Table[Any]) -> Table[Any]:
+    def narrowed(self, table: Table) -> Table:
         if not self.columns:
             return table
         known = {column_key(column.name): column for column in table.columns}

@@ -239,7 +239,7 @@ def _setting(study: Study | None) -> Setting:
     return Setting(study.name, None, rounds, study.sending.reminders, study.instrument, questions)
 
 
-def _sheet_of(table: Table[Any]) -> StudySheet:
+def _sheet_of(table: Table) -> StudySheet:
     return _sheet(table.names, (tuple(map(_text, row)) for row in table.rows()))
 
 

@@ -24,7 +24,7 @@ from bot.support.staff_chat import (
 )
 from dialogues.engine.messages import Attachment, Edit, Message, Tap, Text, Ticks
 from dialogues.reading.phrases import tidied, words_of
-from study.privacy.subject import holders
+from study.roster.lookup import holders
 from study.roster.people import Respondent, find_respondent
 
 # Per address and day, so that two bots cannot keep each other talking.

@@ -15,7 +15,7 @@ Outcome = Literal["answered", "not_reached", "refused", "wrong_number", "appoint
 UNREACHED: Final[tuple[Outcome, ...]] = ("not_reached", "wrong_number")
 LONGEST_CALL = timedelta(hours=1)
 # An appointment is due this long before its time.
-LEAD = timedelta(minutes=10)
+APPOINTMENT_LEAD = timedelta(minutes=10)
 
 
 class Call(BaseModel):
@@ -53,7 +53,7 @@ def appointment_in(log: Sequence[Call]) -> datetime | None:
     """The time that stands after a visit's entries, oldest first. A call that is missed ahead of it leaves it."""
     agreed = None
     for call in log:
-        is_early = call.outcome == "not_reached" and agreed and call.at < agreed - LEAD
+        is_early = call.outcome == "not_reached" and agreed and call.at < agreed - APPOINTMENT_LEAD
         if not (is_early or call.outcome == "note"):
             agreed = call.agreed_at
     return agreed

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from dialogues.engine.enrolment import Enrolment
 from study.enumerators.call_case import CallCase
-from study.enumerators.calls import LEAD, Call, appointment_in
+from study.enumerators.calls import APPOINTMENT_LEAD, Call, appointment_in
 from study.enumerators.staff import id_key
 from study.roster.people import Respondent
 from study.rounds.case import Visit
@@ -43,7 +43,7 @@ class Due:
 
     def is_expected(self, now: datetime) -> bool:
         """Whether the time of an appointment has come."""
-        return self.appointment is not None and self.appointment - LEAD <= now
+        return self.appointment is not None and self.appointment - APPOINTMENT_LEAD <= now
 
     def urgency(self, now: datetime) -> tuple[int, datetime]:
         """Sorts appointments that are due first, and those still to come last, each by their time."""

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple, get_args
 
 from catalog.food import NOT_SCORED
-from dialogues.engine.instrument import ItemTable
 from dialogues.recall.day import OCCASIONS
 from dialogues.record import Record, RecordedAmount, RecordedBasis
 from scoring.mesa import MESA_FOODS
@@ -15,6 +14,8 @@ from study.export.interviews import GROUP_NAMES, WHOSE, counted_group, is_whole_
 
 
 class Detail(NamedTuple):
+    """The source of a row: a food, an amount or an instrument's item, with its interview's record."""
+
     record: Record
     part: Any
 
@@ -76,7 +77,7 @@ def food_columns(sweeteners: Collection[str]) -> list[Column]:
     ]
 
 
-def amounts_of(record: Record) -> Iterator[Detail]:
+def amounts_of(record: Record) -> Iterator[GroupEaten]:
     """A row for each group eaten, even without an amount, and for the oil of a finished recall."""
     if record.instrument != "gdqs":
         return
@@ -85,17 +86,9 @@ def amounts_of(record: Record) -> Iterator[Detail]:
     answers = {amount.group: amount for amount in record.amounts}
     for group in GROUPS:
         if answer := answers.get(group):
-            yield Detail(record, GroupEaten(group, answer.method, answer.category, answer))
+            yield GroupEaten(group, answer.method, answer.category, answer)
         elif group in eaten:
-            yield Detail(record, GroupEaten(group))
+            yield GroupEaten(group)
         elif group == OIL and is_whole_recall(record):
             level = oil_level(mixed_dishes=record.mixed_dishes, oil_used=record.oil_used)
-            yield Detail(record, GroupEaten(group, "oil_rule", CATEGORIES[level]))
-
-
-def foods_of(record: Record) -> Iterator[Detail]:
-    return (Detail(record, food) for food in record.foods)
-
-
-def items_of(table: ItemTable, record: Record) -> Iterator[Detail]:
-    return (Detail(record, item) for item in table.items(record))
+            yield GroupEaten(group, "oil_rule", CATEGORIES[level])

@@ -5,23 +5,22 @@ import secrets
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, Final
+from typing import Final
 
-from sqlalchemy import Engine, select
+from sqlalchemy import Engine
 
 from catalog.catalogue import Catalogue
 from dialogues.record import RecordedFood
 from spreadsheets.columns import Column
-from study.database import add_missing
 from study.export.details import Detail
 from study.export.interviews import Interview
 from study.export.programme_columns import DESIGN
 from study.export.table import Table, codebook_of
 from study.export.tables import Export, open_export
+from study.notes import add_note, read_notes
 from study.protocol import Study
 from study.results import Filters
 from study.scope import EVERYONE, Scope, within
-from study.tables import study_notes
 
 # Of the roster's own columns only these stay, since even a number there may be a phone, a document or a place.
 ROSTER_COLUMNS: Final = ("site", *DESIGN, "sex")
@@ -49,7 +48,7 @@ def open_figures(
     """Like `open_export`. `catalogue` must lack the foods that review added, which are named in typed words."""
     closed = tuple(question for question in (study.questions if study else ()) if question.kind != "text")
     study = study and study.model_copy(update={"export_columns": (), "questions": closed})
-    codes, key = _CODES | {question.id for question in closed}, _key(database)
+    codes, key = _CODES | {question.id for question in closed}, _pseudonym_key(database)
     with open_export(
         within(database, scope), study, filters, also=ROSTER_COLUMNS, catalogue=catalogue, on_interview=on_interview
     ) as whole:
@@ -58,7 +57,7 @@ def open_figures(
         yield Export(tables, whole.usual, [])
 
 
-def _narrowed(table: Table[Any], codes: Collection[str], catalogue: Catalogue, key: bytes) -> Table[Any]:
+def _narrowed(table: Table, codes: Collection[str], catalogue: Catalogue, key: bytes) -> Table:
     def coded(food: RecordedFood) -> RecordedFood:
         # Where the catalogue lacks a food, its id and name are made from the respondent's words.
         return food if food.food_id in catalogue.foods else replace(food, food_id=None, name=None, words="…")
@@ -83,8 +82,8 @@ def _with_pseudonyms(column: Column, key: bytes) -> Column:
     return replace(column, label=f"{column.label}, as a pseudonym", get=get)
 
 
-def _key(database: Engine) -> bytes:
+def _pseudonym_key(database: Engine) -> bytes:
     """It is kept, so that someone has the same pseudonym in every file."""
     with database.begin() as connection:
-        add_missing(connection, study_notes, [{"name": _KEY_NOTE, "value": secrets.token_hex()}])
-        return str(connection.scalar(select(study_notes.c.value).where(study_notes.c.name == _KEY_NOTE))).encode()
+        add_note(connection, _KEY_NOTE, secrets.token_hex())
+        return read_notes(connection)[_KEY_NOTE].encode()

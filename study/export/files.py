@@ -29,13 +29,13 @@ SUFFIXES: Final[dict[Format, str]] = {
 ENCODINGS: Final[dict[Format, str]] = {"csv": CSV_ENCODING, "json": "utf-8"}
 
 
-def write_file(path: Path, format: Format, tables: Sequence[Table[Any]]) -> None:
+def write_file(path: Path, format: Format, tables: Sequence[Table]) -> None:
     """Only a workbook holds more than one table."""
     with private_file(path) as partial:
         _write(partial, format, tables)
 
 
-def write_folder(folder: Path, format: Format, tables: Sequence[Table[Any]]) -> None:
+def write_folder(folder: Path, format: Format, tables: Sequence[Table]) -> None:
     """No file is replaced until all are written, so that the folder never mixes two exports."""
     folder.mkdir(mode=0o700, exist_ok=True)
     with ExitStack() as stack:
@@ -43,7 +43,7 @@ def write_folder(folder: Path, format: Format, tables: Sequence[Table[Any]]) -> 
             _write(stack.enter_context(private_file(folder / f"{table.name}{SUFFIXES[format]}")), format, [table])
 
 
-def write_text(file: "SupportsWrite[str]", format: Format, table: Table[Any]) -> None:
+def write_text(file: "SupportsWrite[str]", format: Format, table: Table) -> None:
     if format == "csv":
         write_csv(file, table.names, table.rows())
         return
@@ -68,7 +68,7 @@ def _with_record(columns: dict[str, Any], interview: Interview) -> dict[str, Any
     }
 
 
-def _write(path: Path, format: Format, tables: Sequence[Table[Any]]) -> None:
+def _write(path: Path, format: Format, tables: Sequence[Table]) -> None:
     # Imported only when needed, as openpyxl and pandas are slow and large.
     if format == "excel":
         from spreadsheets.workbook_writer import write_workbook

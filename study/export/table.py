@@ -2,21 +2,19 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from spreadsheets.columns import Column, column, joined, legal_names
 
-Source = TypeVar("Source")
-
 
 @dataclass(frozen=True)
-class Table(Generic[Source]):
+class Table:
     """Each item that `read` yields is a row. Missing values are None."""
 
     name: str
     label: str
     columns: Sequence[Column]
-    read: Callable[[], Iterable[Source]]
+    read: Callable[[], Iterable[Any]]
 
     @property
     def names(self) -> list[str]:
@@ -26,7 +24,7 @@ class Table(Generic[Source]):
         getters = [column.get for column in self.columns]
         return ([get(source) for get in getters] for source in self.read())
 
-    def as_dict(self, source: Source) -> dict[str, Any]:
+    def as_dict(self, source: object) -> dict[str, Any]:
         return {column.name: column.get(source) for column in self.columns}
 
 
@@ -53,7 +51,7 @@ COLUMNS = [
 ]
 
 
-def codebook_of(tables: Sequence[Table[Any]]) -> Table[Entry]:
+def codebook_of(tables: Sequence[Table]) -> Table:
     def entries() -> Iterator[Entry]:
         for table in tables:
             for each, legal in zip(table.columns, legal_names(table.names), strict=True):

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, fields, replace
-from functools import partial
-from typing import Any
 
 from sqlalchemy import Connection, Engine, select, union
 
@@ -20,6 +18,7 @@ from spreadsheets.header import column_key
 from study.database import snapshot
 from study.export import details, interviews
 from study.export.contacts import CONTACTS, NOTES, read_contacts
+from study.export.details import Detail
 from study.export.interviews import MESA, Interview
 from study.export.programme_columns import (
     CONTACT_DETAILS,
@@ -43,7 +42,7 @@ _FILLED_BY = {"amounts": {"gdqs"}, "foods": {"gdqs", "mesa"}, "mesa": {"gdqs", "
 class Export:
     """`tables` has them all, and `usual` names those that fit the study's instruments."""
 
-    tables: dict[str, Table[Any]]
+    tables: dict[str, Table]
     usual: list[str]
     # The roster's columns that were held back.
     withheld: list[str]
@@ -76,20 +75,20 @@ def open_export(
         def rows() -> Iterator[Interview]:
             return (Interview.of(result, sweeteners) for result in results())
 
-        def each(parts: Callable[[Record], Iterable[details.Detail]]) -> Callable[[], Iterator[details.Detail]]:
-            return lambda: (part for result in results() for part in parts(result.record))
+        def each(parts: Callable[[Record], Iterable[object]]) -> Callable[[], Iterator[Detail]]:
+            return lambda: (Detail(result.record, part) for result in results() for part in parts(result.record))
 
         instruments = _instruments(connection, study, filters)
         person, answers, withheld = _programme_columns(connection, study, with_phones, also)
         carried = [*within("result.respondent", *person), *within("record.own_answers", *answers)]
         address = [interviews.ADDRESS] if with_phones else []
         builtin = interviews.builtin_columns(instruments, with_minors=bool(study and study.min_age < ADULT_FROM))
-        tables: list[Table[Any]] = [
+        tables = [
             Table("interviews", "Interviews", [*builtin, *carried, *address], rows),
             Table("amounts", "Amounts of food groups", details.AMOUNTS, each(details.amounts_of)),
-            Table("foods", "Foods", details.food_columns(sweeteners), each(details.foods_of)),
+            Table("foods", "Foods", details.food_columns(sweeteners), each(lambda record: record.foods)),
             *(
-                Table(t.name, t.label, [*details.KEYS, *within("part", *t.columns)], each(partial(details.items_of, t)))
+                Table(t.name, t.label, [*details.KEYS, *within("part", *t.columns)], each(t.items))
                 for instrument in INSTRUMENTS.values()
                 for t in instrument.tables
             ),
@@ -116,9 +115,8 @@ def known_rounds(database: Engine, study: Study | None) -> list[str]:
     """The study file's rounds, then any others that the data holds."""
     with snapshot(database) as connection:
         held = connection.scalars(union(select(stored.c.round), select(contacts.c.round)))
-        return list(
-            dict.fromkeys([*(round.id for round in (study.rounds if study else ())), *sorted(filter(None, held))])
-        )
+        planned = [round.id for round in study.rounds] if study else []
+        return planned + sorted(id for id in held if id and id not in planned)
 
 
 def _instruments(connection: Connection, study: Study | None, filters: Filters) -> set[str]:
@@ -134,7 +132,7 @@ def _programme_columns(
 ) -> tuple[list[Column], list[Column], list[str]]:
     """The roster's columns, the questions' columns, and the headings that were withheld."""
     roster, questions, taken = roster_columns(connection), study.questions if study else (), _taken_names()
-    named = [(_apart(each.as_column(), "roster", taken), each) for each in roster]
+    named = [(_uniquely_named(each.as_column(), "roster", taken), each) for each in roster]
     allowed = exported_keys(study)
     held = [
         each for column, each in named if not (with_phones or each.key in allowed or column_key(column.name) in also)
@@ -152,7 +150,7 @@ def _answer_columns(questions: Sequence[OwnQuestion], taken: set[str]) -> list[C
     """A question's id names its own column, even if another's status or choice would have that name too."""
     pairs = [(question, each) for question in questions for each in question_columns(question)]
     places = sorted(range(len(pairs)), key=lambda at: pairs[at][0].id != pairs[at][1].name)
-    named = {at: _apart(pairs[at][1], "question", taken) for at in places}
+    named = {at: _uniquely_named(pairs[at][1], "question", taken) for at in places}
     return [named[at] for at in sorted(named)]
 
 
@@ -166,7 +164,7 @@ def _taken_names() -> set[str]:
     )
 
 
-def _apart(column: Column, prefix: str, taken: set[str]) -> Column:
+def _uniquely_named(column: Column, prefix: str, taken: set[str]) -> Column:
     """Prefixes the column's name until it is unique, ignoring case and punctuation as readers of the file do."""
     name = column.name
     while column_key(name) in taken:

@@ -19,7 +19,7 @@ ERASED: Final = "interview.erased"
 # The pause after each failed attempt. Together they span about three days, and so a weekend.
 PAUSES: Final = tuple(timedelta(minutes=minutes) for minutes in (0.1, 1, 5, 30, 120, 300, 600, 840, 1200, 1440))
 # The fields whose change is announced. A "thank you" after the end changes the record, but none of these.
-_SUBSTANCE = ("foods", "amounts", "score", "calcium", "mesa", "own_answers")
+_ANNOUNCED_FIELDS = ("foods", "amounts", "score", "calcium", "mesa", "own_answers")
 
 
 @dataclass(frozen=True)
@@ -104,4 +104,4 @@ def _read(connection: Connection, most: int | None, *where: ColumnElement[bool])
 
 def _digest(stored: str) -> str:
     record = json.loads(stored)
-    return hashlib.sha256(json.dumps([record.get(name) for name in _SUBSTANCE]).encode()).hexdigest()[:32]
+    return hashlib.sha256(json.dumps([record.get(name) for name in _ANNOUNCED_FIELDS]).encode()).hexdigest()[:32]

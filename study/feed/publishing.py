@@ -7,9 +7,9 @@ from datetime import datetime
 
 from sqlalchemy import Connection, bindparam, select
 
-from study.database import add_missing, has_any
+from study.database import has_any
 from study.feed.announcements import announce
-from study.notes import put_note
+from study.notes import add_note, put_note
 from study.tables import interviews, study_notes
 
 BATCH = 500
@@ -39,6 +39,6 @@ def publish_batch(connection: Connection, now: datetime, announced_from: datetim
 
 
 def _lock_last_number(connection: Connection) -> int:
-    add_missing(connection, study_notes, [{"name": LAST_NUMBER, "value": "0"}])
+    add_note(connection, LAST_NUMBER, "0")
     last = select(study_notes.c.value).where(study_notes.c.name == LAST_NUMBER)
     return int(connection.execute(last.with_for_update()).scalar_one())

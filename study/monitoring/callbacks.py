@@ -1,6 +1,5 @@
 """The call-back list: everyone who is due for a call, by the same rule as the enumerators' own lists."""
 
-import math
 from collections.abc import Callable
 from datetime import date, datetime, timedelta
 from typing import Final, NamedTuple
@@ -10,6 +9,7 @@ from sqlalchemy import Connection, or_, select
 from study.enumerators.call_case import read_call_cases
 from study.enumerators.due import Due, due_of
 from study.notes import PAUSED, read_notes
+from study.paging import page_of
 from study.roster.people import Respondent
 from study.rounds.case import Case
 from study.rounds.plan import Plan
@@ -46,16 +46,15 @@ class CallBacks(NamedTuple):
 def read_callbacks(connection: Connection, plan: Planner | None, now: datetime, part: int = 1) -> CallBacks:
     """One part of the list, most urgent first. Without rounds, `plan` is None."""
     is_paused, ids = PAUSED in read_notes(connection), _candidates(connection, now, has_rounds=plan is not None)
-    parts = max(1, math.ceil(len(ids) / IN_A_PART))
-    start = (max(1, min(part, parts)) - 1) * IN_A_PART
+    page = page_of(ids, part, IN_A_PART)
     found = (
         due_of(each, plan(each.case, now) if plan else None, each.case.person.enumerator_id, is_paused=is_paused)
-        for each in read_call_cases(connection, ids[start : start + IN_A_PART])
+        for each in read_call_cases(connection, page.rows)
     )
     due = [each for each in found if each]
     listed = [(each.urgency(now), _call_back(each)) for each in due if not each.is_resting(now)]
     listed.sort(key=lambda pair: (pair[0], pair[1].due_on or date.max, pair[1].person.id))
-    return CallBacks([each for _, each in listed], len(due) - len(listed), parts)
+    return CallBacks([each for _, each in listed], len(due) - len(listed), page.count)
 
 
 def _candidates(connection: Connection, now: datetime, *, has_rounds: bool) -> list[str]:

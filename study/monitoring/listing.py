@@ -4,9 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import Final
 
-from sqlalchemy import ColumnElement, Connection, Text, bindparam, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Text, bindparam, or_, select
 
-from study.database import count_by, json_text
+from study.database import count_by, count_distinct, json_text
 from study.monitoring.endings import INELIGIBLE, LEFT, left_at, status_shown
 from study.monitoring.people import find_people
 from study.paging import Page, read_page
@@ -35,9 +35,8 @@ def list_interviews(connection: Connection, search: Search, number: int) -> Page
     page = read_page(connection, found.order_by(*_NEWEST_FIRST), number)
     ids = [row.id for row in page.rows]
     raised: dict[str, dict[str, str]] = defaultdict(dict)
-    for id, kind, detail in connection.execute(
-        select(flags).where(flags.c.interview_id.in_(ids)).order_by(flags.c.kind)
-    ):
+    their_flags = select(flags).where(flags.c.interview_id.in_(ids)).order_by(flags.c.kind)
+    for id, kind, detail in connection.execute(their_flags):
         raised[id][kind] = detail
     query = (
         select(
@@ -58,7 +57,7 @@ def count_flags(connection: Connection) -> dict[str, int]:
 
 
 def count_flagged(connection: Connection) -> int:
-    return connection.scalar(select(func.count(flags.c.interview_id.distinct()))) or 0
+    return count_distinct(connection, flags.c.interview_id)
 
 
 def _conditions(connection: Connection, search: Search) -> list[ColumnElement[bool]]:

@@ -12,7 +12,7 @@ from study.database import count_by, count_in, json_text
 from study.enumerators.calls import UNREACHED
 from study.monitoring.endings import INELIGIBLE, LEFT, UNDER_WAY, left_at, status_shown
 from study.results import Filters, conditions
-from study.roster.groups import GROUPINGS
+from study.roster.people import GROUPINGS
 from study.rounds.pilot import PILOT
 from study.tables import calls, contacts, interviews, respondents
 

@@ -41,7 +41,10 @@ def has_room(connection: Connection, country: str, incentive: Incentive) -> bool
 
 
 def save_earned(connection: Connection, records: Iterable[Record]) -> None:
-    """Makes each finished interview's promise a debt, once. One that a restore lost or doubts may be paid already."""
+    """Makes each finished interview's promise payable, once.
+
+    A promise that a restore lost or brought back may have been paid already, so it becomes uncertain instead.
+    """
     rows = {
         (id := payment_id(enrolment.respondent_id, enrolment.contact_id)): {
             "id": id,
@@ -82,7 +85,7 @@ def _is_lapsed(before: datetime, lasts: timedelta) -> ColumnElement[bool]:
     return (payments.c.state == "promised") & ((payments.c.at < before) | is_unused)
 
 
-def keep_spending(connection: Connection, people: Collection[str]) -> None:
+def unlink_spent(connection: Connection, people: Collection[str]) -> None:
     """Before people are erased, unlinks what may have gone out to them, so that the budget still counts it."""
     nobody = dict.fromkeys(("respondent_id", "interview_id", "phone", "reference", "reason"))
     spent = payments.update().where(payments.c.respondent_id.in_(people), payments.c.state.in_(MAY_BE_PAID))

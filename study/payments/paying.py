@@ -74,7 +74,7 @@ def note_answer(
 
 
 def note_status(connection: Connection, reference: str, state: State, reason: str | None, now: datetime) -> None:
-    """Records the gateway's last word on a payment that it had accepted."""
+    """Records the gateway's final status for a payment that it had accepted."""
     move(connection, state, now, payments.c.reference == reference, reason=reason)
 
 
@@ -86,7 +86,7 @@ def doubt_overdue(connection: Connection, now: datetime) -> None:
 
 
 def mark_paid(connection: Connection, payment: Payment, by: str, journal: Path, now: datetime) -> bool:
-    """A person's word that it was paid. False if it is paid already, or has moved on since they saw it."""
+    """Records that a staff member says it was paid. False if it is paid already, or has changed since they saw it."""
     ids = move(connection, "paid", now, _this_attempt(payment), settled_by=by, phone=PHONE)
     if payment.state == "waiting":
         write_journal(journal, with_ids(connection, ids))
@@ -94,5 +94,5 @@ def mark_paid(connection: Connection, payment: Payment, by: str, journal: Path, 
 
 
 def retry(connection: Connection, payment: Payment, by: str, now: datetime) -> bool:
-    """A person's word that it was not paid. False if it waits for no such word."""
+    """Records that a staff member says it was not paid, and queues it again. False if it is not in TO_SETTLE."""
     return bool(begin_attempt(connection, now, _this_attempt(payment), payments.c.state.in_(TO_SETTLE), settled_by=by))

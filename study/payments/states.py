@@ -48,7 +48,7 @@ def move(connection: Connection, to: State, now: datetime, *which: ColumnElement
 
 
 def begin_attempt(connection: Connection, now: datetime, *which: ColumnElement[bool], **changes: object) -> list[str]:
-    """Has the chosen payments wait again. The reference stays, so that a late word of success still stops them."""
+    """Queues the chosen payments again. The reference stays, so that a late report of success still stops them."""
     update = payments.update().where(payments.c.respondent_id.is_not(None), *which)
     values = {"state": "waiting", "attempt": payments.c.attempt + 1, "at": now, "phone": None}
     return list(connection.scalars(update.values(values | {"reason": None, **changes}).returning(payments.c.id)))

@@ -35,7 +35,7 @@ def without_erased(connection: Connection, events: list[StudyEvent]) -> list[Stu
     return [event for event in events if not any(erased.covers(*clue) for clue in _clues(event))]
 
 
-def barred_among(connection: Connection, people: Iterable[Respondent], now: datetime) -> list[str]:
+def erased_among(connection: Connection, people: Iterable[Respondent], now: datetime) -> list[str]:
     """The ids of those whose id or number was erased, and who have not opted back in."""
     erased = Erasures(each for each in read_erasures(connection) if each.holds)
     return [p.id for p in people if erased.covers("person", p.id, now) or erased.covers("address", p.phone, now)]

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, Engine, Table, or_, select
 
 from study.database import Lock, add_missing, count_in, has_any, reaching_database, take_lock
 from study.feed.announcements import ERASED, announce_erasure
-from study.payments.budget import keep_spending
+from study.payments.budget import unlink_spent
 from study.privacy.marks import Erasure, Erasures, add_erasures, read_erasures
 from study.privacy.subject import Subject, find_subject, recognise
 from study.quality import flag_copies
@@ -60,7 +60,7 @@ def delete_rows(connection: Connection, subject: Subject) -> None:
     # Another interview's copy flag may name an erased interview by its id.
     flag_copies(connection, sorted(subject.interviews), [])
     announce_erasure(connection, subject.interviews)
-    keep_spending(connection, subject.people)
+    unlink_spent(connection, subject.people)
     for table, condition in rows_of(subject).items():
         connection.execute(table.delete().where(condition))
 

@@ -6,9 +6,9 @@ from pydantic import BaseModel
 from sqlalchemy import Connection, select, union
 
 from study.privacy.marks import Erasures, mark
-from study.roster.lookup import ID_CHANNELS, addresses_of, same_phone
+from study.roster.lookup import addresses_of, holders, same_phone
 from study.roster.people import find_respondent, find_respondents
-from study.tables import addresses, contacts, enumerators, interviews, links, respondents
+from study.tables import addresses, contacts, enumerators, interviews, respondents
 
 _AT_ADDRESSES = interviews.join(addresses, addresses.c.interview_id == interviews.c.id)
 
@@ -35,16 +35,6 @@ class Subject(BaseModel):
             *(mark("address", address) for address in self.own),
             *(mark("former", address) for address in self.former),
         }
-
-
-def holders(connection: Connection, address: str) -> list[str]:
-    """The ids of all on the roster who have this address, withdrawn or not."""
-    forms = same_phone(address)
-    phones = {form.removeprefix("sms:") for form in forms if form.startswith("sms:")}
-    by_link = select(links.c.respondent_id).where(links.c.address.in_(forms))
-    channel, _, id = address.partition(":")
-    by_roster = respondents.c.id.in_([id]) if channel in ID_CHANNELS else respondents.c.phone.in_(phones)
-    return sorted(connection.scalars(union(select(respondents.c.id).where(by_roster), by_link)))
 
 
 def find_subject(connection: Connection, respondent_id: str | None, address: str | None = None) -> Subject:

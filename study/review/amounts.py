@@ -1,18 +1,55 @@
-"""What the respondent's amounts still say, once review has moved some foods to other groups."""
+"""What the respondent's amounts still say, once review has moved some foods to other groups.
 
+Each answer is turned into a range of volumes, which is then shared among the groups in every possible way. Every
+cut-off is a cube, so volumes can be compared between groups with no density.
+"""
+
+import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import combinations, product
+from typing import Final, NamedTuple, TypeVar
 
 from dialogues.gdqs.result import eaten
 from dialogues.recall.day import Day
 from dialogues.record import RecordedAmount
-from scoring.tables import CATEGORIES, DAIRY, DEEP_FRIED, GROUPS, HARD_CHEESE, OIL
+from scoring.portions import Cube, Portion, portion_of_cube, portion_of_range
+from scoring.tables import CATEGORIES, CUBE_SIDES_MM, DAIRY, DEEP_FRIED, GROUPS, HARD_CHEESE, OIL, cube_ml
 from study.review.foods import Reviewed
-from study.review.sharing import Portions, Supply, possible_portions
-from study.review.volumes import NOT_EATEN, UNKNOWN, Answer, Volume, cube_answers, portion_of, range_answers, volume_of
 
+# Past this many checks, groups are taken one by one. That can only widen a range.
+MOST_CHECKS: Final = 20_000
+
+T = TypeVar("T")
+Portions = dict[str, Portion | None]
 _MEASURED = frozenset(GROUPS) - {OIL}
 _PARTNER = {DAIRY: HARD_CHEESE, HARD_CHEESE: DAIRY}
+
+
+class Volume(NamedTuple):
+    """From `low` ml to just under `high`."""
+
+    low: float
+    high: float
+
+
+class Answer(NamedTuple):
+    """With no `portion`, the group was not eaten."""
+
+    volume: Volume
+    portion: Portion | None
+
+
+class Supply(NamedTuple):
+    """A volume that was eaten entirely within these groups."""
+
+    volume: Volume
+    groups: frozenset[str]
+
+
+UNKNOWN: Final = Volume(0, math.inf)
+NOT_EATEN: Final = Answer(Volume(0, 0), None)
 
 
 class Amounts:
@@ -22,6 +59,7 @@ class Amounts:
         self, amounts: Sequence[RecordedAmount], before: Day, after: Day, changed: Mapping[int, Reviewed]
     ) -> None:
         self._asked = {amount.group: amount for amount in amounts}
+        # The ids of each group's foods, in the interview and after review.
         self._then, self._now = _members(before), _members(after)
         self._changed = changed
         self._may_hold: dict[str, set[int]] = defaultdict(set, {g: set(ids) for g, ids in self._now.items()})
@@ -33,7 +71,7 @@ class Amounts:
             for group in GROUPS
             if group in self._may_hold and not self._may_hold[group] == self._now.get(group) == self._then.get(group)
         ]
-        self.possible = possible_portions(list(self._supplies()), {g: self._answers(g) for g in self._may_hold})
+        self.possible = _possible_portions(list(self._supplies()), {g: self._answers(g) for g in self._may_hold})
 
     @property
     def undecided(self) -> list[str]:
@@ -60,14 +98,14 @@ class Amounts:
         for group, ids in self._then.items():
             if group != DEEP_FRIED:
                 groups = frozenset().union(*(self._changed[i].groups if i in self._changed else {group} for i in ids))
-                yield self._supply(volume_of(self._asked[group], ids), groups)
+                yield self._supply(_volume_of(self._asked[group], ids), groups)
         measured = {id for group, ids in self._then.items() if group != DEEP_FRIED for id in ids}
         for id in self._changed.keys() - measured:
             yield self._supply(self._volume_alone(id), self._changed[id].groups)
         # Bought fried food counts a second time, so it is a separate supply.
         then, now = self._then.get(DEEP_FRIED, set()), self._now.get(DEEP_FRIED, set())
         if then:
-            volume = volume_of(self._asked[DEEP_FRIED], then)
+            volume = _volume_of(self._asked[DEEP_FRIED], then)
             yield self._supply(volume if then <= now else Volume(0, volume.high), frozenset({DEEP_FRIED}))
         for id in now - then:
             yield self._supply(self._volume_alone(id), frozenset({DEEP_FRIED}))
@@ -80,7 +118,7 @@ class Amounts:
     def _volume_alone(self, id: int) -> Volume:
         for group, ids in self._then.items():
             if id in ids:
-                volume = volume_of(self._asked[group], ids)
+                volume = _volume_of(self._asked[group], ids)
                 return volume if len(ids) == 1 else Volume(0, volume.high)
         return UNKNOWN
 
@@ -89,7 +127,7 @@ class Amounts:
             return [Answer(UNKNOWN, portion_of(self._asked[group]))]
         # Cheese and other dairy are added up, so there the cube matters, and not only its category.
         needs_cube = _PARTNER.get(group) in self._may_hold and not any(map(_is_range, self._asked.values()))
-        answers = cube_answers(group) if needs_cube else range_answers(group)
+        answers = _cube_answers(group) if needs_cube else _range_answers(group)
         return answers if group in self._now else (NOT_EATEN, *answers)
 
 
@@ -103,3 +141,112 @@ def _members(day: Day) -> dict[str, set[int]]:
 
 def _level(portions: Portions, group: str) -> int:
     return portion.level if (portion := portions[group]) else 0
+
+
+def _volume_of(amount: RecordedAmount, foods: set[int]) -> Volume:
+    """The volume of `foods` together. If they changed after the answer, only its category still holds."""
+    if amount.cube and set(amount.covers) == foods:
+        return _volume_of_cube(Cube(amount.cube, amount.as_big))
+    return _volume_of_level(amount.group, CATEGORIES.index(amount.category))
+
+
+def portion_of(amount: RecordedAmount) -> Portion:
+    return Portion(CATEGORIES.index(amount.category), amount.grams)
+
+
+@cache
+def _range_answers(group: str) -> tuple[Answer, ...]:
+    levels = range(len(GROUPS[group].cutoffs_g) + 1)
+    return tuple(Answer(_volume_of_level(group, level), portion_of_range(group, level)) for level in levels)
+
+
+@cache
+def _cube_answers(group: str) -> tuple[Answer, ...]:
+    cubes = [
+        Cube(number, as_big)
+        for number in CUBE_SIDES_MM
+        for as_big in ((False, True) if number in GROUPS[group].cutoff_cubes else (None,))
+    ]
+    return tuple(Answer(_volume_of_cube(cube), portion_of_cube(group, cube)) for cube in cubes)
+
+
+def _volume_of_level(group: str, level: int) -> Volume:
+    bounds = (0, *map(cube_ml, GROUPS[group].cutoff_cubes), math.inf)
+    return Volume(*bounds[level : level + 2])
+
+
+def _volume_of_cube(cube: Cube) -> Volume:
+    """The respondent chose the closest cube, so the volume is within half the way to each neighbour."""
+    own, smaller, bigger = cube_ml(cube.number), cube.number - 1, cube.number + 1
+    low = (own + cube_ml(smaller)) / 2 if smaller in CUBE_SIDES_MM else 0
+    high = (own + cube_ml(bigger)) / 2 if bigger in CUBE_SIDES_MM else math.inf
+    return Volume(own if cube.as_big else low, own if cube.as_big is False else high)
+
+
+def _possible_portions(supplies: Sequence[Supply], answers: Mapping[str, Sequence[Answer]]) -> list[list[Portions]]:
+    """For each set of groups that depend on one another, every way in which they could have been answered."""
+    # With an unknown volume, one group's share says nothing of another's.
+    supplies = _merged(
+        part for each in supplies for part in (_split_by_group(each) if each.volume == (0, math.inf) else (each,))
+    )
+    possible = []
+    for groups in _linked(answers, supplies):
+        own = [supply for supply in supplies if supply.groups <= groups]
+        checks = math.prod(len(answers[group]) for group in groups) * (2 ** len(groups) + 2 ** len(own))
+        if checks <= MOST_CHECKS:
+            possible.append(_combinations(groups, own, answers))
+        else:
+            apart = _merged(part for supply in own for part in _split_by_group(supply))
+            possible += (_combinations(few, apart, answers) for few in _linked(groups, apart))
+    return possible
+
+
+def _split_by_group(supply: Supply) -> list[Supply]:
+    if len(supply.groups) == 1:
+        return [supply]
+    return [Supply(Volume(0, supply.volume.high), frozenset({group})) for group in supply.groups]
+
+
+def _merged(supplies: Iterable[Supply]) -> list[Supply]:
+    alike = defaultdict(list)
+    for supply in supplies:
+        alike[supply.groups].append(supply.volume)
+    return [Supply(Volume(*map(sum, zip(*each, strict=True))), groups) for groups, each in alike.items() if groups]
+
+
+def _linked(groups: Collection[str], supplies: Sequence[Supply]) -> list[frozenset[str]]:
+    sets = [frozenset({group}) for group in groups]
+    for link in (frozenset({DAIRY, HARD_CHEESE}), *(supply.groups for supply in supplies)):
+        if joined := [each for each in sets if each & link]:
+            sets = [*(each for each in sets if not each & link), frozenset().union(*joined)]
+    return sets
+
+
+def _combinations(
+    groups: frozenset[str], supplies: Sequence[Supply], answers: Mapping[str, Sequence[Answer]]
+) -> list[Portions]:
+    names, own = sorted(groups), [supply for supply in supplies if supply.groups <= groups]
+    tried = (dict(zip(names, each, strict=True)) for each in product(*(answers[name] for name in names)))
+    return [{name: each[name].portion for name in names} for each in tried if _can_be_shared(own, each)]
+
+
+def _can_be_shared(supplies: Sequence[Supply], answers: Mapping[str, Answer]) -> bool:
+    """As in a transport problem: no set of supplies overfills its groups, and no set of groups lacks supply."""
+    for some in _subsets(supplies):
+        room = sum(answers[group].volume.high for group in frozenset().union(*(supply.groups for supply in some)))
+        if not _fits(sum(supply.volume.low for supply in some), room):
+            return False
+    for groups in _subsets(list(answers)):
+        most = sum(supply.volume.high for supply in supplies if not supply.groups.isdisjoint(groups))
+        if not _fits(sum(answers[group].volume.low for group in groups), most):
+            return False
+    return True
+
+
+def _fits(least: float, limit: float) -> bool:
+    return least == 0 or least < limit
+
+
+def _subsets(things: Sequence[T]) -> Iterator[tuple[T, ...]]:
+    for size in range(1, len(things) + 1):
+        yield from combinations(things, size)

@@ -117,7 +117,7 @@ def examine(
     }
     raised = quality_flags(record, times)
     if revision and revision.unfit:
-        raised["amount_no_longer_fits"] = _misfit(revision)
+        raised["amount_no_longer_fits"] = _unfit_detail(revision)
     found: Findings = {
         queued_foods: list(queued.values()),
         flags: [{"kind": kind, "detail": detail} for kind, detail in raised.items()],
@@ -143,7 +143,7 @@ def _queued(food: RecordedFood, term: str, country: str) -> Row:
     return {"term": term, "country": country, "words": words, "placed_as": placed_as}
 
 
-def _misfit(revision: Revision) -> str:
+def _unfit_detail(revision: Revision) -> str:
     groups = ", ".join(group.replace("_", " ") for group in revision.unfit)
     if revision.low == revision.high:
         return f"After review, no amount was asked for these very foods: {groups}. Her answers still settle the score."

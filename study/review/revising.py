@@ -10,10 +10,9 @@ from dialogues.record import Record, RecordedFood
 from scoring.portions import oil_level, score_portions
 from scoring.score import Score
 from scoring.tables import OIL
-from study.review.amounts import Amounts
+from study.review.amounts import Amounts, Portions
 from study.review.foods import Reviewed, day_of, review_foods
 from study.review.rulings import Decision
-from study.review.sharing import Portions
 
 _HIGH = 2
 

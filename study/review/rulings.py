@@ -19,7 +19,7 @@ from dialogues.record import Record, RecordedFood
 
 EVERYWHERE: Final = ""
 LONGEST_TERM: Final = 100
-# A worker goes on with a replaced decision until it next reads them.
+# A worker goes on using a replaced decision for up to this long, until it reads the decisions again.
 _TAKEN_UP_WITHIN: Final = timedelta(minutes=1)
 
 
@@ -123,7 +123,7 @@ class Decisions:
 
         A food that the interview knew thanks to review has one too, so that a changed decision reaches it.
         """
-        if term := self._term_taught(food, record):
+        if term := self._learned_term(food, record):
             return term
         is_from_mesa_list = food.mesa is not None and food.basis not in ("self_placed", "enumerator_placed")
         if food.food_id is None and not is_from_mesa_list:
@@ -137,13 +137,14 @@ class Decisions:
             if (term := self.term_under_review(food, record)) is None:
                 continue
             decision = self.in_force(term, country)
-            if decision is None and self._term_taught(food, record):
+            if decision is None and self._learned_term(food, record):
                 decision = self.last_about(term, country)
             if decision:
                 found[food.id] = decision
         return found
 
-    def _term_taught(self, food: RecordedFood, record: Record) -> str | None:
+    def _learned_term(self, food: RecordedFood, record: Record) -> str | None:
+        """The term of the decision thanks to which the interview knew this food, if any."""
         if food.food_id is None:
             return None
         if food.food_id.startswith(LEARNED):

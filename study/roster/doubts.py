@@ -11,9 +11,8 @@ from anyascii import anyascii
 from rapidfuzz.fuzz import token_set_ratio
 
 from spreadsheets.errors import quoted
-from study.roster.groups import GROUPINGS, group_of
 from study.roster.notes import some_of
-from study.roster.people import Respondent
+from study.roster.people import GROUPINGS, Respondent
 
 Roster = Mapping[str, Respondent]
 
@@ -29,7 +28,7 @@ _OF_OTHER_THINGS = re.compile(
 # Out of 100. "Amina" and "Aminata Diop" score above it, and "Amina" and "Grace" far below.
 _LIKE_NAMES = 55
 # "Amina Otieno" and "Aminah Otieno" score above it, and two sisters below.
-_MENDED_NAME = 90
+_SAME_NAME = 90
 _SEVERAL = 3
 # Thousands may share an office's number.
 _MOST_COMPARED = 20
@@ -55,17 +54,17 @@ def holds_name(heading: str) -> bool:
 
 def doubts_about(given: Roster, names: Mapping[str, str], stored: Roster, *, is_file: bool) -> list[Doubt]:
     """`names` are the names of the people given, by id. Only a file is judged as a whole, against the whole roster."""
-    # Two people of a roster of two are as telling as three of a larger one.
+    # How many doubtful rows it takes to suspect the whole file. In a roster of two people, two are enough.
     several = min(_SEVERAL, max(2, len(stored))) if is_file else len(given) + 1
     return [
-        *_replaced(given, names, stored, several),
-        *_doubled(given, names, stored, several),
+        *_reused_ids(given, names, stored, several),
+        *_second_ids(given, names, stored, several),
         *(_missing_design(given, stored) if is_file else ()),
         *(_spelt_in_two_ways(given, stored) if is_file else ()),
     ]
 
 
-def _replaced(given: Roster, names: Mapping[str, str], stored: Roster, several: int) -> Iterator[Doubt]:
+def _reused_ids(given: Roster, names: Mapping[str, str], stored: Roster, several: int) -> Iterator[Doubt]:
     """Finds ids given to other people. A new number or name is a correction, unless both change or most rows do."""
     known = [(stored[id], new) for id, new in given.items() if id in stored]
     certain, possible = list[str](), list[str]()
@@ -86,7 +85,7 @@ def _replaced(given: Roster, names: Mapping[str, str], stored: Roster, several: 
         )
 
 
-def _doubled(given: Roster, names: Mapping[str, str], stored: Roster, several: int) -> Iterator[Doubt]:
+def _second_ids(given: Roster, names: Mapping[str, str], stored: Roster, several: int) -> Iterator[Doubt]:
     """Finds new ids that have the phone or name of someone whom the file leaves out, and may be the same person."""
     absent: defaultdict[str | None, dict[str, str]] = defaultdict(dict)
     new = [person for id, person in given.items() if id not in stored]
@@ -112,7 +111,7 @@ def _doubled(given: Roster, names: Mapping[str, str], stored: Roster, several: i
 def _likely_holder(name: str, holders: Mapping[str, str]) -> str | None:
     """Someone on the same phone whose name is missing or nearly the same."""
     few = islice(holders.items(), _MOST_COMPARED)
-    return next((id for old, id in few if not (name and old) or token_set_ratio(name, old) >= _MENDED_NAME), None)
+    return next((id for old, id in few if not (name and old) or token_set_ratio(name, old) >= _SAME_NAME), None)
 
 
 def _is_most(count: int, among: int, several: int) -> bool:
@@ -138,14 +137,14 @@ def _lacking(column: str, people: Iterable[Respondent]) -> Sequence[str]:
 def _spelt_in_two_ways(given: Roster, stored: Roster) -> Iterator[Doubt]:
     """Finds group names that differ only in accents. They are not merged, as an accent can tell two villages apart."""
     for column in GROUPINGS:
-        earlier = {group_of(person, column) for person in stored.values()}
+        earlier = {person.group(column) for person in stored.values()}
         spellings = defaultdict(list)
-        for value in sorted(filter(None, {group_of(person, column) for person in {**stored, **given}.values()})):
+        for value in sorted(filter(None, {person.group(column) for person in {**stored, **given}.values()})):
             spellings[anyascii(value).casefold()].append(value)
         if alike := [each for each in spellings.values() if len(each) > 1 and not earlier.issuperset(each)]:
             values = {value for each in alike for value in each}
             shown = some_of([" / ".join(map(quoted, each)) for each in alike])
             yield Doubt(
-                [id for id, person in given.items() if group_of(person, column) in values],
+                [id for id, person in given.items() if person.group(column) in values],
                 f"In the column {column}, these look alike but would be counted apart: {shown}.",
             )

@@ -1,7 +1,7 @@
 """Checks each person who is given, and lays the new values over those that are stored."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 from statistics import median
 from typing import Any, Final
@@ -13,7 +13,7 @@ from study.roster.cells import EITHER_WEIGHT, column_keys, read_cell, read_id
 from study.roster.codes import new_code
 from study.roster.doubts import name_in
 from study.roster.numbers import country_of, normalise
-from study.roster.people import FIELDS, Respondent
+from study.roster.people import Respondent
 
 MOST_COLUMNS: Final = 200
 LONGEST_HEADING: Final = 200
@@ -86,9 +86,9 @@ class Entries:
 
     def altered_ids(self) -> Iterator[Fault]:
         """Finds ids that a spreadsheet has altered, such as 007 to 7, which would enrol everyone a second time."""
-        absent = {(_loose(id), old.phone): id for id, old in self.stored.items() if id not in self.places}
+        absent = {(_bare_id(id), old.phone): id for id, old in self.stored.items() if id not in self.places}
         for id, person in self.people.items():
-            if id not in self.stored and (twin := absent.get((_loose(id), person.phone))):
+            if id not in self.stored and (twin := absent.get((_bare_id(id), person.phone))):
                 message = f"{quoted(id)} is new, but {quoted(twin)} is already on the roster with the same phone."
                 yield Fault(self.places[id], "id", f"{message} Write her id as before, in a column formatted as text")
 
@@ -109,14 +109,11 @@ class Entries:
                 self.faults.append(Fault(index, name, str(error)))
         return values
 
-    def _merged(self, old: Respondent, values: Mapping[str, Any]) -> Respondent:
-        own = {FIELDS[name]: value for name, value in values.items() if name in FIELDS}
-        if own.get("active") is None:
-            own["active"] = old.active
-        if not own.get("country"):
-            own["country"] = self._country(old, own.get("phone", old.phone), cleared="country" in own)
-        others = old.columns | {name: value for name, value in values.items() if name not in FIELDS}
-        return replace(old, **own, columns={name: value for name, value in others.items() if value is not None})
+    def _merged(self, old: Respondent, values: dict[str, Any]) -> Respondent:
+        active = old.active if values.get("active") is None else values["active"]
+        phone = values.get("phone", old.phone)
+        country = values.get("country") or self._country(old, phone, cleared="country" in values)
+        return old.with_cells(values | {"active": active, "country": country})
 
     def _country(self, old: Respondent, phone: str | None, *, cleared: bool) -> str | None:
         """The country follows the phone number, unless the programme gave another.
@@ -147,5 +144,5 @@ def _as_text(value: object) -> str:
     raise ValueError("it must be text or a number")
 
 
-def _loose(id: str) -> str:
+def _bare_id(id: str) -> str:
     return id.casefold().removesuffix(".0").lstrip("0")

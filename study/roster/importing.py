@@ -9,14 +9,13 @@ from typing import Final
 from sqlalchemy import Connection, select
 
 from study.database import Lock, take_lock
-from study.enumerators.staff import read_enumerators
-from study.privacy.erased_events import barred_among
+from study.enumerators.staff import id_key, read_enumerators
+from study.privacy.erased_events import erased_among
 from study.protocol import Study
 from study.roster.doubts import Doubt, doubts_about
 from study.roster.entries import Entries, Fault, faulty
-from study.roster.groups import GROUPINGS, spell_alike
 from study.roster.notes import notes_on
-from study.roster.people import Respondent, find_respondents, read_people, read_roster, roster_mark
+from study.roster.people import GROUPINGS, Respondent, find_respondents, read_people, read_roster, roster_mark
 from study.roster.undoing import differences, record_import
 from study.roster.writing import add_people, update_people
 from study.tables import respondents
@@ -102,7 +101,7 @@ def import_people(
         on_faults(faults)
         entries.leave_out(faulty(faults))
     for column in GROUPINGS:
-        spell_alike(entries.people, entries.stored, column)
+        _spell_alike(entries.people, entries.stored, column)
     doubts = _doubts(entries, is_file=True, confirmed=confirmed or dry_run)
     if not dry_run:
         # The lock comes late, since on SQLite it holds up every writer, and a long file takes a while to check.
@@ -128,9 +127,9 @@ def import_few(
     take_lock(connection, Lock.ROSTER)
     stored = find_respondents(connection, ids)
     entries = _read(Entries(stored, country, countries), people)
-    entries.stored = _neighbours(connection, entries.people.values()) | stored
+    entries.stored = _people_to_compare(connection, entries.people.values()) | stored
     for column in GROUPINGS:
-        spell_alike(entries.people, entries.stored, column)
+        _spell_alike(entries.people, entries.stored, column)
     if faults := [*entries.faults, *entries.altered_ids(), *entries.body_weights()]:
         raise RosterError(sorted(faults, key=lambda fault: fault.index))
     doubts = _doubts(entries, is_file=False, confirmed=confirmed)
@@ -150,9 +149,9 @@ def _apply(
 ) -> Outcome:
     stored = dict(entries.stored)
     new = (each for id, each in entries.people.items() if id not in stored or stored[id].phone != each.phone)
-    erased = {id: entries.places[id] for id in barred_among(connection, new, now)}
+    erased = {id: entries.places[id] for id in erased_among(connection, new, now)}
     given = {id: person for id, person in entries.people.items() if id not in erased}
-    spell_alike(given, stored, "enumerator", preferred=(each.id for each in read_enumerators(connection)))
+    _spell_alike(given, stored, "enumerator", preferred=(each.id for each in read_enumerators(connection)))
     added = [person for id, person in given.items() if id not in stored]
     changed = [(stored[id], person) for id, person in given.items() if stored.get(id, person) != person]
     if not dry_run:
@@ -179,6 +178,18 @@ def _read(entries: Entries, people: Iterable[Mapping[str, object]]) -> Entries:
     return entries
 
 
+def _spell_alike(
+    given: dict[str, Respondent], stored: Mapping[str, Respondent], column: str, preferred: Iterable[str] = ()
+) -> None:
+    """Gives each group its preferred or first spelling, whatever the case and spacing: Ahero and AHERO are one."""
+    first = {id_key(spelling): spelling for spelling in preferred}
+    for person in [*(person for id, person in stored.items() if id not in given), *given.values()]:
+        if value := person.group(column):
+            spelling = first.setdefault(id_key(value), value)
+            if spelling != value and person.id in given:
+                given[person.id] = person.with_cells({column: spelling})
+
+
 def _check_untouched(connection: Connection, entries: Entries) -> None:
     current = find_respondents(connection, entries.people)
     if ids := [id for id in entries.people if current.get(id) != entries.stored.get(id)]:
@@ -186,17 +197,18 @@ def _check_untouched(connection: Connection, entries: Entries) -> None:
         raise RosterError([Fault(entries.places[id], "id", message) for id in ids])
 
 
-def _neighbours(connection: Connection, people: Collection[Respondent]) -> dict[str, Respondent]:
+def _people_to_compare(connection: Connection, people: Collection[Respondent]) -> dict[str, Respondent]:
     """People who share a phone or nearly an id with any of `people`, and a sample that shows the roster's columns."""
     sample = read_people(connection, select(respondents).order_by(respondents.c.updated_at.desc()).limit(_SAMPLE))
     return {
         **{person.id: person for person in sample},
         **find_respondents(connection, (person.phone for person in people), by="phone"),
-        **find_respondents(connection, (id for p in people if not p.phone for id in _spellings(p.id))),
+        **find_respondents(connection, (id for p in people if not p.phone for id in _id_spellings(p.id))),
     }
 
 
-def _spellings(id: str) -> Iterator[str]:
+def _id_spellings(id: str) -> Iterator[str]:
+    """The ids that a spreadsheet could have turned into this one."""
     bare = id.removesuffix(".0").lstrip("0")
     for form in {bare, bare.lower(), bare.upper(), f"{bare}.0"}:
         yield from ("0" * zeros + form for zeros in range(_MOST_ZEROS + 1))

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import Connection, select, union
+from sqlalchemy import ColumnElement, CompoundSelect, Connection, select, union
 
 from study.database import add_missing
 from study.enumerators.calls import HAS_WRONG_NUMBER
@@ -18,14 +18,22 @@ ID_CHANNELS = ("api", "web")
 
 def people_at(connection: Connection, address: str) -> list[Respondent]:
     """The active people at an address, by number in any form, by their own id or by link, in order of id."""
-    phones, (channel, _, id) = _phones(address), address.partition(":")
-    ids = union(
-        select(respondents.c.id).where(respondents.c.phone.in_(phones), ~HAS_WRONG_NUMBER),
+    is_there = respondents.c.id.in_(_ids_at(address, ~HAS_WRONG_NUMBER))
+    return read_people(connection, select(respondents).where(is_there, respondents.c.active).order_by(respondents.c.id))
+
+
+def holders(connection: Connection, address: str) -> list[str]:
+    """The ids of all on the roster who have this address, even if withdrawn or reported as a wrong number."""
+    return sorted(connection.scalars(_ids_at(address)))
+
+
+def _ids_at(address: str, *if_by_number: ColumnElement[bool]) -> CompoundSelect[str]:
+    channel, _, id = address.partition(":")
+    return union(
+        select(respondents.c.id).where(respondents.c.phone.in_(_phones(address)), *if_by_number),
         select(links.c.respondent_id).where(links.c.address.in_(same_phone(address))),
         *([select(respondents.c.id).where(respondents.c.id == id)] if channel in ID_CHANNELS else []),
     )
-    query = select(respondents).where(respondents.c.id.in_(ids), respondents.c.active).order_by(respondents.c.id)
-    return read_people(connection, query)
 
 
 def addresses_of(connection: Connection, respondent: Respondent) -> list[str]:

@@ -1,8 +1,8 @@
 """A respondent, and reading the roster."""
 
 import json
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Final, Literal, Self
 
@@ -24,6 +24,8 @@ FIELDS: Final = {
     "enumerator": "enumerator_id",
     "active": "active",
 }
+# The columns by which people are grouped.
+GROUPINGS: Final = ("site", "stratum", "cluster", "arm")
 _VALUES_AT_ONCE = 5000
 _NAME_COLUMNS = ("first name", "prenom", "name", "nom", "jina", "nombre")
 # A heading made only of these words holds the respondent's own name, and not a village's or a husband's.
@@ -73,6 +75,16 @@ class Respondent:
     def as_row(self) -> dict[str, Any]:
         """All of the respondent's columns, under the roster's headings, without the join code."""
         return {column: getattr(self, name) for column, name in FIELDS.items()} | self.columns
+
+    def with_cells(self, cells: Mapping[str, Any]) -> Self:
+        """The respondent with these values, by column. None clears one."""
+        own = {FIELDS[column]: value for column, value in cells.items() if column in FIELDS}
+        others = self.columns | {column: value for column, value in cells.items() if column not in FIELDS}
+        return replace(self, **own, columns={column: value for column, value in others.items() if value is not None})
+
+    def group(self, column: str) -> str | None:
+        """The value in one of GROUPINGS, or under `enumerator`."""
+        return getattr(self, FIELDS[column]) if column in FIELDS else self.columns.get(column)
 
 
 def cells_of(person: Respondent, country: str | None) -> dict[str, str]:

@@ -3,13 +3,13 @@
 import json
 import uuid
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Connection, select, union
 
-from study.roster.people import FIELDS, Respondent, find_respondents
+from study.roster.people import Respondent, find_respondents
 from study.roster.writing import update_people
 from study.tables import (
     calls,
@@ -72,9 +72,7 @@ def undo_import(connection: Connection, made: Import, now: datetime) -> tuple[in
 def _as_before(person: Respondent, change: dict[str, list[Any]]) -> Respondent:
     """A value that was changed again since, by the API or a withdrawal, stays."""
     row = person.as_row()
-    row |= {column: before for column, (before, after) in change.items() if row.get(column) == after}
-    columns = {column: value for column, value in row.items() if column not in FIELDS and value is not None}
-    return replace(person, **{name: row[column] for column, name in FIELDS.items()}, columns=columns)
+    return person.with_cells({column: before for column, (before, after) in change.items() if row.get(column) == after})
 
 
 def differences(old: Respondent, new: Respondent) -> dict[str, tuple[object, object]]:

@@ -141,7 +141,7 @@ class Visit:
         is_known = any(known.number == attempt.number for known in self.attempts)
         return self if is_known else replace(self, attempts=(*self.attempts, attempt))
 
-    def as_it_stands(self) -> Contact:
+    def updated_contact(self) -> Contact:
         """The contact, updated from its attempts and interviews. Only the scheduler reopens a closed contact."""
         row, interview = self.contact, self.finished or next(reversed(self.interviews), None)
         status = self.progress()

@@ -61,13 +61,13 @@ def _patterns(schedule: Schedule, done: Days, free: Days, count: int, spare_days
     for plan in _plans(schedule, done, free, count):
         by_weekdays[tuple(sorted(day.weekday() for day in plan))].append(plan)
 
-    def is_roomy(plan: Days) -> bool:
+    def has_spare_days(plan: Days) -> bool:
         days = (*done, *plan)
         in_span = len(days) == 1 or (plan[-1] - min(days)).days + spare_days <= LONGEST_SPAN[schedule]
         return in_span and (free[-1] - plan[-1]).days >= spare_days
 
     return [
-        [plan for plan in plans if is_roomy(plan)] or [min(plans, key=lambda plan: plan[-1])]
+        [plan for plan in plans if has_spare_days(plan)] or [min(plans, key=lambda plan: plan[-1])]
         for _, plans in sorted(by_weekdays.items())
     ]
 

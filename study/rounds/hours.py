@@ -10,7 +10,7 @@ from study.protocol import Sending
 
 DAY = timedelta(days=1)
 # Until this hour "yesterday" has not moved on, so an invitation would be for the wrong day.
-DAWN = time(4)
+DAY_BEGINS = time(4)
 # Sending stops this long before the quiet hours, so that no message arrives during them.
 IN_FLIGHT = timedelta(minutes=1)
 # The rest of the day is left for the interview and a nudge.
@@ -29,7 +29,7 @@ class Hours:
         return yesterday(now, self.timezone) + DAY
 
     def end_of(self, day: date) -> datetime:
-        return max(self._instants(day + DAY, DAWN))
+        return max(self._instants(day + DAY, DAY_BEGINS))
 
     def spans(self, day: date) -> list[Span]:
         """The day's sending hours. Where a clock change gives a time two readings, the quieter one counts."""
@@ -71,11 +71,11 @@ class Hours:
         """The sending hours as clock times. An end of None is midnight."""
         quiet_from, quiet_until = self.sending.quiet_from, self.sending.quiet_until
         if quiet_from == quiet_until:
-            return [(DAWN, None)]
+            return [(DAY_BEGINS, None)]
         if quiet_from > quiet_until:
-            return [(max(quiet_until, DAWN), quiet_from)]
-        before: list[tuple[time, time | None]] = [(DAWN, quiet_from)] if quiet_from > DAWN else []
-        return [*before, (max(quiet_until, DAWN), None)]
+            return [(max(quiet_until, DAY_BEGINS), quiet_from)]
+        before: list[tuple[time, time | None]] = [(DAY_BEGINS, quiet_from)] if quiet_from > DAY_BEGINS else []
+        return [*before, (max(quiet_until, DAY_BEGINS), None)]
 
     def _instants(self, day: date, at: time) -> list[datetime]:
         local = datetime.combine(day, at, ZoneInfo(self.timezone))

@@ -9,7 +9,7 @@ from study.protocol import VISITS, Round, Study
 from study.rounds.case import Case, Contact, Visit, contact_id
 from study.rounds.hours import Hours
 from study.rounds.pilot import PILOT, pilot_round
-from study.rounds.round_plan import RoundPlan, lapsed
+from study.rounds.round_plan import RoundPlan, closing_status
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,8 @@ class Plan:
         planned = {row.id for row in rows}
         # A pilot's invitation may be on its way to SQL.
         kept = (visit for visit in self.case.visits if visit.is_touched or visit.contact.round == PILOT)
-        dropped = [visit.as_it_stands() for visit in kept if visit.contact.id not in planned]
-        return [*rows, *(replace(row, status=lapsed(row), next_at=None) for row in dropped)]
+        dropped = [visit.updated_contact() for visit in kept if visit.contact.id not in planned]
+        return [*rows, *(replace(row, status=closing_status(row), next_at=None) for row in dropped)]
 
     def contacts_waiting(self, until: datetime, *, is_unreachable: bool = False) -> list[Contact]:
         """The contacts, with those that are due put off until `until`."""

@@ -66,11 +66,11 @@ def last_record(connection: Connection, respondent_id: str) -> Record | None:
 def _attempts(ids: Collection[str]) -> Executable:
     sent, arrived = invitations.c, deliveries.c.status.in_(("delivered", "read"))
     reported = is_reported(contacts.c.respondent_id, calls.c.contact_id == sent.contact_id, calls.c.at > sent.at)
-    astray = sent.channel.in_(("sms", "whatsapp")) & undelivered.c.kind.is_(None) & reported
+    went_to_wrong_number = sent.channel.in_(("sms", "whatsapp")) & undelivered.c.kind.is_(None) & reported
+    failure = case((went_to_wrong_number, "wrong_number"), (arrived, None), else_=undelivered.c.kind)
     return (
         select(sent.contact_id, sent.number, sent.kind, sent.channel, sent.at)
-        .add_columns(case((astray, "wrong_number"), (arrived, None), else_=undelivered.c.kind).label("failure"))
-        .add_columns(case((arrived, deliveries.c.at)).label("delivered_at"))
+        .add_columns(failure.label("failure"), case((arrived, deliveries.c.at)).label("delivered_at"))
         .join_from(contacts, invitations, sent.contact_id == contacts.c.id)
         .outerjoin(deliveries, deliveries.c.id == sent.id)
         .outerjoin(undelivered, undelivered.c.id == sent.id)

@@ -45,7 +45,7 @@ class RoundPlan:
         return is_outside_ages(self.case.person, self.study.instrument_in(self.round), self.study.ages)
 
     @property
-    def _is_uninvited(self) -> bool:
+    def _is_reached_by_others(self) -> bool:
         """Whether an enumerator or another system reaches the person, so that the bot never writes first."""
         return self.case.person.channel in ("enumerator", "api")
 
@@ -79,7 +79,7 @@ class RoundPlan:
         """Until when a queued message is still of use, or None if it is not."""
         attempts = (a for visit in self.ahead if visit.contact.id == contact_id for a in visit.attempts)
         attempt = next((attempt for attempt in attempts if attempt.number == number), None)
-        if attempt is None or self._closure or self._is_uninvited:
+        if attempt is None or self._closure or self._is_reached_by_others:
             return None
         if attempt.kind == "nudge":
             return self.idle_until if self.under_way else None
@@ -87,7 +87,7 @@ class RoundPlan:
 
     @cached_property
     def step(self) -> Step | None:
-        if not self.ahead or self._closure or self._is_uninvited:
+        if not self.ahead or self._closure or self._is_reached_by_others:
             return None
         visit = self.ahead[0]
         if interview := self.under_way:
@@ -105,16 +105,16 @@ class RoundPlan:
         return [self._contact(visit) for visit in self.visits]
 
     def _contact(self, visit: Visit) -> Contact:
-        row = replace(visit.as_it_stands(), next_at=None)
+        row = replace(visit.updated_contact(), next_at=None)
         if row.status == "finished":
             return row
         if visit not in self.ahead:
-            return replace(row, status=lapsed(row))
+            return replace(row, status=closing_status(row))
         if self._closure:
-            return replace(row, status=lapsed(row) if self._closure == "missed" else self._closure)
+            return replace(row, status=closing_status(row) if self._closure == "missed" else self._closure)
         person = self.case.person
         row = replace(row, status=visit.progress(), enumerator_id=person.enumerator_id)
-        if self._is_uninvited or not visit.is_touched:
+        if self._is_reached_by_others or not visit.is_touched:
             row = replace(row, channel=person.channel or self.study.sending.channel)
         if not visit.is_touched and not self.under_way:
             row = replace(row, due_on=self._days.get(row.id, row.due_on if row.status != "planned" else None))
@@ -155,7 +155,7 @@ class RoundPlan:
 
     @property
     def _free_from(self) -> datetime:
-        return self.now if self._is_uninvited else self._earliest[0]
+        return self.now if self._is_reached_by_others else self._earliest[0]
 
     @cached_property
     def _days(self) -> dict[str, date]:
@@ -171,7 +171,7 @@ class RoundPlan:
         if not (days and free) or self.hours.today(self.now) < self.round.opens:
             return False
         # A message may go a day late. After a longer halt days are drawn again, or all would recall the same day.
-        if days[0] < free[0] and (self._is_uninvited or days[0] + DAY == free[0]):
+        if days[0] < free[0] and (self._is_reached_by_others or days[0] + DAY == free[0]):
             days = (free[0], *days[1:])
         return days == tuple(sorted(days)) and set(days) <= set(free) and fit(self.round.schedule, (*self._done, *days))
 
@@ -182,6 +182,6 @@ class RoundPlan:
         return next((start for start, _ in self.hours.between(earliest, self.ends_at)), self.ends_at)
 
 
-def lapsed(row: Contact) -> ContactStatus:
+def closing_status(row: Contact) -> ContactStatus:
     """A contact that ends unfinished keeps a status that says why."""
     return row.status if row.status in ("finished", "failed", "refused", "opted_out", "ineligible") else "missed"

@@ -14,13 +14,13 @@ SHORT_BREAK = timedelta(minutes=20)
 
 def earliest_invitation(visit: Visit, case: Case, sending: Sending, now: datetime) -> tuple[datetime, bool]:
     """When the person may next be invited, and whether this visit has a reminder left."""
-    counted = [attempt for attempt in visit.invitations if not _is_free(attempt, visit, case, sending, now)]
+    counted = [attempt for attempt in visit.invitations if not _is_retried_at_once(attempt, visit, case, sending, now)]
     times = [*(attempt.at for attempt in counted), *(interview.started_at for interview in visit.interviews)]
     earliest = max(times) + timedelta(hours=sending.reminder_hours) if times else now
     return max(earliest, now), len(counted) <= sending.reminders
 
 
-def _is_free(attempt: Attempt, visit: Visit, case: Case, sending: Sending, now: datetime) -> bool:
+def _is_retried_at_once(attempt: Attempt, visit: Visit, case: Case, sending: Sending, now: datetime) -> bool:
     """Whether a failed attempt is retried at once and not counted: by SMS, or after the roster row is mended."""
     if attempt.failure in (None, "opted_out"):
         return False

@@ -40,7 +40,7 @@ def _update_contacts(connection: Connection, touched: dict[str, datetime], faile
     people = set(connection.scalars(select(contacts.c.respondent_id).where(contacts.c.id.in_(touched))))
     changes = []
     for visit in sorted(read_visits(connection, people), key=lambda visit: visit.contact.id):
-        row = visit.as_it_stands()
+        row = visit.updated_contact()
         if row.id in touched and (row != visit.contact or row.id in failed):
             row = replace(row, next_at=touched[row.id])
             changes.append({name: getattr(row, name) for name in (*_FACTS, "next_at")} | {"key": row.id})

@@ -8,8 +8,8 @@ import pytest
 
 from scoring.portions import Cube, portion_of_cube, portion_of_range, score_portions
 from scoring.tables import CATEGORIES, CUBE_SIDES_MM, GROUPS, cube_ml
+from study.review.amounts import portion_of
 from study.review.rulings import as_group
-from study.review.volumes import portion_of
 from testkit.review import record_with, revised
 
 PLAIN = ("legumes", "sweets", "red_meat", "other_fruits", "nuts_seeds", "juice")
