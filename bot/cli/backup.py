@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.cli.output import TerminalProgress, confirmed, print_counts
+from bot.config.context import load_context
 from bot.config.settings import load_settings
 from bot.errors import UserError
+from bot.operations.storage import is_before_first_message, require_conversations, require_data
 
 if TYPE_CHECKING:
     from bot.operations.backup.file import BackupFile
@@ -35,7 +37,6 @@ def backup(
     Example: dietchat backup monday.jsonl.gz
     """
     from bot.operations.backup.taking import take_backup
-    from bot.operations.storage import is_before_first_message, require_conversations, require_data
 
     settings = require_data(load_settings())
     if not is_before_first_message(settings):
@@ -61,7 +62,6 @@ def restore(
 
     Example: dietchat restore monday.jsonl.gz
     """
-    from bot.config.context import load_context
     from bot.erasure.lists import read_list
     from bot.operations.backup.file import reading
     from bot.operations.backup.later_changes import ErasuresUnknown

@@ -9,10 +9,15 @@ import typer
 
 from bot.cli.options import Force, command_group
 from bot.cli.output import TerminalProgress, print_json
+from bot.config.context import load_catalogue
 from bot.config.places import named_country
 from bot.config.settings import load_settings
 from bot.errors import UserError
 from bot.operations.files import check_output, writing
+from bot.operations.storage import learned_catalogue
+from catalog.builtin import builtin_rows
+from catalog.mention import TooMuchTextError
+from catalog.search import as_facts, as_text, find
 
 app = command_group("See the foods, and change them in Excel.", "catalog export foods.xlsx")
 
@@ -27,8 +32,6 @@ def export(
 
     Example: dietchat catalog export our-foods.xlsx --empty
     """
-
-    from catalog.builtin import builtin_rows
     from catalog.workbook.writing import workbook_bytes
 
     if file.suffix.lower() != ".xlsx":
@@ -51,7 +54,6 @@ def check(
 
     Example: dietchat catalog check our-foods.xlsx
     """
-
     from catalog.workbook.reading import read_workbook
 
     with TerminalProgress() as progress:
@@ -85,11 +87,6 @@ def search(
 
     Example: dietchat catalog search sukuma wiki --country KE
     """
-    from bot.config.context import load_catalogue
-    from bot.operations.storage import learned_catalogue
-    from catalog.mention import TooMuchTextError
-    from catalog.search import as_facts, as_text, find
-
     country = country and named_country(country)
     text, settings = " ".join(words), load_settings()
     try:

@@ -1,6 +1,7 @@
 """`dietchat demo`."""
 
 import socket
+import webbrowser
 from contextlib import suppress
 from dataclasses import replace
 from threading import Thread
@@ -8,7 +9,9 @@ from typing import Annotated
 
 import typer
 
+from bot.cli.chat import local_place
 from bot.cli.options import InstrumentOption, with_instrument
+from bot.config.context import load_context
 from bot.config.settings import load_settings
 from bot.errors import UserError
 
@@ -27,12 +30,8 @@ def demo(
 
     Example: dietchat demo --port 9000 --no-open
     """
-    import webbrowser
-
     import uvicorn
 
-    from bot.cli.terminal import local_place
-    from bot.config.context import load_context
     from bot.web.demo.app import create_demo
 
     settings = load_settings()

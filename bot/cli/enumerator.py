@@ -6,6 +6,7 @@ import typer
 
 from bot.cli.options import BotName, JsonLines, command_group
 from bot.cli.output import TerminalProgress, print_json, print_listing
+from bot.config.context import load_context
 from bot.config.settings import load_settings
 
 app = command_group("Invite, list and revoke the enumerators who interview by phone.", "enumerator invite E1 --lang fr")
@@ -29,7 +30,6 @@ def invite(
 
     Example: dietchat enumerator invite E1 --lang fr
     """
-    from bot.config.context import load_context
     from bot.operations.enumerators import invite_enumerator
 
     settings = load_settings()

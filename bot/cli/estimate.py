@@ -55,7 +55,6 @@ def estimate(
 
     Example: dietchat estimate survey.xlsx --value gdqs --stratum region --cluster village --weight weight --by sex
     """
-
     with needs_analysis():
         from analysis.survey.reading import Request, estimate_column
         from analysis.user_table import Source

@@ -9,7 +9,9 @@ from typer import Option
 from bot.cli.options import Force, known_instrument
 from bot.cli.output import TerminalProgress
 from bot.config.settings import load_settings
+from bot.operations.export import export_data, target_of
 from bot.operations.files import check_output
+from study.results import Filters
 
 
 def export(
@@ -56,9 +58,6 @@ def export(
 
     Example: dietchat export --all --format stata --round baseline --output baseline
     """
-    from bot.operations.export import export_data, target_of
-    from study.results import Filters
-
     target = target_of(output, format, as_json, table and table.lower(), every_table, columns)
     for path in target.replaced():
         check_output(path, force=force)

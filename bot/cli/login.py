@@ -9,7 +9,10 @@ import typer
 from bot.cli.options import JsonLines, command_group
 from bot.config.settings import load_settings
 from bot.errors import UserError
+from bot.operations.logins import plain_name, read_logins, remove_login, set_login
 from bot.operations.roles import Role
+from bot.operations.storage import database_of, require_data
+from study.scope import Scope
 
 app = command_group("Choose who may open the dashboard.", "login add amina --role supervisor")
 Name = Annotated[str, typer.Argument(help="One word. It is recorded with each food that this user classifies.")]
@@ -31,10 +34,6 @@ def add(
 
     Example: dietchat login add amina --role supervisor --country KE
     """
-    from bot.operations.logins import plain_name, read_logins, set_login
-    from bot.operations.storage import database_of
-    from study.scope import Scope
-
     settings, name = load_settings(), plain_name(name)
     scope = Scope(countries=tuple(each.upper() for each in country or ()), values=tuple(site or ()))
     with database_of(settings) as database:
@@ -55,9 +54,6 @@ def remove(name: Name) -> None:
 
     Example: dietchat login remove amina
     """
-    from bot.operations.logins import plain_name, remove_login
-    from bot.operations.storage import database_of, require_data
-
     with database_of(require_data(load_settings())) as database:
         if not remove_login(database, plain_name(name)):
             raise UserError(f"There is no login called {name}. See dietchat login list.")
@@ -70,9 +66,6 @@ def list_logins(as_json: JsonLines = False) -> None:
 
     Example: dietchat login list
     """
-    from bot.operations.logins import read_logins
-    from bot.operations.storage import database_of, require_data
-
     with database_of(require_data(load_settings())) as database:
         logins = read_logins(database)
     for name, login in logins.items():

@@ -26,6 +26,8 @@ from bot.cli.simulate import simulate
 from bot.cli.validate import validate
 from bot.config.settings import load_settings
 from bot.errors import UserError
+from study.audit import COMMAND_LINE, record
+from study.database import DatabaseUnavailable, connect_database, reaching_database
 
 # The commands that go into the audit trail: those that change the study, or give out identities.
 RECORDED: Final = {
@@ -56,11 +58,9 @@ def _record_command(typed: list[str]) -> None:
     name = next((name for count in (1, 2) if (name := " ".join(typed[:count])) in RECORDED), None)
     if name is None or "--dry-run" in typed:
         return
-    from study.audit import COMMAND_LINE, record
-    from study.database import DatabaseUnavailable, connect_database, reaching_database
 
     settings = load_settings()
-    if settings.database_url or settings.records_file.exists():
+    if settings.has_database:
         try:
             with (
                 connect_database(settings.records_url) as database,

@@ -1,25 +1,26 @@
 """`dietchat match`: the interview's own matcher, on messages from standard input."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
 from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from bot.cli.output import TerminalProgress, print_json
+from bot.config.context import load_catalogue
 from bot.config.places import named_country
 from bot.config.settings import load_settings
+from bot.config.wordings import load_wordings
 from bot.errors import UserError
-
-if TYPE_CHECKING:
-    from catalog.catalogue import Catalogue
-    from catalog.matching.explanation import Stage
-    from catalog.mention import Candidate, Mention
-    from dialogues.reading.message import Told
+from bot.operations.storage import learned_catalogue
+from catalog.catalogue import Catalogue
+from catalog.matching.explanation import Stage
+from catalog.matching.matcher import Matcher
+from catalog.mention import Candidate, Mention, TooMuchTextError
+from dialogues.reading.cues import Cues
+from dialogues.reading.message import Told, read
 
 _FEW_GROUPS = 4
 
@@ -36,14 +37,6 @@ def match(
 
     Example: echo "2 chapo n ndengu, tea no sugar" | dietchat match --country KE
     """
-    from bot.config.context import load_catalogue
-    from bot.config.wordings import load_wordings
-    from bot.operations.storage import learned_catalogue
-    from catalog.matching.matcher import Matcher
-    from catalog.mention import TooMuchTextError
-    from dialogues.reading.cues import Cues
-    from dialogues.reading.message import read
-
     country = country and named_country(country)
     settings = load_settings()
     catalogue = learned_catalogue(settings, load_catalogue(settings), TerminalProgress())
@@ -97,14 +90,10 @@ def _as_json(mention: Mention, catalogue: Catalogue, language: str) -> dict[str,
 
 def _groups(candidate: Candidate, catalogue: Catalogue) -> tuple[str, ...]:
     """The groups still possible. A vague word such as "fruit" is not a mixed dish: it ends in one of a few groups."""
-    from catalog.mention import Candidate
-
     if "vague" not in candidate.food.tags:
         return candidate.groups
     examples = (catalogue.foods[food_id] for food_id in candidate.food.ingredients if food_id in catalogue.foods)
-    groups = tuple(
-        dict.fromkeys(group for food in examples for group in Candidate(food, food.group, food.probes).groups)
-    )
+    groups = tuple(dict.fromkeys(group for food in examples for group in Candidate.of(food).groups))
     return groups if len(groups) <= _FEW_GROUPS and "drink" not in candidate.food.tags else ()
 
 

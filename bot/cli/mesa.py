@@ -70,7 +70,6 @@ def fit(
 
     Example: dietchat mesa fit days.csv --output scale.json --plots plots
     """
-
     with needs_analysis():
         from analysis.mesa import findings
         from analysis.mesa.calibration import calibrate
@@ -112,7 +111,6 @@ def score(
 
     Example: dietchat mesa score days.csv --scale scale.json --cutoffs 95 105 --output scores.csv
     """
-
     with needs_analysis():
         from analysis.mesa.days import read_days_to_score
         from analysis.mesa.scores import score_days

@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
+from bot.config.wordings import require_instrument
 from bot.errors import UserError
-
-if TYPE_CHECKING:
-    from dialogues.engine.context import Context
-    from dialogues.engine.messages import Channel
-
+from dialogues.engine.context import Context
+from dialogues.engine.messages import Channel
+from dialogues.instruments import INSTRUMENTS
 
 Force = Annotated[bool, typer.Option("--force", help="Replace output files that exist.")]
 JsonLines = Annotated[bool, typer.Option("--json", help="Print a line of JSON for each.")]
@@ -38,14 +37,13 @@ def command_group(help: str, example: str) -> typer.Typer:
     return typer.Typer(help=help, epilog=f"Example: dietchat {example}", no_args_is_help=True)
 
 
-def with_amounts(context: "Context", channel: "Channel", amounts: Amounts | None) -> "Context":
+def with_amounts(context: Context, channel: Channel, amounts: Amounts | None) -> Context:
     if amounts is None:
         return context
     return replace(context, options=replace(context.options, amounts={channel: amounts}))
 
 
-def with_instrument(context: "Context", instrument: str | None) -> "Context":
-    from bot.config.wordings import require_instrument
+def with_instrument(context: Context, instrument: str | None) -> Context:
 
     chosen = known_instrument(instrument) if instrument else context.options.instrument
     require_instrument(context.wordings, context.options.languages, chosen)
@@ -53,7 +51,6 @@ def with_instrument(context: "Context", instrument: str | None) -> "Context":
 
 
 def known_instrument(typed: str) -> str:
-    from dialogues.instruments import INSTRUMENTS
 
     if (name := typed.strip().lower()) not in INSTRUMENTS:
         raise UserError(f"There is no instrument '{typed}'. The instruments are: {', '.join(INSTRUMENTS)}.")

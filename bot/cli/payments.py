@@ -8,8 +8,12 @@ import typer
 
 from bot.cli.options import Force, JsonLines, Sheet, command_group
 from bot.cli.output import TerminalProgress, print_json_lines, print_rows
+from bot.config.places import named_country
 from bot.config.settings import load_settings
 from bot.errors import UserError
+from bot.operations.files import check_csv_output
+from dialogues.engine.incentive import plain_amount
+from study.payments.states import STATES
 
 app = command_group(
     "List the airtime that is owed and paid, pay it from a list, and settle what is uncertain.", "payments list"
@@ -28,8 +32,6 @@ def list_payments(
     Example: dietchat payments list --state uncertain
     """
     from bot.operations import payments
-    from dialogues.engine.incentive import plain_amount
-    from study.payments.states import STATES
 
     if (state := state and state.lower()) not in (None, *STATES):
         raise UserError(f"--state is one of: {', '.join(STATES)}.")
@@ -60,8 +62,6 @@ def export(
 
     Example: dietchat payments export to-pay.csv
     """
-    from bot.config.places import named_country
-    from bot.operations.files import check_csv_output
     from bot.operations.payments import export_payments
 
     check_csv_output(file, force=force)

@@ -13,6 +13,8 @@ from bot.cli.output import TerminalProgress, confirmed, print_json_lines, print_
 from bot.config.settings import load_settings
 from bot.errors import UserError
 from bot.operations.files import check_csv_output, check_output, write_private_csv
+from study.roster.importing import Unconfirmed
+from study.roster.notes import some_of
 
 if TYPE_CHECKING:
     from bot.operations.roster_import import FileOutcome
@@ -51,7 +53,6 @@ def import_(
     Example: dietchat roster import women.xlsx --country KE --dry-run
     """
     from bot.operations.roster_import import SomeRowsBad, import_roster, name_for_bad_rows
-    from study.roster.importing import Unconfirmed
 
     if output:
         if output.suffix.lower() != ".xlsx":
@@ -185,7 +186,6 @@ def withdraw(
     Example: dietchat roster withdraw 007 012
     """
     from bot.operations.roster import set_active
-    from study.roster.notes import some_of
 
     set_active(load_settings(), ids, undo)
     typer.echo(f"{'Taking part again' if undo else 'Withdrawn'}: {some_of(ids)}.")
@@ -199,7 +199,6 @@ def _pair(text: str) -> tuple[str, str]:
 
 
 def _summary(outcome: "FileOutcome", country: str | None, *, dry_run: bool) -> str:
-    from study.roster.notes import some_of
 
     counts = f"{len(outcome.added):,} added, {len(outcome.changed):,} changed, {len(outcome.unchanged):,} unchanged."
     lines = [f"Dry run, so nothing was saved. It would leave {counts}" if dry_run else counts]

@@ -35,7 +35,6 @@ def score(
 
     Example: dietchat score grams.xlsx --output scores.csv
     """
-
     from bot.operations.grams_table import GramsTable
 
     if output:

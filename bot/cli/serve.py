@@ -7,7 +7,13 @@ from typing import Annotated
 
 import typer
 
+from bot import logs
+from bot.config.context import load_context, prepared
 from bot.config.settings import Settings, load_settings
+from bot.config.study_file import load_study
+from bot.operations.logins import renew_first_key
+from bot.operations.storage import check_storage, database_of
+from bot.web.metrics import serving_metrics
 
 log = logging.getLogger(__name__)
 
@@ -21,8 +27,6 @@ def serve(
 
     Example: DIETCHAT_TELEGRAM_TOKEN=123:abc dietchat serve --port 8000
     """
-    from bot.web.metrics import serving_metrics
-
     settings = load_settings()
     with serving_metrics(settings.metrics_host, settings.metrics_port) if settings.metrics_port else nullcontext():
         _run(settings, host, port, workers)
@@ -30,11 +34,7 @@ def serve(
 
 def _run(settings: Settings, host: str, port: int, workers: int) -> None:
     # These imports create the metrics, which `serving_metrics` must come before.
-    from bot import logs
     from bot.app import create_app, run_workers
-    from bot.config.context import load_context, prepared
-    from bot.config.study_file import load_study
-    from bot.operations.storage import check_storage
     from bot.operations.study_check import require_own_words
     from bot.providers.registry import Providers
 
@@ -52,9 +52,6 @@ def _run(settings: Settings, host: str, port: int, workers: int) -> None:
 
 def _offer_first_link(settings: Settings, host: str, port: int) -> None:
     """Printed and not logged, as logs are often sent elsewhere."""
-    from bot.operations.logins import renew_first_key
-    from bot.operations.storage import database_of
-
     with database_of(settings) as database:
         key = renew_first_key(database)
     local = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host

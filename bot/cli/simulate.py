@@ -4,16 +4,18 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 from statistics import median
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from bot.cli.options import AmountsOption, ChannelName, with_amounts
 from bot.cli.output import TerminalProgress, print_json
+from bot.config.context import known_language
 from bot.config.settings import load_settings
-
-if TYPE_CHECKING:
-    from bot.simulation.play import SimulatedInterview
+from bot.operations.storage import learned_context
+from bot.simulation.days import SAMPLE_DAYS, read_days, translated
+from bot.simulation.fallibility import EXACT, FALLIBLE
+from bot.simulation.play import SimulatedInterview, play
 
 
 def simulate(
@@ -34,13 +36,6 @@ def simulate(
 
     Example: dietchat simulate --channel sms --transcripts
     """
-
-    from bot.config.context import known_language
-    from bot.operations.storage import learned_context
-    from bot.simulation.days import SAMPLE_DAYS, read_days, translated
-    from bot.simulation.fallibility import EXACT, FALLIBLE
-    from bot.simulation.play import play
-
     days = read_days(days_file or SAMPLE_DAYS)
     context = with_amounts(learned_context(load_settings(), TerminalProgress()), channel, amounts)
     days = [translated(day, known_language(context, lang or day.lang), context) for day in days]
@@ -58,7 +53,7 @@ def simulate(
         _print_table(results, with_segments=channel == "sms")
 
 
-def _figures(simulated: "SimulatedInterview") -> dict[str, object]:
+def _figures(simulated: SimulatedInterview) -> dict[str, object]:
     score = simulated.record.score
     return {
         "id": simulated.record.id,
@@ -71,7 +66,7 @@ def _figures(simulated: "SimulatedInterview") -> dict[str, object]:
     }
 
 
-def _as_json(simulated: "SimulatedInterview", with_transcript: bool) -> dict[str, object]:
+def _as_json(simulated: SimulatedInterview, with_transcript: bool) -> dict[str, object]:
     transcript = {"transcript": simulated.transcript} if with_transcript else {}
     return {**_figures(simulated), "said": simulated.said, **transcript}
 

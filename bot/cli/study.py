@@ -8,7 +8,7 @@ import typer
 
 from bot.cli.options import command_group
 from bot.cli.output import print_json, warn
-from bot.config.settings import USUAL_STUDY_FILE, load_settings
+from bot.config.settings import load_settings
 
 app = command_group(
     "Set up a study: its languages, consent, rounds and questions.", "study init --country KE --country SN"
@@ -36,7 +36,7 @@ def init(
     from bot.operations.study_templates import write_study_file
 
     settings = load_settings()
-    usual = settings.study or USUAL_STUDY_FILE
+    usual = settings.study_path
     write_study_file(settings, path := file or usual, template, country or ())
     setting = "" if path == usual else f" set DIETCHAT_STUDY={path.resolve()},"
     typer.echo(f"Wrote {path}. Put in your consent text and dates,{setting} then run: dietchat study check")

@@ -73,7 +73,6 @@ def validate(
 
     Example: dietchat validate --reference-table recalls.xlsx --log
     """
-
     with needs_analysis():
         from analysis.user_table import UserTable
         from analysis.validation.comparison import Validation
@@ -118,7 +117,7 @@ def validate(
         print_json(asdict(overall) | {"by": by_level, "warnings": warnings})
         return
     for title, each in (("Everyone", overall), *((f"\n{by}: {level}", each) for level, each in subgroups.items())):
-        print_comparison(title, each, test, reference, log=log)
+        _print_comparison(title, each, test, reference, log=log)
 
 
 def _check_plot(plot: Path, *, force: bool) -> None:
@@ -138,7 +137,7 @@ def _plot(path: Path, validation: "Validation", groups: "dict[str, Bools]", test
         bland_altman(panels, test, reference).savefig(path, dpi=150)
 
 
-def print_comparison(title: str, result: "Comparison", test: str, reference: str, *, log: bool) -> None:
+def _print_comparison(title: str, result: "Comparison", test: str, reference: str, *, log: bool) -> None:
     typer.echo(f"{title}\n")
     print_table([("", "n", "estimate", "95% interval"), *_rows(result, test, reference, ", on logs" * log)])
     verdict = result.verdict

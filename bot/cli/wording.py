@@ -6,7 +6,10 @@ from typing import Annotated
 import typer
 
 from bot.cli.options import ChannelName, InstrumentOption, command_group, known_instrument, with_instrument
+from bot.config.context import known_language, load_context
+from bot.config.places import named_country
 from bot.config.settings import load_settings
+from bot.config.wordings import read_translation
 
 app = command_group("Add or reword a language in Excel, or with a gettext PO file.", "wording export wording/ha.xlsx")
 
@@ -21,8 +24,6 @@ def script(
 
     Example: dietchat script --lang fr --instrument mesa > script.md
     """
-    from bot.config.context import known_language, load_context
-    from bot.config.places import named_country
     from bot.operations.wording import script_lines
 
     context = with_instrument(load_context(load_settings()), instrument)
@@ -57,7 +58,6 @@ def check(
 
     Example: dietchat wording check wording/ha.xlsx
     """
-    from bot.config.wordings import read_translation
     from bot.operations.wording import instruments_in_use
 
     texts, findings = read_translation(

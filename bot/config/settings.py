@@ -27,7 +27,7 @@ from pydantic import (
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from bot.config.places import Place, main_zone
-from bot.config.saved import Saved
+from bot.config.saved import Saved, saved_for_command
 from bot.errors import UserError
 from dialogues.engine.context import AmountMethod, MealQuestions
 
@@ -245,6 +245,11 @@ class Settings(EnvironmentSettings):
         return self.data_dir / "redis-nodes.json"
 
     @property
+    def has_database(self) -> bool:
+        """False if opening it would create it."""
+        return bool(self.database_url) or self.records_file.exists()
+
+    @property
     def records_url(self) -> str:
         if self.database_url:
             return self.database_url.get_secret_value()
@@ -266,9 +271,6 @@ def load_settings() -> Settings:
     settings = _read(Settings, {})
     if not (settings.database_url or os.access(settings.records_file, os.R_OK)):
         return settings
-    # SQLAlchemy is slow to import.
-    from bot.config.stored import saved_for_command
-
     return settings.with_saved(saved_for_command(settings.records_url, settings.data_dir, settings.study_path))
 
 

@@ -8,9 +8,8 @@ from dataclasses import dataclass, replace
 from sqlalchemy import Connection
 
 from bot.config.context import cubes_page, load_catalogue, prepared, with_study
-from bot.config.saved import Saved
+from bot.config.saved import Saved, read_saved
 from bot.config.settings import Settings
-from bot.config.stored import read_saved
 from bot.config.study_file import examine_study, refusal
 from bot.config.study_sync import Trouble, synchronise
 from bot.config.wordings import load_wordings

@@ -9,9 +9,8 @@ from typing import Final, Literal
 from pydantic import ValidationError
 from sqlalchemy import Connection, Engine, select
 
-from bot.config.saved import Saved
+from bot.config.saved import Saved, read_values
 from bot.config.settings import EnvironmentSettings, Settings, faults_in
-from bot.config.stored import read_values
 from bot.config.study_copy import normalised
 from bot.config.study_file import Mistake, examine_study, refusal
 from bot.config.study_sync import Trouble, copy_of, effects_on_stored, require_harmless, store_file, synchronise

@@ -79,7 +79,7 @@ def require_conversations(settings: Settings) -> None:
 
 def is_before_first_message(settings: Settings) -> bool:
     """Whether there is a database, and nothing in it shows that there should be conversations too."""
-    if not settings.database_url and not settings.records_file.exists():
+    if not settings.has_database:
         return False
     with transaction(settings) as connection:
         return not any(connection.execute(select(table).limit(1)).first() for table in (addresses, invitations))
@@ -118,7 +118,7 @@ def learned_catalogue(settings: Settings, catalogue: Catalogue, progress: Progre
 @contextmanager
 def existing(settings: Settings, table: Table) -> Iterator[Connection | None]:
     """A connection, if that table is there. It creates nothing, and so works where there is no database."""
-    if not settings.database_url and not settings.records_file.exists():
+    if not settings.has_database:
         yield None
         return
     with connect_database(settings.records_url) as database, reaching_database(), database.connect() as connection:

@@ -11,8 +11,8 @@ from pathlib import Path
 from sqlalchemy import Engine, MetaData
 from sqlalchemy.exc import OperationalError, StatementError
 
+from bot.config.saved import read_values
 from bot.config.settings import Settings
-from bot.config.stored import read_values
 from bot.erasure.eraser import Eraser
 from bot.erasure.lists import note_list
 from bot.erasure.scrubbing import belongs_to_erased, scrub, still_to_send

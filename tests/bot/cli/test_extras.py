@@ -25,6 +25,14 @@ def test_without_the_extra_a_command_says_how_to_install_it(command, pytestconfi
     assert 'pip install ".[analysis]"' in result.stderr
 
 
+def test_starting_loads_no_slow_library_and_no_metrics(pytestconfig):
+    """`serve` must name the metrics' folder before prometheus_client is first imported."""
+    environment = os.environ | {"PYTHONPATH": str(pytestconfig.rootpath)}
+    arguments = [sys.executable, "-c", "import sys, bot.cli.main; print(*sys.modules)"]
+    loaded = subprocess.check_output(arguments, text=True, env=environment).split()
+    assert not {"fastapi", "openpyxl", "pandas", "prometheus_client", "reportlab"}.intersection(loaded)
+
+
 def test_another_missing_module_is_not_blamed_on_the_extra():
     with pytest.raises(ModuleNotFoundError), needs_analysis():
         importlib.import_module("analysis.absent")

@@ -38,7 +38,7 @@ def upgrade():
 
 @pytest.fixture(autouse=True)
 def context_loaded_once(monkeypatch):
-    monkeypatch.setattr("bot.config.context.load_context", lambda _: default_context())
+    monkeypatch.setattr("bot.cli.backup.load_context", lambda _: default_context())
 
 
 def dietchat(*arguments, **env):
