@@ -64,8 +64,7 @@ def restore(
     """
     from bot.erasure.lists import read_list
     from bot.operations.backup.file import reading
-    from bot.operations.backup.later_changes import ErasuresUnknown
-    from bot.operations.backup.restoring import restore_backup
+    from bot.operations.backup.restoring import ErasuresUnknown, restore_backup
 
     settings, erased = load_settings(), read_list(erasures) if erasures else [] if yes else None
 

@@ -11,7 +11,7 @@ from bot.cli.options import Sheet, needs_analysis
 from bot.cli.output import TerminalProgress, decimals_for, interval, number, print_json, print_table, warn
 from bot.config.settings import load_settings
 from bot.errors import UserError
-from bot.operations.files import blaming
+from bot.operations.files import errors_naming
 
 if TYPE_CHECKING:
     from analysis.survey.estimates import Difference, Estimate, Summary
@@ -62,7 +62,7 @@ def estimate(
     if baseline and not by:
         raise UserError("--baseline names a subgroup, so it needs --by")
     request = Request(value, stratum, cluster, weight, by, person, rounds, baseline, start, shares, lonely)
-    with blaming(file), TerminalProgress() as progress:
+    with errors_naming(file), TerminalProgress() as progress:
         source: Source
         if file:
             source = file

@@ -13,7 +13,7 @@ from bot.cli.options import Force, Sheet, command_group, needs_analysis
 from bot.cli.output import TerminalProgress, print_json_lines, warn
 from bot.config.settings import load_settings
 from bot.errors import UserError
-from bot.operations.files import announced, blaming, check_csv_output, check_output, write_private_csv
+from bot.operations.files import check_csv_output, check_output, errors_naming, write_private_csv, writing_and_telling
 
 if TYPE_CHECKING:
     from analysis.mesa.scores import DayScore
@@ -79,17 +79,17 @@ def fit(
     drawings = {plots / name: draw for name, draw in PLOTS.items()} if plots else {}
     for path in filter(None, (output, *drawings)):
         check_output(path, file, force=force)
-    with blaming(file), TerminalProgress() as progress:
+    with errors_naming(file), TerminalProgress() as progress:
         days = read_days_to_fit(_source(file, instrument, by or (), progress), sheet, by or ())
         progress.begin("Fitting", 3 + len(days.items) * len(days.groupings))
         found = calibrate(days, progress.advance, keep_weak=keep_weak)
     warn(found.warnings)
     typer.echo(json.dumps(findings.as_json(found)) if as_json else "\n".join(findings.as_text(found)))
     if output:
-        with announced(output, progress):
+        with writing_and_telling(output, progress):
             output.write_text(found.scale.model_dump_json(indent=2) + "\n", encoding="utf-8")
     for path, draw in drawings.items():
-        with announced(path, progress):
+        with writing_and_telling(path, progress):
             draw(found.final, path)
     if not output and not as_json:
         typer.echo("To save the scale for `dietchat mesa score`, add --output scale.json")
@@ -118,7 +118,7 @@ def score(
 
     if output:
         check_csv_output(output, file, scale, parameters, force=force)
-    with blaming(file), TerminalProgress() as progress:
+    with errors_naming(file), TerminalProgress() as progress:
         chosen = chosen_scale(progress, scale, parameters)
         levels = chosen_cutoffs(progress, cutoffs, chosen)
         days = read_days_to_score(_source(file, instrument, (), progress), sheet, chosen.names)
@@ -127,7 +127,7 @@ def score(
     flags = Counter(day.flag for day in scores if day.flag)
     warn([*days.warnings, *(f"{_FLAGS[flag]}: {count}" for flag, count in flags.items())])
     if output:
-        with announced(output, progress):
+        with writing_and_telling(output, progress):
             write_private_csv(output, asdict(scores[0]), map(astuple, scores))
     if as_json:
         print_json_lines(map(asdict, scores))

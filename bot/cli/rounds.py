@@ -25,7 +25,7 @@ def plan(
 
     Example: dietchat rounds plan --response-rate 60
     """
-    from bot.operations.rounds import plan_rounds
+    from bot.operations.forecast import plan_rounds
 
     with TerminalProgress() as progress:
         planned = plan_rounds(load_settings(), response_rate, progress)

@@ -8,7 +8,7 @@ import typer
 
 from bot.cli.options import Force, Sheet
 from bot.cli.output import TerminalProgress, print_json, warn
-from bot.operations.files import blaming, check_csv_output, write_private_csv
+from bot.operations.files import check_csv_output, errors_naming, write_private_csv
 from scoring import Score, score_grams
 from scoring.tables import REPORTED_GROUPS
 
@@ -39,7 +39,7 @@ def score(
 
     if output:
         check_csv_output(output, file, force=force)
-    with blaming(file), TerminalProgress() as progress:
+    with errors_naming(file), TerminalProgress() as progress:
         progress.begin("Reading")
         table = GramsTable(file, sheet, blanks)
         scores = [

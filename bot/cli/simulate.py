@@ -4,7 +4,7 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 from statistics import median
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -71,7 +71,7 @@ def _as_json(simulated: SimulatedInterview, with_transcript: bool) -> dict[str, 
     return {**_figures(simulated), "said": simulated.said, **transcript}
 
 
-def _print_table(results: list[dict[str, object]], with_segments: bool) -> None:
+def _print_table(results: list[dict[str, Any]], with_segments: bool) -> None:
     from rich.console import Console
     from rich.table import Table
 
@@ -85,5 +85,5 @@ def _print_table(results: list[dict[str, object]], with_segments: bool) -> None:
         )
     if finished:
         table.add_section()
-        table.add_row("Median", *(f"{median(float(str(result[key])) for result in finished):g}" for key in columns))
+        table.add_row("Median", *(f"{median(result[key] for result in finished):g}" for key in columns))
     Console(markup=False, emoji=False).print(table)

@@ -13,7 +13,7 @@ from bot.cli.options import Force, needs_analysis
 from bot.cli.output import TerminalProgress, decimals_for, interval, number, print_json, print_table, warn
 from bot.config.settings import load_settings
 from bot.errors import UserError
-from bot.operations.files import blaming, check_output, writing
+from bot.operations.files import check_output, errors_naming, writing
 
 if TYPE_CHECKING:
     from analysis.arrays import Bools
@@ -78,7 +78,7 @@ def validate(
         from analysis.validation.comparison import Validation
         from analysis.validation.people import People, Scale
         from analysis.validation.reading import Traits, read_measurements
-        from bot.operations.analysis_inputs import measured
+        from bot.operations.analysis_inputs import table_to_validate
 
     if not math.isfinite(offset) or (offset and not log):
         raise UserError("--offset must be a number, and needs --log")
@@ -88,15 +88,15 @@ def validate(
         _check_plot(plot, force=force)
     names = [name for name in (by, outcome, *(covariate or ())) if name]
     columns = () if people else names
-    with TerminalProgress() as progress, blaming(file):
-        source, test, reference, value, warnings = measured(
+    with TerminalProgress() as progress, errors_naming(file):
+        source, test, reference, value, warnings = table_to_validate(
             load_settings(), progress, file, reference_table, sheet, test, reference, value, columns
         )
         progress.begin("Validating")
         measurements, table = read_measurements(
             source, sheet, test=test, reference=reference, value=value, traits=columns
         )
-        with blaming(people or file):
+        with errors_naming(people or file):
             traits = Traits(UserTable(people, None, ("id", *names)) if people else table, measurements.person.levels)
             groups = dict(traits.groups(by).masks()) if by else {}
             model = traits.outcome(outcome, covariate or (), log=log_outcome) if outcome else None

@@ -25,7 +25,7 @@ class Saved:
     values: Mapping[str, str] = field(default_factory=dict, repr=False)
     catalog: Path | None = None
     wording_dir: Path | None = None
-    # The stored study's text, while the study file does not hold it, and for long work.
+    # The stored study's text, to use in place of the file: if the file differs from it, and in a task's process.
     study: str | None = None
 
 

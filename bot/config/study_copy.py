@@ -41,7 +41,10 @@ def normalised(text: str) -> str:
 
 
 class StudyCopy:
-    """A mark in the data folder names the version that the file last held. It tells a revert from a stale file."""
+    """The study file. A mark in the data folder names the stored version that it last held.
+
+    With the mark, a file that was edited back to an old text can be told from one that was never updated.
+    """
 
     def __init__(self, path: Path, data_dir: Path) -> None:
         self.path = path
@@ -92,7 +95,7 @@ class StudyCopy:
             raise UserError(f"No copy of {self.path} can be kept beside it: {error.strerror}.") from None
 
     def mark(self, version: Version) -> None:
-        # Without a mark nothing is lost, as only a text that is stored is ever replaced.
+        # A mark that cannot be written loses nothing, as the file is overwritten only if its text is stored.
         with suppress(OSError):
             if self._marked() != version.id:
                 self._mark.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

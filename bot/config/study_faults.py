@@ -96,7 +96,7 @@ def cause(error: ErrorDetails) -> str:
         return f"a country can have only its own {', '.join(known)}{did_you_mean(keys[-1], known)}"
     if kind == "extra_forbidden":
         return _unknown(keys[-1], keys[0] if len(keys) > 1 else "")
-    if len(keys) == 2 and keys[0] in ("countries", "consent", "prices") and (home := _home(keys[1])):
+    if len(keys) == 2 and keys[0] in ("countries", "consent", "prices") and (home := _where_it_belongs(keys[1])):
         return home
     if kind == "literal_error":
         choices = re.findall(r"'(\w+)'", error["ctx"]["expected"])
@@ -111,10 +111,12 @@ def cause(error: ErrorDetails) -> str:
 
 def _unknown(key: str, section: str) -> str:
     known = _SECTIONS[section][1].model_fields
-    return _home(key) or "there is no such key" + (did_you_mean(key, known) or f". The keys here: {', '.join(known)}")
+    return _where_it_belongs(key) or "there is no such key" + (
+        did_you_mean(key, known) or f". The keys here: {', '.join(known)}"
+    )
 
 
-def _home(key: str) -> str | None:
+def _where_it_belongs(key: str) -> str | None:
     return next((f"it belongs {where}" for where, model in _SECTIONS.values() if key in model.model_fields), None)
 
 
@@ -127,10 +129,10 @@ def syntax_fault(text: str, error: TOMLDecodeError) -> str:
         return f'line {number}: a text between """ and """ is not closed'
     line = lines[number - 1][:_LONGEST_LINE]
     key = _KEY.match(line)
-    return f"line {number}, {key[1] if key else quoted(line.strip())}: {_cause(line, said)}"
+    return f"line {number}, {key[1] if key else quoted(line.strip())}: {_syntax_cause(line, said)}"
 
 
-def _cause(line: str, said: str) -> str:
+def _syntax_cause(line: str, said: str) -> str:
     if said.startswith("Cannot"):
         return "it is given twice. Each round starts with a line [[rounds]], and each question with [[questions]]"
     if said.startswith("Unclosed array") and not re.search(r"\d[-/.]\d+[-/.]\d|[“”]", line):

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from bot.config.context import cubes_page, load_catalogue, prepared, with_study
 from bot.config.saved import Saved, read_saved
 from bot.config.settings import Settings
-from bot.config.study_file import examine_study, refusal
+from bot.config.study_file import checked_study
 from bot.config.study_sync import Trouble, synchronise
 from bot.config.wordings import load_wordings
 from bot.errors import UserError
@@ -104,9 +104,7 @@ class Reloader:
         if settings.public_url != old.public_url:
             context = replace(context, options=replace(context.options, cubes_page=cubes_page(settings)))
         if sources.study is not None and sources.study != self._in_use.study:
-            study, mistakes = examine_study(sources.study, context.wordings)
-            if study is None or mistakes:
-                raise refusal(settings.study_path, mistakes)
+            study = checked_study(settings.study_path, sources.study, context.wordings)
             context = replace(context, options=with_study(context.options, study))
         if settings.catalog != old.catalog:
             catalogue = load_catalogue(settings)

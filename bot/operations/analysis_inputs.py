@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from analysis.errors import no_place
 from analysis.mesa.findings import levels_text
@@ -15,7 +14,7 @@ from analysis.user_table import Source, StudySheet
 from analysis.validation.reference import read_reference
 from bot.config.settings import Settings
 from bot.errors import UserError
-from bot.operations.files import blaming
+from bot.operations.files import errors_naming
 from bot.operations.progress import Progress
 from bot.operations.study_data import STUDY_DATA, Row, as_sheet, study_rows
 from scoring.mesa import ITEMS
@@ -24,14 +23,6 @@ from spreadsheets.header import column_key
 
 _DESIGN = ("stratum", "cluster", "weight")
 _MODES = {"chat": "self", "self": "self", "enumerator": "enumerator"}
-
-
-class Measured(NamedTuple):
-    """Rows of id, method, day, the column `value` and any traits."""
-
-    rows: list[Row]
-    test: str
-    value: str
 
 
 def study_sample(settings: Settings, progress: Progress, request: Request) -> tuple[StudySheet, Request]:
@@ -51,7 +42,7 @@ def study_sample(settings: Settings, progress: Progress, request: Request) -> tu
         if lacking := [row["respondent_id"] for row in rows if row["respondent_id"] and not row[column_key(name)]]:
             raise UserError(f"{STUDY_DATA}: {no_place(name, lacking)}")
     needed = [column_key(name) for name in (stratum, cluster, weight, rounds) if name]
-    rows = _kept(progress, rows, lambda row: all(row[key] for key in needed), f"no {' or no '.join(needed)}")
+    rows = _usable_rows(progress, rows, lambda row: all(row[key] for key in needed), f"no {' or no '.join(needed)}")
     has_chats = any(row[CHAT] for row in rows)
     for row in rows:
         row["respondent_id"] = row["respondent_id"] or row["id"]
@@ -72,7 +63,7 @@ def study_days(settings: Settings, progress: Progress, instrument: str | None, w
     """The study's days for `mesa`: by default the MESA interviews, or the GDQS recalls if there are none."""
     rows = study_rows(settings, progress, "mesa", wanted, ("id", "instrument", "foods", "sex", "age", *ITEMS))
     chosen = instrument or ("mesa" if any(row["instrument"] == "mesa" for row in rows) else "gdqs")
-    rows = _kept(
+    rows = _usable_rows(
         progress, rows, lambda row: row["instrument"] == chosen, f"an instrument other than {chosen} (see --instrument)"
     )
     origin = "MESA interviews" if chosen == "mesa" else "GDQS recalls, from which the items are derived"
@@ -80,21 +71,51 @@ def study_days(settings: Settings, progress: Progress, instrument: str | None, w
     return as_sheet(rows)
 
 
-def study_measurements(
+def table_to_validate(
+    settings: Settings,
+    progress: Progress,
+    file: Path | None,
+    reference_table: Path | None,
+    sheet: str | None,
+    test: str | None,
+    reference: str | None,
+    value: str | None,
+    traits: Sequence[str],
+) -> tuple[Source, str, str, str, list[str]]:
+    """The table, its two methods, its column of values, and warnings."""
+    if file and reference_table:
+        raise UserError("--reference-table goes with the study's own data. Leave out the file, or put both in it")
+    if file:
+        if not (test and reference):
+            raise UserError("With a file, name two of its methods with --test and --reference")
+        return file, test, reference, value or "value", []
+
+    if reference_table is None:
+        test, reference = test or "chat", reference or "enumerator"
+        rows, test, value = _study_measurements(settings, progress, test, reference, value, traits)
+        return as_sheet(rows), test, reference, value, []
+    rows, test, value = _study_measurements(settings, progress, test, None, value, traits)
+    with errors_naming(reference_table):
+        given = read_reference(reference_table, sheet, reference, value, traits, {row["id"] for row in rows})
+    warnings = [f"{reference_table}: {warning}" for warning in given.warnings]
+    return as_sheet([*rows, *given.rows]), test, given.method, value, warnings
+
+
+def _study_measurements(
     settings: Settings,
     progress: Progress,
     test: str | None,
     reference: str | None,
     value: str | None,
     traits: Sequence[str],
-) -> Measured:
-    """The study's rows for `validate`. `test` and `reference` each name a mode, a round or an instrument."""
+) -> tuple[list[Row], str, str]:
+    """The rows, the test method, and the column of values. A method is a mode, round or instrument."""
     about = ("respondent_id", "recalled_day", "mode", "round", "instrument", "gdqs", "calcium_mg")
     rows = study_rows(settings, progress, "interviews", [value], (*about, *REPORTED_GROUPS, *map(column_key, traits)))
-    rows = _kept(progress, rows, lambda row: bool(row["respondent_id"]), "nobody on the roster")
+    rows = _usable_rows(progress, rows, lambda row: bool(row["respondent_id"]), "nobody on the roster")
     has_calcium = any(row["instrument"] == "calcium" for row in rows)
     test = test or ("calcium" if has_calcium else "gdqs")
-    sides = {name: _picked(rows, name) for name in (test, reference) if name}
+    sides = {name: _rows_of_method(rows, name) for name in (test, reference) if name}
     if len({id(row) for side in sides.values() for row in side}) < sum(map(len, sides.values())):
         raise UserError(f"Some interviews are both {test!r} and {reference!r}. Compare two modes, or two rounds")
     if not set.intersection(*({row["respondent_id"] for row in side} for side in sides.values())):
@@ -117,10 +138,10 @@ def study_measurements(
             days.setdefault((place["id"], method, place["day"]), {name: row[name] for name in kept} | place)
     if repeats := sum(map(len, sides.values())) - len(days):
         progress.warn(f"second interviews about the same day, left out: {repeats}")
-    return Measured(list(days.values()), test, key)
+    return list(days.values()), test, key
 
 
-def _picked(rows: Sequence[Row], name: str) -> list[Row]:
+def _rows_of_method(rows: Sequence[Row], name: str) -> list[Row]:
     typed = name.strip().casefold()
     for column, code in (("round", typed), ("mode", _MODES.get(typed)), ("instrument", typed)):
         if picked := [row for row in rows if row[column].casefold() == code]:
@@ -134,7 +155,7 @@ def _picked(rows: Sequence[Row], name: str) -> list[Row]:
     )
 
 
-def _kept(progress: Progress, rows: list[Row], is_kept: Callable[[Row], bool], reason: str) -> list[Row]:
+def _usable_rows(progress: Progress, rows: list[Row], is_kept: Callable[[Row], bool], reason: str) -> list[Row]:
     kept = list(filter(is_kept, rows))
     if not kept:
         raise UserError(f"No interview can be used: each has {reason}")
@@ -143,45 +164,13 @@ def _kept(progress: Progress, rows: list[Row], is_kept: Callable[[Row], bool], r
     return kept
 
 
-def measured(
-    settings: Settings,
-    progress: Progress,
-    file: Path | None,
-    reference_table: Path | None,
-    sheet: str | None,
-    test: str | None,
-    reference: str | None,
-    value: str | None,
-    traits: Sequence[str],
-) -> tuple[Source, str, str, str, list[str]]:
-    """The table, its two methods, its column of values, and warnings."""
-    if file and reference_table:
-        raise UserError("--reference-table goes with the study's own data. Leave out the file, or put both in it")
-    if file:
-        if not (test and reference):
-            raise UserError("With a file, name two of its methods with --test and --reference")
-        return file, test, reference, value or "value", []
-
-    if reference_table is None:
-        test, reference = test or "chat", reference or "enumerator"
-        measurements = study_measurements(settings, progress, test, reference, value, traits)
-        return as_sheet(measurements.rows), test, reference, measurements.value, []
-    measurements = study_measurements(settings, progress, test, None, value, traits)
-    with blaming(reference_table):
-        given = read_reference(
-            reference_table, sheet, reference, measurements.value, traits, {row["id"] for row in measurements.rows}
-        )
-    warnings = [f"{reference_table}: {warning}" for warning in given.warnings]
-    return as_sheet([*measurements.rows, *given.rows]), measurements.test, given.method, measurements.value, warnings
-
-
 def chosen_scale(progress: Progress, saved: Path | None, typed: Path | None) -> Scale:
     if saved and not typed:
-        with blaming(saved):
+        with errors_naming(saved):
             scale = read_scale(saved)
         warnings = [] if scale.converged else ["this scale's fit had not converged, so do not rely on its scores"]
     elif typed and not saved:
-        with blaming(typed):
+        with errors_naming(typed):
             scale, warnings = read_parameters(typed)
     else:
         raise UserError("Give either --scale, a file saved by `dietchat mesa fit --output`, or --parameters")

@@ -36,7 +36,7 @@ _CHAPTERS: Final = {
     "labels": "page common day",
 }
 _CHAPTER_OF: Final = {section: chapter for chapter, sections in _CHAPTERS.items() for section in sections.split()}
-# Typed words and the enumerator's texts, and the stand-ins that the voice has already put in their places.
+# Words that respondents type, the enumerator's texts, and variants that `voice` shows under the main text's name.
 _LEFT_OUT: Final = ("words.", "enumerator.", "desk.", "read_aloud.", "placing.", "web.", "enrolled.", "language.name")
 
 

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Final
 
-from sqlalchemy import Connection, func, select
-
 from bot.invitations.routing import routing_faults
 from bot.operations.configuration import Standing, standing
 from bot.runtime import Runtime
 from bot.store.records import in_thread
+from study.database import count_in
 from study.protocol import Sending, Study
 from study.rounds.hours import Hours
 from study.tables import respondents
@@ -66,7 +65,7 @@ async def read_checklist(bot: Runtime) -> Checklist:
     used = _channels_of(study) if study and study.rounds else []
     return Checklist(
         study,
-        await bot.records.run(_count_people),
+        await bot.records.run(count_in, respondents, respondents.c.active),
         [channel for channel in used if channel not in ("web", *bot.providers.channels)],
         # Reading the roster for every page would be slow, so people's own channels are checked at the launch.
         list(routing_faults(bot.providers, study, bot.settings, ())) if study else [],
@@ -82,7 +81,3 @@ def today_in(zones: Iterable[str], now: datetime) -> date:
 
 def _channels_of(study: Study | None) -> list[str]:
     return list(dict.fromkeys(each.sending.channel for each in study.in_each_country.values())) if study else []
-
-
-def _count_people(connection: Connection) -> int:
-    return connection.scalar(select(func.count()).where(respondents.c.active)) or 0

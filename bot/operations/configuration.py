@@ -20,7 +20,7 @@ from bot.operations.study_check import check_study, warnings_on
 from bot.providers.generic.provider import Generic
 from bot.providers.registry import PROVIDERS
 from study import notes
-from study.database import Lock, add_missing, reaching_database, snapshot, take_lock
+from study.database import Lock, add_missing, has_any, reaching_database, snapshot, take_lock
 from study.effects import Effect
 from study.protocol import Study
 from study.roster.writing import fill_in_country
@@ -114,18 +114,18 @@ def save_study(settings: Settings, database: Engine, text: str, version: int, au
         if not number and not _has_begun(connection):
             notes.pause(connection, now)
             notes.put_note(connection, notes.NOT_LAUNCHED, "yes")
-        _keep_only_country(connection, settings, latest, preview.study, now)
+        _store_implied_country(connection, settings, latest, preview.study, now)
         stored = add_version(connection, STUDY, text.encode(), ".toml", author, now)
         copy.write(text)
-    # This marks the file as holding the new version, which it does only once that is committed.
+    # Reading marks the file as holding the new version. That must wait until the version is committed.
     read_study(settings, database)
     return stored.number
 
 
-def _keep_only_country(
+def _store_implied_country(
     connection: Connection, settings: Settings, old_text: str, new: Study | None, now: datetime
 ) -> None:
-    """Those who were added before the study was described are in its country only while it has no other."""
+    """A person with no country counts as in the study's only one. That is written down when a second is added."""
     old, _ = examine_study(old_text, load_wordings(settings.wording_dir)[0])
     if old and new and len(old.countries) == 1 and old.countries.keys() < new.countries.keys():
         fill_in_country(connection, next(iter(old.countries)), now)
@@ -154,9 +154,8 @@ def _latest(connection: Connection) -> tuple[str, int]:
 
 
 def _has_begun(connection: Connection) -> bool:
-    """Whether people are being interviewed without a study, whom describing one must not shut out."""
-    real = select(interviews.c.id).where(interviews.c.id.not_in(select(practice.c.interview_id)))
-    return connection.scalar(real.limit(1)) is not None
+    """Whether real interviews exist. If so, saving a first study must not pause them until a launch."""
+    return has_any(connection, interviews, interviews.c.id.not_in(select(practice.c.interview_id)))
 
 
 def setting_groups() -> dict[str, tuple[type[EnvironmentSettings], list[str]]]:

@@ -33,7 +33,7 @@ def resend_failed(settings: Settings, ids: Collection[str] = (), progress: Progr
     results: dict[str, Result] = dict.fromkeys((failure.id for failure in failures), "stale")
 
     async def decide(failure: Failure, conversation: Conversation, now: datetime) -> Change | None:
-        results[failure.id] = _prospect(conversation, failure, now)
+        results[failure.id] = _resend_result(conversation, failure, now)
         return Change(outgoing=conversation.send_again(now)) if results[failure.id] == "queued" else None
 
     async def resend(store: Store, database: Engine) -> None:
@@ -61,7 +61,7 @@ def resend_announcements(settings: Settings, ids: Sequence[str] = ()) -> list[st
     return chosen
 
 
-def _prospect(conversation: Conversation, failure: Failure, now: datetime) -> Result:
+def _resend_result(conversation: Conversation, failure: Failure, now: datetime) -> Result:
     if conversation.stopped:
         return "opted_out"
     replies = conversation.current_replies(now)

@@ -20,7 +20,7 @@ def check_output(output: Path, *inputs: Path | None, force: bool) -> None:
 
 
 @contextmanager
-def blaming(file: Path | None) -> Iterator[None]:
+def errors_naming(file: Path | None) -> Iterator[None]:
     """Turns a table's or analysis's error into a UserError that names the file, or else the study's data."""
     try:
         yield
@@ -37,7 +37,7 @@ def writing(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def announced(path: Path, progress: Progress) -> Iterator[None]:
+def writing_and_telling(path: Path, progress: Progress) -> Iterator[None]:
     """Like `writing`, but makes the folder first, and says afterwards that the file was written."""
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,26 +1,38 @@
 """The rounds' messages, cost and airtime, if each person who responds finishes after the first invitation."""
 
+import hashlib
+import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from datetime import date, timedelta
-from functools import cache
-from typing import Any
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, Final
 
 from sqlalchemy import Connection, select
 
+from bot.config.context import load_context
 from bot.config.places import Place, place_of
 from bot.config.settings import ALL_COUNTRIES, Settings
 from bot.conversation import notices
+from bot.errors import UserError
 from bot.invitations.routing import first_address, is_handed_link, is_invited_by_link, routing_faults, sample_link
 from bot.invitations.templates import all_templates, approval_of
+from bot.operations.progress import SILENT, Progress
+from bot.operations.rounds import study_with_rounds
+from bot.operations.storage import transaction
+from bot.operations.tasks import Busy, list_tasks, start_task
 from bot.outbound.limits import SHARE_OPEN_TO_NEW_INTERVIEWS
 from bot.providers.messages import PAID_CHANNELS, Address
 from bot.providers.registry import Providers
+from bot.runtime import Runtime
 from bot.simulation.lengths import Length, billed, interview_length
+from bot.store.tasks import Task, remove_task
 from dialogues.engine.context import Context
 from dialogues.engine.incentive import money
 from dialogues.engine.messages import Channel
+from study.database import snapshot
 from study.names import country_name
 from study.notes import read_notes
 from study.protocol import VISITS, Prices, Round, Study
@@ -28,7 +40,13 @@ from study.roster.people import Respondent, read_roster
 from study.rounds.case import is_outside_ages
 from study.rounds.days import Days, days_of
 from study.rounds.hours import Hours, days_from
-from study.tables import links
+from study.tables import links, respondents
+
+QUEUE: Final = "forecast"
+# A page's forecast is worked out again after this long, as people who join and approved templates change it too.
+FRESH_SECONDS: Final = 300
+FEW_PEOPLE: Final = 500
+_COUNTS = ("interviews", "invitations", "sent", "received")
 
 # The round, the country and the channel.
 LineKey = tuple[str, str, str]
@@ -58,6 +76,69 @@ class Line:
     sent: float = 0
     received: float = 0
     cost: float | None = 0
+
+
+def plan_rounds(settings: Settings, response_rate: float, progress: Progress = SILENT) -> dict[str, Any]:
+    """The expected messages and cost, if that percentage of people finish each visit."""
+    study = study_with_rounds(settings)
+    if not 0 <= response_rate <= 100 or 0 < response_rate < 1:
+        raise UserError("--response-rate is a percentage, such as 60.")
+    progress.begin("Rehearsing the interviews")
+    with transaction(settings) as connection:
+        lines, warnings = _forecast_messages(connection, study, load_context(settings), settings, response_rate / 100)
+        incentives, short = _forecast_incentives(read_roster(connection), study, settings.place, response_rate / 100)
+    if not (lines or warnings):
+        raise UserError("There is nobody to invite. Add people with: dietchat roster import FILE")
+    rows: list[dict[str, Any]] = [
+        asdict(line)
+        | {name: round(getattr(line, name)) for name in _COUNTS}
+        | {"cost": line.cost and round(line.cost, 2)}
+        for line in lines
+    ]
+    columns = {name: [row[name] for row in rows] for name in (*_COUNTS, "cost")}
+    total = {name: None if None in cells else round(sum(cells), 2) for name, cells in columns.items()}
+    return {
+        "response_rate": response_rate,
+        "currency": study.currency,
+        "lines": rows,
+        "total": total,
+        "incentives": incentives,
+        "warnings": [*warnings, *short],
+    }
+
+
+def forecast_task(bot: Runtime, study: Study, rate: int) -> Task | None:
+    """Runs `plan_rounds` as a task, or returns a recent one for the same study and roster. None if too many run."""
+    settings = bot.settings
+    with snapshot(bot.database) as connection:
+        people = connection.execute(
+            select(*respondents.c["id", "phone", "channel", "language", "country", "age"])
+            .where(respondents.c.active)
+            .order_by(respondents.c.id)
+        ).all()
+    providers = [each.name for each in bot.providers.all]
+    basis = (study.model_dump_json(), rate, settings.public_url, providers, [*map(tuple, people)])
+    owner = hashlib.sha256(repr(basis).encode()).hexdigest()
+    for task in list_tasks(settings, bot.database):
+        if (task.queue, task.owner) != (QUEUE, owner):
+            continue
+        if task.state == "crashed":
+            # It is shown once, and the next visit tries again.
+            remove_task(settings.tasks_dir, task.id)
+        if task.state in ("running", "crashed") or time.time() - task.changed_at < FRESH_SECONDS:
+            return task
+    # An interview by chat is rehearsed to count its messages, which takes long however few the people are.
+    channels = {each.sending.channel for each in study.in_each_country.values()} | {each.channel for each in people}
+    is_brief = len(people) <= FEW_PEOPLE and channels <= {"web", "enumerator", None}
+    work = partial(_plan_as_task, rate=rate)
+    try:
+        return start_task(settings, bot.database, work, queue=QUEUE, owner=owner, about={}, is_brief=is_brief)
+    except Busy:
+        return None
+
+
+def _plan_as_task(settings: Settings, folder: Path, progress: Progress, rate: int) -> object:
+    return plan_rounds(settings, rate, progress)
 
 
 class Forecast:
@@ -170,7 +251,7 @@ def _cost(prices: Prices, channel: Channel, inviting: float, sent: float, receiv
     return 0
 
 
-def forecast_roster(
+def _forecast_messages(
     connection: Connection, study: Study, context: Context, settings: Settings, response: float
 ) -> tuple[list[Line], list[str]]:
     """The forecast for the current roster, and warnings of anything that would keep it from coming true."""
@@ -204,7 +285,9 @@ def forecast_roster(
             ids = [each.id for each in people if not is_outside_ages(each, study.instrument_in(round), study.ages)]
             forecast.add(round, group, ids)
     warnings = [f"{remark}: {count:,}." for remark, count in remarks.items() if remark]
-    warnings += dict.fromkeys(warning for group in groups for warning in _missing(group, study, settings, providers))
+    warnings += dict.fromkeys(
+        warning for group in groups for warning in _missing_setup(group, study, settings, providers)
+    )
     warnings += routing_faults(providers, study, settings, roster)
     notes = read_notes(connection)
     approvals = (approval_of(*each, notes) for each in all_templates(context, study.name, providers))
@@ -237,7 +320,7 @@ def _channel(person: Respondent, study: Study, joined: set[tuple[str, str]]) -> 
     return None, "Left out, as they cannot be reached until they join with their code"
 
 
-def _missing(group: Group, study: Study, settings: Settings, providers: Providers) -> Iterator[str]:
+def _missing_setup(group: Group, study: Study, settings: Settings, providers: Providers) -> Iterator[str]:
     if group.channel and group.channel not in providers.channels:
         yield f"People are to be invited on {group.channel}, which is not set up. See: dietchat doctor"
     if group.channel in PAID_CHANNELS:
@@ -250,7 +333,7 @@ def _missing(group: Group, study: Study, settings: Settings, providers: Provider
             yield f"DIETCHAT_ALLOWED_COUNTRIES leaves out {country}, so nobody there is invited."
 
 
-def forecast_incentives(
+def _forecast_incentives(
     people: Iterable[Respondent], study: Study, default: Place, response: float
 ) -> tuple[list[dict[str, Any]], list[str]]:
     """A line for each country with an incentive, and warnings. `cost` is what paying everyone would take."""

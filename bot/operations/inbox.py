@@ -55,7 +55,7 @@ async def reply(bot: Runtime, thread: Thread, seen: str, author: str, typed: str
         replies = Replies(turn=entry.id, interview_id="", at=entry.at, messages=(message,))
         return Change(outgoing=replies.outgoing(conversation.address, conversation.base_url, entry.at))
 
-    await _add(bot, thread, seen, "reply", author, text, send)
+    await _commit_entry(bot, thread, seen, "reply", author, text, send)
 
 
 async def close(bot: Runtime, thread: Thread, seen: str, author: str) -> None:
@@ -73,10 +73,10 @@ async def close(bot: Runtime, thread: Thread, seen: str, author: str) -> None:
         text = bot.context.voice(chat.language, conversation.address.channel).say("staff.closed")
         return conversation.notice(with_open_question(conversation, text, entry.at), entry.at)
 
-    await _add(bot, thread, seen, "closed", author, "", hand_back)
+    await _commit_entry(bot, thread, seen, "closed", author, "", hand_back)
 
 
-async def _add(
+async def _commit_entry(
     bot: Runtime,
     thread: Thread,
     seen: str,

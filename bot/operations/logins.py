@@ -75,7 +75,7 @@ def set_login(
     *,
     is_new: bool = False,
 ) -> Login:
-    """What is None stays as it was, or for a new login is the least. A new password logs that user out everywhere."""
+    """None keeps a value as it was; a new login is an analyst. A new password logs that user out everywhere."""
     credentials = {} if password is None else _credentials(name, password)
     with _changing_logins(database) as connection:
         return _write(connection, name, credentials, role, scope, is_new=is_new)
@@ -184,12 +184,12 @@ def login_if_right(database: Engine, name: str, password: str) -> Login | None:
         row = connection.execute(select(logins).where(logins.c.name == name)).first()
     try:
         # An unknown name is hashed too, so that timing does not reveal which names exist.
-        _HASHER.verify(row.password_hash if row else _nobody(), password)
+        _HASHER.verify(row.password_hash if row else _dummy_hash(), password)
     except VerificationError:
         return None
     return _login(row) if row else None
 
 
 @cache
-def _nobody() -> str:
+def _dummy_hash() -> str:
     return _HASHER.hash(secrets.token_hex())

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from bot.config.settings import Settings
 from bot.config.study_file import load_study
 from bot.errors import UserError
-from bot.operations.files import blaming, writing
+from bot.operations.files import errors_naming, writing
 from bot.operations.progress import SILENT, Progress
 from bot.operations.storage import up_to_date
 from dialogues.engine.incentive import plain_amount
@@ -88,7 +88,7 @@ def export_payments(
 
 def paid_in(path: Path, sheet: str | None, every_row: bool) -> list[str]:
     """The ids of the rows that say yes in their `paid` column. With `every_row`, a blank counts as yes."""
-    with blaming(path):
+    with errors_naming(path):
         table = read_table(path, Columns(_LIST[:1], _LIST[1:]), sheet)
         ids = [table.text(row, "payment_id") for row in table.rows if _is_paid(table, row, every_row)]
     if not ids:

@@ -34,7 +34,7 @@ def fingerprint(person: Respondent) -> str:
 
 
 def visit_status(contact: Contact, call_case: CallCase, study: Study | None) -> str:
-    """The contact's status, or "withdrawn" or "wrong_number" where that is why it stands so."""
+    """The contact's status, or "withdrawn" or "wrong_number" if that is the reason for it."""
     case = call_case.case
     if not case.person.active and contact.status in ("planned", "invited", "started", "not_reached", "missed"):
         # A round that had closed before the withdrawal was really missed.

@@ -15,7 +15,7 @@ from analysis.report.words import Words
 from bot.config.context import load_catalogue
 from bot.config.settings import Settings
 from bot.config.wordings import builtin_wordings
-from bot.operations.files import announced, blaming
+from bot.operations.files import errors_naming, writing_and_telling
 from bot.operations.progress import SILENT, Progress
 from bot.operations.study_data import outcome_sources, study_sources
 from scoring.calcium.items import ITEMS
@@ -39,7 +39,7 @@ def write_report(
 ) -> None:
     """From `file`, or else from the study's own data."""
     words = _words(settings, language)
-    with blaming(file):
+    with errors_naming(file):
         if file:
             sources = read_sources(file, sheet)
         else:
@@ -49,15 +49,15 @@ def write_report(
         report = build_report(Interviews(sources, choices), words, today, title, scoring, warn_in)
         html = render_page(report, words)
     progress.warn(*report.warnings)
-    with announced(page, progress):
+    with writing_and_telling(page, progress):
         page.write_text(html, encoding="utf-8")
-    with announced(workbook, progress):
+    with writing_and_telling(workbook, progress):
         save_workbook(workbook, report, words)
 
 
 def study_headline(database: Engine, study: Study | None, language: str, today: date) -> Headline | None:
     """The answer and plot of the report's first page, or None until there is a score. Raises UserError."""
-    with blaming(None):
+    with errors_naming(None):
         data = Interviews(outcome_sources(database, study), Choices())
         outcome = main_outcome(data, Words(language, {}), None)
         return headline_of(outcome, today) if outcome else None

@@ -152,7 +152,7 @@ def forget_mapping(settings: Settings, headings: Sequence[str] = ()) -> list[Map
 
 
 @dataclass
-class _Job:
+class _Import:
     """One file, and the transaction in which it is imported."""
 
     connection: Connection
@@ -213,7 +213,7 @@ class _Job:
 @contextmanager
 def _opened(
     settings: Settings, path: Path, sheet: str | None, country: str | None, mapping: Mapping[str, str] | None
-) -> Iterator[_Job]:
+) -> Iterator[_Import]:
     study = load_study(settings)
     country = named_country(country) if country else None if study and study.countries else settings.country
     try:
@@ -222,7 +222,7 @@ def _opened(
             in_use = exported_keys(study) | {column.key for column in roster_columns(connection)}
             file = RosterFile(path, sheet, mapping or {}, read_mapping(connection), in_use)
             questions = file.questions(set(connection.scalars(select(respondents.c.id))))
-            yield _Job(connection, path.name, file, study, country, questions)
+            yield _Import(connection, path.name, file, study, country, questions)
     except TableError as error:
         raise UserError(f"{_errors(path, error.problems)}\nNothing was imported.") from None
 

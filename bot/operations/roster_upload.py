@@ -24,7 +24,7 @@ from bot.operations.roster_import import FileOutcome, Preview, import_roster, pr
 from bot.store.base import Store
 
 KEPT_MINUTES: Final = 30
-# Some hundreds of rows, which are read sooner than a process starts.
+# Some hundreds of rows. Reading them is quicker than starting a task's process.
 SMALL_BYTES: Final = 16_000
 BAD_ROWS_FILE: Final = "rows-to-mend.xlsx"
 PREVIEW: Final = TypeAdapter(Preview)

@@ -1,8 +1,7 @@
-"""A study's rounds: their cost, where they stand, pausing them, inviting one person, and their WhatsApp templates."""
+"""A study's rounds: where they stand, pausing them, inviting one person, and their WhatsApp templates."""
 
 import asyncio
 from contextlib import aclosing
-from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any, get_args
 
@@ -14,8 +13,6 @@ from bot.config.study_file import load_study
 from bot.errors import UserError
 from bot.invitations.send_now import Outcome, send_now
 from bot.invitations.templates import all_templates, approval_of
-from bot.operations.forecast import forecast_incentives, forecast_roster
-from bot.operations.progress import SILENT, Progress
 from bot.operations.storage import database_of, require_conversations, require_data, transaction, with_stores
 from bot.providers.base import Approval, Template, TemplateService
 from bot.providers.registry import Providers
@@ -24,12 +21,10 @@ from bot.store.archive import archive_waiting
 from bot.store.base import Clock, Store, system_clock
 from study import notes
 from study.protocol import Study
-from study.roster.people import read_roster
 from study.rounds.case import ContactStatus
 from study.rounds.pilot import PILOT
 from study.rounds.reading import count_failures, count_statuses
 
-_COUNTS = ("interviews", "invitations", "sent", "received")
 _QUEUED = "The running bot sends it in a moment. If dietchat serve is not running, start it now."
 # What to say of each outcome of `send_now`. The dashboard has the same in its own languages.
 OUTCOMES: dict[Outcome, str] = {
@@ -62,37 +57,8 @@ OUTCOMES: dict[Outcome, str] = {
 }
 
 
-def plan_rounds(settings: Settings, response_rate: float, progress: Progress = SILENT) -> dict[str, Any]:
-    """The expected messages and cost, if that percentage of people finish each visit."""
-    study = _study_with_rounds(settings)
-    if not 0 <= response_rate <= 100 or 0 < response_rate < 1:
-        raise UserError("--response-rate is a percentage, such as 60.")
-    progress.begin("Rehearsing the interviews")
-    with transaction(settings) as connection:
-        lines, warnings = forecast_roster(connection, study, load_context(settings), settings, response_rate / 100)
-        incentives, short = forecast_incentives(read_roster(connection), study, settings.place, response_rate / 100)
-    if not (lines or warnings):
-        raise UserError("There is nobody to invite. Add people with: dietchat roster import FILE")
-    rows: list[dict[str, Any]] = [
-        asdict(line)
-        | {name: round(getattr(line, name)) for name in _COUNTS}
-        | {"cost": line.cost and round(line.cost, 2)}
-        for line in lines
-    ]
-    columns = {name: [row[name] for row in rows] for name in (*_COUNTS, "cost")}
-    total = {name: None if None in cells else round(sum(cells), 2) for name, cells in columns.items()}
-    return {
-        "response_rate": response_rate,
-        "currency": study.currency,
-        "lines": rows,
-        "total": total,
-        "incentives": incentives,
-        "warnings": [*warnings, *short],
-    }
-
-
 def rounds_status(settings: Settings) -> dict[str, Any]:
-    study = _study_with_rounds(settings)
+    study = study_with_rounds(settings)
     with transaction(settings) as connection:
         counts, failures = count_statuses(connection), count_failures(connection)
         paused = notes.read_notes(connection).get(notes.PAUSED)
@@ -116,7 +82,7 @@ def resume_rounds(settings: Settings) -> None:
 
 def invite_one(settings: Settings, respondent_id: str, clock: Clock = system_clock) -> Outcome:
     """Queues one person's invitation for the running bot."""
-    _study_with_rounds(settings)
+    study_with_rounds(settings)
     require_conversations(require_data(settings))
 
     async def queue(store: Store, database: Engine) -> Outcome:
@@ -133,7 +99,7 @@ def invite_one(settings: Settings, respondent_id: str, clock: Clock = system_clo
 
 def settle_templates(settings: Settings, category: str | None) -> list[dict[str, str]]:
     """Creates and submits the missing templates. With no category, only looks them up."""
-    study, providers = _study_with_rounds(settings), Providers(settings)
+    study, providers = study_with_rounds(settings), Providers(settings)
     if "whatsapp" not in providers.channels:
         raise UserError("WhatsApp is not set up. Give either the DIETCHAT_META_ or the DIETCHAT_TWILIO_ settings.")
 
@@ -169,7 +135,7 @@ async def _settle(
     return {"name": name, "language": template.language, "kind": template.kind} | about
 
 
-def _study_with_rounds(settings: Settings) -> Study:
+def study_with_rounds(settings: Settings) -> Study:
     if (study := load_study(settings)) is None:
         raise UserError("There is no study file. Write one with: dietchat study init")
     if not study.rounds:

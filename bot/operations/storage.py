@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TypeVar
 
-from sqlalchemy import Connection, Engine, Table, inspect, select
+from sqlalchemy import Connection, Engine, Table, inspect
 
 from bot.config.context import load_context
 from bot.config.settings import Settings
@@ -18,7 +18,7 @@ from bot.store.connect import open_store
 from catalog.catalogue import Catalogue
 from catalog.matching.matcher import Matcher
 from dialogues.engine.context import Context
-from study.database import DatabaseUnavailable, connect_database, open_database, reaching_database
+from study.database import DatabaseUnavailable, connect_database, has_any, open_database, reaching_database
 from study.practice import end_practice
 from study.review.decisions import read_decisions
 from study.review.examining import catch_up
@@ -82,7 +82,7 @@ def is_before_first_message(settings: Settings) -> bool:
     if not settings.has_database:
         return False
     with transaction(settings) as connection:
-        return not any(connection.execute(select(table).limit(1)).first() for table in (addresses, invitations))
+        return not any(has_any(connection, table) for table in (addresses, invitations))
 
 
 @contextmanager

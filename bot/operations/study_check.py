@@ -50,7 +50,7 @@ def check_study(settings: Settings, path: Path | None = None) -> tuple[Study, li
         raise UserError("There is no study.toml here, and DIETCHAT_STUDY is not set. To write one: dietchat study init")
     providers = Providers(settings)
     people, warnings = roster_for_checks(settings)
-    require_harmless(_effects(settings, study))
+    require_harmless(_effects_if_stored(settings, study))
     if faults := list(routing_faults(providers, study, settings, people)):
         raise UserError("\n  ".join(["The study's invitations cannot go as it asks:", *faults]))
     if faults := list(_unknown_columns(study, people)):
@@ -72,7 +72,7 @@ def roster_for_checks(settings: Settings) -> tuple[list[Respondent], list[str]]:
         return [], [f"The study was not checked against its roster. {error}"]
 
 
-def _effects(settings: Settings, study: Study) -> list[Effect]:
+def _effects_if_stored(settings: Settings, study: Study) -> list[Effect]:
     with suppress(DatabaseUnavailable), existing(settings, file_versions) as connection:
         if connection:
             return effects_on_stored(connection, settings, study, datetime.now().astimezone().date())
@@ -87,6 +87,11 @@ def _unknown_columns(study: Study, people: Sequence[Respondent]) -> Iterator[str
             yield f"Question {question.id}: only_if: the roster has no column {quoted(key)}{hint}"
 
 
+def require_own_words(study: Study) -> None:
+    if faults := [f"{key} still holds {left}." for key, text in _named_texts(study) if (left := unfilled(text))]:
+        raise UserError(f"The study file is not ready. {' '.join(faults)} Put in your own words.")
+
+
 def summary(study: Study, by_country: Iterable[Route]) -> Iterator[str]:
     sending = study.sending
     places = [f"{country_name(code)} ({zone})" for code, zone in study.countries.items()]
@@ -96,7 +101,7 @@ def summary(study: Study, by_country: Iterable[Route]) -> Iterator[str]:
     yield f"Consent: {'your own' if study.consent else 'the built-in'} text."
     if study.contact:
         yield f"Contact: {study.contact}"
-    yield from (_round(study, round) for round in study.rounds)
+    yield from (_describe_round(study, round) for round in study.rounds)
     if not study.rounds:
         given = INSTRUMENTS[study.instrument].description
         yield f"No rounds, so nobody is invited. Whoever takes part is given {given}."
@@ -105,7 +110,7 @@ def summary(study: Study, by_country: Iterable[Route]) -> Iterator[str]:
         yield f"Ages for the GDQS: {study.ages}.{minors}"
         yield f"Amounts: {', '.join(f'{method} by {way}' for way, method in study.amounts)}."
     yield f"Feedback on her diet: {'on' if study.feedback else 'off'}."
-    yield from _incentives(study)
+    yield from _describe_airtime(study)
     yield f"Your own questions: {', '.join(question.id for question in study.questions) or 'none'}."
     yield from (f"  {each.id}: {rules}." for each in study.questions if (rules := "; ".join(rules_of(each))))
     yield f"Roster columns in the exports, besides the design's: {', '.join(study.export_columns) or 'none'}."
@@ -116,23 +121,55 @@ def summary(study: Study, by_country: Iterable[Route]) -> Iterator[str]:
         yield f"Blackout dates: {', '.join(map(_day, sorted(sending.blackout))) or 'none'}."
         yield f"Prices: {f'in {study.currency}, for ' + ', '.join(study.prices) if study.prices else 'not given'}."
     for country in study.by_country:
-        yield from _differences(study, country)
+        yield from _describe_country(study, country)
+
+
+def _describe_country(study: Study, country: str) -> Iterator[str]:
+    own, local = study.by_country[country], study.in_country(country)
+    yield f"In {country_name(country)}:"
+    if own.consent:
+        yield f"  Consent: its own text in {', '.join(map(language_name, own.consent))}."
+    if own.contact:
+        yield f"  Contact: {own.contact}"
+    if own.channel:
+        yield f"  Invitations: by {own.channel}."
+    yield from (f"  {_describe_round(local, round)}" for round in local.rounds if round.id in own.rounds)
+
+
+def _describe_round(study: Study, round: Round) -> str:
+    what = f"{INSTRUMENTS[study.instrument_in(round)].description}, {_SCHEDULES[round.schedule]}"
+    return f"Round {round.id}, {_day(round.opens)} to {_day(round.closes)}: {what}."
+
+
+def _day(day: date) -> str:
+    return f"{day:%a} {day.day} {day:%B %Y}"
+
+
+def _describe_airtime(study: Study) -> Iterator[str]:
+    if not study.incentives:
+        yield "Airtime: none."
+    each_time = "for each finished visit" if study.rounds else "once for each person, as there are no rounds"
+    for country, each in study.incentives.items():
+        yield (
+            f"Airtime in {country_name(country)}: {money(each.cents, each.currency)} {each_time}. The budget of"
+            f" {money(each.budget_cents, each.currency)} covers {each.budget_cents // each.cents:,} interviews."
+        )
 
 
 def warnings_on(study: Study, settings: Settings, today: date, people: Sequence[Respondent] = ()) -> Iterator[str]:
     """`people` is the roster, if there is one."""
     providers = Providers(settings)
     channels = _channels_in_use(study, settings, providers, people)
-    yield from _on_texts(study, channels)
-    yield from _on_consent(study)
-    yield from _on_questions(study)
-    yield from _on_conditions(study, settings, people)
-    yield from _on_settings(study, settings, {channel for each in channels.values() for channel in each})
+    yield from _text_warnings(study, channels)
+    yield from _consent_warnings(study)
+    yield from _question_warnings(study)
+    yield from _condition_warnings(study, settings, people)
+    yield from _setting_warnings(study, settings, {channel for each in channels.values() for channel in each})
     yield from routing_warnings(providers, study, settings, people)
-    yield from _on_zones(study, today)
-    yield from _on_rounds(study, today)
+    yield from _zone_warnings(study, today)
+    yield from _round_warnings(study, today)
     if study.incentives:
-        yield from _on_incentives(study, providers.airtime is not None)
+        yield from _airtime_warnings(study, providers.airtime is not None)
 
 
 def _channels_in_use(
@@ -158,7 +195,7 @@ def _channels_in_use(
     }
 
 
-def _on_texts(study: Study, channels: Mapping[str | None, set[str]]) -> Iterator[str]:
+def _text_warnings(study: Study, channels: Mapping[str | None, set[str]]) -> Iterator[str]:
     by_sms = {
         text for country, own in channels.items() if "sms" in own for _, text in texts_of(study.in_country(country))
     }
@@ -170,7 +207,7 @@ def _on_texts(study: Study, channels: Mapping[str | None, set[str]]) -> Iterator
             yield f"{key} {cost}"
 
 
-def _on_consent(study: Study) -> Iterator[str]:
+def _consent_warnings(study: Study) -> Iterator[str]:
     lacking = [country for country, local in study.in_each_country.items() if not local.consent]
     if lacking:
         is_everywhere = len(lacking) == len(study.in_each_country)
@@ -181,7 +218,7 @@ def _on_consent(study: Study) -> Iterator[str]:
             yield f"by_country.{country} has no consent text in {', '.join(others)}, so the study's is shown."
 
 
-def _on_questions(study: Study) -> Iterator[str]:
+def _question_warnings(study: Study) -> Iterator[str]:
     taken = {column.name for column in builtin_columns(INSTRUMENTS)}
     for id in (question.id for question in study.questions if question.id in taken and question.kind != "several"):
         yield f"Question {id}: the exports already have a column {id}, so its answers will be in question_{id}."
@@ -190,7 +227,7 @@ def _on_questions(study: Study) -> Iterator[str]:
             yield f"Question {question.id} screens people in every round. To screen only once, give it rounds."
 
 
-def _on_conditions(study: Study, settings: Settings, people: Sequence[Respondent]) -> Iterator[str]:
+def _condition_warnings(study: Study, settings: Settings, people: Sequence[Respondent]) -> Iterator[str]:
     if not (people and roster_columns_in(study.questions)):
         return
     rows = [cells_of(person, place_of(person, study, settings.place).country) for person in people]
@@ -202,7 +239,7 @@ def _on_conditions(study: Study, settings: Settings, people: Sequence[Respondent
                     yield f"Question {question.id}: only_if: nobody on the roster has {in_words(each)} under {key}."
 
 
-def _on_settings(study: Study, settings: Settings, channels: set[str]) -> Iterator[str]:
+def _setting_warnings(study: Study, settings: Settings, channels: set[str]) -> Iterator[str]:
     for name in _DECIDED_BY_STUDY:
         if name in settings.model_fields_set:
             yield f"DIETCHAT_{name.upper()} is ignored, as the study file decides that."
@@ -214,34 +251,29 @@ def _on_settings(study: Study, settings: Settings, channels: set[str]) -> Iterat
         yield "min_age and max_age are ignored, as they apply only to the GDQS."
 
 
-def _on_zones(study: Study, today: date) -> Iterator[str]:
+def _zone_warnings(study: Study, today: date) -> Iterator[str]:
     for country, zone in study.countries.items():
         own = [_offsets(each, today.year) for each in zones_of(country)]
         if own and _offsets(zone, today.year) not in own:
             yield f"Clocks in {country_name(country)} differ from those of {zone}. Its zone is {main_zone(country)}."
 
 
-def require_own_words(study: Study) -> None:
-    if faults := [f"{key} still holds {left}." for key, text in _named_texts(study) if (left := unfilled(text))]:
-        raise UserError(f"The study file is not ready. {' '.join(faults)} Put in your own words.")
-
-
 def _offsets(zone: str, year: int) -> list[timedelta | None]:
     return [datetime(year, month, 15, tzinfo=ZoneInfo(zone)).utcoffset() for month in range(1, 13)]
 
 
-def _on_rounds(study: Study, today: date) -> Iterator[str]:
+def _round_warnings(study: Study, today: date) -> Iterator[str]:
     if study.feedback and (len(study.rounds) > 1 or any(round.schedule != "once" for round in study.rounds)):
         yield "Feedback is on, and people are asked more than once. It can change their later answers."
     if study.sending.quiet_from <= study.sending.quiet_until:
         yield "The quiet hours do not start in the evening, so messages may go out until midnight."
-    found = {country: list(_on_dates(local, today)) for country, local in study.in_each_country.items()}
+    found = {country: list(_date_warnings(local, today)) for country, local in study.in_each_country.items()}
     for text in dict.fromkeys(text for texts in found.values() for text in texts):
         where = [country_name(each) if each else "Other countries" for each, texts in found.items() if text in texts]
         yield text if len(where) == len(found) else f"{', '.join(where)}: {text}"
 
 
-def _on_dates(study: Study, today: date) -> Iterator[str]:
+def _date_warnings(study: Study, today: date) -> Iterator[str]:
     if study.rounds and all(round.closes < today for round in study.rounds):
         yield "Every round has closed, so nobody will be invited."
     for one, other in combinations(study.rounds, 2):
@@ -250,25 +282,17 @@ def _on_dates(study: Study, today: date) -> Iterator[str]:
             yield f"Rounds {one.id} and {other.id} overlap, and have the same instrument."
 
 
-def _differences(study: Study, country: str) -> Iterator[str]:
-    own, local = study.by_country[country], study.in_country(country)
-    yield f"In {country_name(country)}:"
-    if own.consent:
-        yield f"  Consent: its own text in {', '.join(map(language_name, own.consent))}."
-    if own.contact:
-        yield f"  Contact: {own.contact}"
-    if own.channel:
-        yield f"  Invitations: by {own.channel}."
-    yield from (f"  {_round(local, round)}" for round in local.rounds if round.id in own.rounds)
-
-
-def _round(study: Study, round: Round) -> str:
-    what = f"{INSTRUMENTS[study.instrument_in(round)].description}, {_SCHEDULES[round.schedule]}"
-    return f"Round {round.id}, {_day(round.opens)} to {_day(round.closes)}: {what}."
-
-
-def _day(day: date) -> str:
-    return f"{day:%a} {day.day} {day:%B %Y}"
+def _airtime_warnings(study: Study, has_gateway: bool) -> Iterator[str]:
+    for country, each in study.incentives.items():
+        if (usual := get_territory_currencies(country)) and each.currency not in usual:
+            yield f"Airtime in {country_name(country)} is in {each.currency}, but its currency is {usual[0]}."
+    if others := [code for code in study.countries if code not in study.incentives]:
+        yield f"People in {', '.join(map(country_name, others))} get no airtime, and are promised none."
+    if not has_gateway and any(each.automatic for each in study.incentives.values()):
+        yield (
+            "Africa's Talking is not set up, so no airtime is sent by itself. Set DIETCHAT_AFRICASTALKING_USERNAME and"
+            " DIETCHAT_AFRICASTALKING_API_KEY, or pay from a list. For the list: dietchat payments export"
+        )
 
 
 def _named_texts(study: Study) -> Iterator[tuple[str, str]]:
@@ -287,27 +311,3 @@ def _sms_cost(text: str) -> str | None:
     if (count := segments(text)) > _FAIR_SEGMENTS:
         return f"takes {count} SMS segments, and each is paid for."
     return None
-
-
-def _incentives(study: Study) -> Iterator[str]:
-    if not study.incentives:
-        yield "Airtime: none."
-    each_time = "for each finished visit" if study.rounds else "once for each person, as there are no rounds"
-    for country, each in study.incentives.items():
-        yield (
-            f"Airtime in {country_name(country)}: {money(each.cents, each.currency)} {each_time}. The budget of"
-            f" {money(each.budget_cents, each.currency)} covers {each.budget_cents // each.cents:,} interviews."
-        )
-
-
-def _on_incentives(study: Study, has_gateway: bool) -> Iterator[str]:
-    for country, each in study.incentives.items():
-        if (usual := get_territory_currencies(country)) and each.currency not in usual:
-            yield f"Airtime in {country_name(country)} is in {each.currency}, but its currency is {usual[0]}."
-    if others := [code for code in study.countries if code not in study.incentives]:
-        yield f"People in {', '.join(map(country_name, others))} get no airtime, and are promised none."
-    if not has_gateway and any(each.automatic for each in study.incentives.values()):
-        yield (
-            "Africa's Talking is not set up, so no airtime is sent by itself. Set DIETCHAT_AFRICASTALKING_USERNAME and"
-            " DIETCHAT_AFRICASTALKING_API_KEY, or pay from a list. For the list: dietchat payments export"
-        )

@@ -33,7 +33,7 @@ MOST_AT_ONCE: Final = 2
 MOST_WAITING: Final = 20
 REPORT_SECONDS: Final = 0.5
 
-# It is given a private folder for its files, must bear pickling, and returns what JSON can hold.
+# The work gets a private folder for its files. It must be picklable, and return what JSON can hold.
 Work = Callable[[Settings, Path, Progress], object]
 
 
@@ -78,23 +78,23 @@ def start_task(
         finally:
             _touch(root / task.id, 0)
         return task
-    order = pickle.dumps((_with_study_in_use(settings, database), task, work))
+    pickled = pickle.dumps((_with_study_in_use(settings, database), task, work))
     if running > most:
         task.is_waiting = True
         write_task(root, task)
-    threading.Thread(target=_take_turn, args=(root.resolve(), task.model_copy(), most, order), daemon=True).start()
+    threading.Thread(target=_wait_and_run, args=(root.resolve(), task.model_copy(), most, pickled), daemon=True).start()
     return task
 
 
 def _with_study_in_use(settings: Settings, database: Engine) -> Settings:
-    """The file may be edited, even wrongly, before the work reads it."""
+    """Pins the study's text in the settings, as the file may be edited, even wrongly, before the work reads it."""
     with reaching_database(), database.begin() as connection:
         synchronise(connection, settings, datetime.now(UTC))
         text = latest_study(connection)
     return settings.with_saved(replace(settings.saved, study=text))
 
 
-def _take_turn(root: Path, task: Task, most: int, order: bytes) -> None:
+def _wait_and_run(root: Path, task: Task, most: int, pickled: bytes) -> None:
     """Waits until fewer than `most` tasks are ahead of it. A task that is deleted meanwhile never starts."""
     while task.is_waiting:
         time.sleep(REPORT_SECONDS)
@@ -105,11 +105,11 @@ def _take_turn(root: Path, task: Task, most: int, order: bytes) -> None:
             write_task(root, task)
         except FileNotFoundError:
             return
-    _watch(root / task.id, order)
+    _run_and_watch(root / task.id, pickled)
 
 
-def _watch(folder: Path, order: bytes | None) -> None:
-    """Shows that the process lives, and ends it if its folder is deleted. The order holds secrets, and so is piped."""
+def _run_and_watch(folder: Path, pickled: bytes | None) -> None:
+    """Touches the task's file while its process lives, and kills the process if the folder is deleted."""
     # Libraries' temporary files hold people's data too.
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path), "TMPDIR": str(folder)}
     # Each process would leave files of metrics there, which every scrape reads.
@@ -119,9 +119,10 @@ def _watch(folder: Path, order: bytes | None) -> None:
             [sys.executable, "-P", "-m", __name__], stdin=subprocess.PIPE, env=environment
         ) as process:
             while process.poll() is None:
+                # The work is piped in and never written to a file, as its settings hold secrets.
                 with suppress(subprocess.TimeoutExpired):
-                    process.communicate(order, timeout=1)
-                order = None
+                    process.communicate(pickled, timeout=1)
+                pickled = None
                 if not _touch(folder, time.time()):
                     process.kill()
                 elif process.returncode:

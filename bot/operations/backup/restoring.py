@@ -1,4 +1,7 @@
-"""Puts a backup into the stores. It only adds, erasures apart, so a restore that was cut off can be run again."""
+"""Puts a backup into the stores. It only adds, erasures apart, so a restore that was cut off can be run again.
+
+What was erased or removed after the backup was taken does not come back with it.
+"""
 
 import tempfile
 from collections import Counter
@@ -8,20 +11,20 @@ from datetime import datetime, timedelta
 from itertools import islice
 from pathlib import Path
 
-from sqlalchemy import Engine, MetaData
+from sqlalchemy import Connection, Engine, MetaData
 from sqlalchemy.exc import OperationalError, StatementError
 
 from bot.config.saved import read_values
 from bot.config.settings import Settings
 from bot.erasure.eraser import Eraser
-from bot.erasure.lists import note_list
+from bot.erasure.lists import is_kept_up_to_date, list_beside, note_list, read_list
 from bot.erasure.scrubbing import belongs_to_erased, scrub, still_to_send
 from bot.errors import UserError
 from bot.invitations.replanning import NOTE as PLANNED
 from bot.operations.backup.file import BackupFile, SavedConversation, SavedEvent, SavedNote, SavedRows
-from bot.operations.backup.later_changes import filed_erasures, repeat_removals, require_current_list
 from bot.operations.backup.later_turns import apply_later_turns, ask_again, commit_with_outbox
 from bot.operations.backup.tables import has_rows, load_rows, merge_rows
+from bot.operations.logins import REMOVED
 from bot.operations.progress import Progress
 from bot.operations.storage import database_of
 from bot.store.archive import archive_batch
@@ -29,17 +32,23 @@ from bot.store.base import Store
 from bot.store.connect import open_store
 from dialogues.engine.context import Context
 from study.database import DatabaseUnavailable, connect_database, migrate, snapshot
-from study.notes import HAS_SETTINGS, read_notes
+from study.notes import HAS_SETTINGS, NOT_LAUNCHED, PAUSED, RESUMED, read_notes
 from study.payments.journal import read_journal
 from study.payments.reading import count_states
 from study.payments.restoring import add_from_journal
 from study.privacy.erasing import adopt, delete_recognised, erasing
 from study.privacy.marks import Erasure, Erasures, read_erasures
+from study.roster.undoing import read_imports, undo_import
 from study.saving import save_events
+from study.tables import logins, study_notes
 
 # Long enough to move a stopped bot. After that, the old bot may have sent the waiting messages and got answers.
 FRESH_FOR = timedelta(minutes=15)
 EVENTS_AT_ONCE = 500
+
+
+class ErasuresUnknown(UserError):
+    """People may have been erased since the backup, and no list of them is at hand."""
 
 
 async def restore_backup(
@@ -52,7 +61,7 @@ async def restore_backup(
     erased_elsewhere: Sequence[Erasure] | None = None,
 ) -> Counter[str]:
     """`erased_elsewhere` is what the user knows of later erasures. Without it, ErasuresUnknown may be raised."""
-    filed = [*filed_erasures(settings, backup), *(erased_elsewhere or ())]
+    filed = [*_filed_erasures(settings, backup), *(erased_elsewhere or ())]
     with _staged(backup, progress) as stage, database_of(settings) as database:
         async with open_store(settings) as store:
             is_empty = await _is_empty(store, database)
@@ -62,13 +71,13 @@ async def restore_backup(
                     "Name empty ones, or use --merge to add the backup to what they have."
                 )
             if erased_elsewhere is None:
-                require_current_list(settings, database, backup)
+                _require_current_list(settings, database, backup)
             # The target's waiting events may be its only record of a late opt-out.
             while await archive_batch(store, database):
                 pass
             listed = _leave_out_erased(stage, database, filed)
             with stage.begin() as staged_rows, snapshot(database) as target_rows:
-                repeat_removals(staged_rows, target_rows, backup.header.taken_at, now)
+                _repeat_removals(staged_rows, target_rows, backup.header.taken_at, now)
             counts = Counter({"rows in the backup's tables": merge_rows(stage, database, progress)})
             with database.begin() as connection:
                 add_from_journal(connection, read_journal(settings.payments_file))
@@ -172,3 +181,39 @@ def _save_events(backup: BackupFile, stage: Engine) -> None:
     events = (item.event for item in backup.before_rows() if isinstance(item, SavedEvent))
     while batch := list(islice(events, EVENTS_AT_ONCE)):
         save_events(stage, batch)
+
+
+def _filed_erasures(settings: Settings, backup: BackupFile) -> list[Erasure]:
+    """The erasures listed in the data folder, and in the backup's list at its first place or beside the backup now."""
+    filed = read_list(settings.erasures_file)
+    if its_list := backup.header.erasures:
+        filed += read_list(its_list.path, its_list.key) + read_list(list_beside(backup.path), its_list.key)
+    return filed
+
+
+def _require_current_list(settings: Settings, database: Engine, backup: BackupFile) -> None:
+    """Raises ErasuresUnknown if later erasures cannot be known. A list copied with the backup does not count."""
+    if (its_list := backup.header.erasures) is None or settings.erasures_file.exists():
+        return
+    with snapshot(database) as connection:
+        is_same_database = its_list.key in read_notes(connection).values()
+    if not is_same_database and not is_kept_up_to_date(its_list.path, its_list.key):
+        raise ErasuresUnknown(
+            f"Anyone who was erased after {backup.header.taken_at:%Y-%m-%d %H:%M} UTC would come back, since"
+            f" {settings.erasures_file} is not there, and {its_list.path} is missing or only a copy."
+        )
+
+
+def _repeat_removals(stage: Connection, target: Connection, taken_at: datetime, now: datetime) -> None:
+    """Repeats in the backup's scratch copy what was done since: removed logins, an ended pause, undone imports."""
+    times = {name: at for name, at in read_notes(target).items() if name.startswith((REMOVED, RESUMED))}
+    since = [name for name, at in times.items() if datetime.fromisoformat(at) > taken_at]
+    stage.execute(
+        logins.delete().where(logins.c.name.in_(name.removeprefix(REMOVED) for name in since if name != RESUMED))
+    )
+    if RESUMED in since:
+        stage.execute(study_notes.delete().where(study_notes.c.name.in_((PAUSED, NOT_LAUNCHED))))
+    undone = {each.id for each in read_imports(target, undone=True)}
+    for each in read_imports(stage, undone=False):
+        if each.id in undone:
+            undo_import(stage, each, now)

@@ -4,24 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime, time
 from typing import Any
 
-from sqlalchemy import (
-    Column,
-    Connection,
-    Date,
-    DateTime,
-    Engine,
-    LargeBinary,
-    Table,
-    Time,
-    func,
-    literal,
-    select,
-    update,
-)
+from sqlalchemy import Column, Connection, Date, DateTime, Engine, LargeBinary, Table, Time, func, select, update
 
 from bot.operations.backup.file import SavedRows
 from bot.operations.progress import Progress
-from study.database import Row, add_missing, insert_into, snapshot
+from study.database import Row, add_missing, count_in, has_any, insert_into, snapshot
 from study.payments.restoring import merge_payments
 from study.saving import replace_older
 from study.tables import (
@@ -58,14 +45,14 @@ def _backed_up() -> list[Table]:
 
 
 def count_rows(connection: Connection) -> int:
-    return sum(connection.scalar(select(func.count()).select_from(table)) or 0 for table in _backed_up())
+    return sum(count_in(connection, table) for table in _backed_up())
 
 
 def has_rows(database: Engine) -> bool:
     """Erasures do not count, as a new database gets them from the data folder. Nor do files, logs and notes."""
     tables = set(_backed_up()) - {audit, erasures, file_versions, pending_erasures, roster_imports, study_notes}
     with snapshot(database) as connection:
-        return any(connection.scalar(select(literal(1)).select_from(table).limit(1)) for table in tables)
+        return any(has_any(connection, table) for table in tables)
 
 
 def read_rows(connection: Connection) -> Iterator[SavedRows]:
@@ -103,7 +90,7 @@ def merge_rows(source: Engine, target: Engine, progress: Progress) -> int:
             elif batch.table == payments.name:
                 merge_payments(connection, batch.rows)
             elif batch.table == links.name:
-                add_missing(connection, links, _still_good(rows, connection, batch.rows))
+                add_missing(connection, links, _links_to_restore(rows, connection, batch.rows))
             else:
                 add_missing(connection, metadata.tables[batch.table], batch.rows)
             progress.advance(len(batch.rows))
@@ -125,8 +112,8 @@ def _keep_later(connection: Connection, rows: list[Row]) -> None:
     )
 
 
-def _still_good(source: Connection, target: Connection, rows: list[Row]) -> list[Row]:
-    """The links to restore. A chat that was cut off by a new code or number stays cut off."""
+def _links_to_restore(source: Connection, target: Connection, rows: list[Row]) -> list[Row]:
+    """A chat that was cut off by a new code or number stays cut off."""
     ids = {row["respondent_id"] for row in rows}
     query = select(*respondents.c["id", "join_code", "phone"]).where(respondents.c.id.in_(ids))
     changed = {row.id for row in set(target.execute(query)) - set(source.execute(query))}

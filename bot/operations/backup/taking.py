@@ -64,7 +64,7 @@ async def _replace(settings: Settings, database: Engine, path: Path, now: dateti
     )
     with private_file(path) as partial:
         counts, held = await _copy(settings, database, partial, header, progress)
-        if loss := _loss(database, path, held, now):
+        if loss := _reason_to_keep(database, path, held, now):
             beside = path.with_name(f"{now:%Y%m%d-%H%M%S}-{path.name}")
             with private_file(beside) as copy:
                 shutil.copyfile(partial, copy)
@@ -103,7 +103,7 @@ async def _copy(
     return counts, held
 
 
-def _loss(database: Engine, path: Path, held: set[Key], now: datetime) -> str | None:
+def _reason_to_keep(database: Engine, path: Path, held: set[Key], now: datetime) -> str | None:
     """Why the earlier backup must not be replaced, or None."""
     if not path.exists() or not path.stat().st_size:
         return None
@@ -162,14 +162,14 @@ def _lost_since(
     for item in earlier.items():
         if isinstance(item, SavedRows) and item.table == roster_changes.name:
             removed |= {(_PEOPLE, row["respondent_id"]) for row in item.rows if row["import_id"] in undone}
-        elif not isinstance(item, SavedConversation) or _must_last(item.conversation, earlier, erased, now):
+        elif not isinstance(item, SavedConversation) or _should_still_exist(item.conversation, earlier, erased, now):
             missing |= {key for key in _keys_in(item) if key not in held}
     return Counter(
         kind for kind, id in missing - removed if not erased.covers("person" if kind == _PEOPLE else "interview", id)
     )
 
 
-def _must_last(conversation: Conversation, earlier: BackupFile, erased: Erasures, now: datetime) -> bool:
+def _should_still_exist(conversation: Conversation, earlier: BackupFile, erased: Erasures, now: datetime) -> bool:
     used_at = conversation.used_at or earlier.header.taken_at
     is_kept = conversation.keep_seconds is None or now < used_at + timedelta(seconds=KEEP_SECONDS)
     return is_kept and not belongs_to_erased(conversation, erased)

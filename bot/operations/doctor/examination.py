@@ -41,13 +41,13 @@ def examine() -> Iterator[tuple[str, Finding]]:
     # A provider with no channel can still hold a key, as for airtime.
     secrets = secrets_in(settings, *(settings.section(kind.settings_model) for kind in PROVIDERS))
     for name, check, seconds in _checks(settings, providers):
-        yield from ((name, redacted(finding, secrets)) for finding in _within(seconds, check))
+        yield from ((name, redacted(finding, secrets)) for finding in _run_within(seconds, check))
 
 
 def examine_provider(settings: Settings, name: str) -> list[Finding]:
     """Nothing, if the provider is off."""
     named = [provider for provider in Providers(settings).all if provider.name == name]
-    return [redacted(each, secrets_in(one.own)) for one in named for each in _within(SERVER_SECONDS, one.check)]
+    return [redacted(each, secrets_in(one.own)) for one in named for each in _run_within(SERVER_SECONDS, one.check)]
 
 
 def _checks(settings: Settings, providers: Providers) -> Iterator[tuple[str, Check, float]]:
@@ -65,7 +65,7 @@ def _checks(settings: Settings, providers: Providers) -> Iterator[tuple[str, Che
         yield "airtime", providers.airtime.check, SERVER_SECONDS
 
 
-def _within(seconds: float, check: Check) -> list[Finding]:
+def _run_within(seconds: float, check: Check) -> list[Finding]:
     findings: list[Finding] = []
 
     def run() -> None:

@@ -17,7 +17,7 @@ from bot.store.redis_store import PREFIX
 NEARLY_FULL = 0.8
 _ALLOW = f"Allow the commands with: ACL SETUSER <name> {ACL_RULES} +cluster|info"
 _TRIAL_KEY = f"{PREFIX}:{{0}}:doctor"
-_IMPATIENT: dict[str, Any] = {"socket_timeout": 3, "socket_connect_timeout": 3, "retry": Retry(NoBackoff(), 0)}
+_SHORT_TIMEOUTS: dict[str, Any] = {"socket_timeout": 3, "socket_connect_timeout": 3, "retry": Retry(NoBackoff(), 0)}
 
 
 def check_redis(settings: Settings) -> Iterator[Finding]:
@@ -28,7 +28,7 @@ def check_redis(settings: Settings) -> Iterator[Finding]:
         if url != named:
             message = "The node in DIETCHAT_REDIS_URL is away. This machine knows the others, but a new one would not."
             yield warning(message, "Start it, or name another node.")
-        with Redis.from_url(url, **_IMPATIENT) as client:
+        with Redis.from_url(url, **_SHORT_TIMEOUTS) as client:
             yield from _check_server(client, url)
     except ValueError:
         yield fault("DIETCHAT_REDIS_URL cannot be read.", "In a password, write / as %2F, # as %23 and ? as %3F.")
@@ -43,7 +43,7 @@ def check_redis(settings: Settings) -> Iterator[Finding]:
 def _answers(url: str) -> bool:
     """Whether the node answers at all, if only to refuse."""
     try:
-        with Redis.from_url(url, **_IMPATIENT) as client:
+        with Redis.from_url(url, **_SHORT_TIMEOUTS) as client:
             client.info("server")
     except RedisError as error:
         return isinstance(error, AuthenticationError | ResponseError)
@@ -63,7 +63,7 @@ def _check_server(client: Any, url: str) -> Iterator[Finding]:
     # Tried first, as the cluster client would report a refusal of either as unreachable nodes.
     client.execute_command("CLUSTER SLOTS")
     client.execute_command("COMMAND")
-    with RedisCluster.from_url(url, **_IMPATIENT) as cluster:
+    with RedisCluster.from_url(url, **_SHORT_TIMEOUTS) as cluster:
         for node in sorted(cluster.get_nodes(), key=lambda node: node.name):
             try:
                 yield from _check_node(f"Redis node {node.name}", cluster.get_redis_connection(node))

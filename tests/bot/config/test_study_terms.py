@@ -9,7 +9,8 @@ from bot.config.context import load_context
 from bot.config.settings import load_settings
 from bot.config.study_file import load_study
 from bot.errors import UserError
-from bot.operations.rounds import plan_rounds, rounds_status
+from bot.operations.forecast import plan_rounds
+from bot.operations.rounds import rounds_status
 from bot.operations.storage import database_of, transaction
 from bot.operations.study_check import check_study, require_own_words
 from bot.operations.wording import script_lines

@@ -8,7 +8,7 @@ from bot.errors import UserError
 from bot.invitations.routing import url_for_phones
 from bot.operations import configuration
 from bot.operations.checklist import Checklist, read_checklist, today_in
-from bot.operations.kept_forecast import forecast_task
+from bot.operations.forecast import forecast_task
 from bot.store.records import in_thread
 from bot.web.dashboard.messages import for_page
 from bot.web.dashboard.rendering import render

@@ -8,7 +8,7 @@ import pytest
 
 from bot.erasure.lists import list_beside, read_list
 from bot.errors import UserError
-from bot.operations.backup.later_changes import ErasuresUnknown
+from bot.operations.backup.restoring import ErasuresUnknown
 from study.roster.lookup import people_at
 from study.roster.people import find_respondent
 from study.roster.writing import renew_code
