@@ -33,7 +33,7 @@ from study.database import DatabaseUnavailable, connect_database, reaching_datab
 RECORDED: Final = {
     *("backup", "erase", "export", "restore"),
     *("enumerator invite", "enumerator revoke", "failed list", "failed resend", "webhook resend"),
-    *("login add", "login remove", "rounds pause", "rounds resume", "rounds templates"),
+    *("login add", "login remove", "rounds pause", "rounds resume", "rounds send-now", "rounds templates"),
     *("payments export", "payments list", "payments mark-paid", "payments retry"),
     *("roster import", "roster links", "roster list", "roster renew", "roster undo", "roster withdraw"),
 }

@@ -4,13 +4,16 @@ import asyncio
 import json
 
 import pytest
+from sqlalchemy import select
 from typer.testing import CliRunner
 
+from bot.cli import main
 from bot.cli.rounds import app
 from bot.config.settings import Settings
 from bot.errors import UserError
-from bot.operations.storage import database_of
+from bot.operations.storage import database_of, transaction
 from study.roster.importing import import_people
+from study.tables import audit
 from testkit.rounds import TOMORROW, add_to_study, utc, write_study
 from testkit.twilio import twilio_error
 
@@ -122,3 +125,12 @@ async def test_templates_are_made_once_and_show_their_fate(twilio, monkeypatch):
     twilio.templates.clear()
     twilio.reviews.clear()
     assert await statuses() == [("received", "")] * 6
+
+
+@pytest.mark.parametrize(("outcome", "actions"), [("sent", ["rounds send-now"]), ("already", [])])
+def test_an_invitation_from_the_command_line_is_in_the_audit_trail(monkeypatch, outcome, actions):
+    priced_study(("2027-03-01", "2027-03-28"), people=1)
+    monkeypatch.setattr("bot.operations.rounds.invite_one", lambda *_: outcome)
+    CliRunner().invoke(main.app, ["rounds", "send-now", "P0"])
+    with transaction(Settings()) as connection:
+        assert connection.scalars(select(audit.c.action)).all() == actions
