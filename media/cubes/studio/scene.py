@@ -11,8 +11,7 @@ import numpy as np
 from media.cubes.studio.layout import CAMERA_ELEVATION, Placed, Shot, Sign, Vessel
 from media.cubes.studio.shapes import Array, Part, Plugin, box, grid, mesh, moved, turned
 from media.cubes.studio.surfaces import material, noise, plank
-from media.cubes.studio.things import OBJECTS, cube
-from media.cubes.studio.vessels import VESSELS, sign
+from media.cubes.studio.things import OBJECTS, VESSELS, cube, sign
 
 _ELEVATION = np.radians(CAMERA_ELEVATION)
 
