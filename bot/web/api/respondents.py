@@ -8,12 +8,11 @@ from sqlalchemy import Connection
 
 from bot.web.api.errors import documented
 from bot.web.api.guard import Id, new_router
-from bot.web.requests import base_url_of, worker_of
+from bot.web.requests import links_of, worker_of
 from study.export.contacts import CONTACTS, read_contacts
 from study.feed.reading import plain
 from study.names import country_code
 from study.results import Filters
-from study.roster.codes import ways_to_join
 from study.roster.headings import LINK_COLUMNS
 from study.roster.importing import WAS_ERASED, import_few
 from study.roster.people import Respondent, find_respondent
@@ -117,5 +116,4 @@ def _contacts(connection: Connection, id: str) -> list[dict[str, Any]]:
 
 
 async def _joining(request: Request, person: Respondent) -> dict[str, Any]:
-    names = [await worker_of(request).providers.public_name(channel) for channel in ("telegram", "whatsapp")]
-    return {"id": person.id, **ways_to_join(person.join_code, base_url_of(request), *names)}
+    return {"id": person.id, **await links_of(request, person)}

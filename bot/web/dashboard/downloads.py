@@ -12,15 +12,8 @@ from bot.operations import downloads
 from bot.operations.roles import Need
 from bot.web.dashboard.forms import Fields
 from bot.web.dashboard.long_work import own_tasks, start
-from bot.web.dashboard.rendering import (
-    LANGUAGES,
-    language_of,
-    offered_languages,
-    render,
-    script_html,
-    translator,
-)
-from bot.web.dashboard.request import Form, PageRequest, Refusal
+from bot.web.dashboard.rendering import _, offered_languages, render, script_html
+from bot.web.dashboard.request import LANGUAGES, Form, PageRequest, Refusal
 from bot.web.dashboard.routing import for_administrators, for_analysts
 from dialogues.engine.messages import Channel
 from study.export.figures import ROSTER_COLUMNS
@@ -71,7 +64,6 @@ def _groups(request: PageRequest) -> dict[str, list[str]]:
 
 @for_analysts.post("/downloads-export")
 def ask_for_export(request: PageRequest, form: Form) -> Response:
-    _ = translator(request)
     format, contents = _one(form, "format", SUFFIXES), _one(form, "contents", downloads.NEEDS)
     try:
         since, until = (date.fromisoformat(form[name]) if form.get(name) else None for name in ("since", "until"))
@@ -105,7 +97,7 @@ def ask_for_report(request: PageRequest, form: Form) -> Response:
         where=[pairs[where]] if where else [],
         exclude_flagged="exclude_flagged" in form,
         figures_only=not may_see_words,
-        warn_in=language_of(request),
+        warn_in=request.language,
     )
     # A food that the catalogue lacks is listed in the respondent's words.
     return start(request, work, "report", Need.PEOPLE if may_see_words else Need.FIGURES)
@@ -119,7 +111,7 @@ def ask_for_script(request: PageRequest, form: Form) -> Response:
     work = partial(
         downloads.script_file,
         language=language,
-        as_html=partial(script_html, language=language if language in LANGUAGES else language_of(request)),
+        as_html=partial(script_html, language=language if language in LANGUAGES else request.language),
         channel=_one(form, "channel", SCRIPT_CHANNELS),
         country=_one(form, "country", ("", *(study.countries if study else ()))) or None,
         instrument=_one(form, "instrument", ("", *(study.instruments if study else ()))) or None,

@@ -10,11 +10,7 @@ from fastapi import Response
 from bot.errors import UserError
 from bot.operations.enumerators import invite_enumerator, revoke_enumerator
 from bot.web.dashboard.messages import for_page
-from bot.web.dashboard.rendering import (
-    offered_languages,
-    render,
-    translator,
-)
+from bot.web.dashboard.rendering import _, offered_languages, render
 from bot.web.dashboard.request import Form, PageRequest, Refusal, Typed
 from bot.web.dashboard.routing import for_administrators, go_to
 from dialogues.reading.phrases import tidied
@@ -52,7 +48,7 @@ def _page(request: PageRequest, status: int = 200, **values: Any) -> Response:
 @for_administrators.post("/enumerators")
 def invite_an_enumerator(request: PageRequest, form: Form) -> Response:
     """Only a hash of the code is kept, so this answer is the one place where it is shown."""
-    worker, _ = request.worker, translator(request)
+    worker = request.worker
     language, days = form.get("language"), form.get("days", "7")
     if days not in DAYS or (language and language not in worker.context.options.languages):
         raise Refusal(400, "unreadable")

@@ -8,8 +8,7 @@ from fastapi import Response
 from bot.config.wordings import LARGEST_FILE_BYTES
 from bot.errors import UserError
 from bot.operations import uploads
-from bot.store.records import in_thread
-from bot.web.dashboard.rendering import render, translator
+from bot.web.dashboard.rendering import _, render
 from bot.web.dashboard.request import Form, PageRequest, Refusal, Typed
 from bot.web.dashboard.routing import for_administrators, go_to
 from study.versions import CATALOGUE, read_uploads
@@ -54,7 +53,7 @@ def download_file(request: PageRequest, name: Typed = CATALOGUE, empty: bool = F
 
 @for_administrators.post("/files")
 async def upload_file(request: PageRequest, form: Form) -> Response:
-    worker, _ = request.worker, translator(request)
+    worker = request.worker
     is_workbook = "language" not in form
     field, language = "workbook" if is_workbook else "translation", form.get("language", "").strip().lower()
     upload, errors = form.uploads.get(field), {}
@@ -65,13 +64,12 @@ async def upload_file(request: PageRequest, form: Form) -> Response:
         errors[field] = _("Choose an Excel workbook, whose name ends in .xlsx.")
     if errors or upload is None:
         return await _page(request, 400, form=form, errors=errors)
-    settings, database = worker.settings, worker.database
     file = suffix, upload.content, request.viewer.name, worker.clock()
     try:
         if is_workbook:
-            checked = await in_thread(uploads.upload_workbook, settings, database, *file)
+            checked = await request.run(uploads.upload_workbook, *file)
         else:
-            checked = await in_thread(uploads.upload_translation, settings, database, language, *file)
+            checked = await request.run(uploads.upload_translation, language, *file)
     except UserError as error:
         return await _page(request, 400, form=form, errors={"": str(error)})
     request.note(language or CATALOGUE)
@@ -85,7 +83,7 @@ async def remove_file(request: PageRequest, form: Form) -> Response:
     if name not in await request.read(read_uploads):
         return go_to("files")
     try:
-        await in_thread(uploads.remove_upload, worker.settings, worker.database, name, author, worker.clock())
+        await request.run(uploads.remove_upload, name, author, worker.clock())
     except UserError as error:
         return await _page(request, 400, errors={"": str(error)})
     request.note(name)

@@ -7,8 +7,8 @@ from bot.operations.configuration import Outdated, preview_study, read_study, sa
 from bot.operations.history import differences, file_text, version_text
 from bot.store.records import in_thread
 from bot.web.dashboard.forms import Fields
-from bot.web.dashboard.rendering import render, translator
-from bot.web.dashboard.request import Form, PageRequest, Refusal
+from bot.web.dashboard.rendering import _, render
+from bot.web.dashboard.request import Form, PageRequest, Refusal, or_404
 from bot.web.dashboard.routing import for_administrators, go_to
 from study.versions import read_versions
 
@@ -19,7 +19,7 @@ def history(request: PageRequest, number: int = 0, saved: bool = False) -> Respo
 
 
 def _page(request: PageRequest, number: int, error: UserError | None = None, *, saved: bool = False) -> Response:
-    worker, _ = request.worker, translator(request)
+    worker = request.worker
     settings, now = worker.settings, worker.clock()
     present = read_study(settings, worker.database)
     number = number or present.version
@@ -49,11 +49,9 @@ def _page(request: PageRequest, number: int, error: UserError | None = None, *, 
 @for_administrators.post("/history")
 async def bring_back_study(request: PageRequest, form: Form) -> Response:
     worker, number, seen = request.worker, _number(form, "number"), _number(form, "version")
-    if (text := await worker.records.run(version_text, number)) is None:
-        raise Refusal(404, "missing")
-    author, now = request.viewer.name, worker.clock()
+    text = or_404(await worker.records.run(version_text, number))
     try:
-        version = await in_thread(save_study, worker.settings, worker.database, text, seen, author, now)
+        version = await request.run(save_study, text, seen, request.viewer.name, worker.clock())
     except UserError as error:
         return await in_thread(_page, request, number, error)
     request.note(str(version))
@@ -64,9 +62,8 @@ async def bring_back_study(request: PageRequest, form: Form) -> Response:
 @for_administrators.post("/history-settle")
 async def settle_study_file(request: PageRequest, form: Form) -> Response:
     worker, seen, takes_file = request.worker, _number(form, "version"), form.get("keep") == "file"
-    author, now = request.viewer.name, worker.clock()
     try:
-        await in_thread(settle_study, worker.settings, worker.database, seen, author, now, takes_file=takes_file)
+        await request.run(settle_study, seen, request.viewer.name, worker.clock(), takes_file=takes_file)
     except UserError as error:
         return await in_thread(_page, request, 0, error)
     await worker.reload()

@@ -6,7 +6,7 @@ from fastapi import Response
 
 from bot.operations.inbox import LONGEST_REPLY, NotDone, close, current_thread, obstacle_to_reply, reply
 from bot.web.dashboard.rendering import render
-from bot.web.dashboard.request import Form, PageRequest, Refusal, Typed
+from bot.web.dashboard.request import Form, PageRequest, Typed, or_404
 from bot.web.dashboard.routing import for_supervisors, go_to
 from study import tables
 from study.inbox import STATUSES, Thread, count_threads, list_threads
@@ -43,8 +43,7 @@ async def answer(request: PageRequest, form: Form, id: Typed) -> Response:
 
 
 async def _thread(request: PageRequest, id: str) -> Thread:
-    if (found := await current_thread(request.worker, id)) is None:
-        raise Refusal(404, "missing")
+    found = or_404(await current_thread(request.worker, id))
     await request.require_visible(found.entries[-1].id, tables.inbox)
     return found
 

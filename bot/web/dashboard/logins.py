@@ -5,7 +5,7 @@ from fastapi import Response
 from bot.operations.logins import Login, Refused, plain_name, read_logins, remove_login, set_login
 from bot.operations.roles import Role
 from bot.web.dashboard.rendering import render
-from bot.web.dashboard.request import Form, PageRequest, Refusal, Typed
+from bot.web.dashboard.request import Form, PageRequest, Refusal, Typed, or_404
 from bot.web.dashboard.routing import for_administrators, go_to
 from dialogues.reading.phrases import tidied
 from study.audit import read_trail
@@ -58,9 +58,7 @@ def audit(request: PageRequest, page: int = 1) -> Response:
 
 
 def _login(request: PageRequest, name: str) -> Login:
-    if (login := read_logins(request.worker.database).get(name)) is None:
-        raise Refusal(404, "missing")
-    return login
+    return or_404(read_logins(request.worker.database).get(name))
 
 
 def _save(request: PageRequest, old: Login | None, form: Form) -> Response:

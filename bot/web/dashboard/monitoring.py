@@ -1,7 +1,6 @@
 """The pages of counts, and the call-back list."""
 
 from collections import Counter
-from typing import Annotated
 
 from fastapi import Depends, Response
 
@@ -9,11 +8,11 @@ from bot.operations.attention import count_waiting, spent_budgets
 from bot.operations.configuration import standing
 from bot.operations.headline import latest_headline
 from bot.operations.roles import Need
-from bot.web.dashboard.rendering import language_of, render
-from bot.web.dashboard.request import PageRequest, Typed
+from bot.web.dashboard.rendering import render
+from bot.web.dashboard.request import PageRequest, Typed, reread_study
 from bot.web.dashboard.routing import for_analysts, for_supervisors
 from study.monitoring import progress
-from study.monitoring.callbacks import REASONS, Planner, read_callbacks
+from study.monitoring.callbacks import REASONS, read_callbacks
 from study.paging import page_of
 from study.roster.people import has_roster
 
@@ -36,7 +35,7 @@ def overview(request: PageRequest, by: str = "", round: Typed = "", page: int = 
     choices = {"rounds": rounds, "round": round, "ways": ways, "by": by}
     total = progress.total_of(counts.values())
     shown = {"total": total, "finished": finished, "days": days, "waiting": waiting}
-    headline = latest_headline(worker.settings, worker.database, request.viewer.scope, language_of(request), scored)
+    headline = latest_headline(worker.settings, worker.database, request.viewer.scope, request.language, scored)
     return render(
         request,
         "overview",
@@ -59,20 +58,10 @@ def dropout(request: PageRequest, round: Typed = "", page: int = 1) -> Response:
     return render(request, "dropout", page=page_of(left, page), exits=left, ineligible=ineligible, **choices)
 
 
-async def _planner(request: PageRequest) -> Planner | None:
+@for_supervisors.get("/callbacks", dependencies=[Depends(reread_study)])
+def callbacks(request: PageRequest, reason: Typed = "", part: int = 1, page: int = 1) -> Response:
     config = request.worker.config
-    await config.reread_study()
-    return config.plan if config.has_rounds else None
-
-
-@for_supervisors.get("/callbacks")
-def callbacks(
-    request: PageRequest,
-    plan: Annotated[Planner | None, Depends(_planner)],
-    reason: Typed = "",
-    part: int = 1,
-    page: int = 1,
-) -> Response:
+    plan = config.plan if config.has_rounds else None
     with request.reading() as connection:
         everyone, resting, part_count = read_callbacks(connection, plan, request.worker.clock(), part)
         is_study = has_roster(connection)

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import partial
 from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
-from typing import Annotated, Any
+from typing import Any
 
 from fastapi import Depends, Response
 
@@ -13,39 +13,27 @@ from bot.operations.downloads import payments_file
 from bot.operations.payments import TO_MARK_PAID, mark_paid, paid_in, retry, settle
 from bot.operations.roles import Need
 from bot.web.dashboard.long_work import start
-from bot.web.dashboard.rendering import render, translator
-from bot.web.dashboard.request import Form, PageRequest, Refusal, Typed
+from bot.web.dashboard.rendering import _, render
+from bot.web.dashboard.request import Form, PageRequest, Refusal, Typed, reread_study
 from bot.web.dashboard.routing import for_supervisors, go_to
 from dialogues.reading.phrases import tidied
 from study import tables
 from study.payments.reading import count_states, page_of_payments, read_totals
 from study.payments.states import STATES, TO_SETTLE
-from study.protocol import Incentive
 from study.roster.people import find_respondents
 
 
-async def _incentives(request: PageRequest) -> dict[str, Incentive]:
-    config = request.worker.config
-    await config.reread_study()
-    return config.study.incentives if config.study else {}
-
-
-@for_supervisors.get("/payments")
-def payments(
-    request: PageRequest,
-    incentives: Annotated[dict[str, Incentive], Depends(_incentives)],
-    state: Typed = "",
-    id: Typed = "",
-    saved: Typed = "",
-    page: int = 1,
-) -> Response:
+@for_supervisors.get("/payments", dependencies=[Depends(reread_study)])
+def payments(request: PageRequest, state: Typed = "", id: Typed = "", saved: Typed = "", page: int = 1) -> Response:
+    study = request.worker.config.study
+    incentives = study.incentives if study else {}
     with request.reading() as connection:
         listed, counts = page_of_payments(connection, state, id, page), count_states(connection)
         people = find_respondents(connection, (row.respondent_id for row in listed.rows))
         # A budget is a whole country's, so what is left of it cannot be told from a part.
         totals = [each for each in read_totals(connection, incentives) if request.viewer.scope.covers(each.country)]
     choices: dict[str, Any] = {"states": STATES, "state": state, "id": id, "people": people}
-    choices |= {"to_settle": TO_SETTLE, "to_mark_paid": TO_MARK_PAID, "has_study": bool(request.worker.config.study)}
+    choices |= {"to_settle": TO_SETTLE, "to_mark_paid": TO_MARK_PAID, "has_study": bool(study)}
     return render(request, "payments", page=listed, counts=counts, totals=totals, saved=saved, **choices)
 
 
@@ -89,7 +77,7 @@ def list_payments(request: PageRequest, form: Form) -> Response:
 
 @for_supervisors.post("/payments-paid", dependencies=_WHOLE_STUDY_ONLY)
 def upload_payments(request: PageRequest, form: Form) -> Response:
-    upload, _ = form.uploads.get("list"), translator(request)
+    upload = form.uploads.get("list")
     if upload is None or (suffix := PurePath(upload.name).suffix.lower()) not in (".csv", ".xlsx"):
         return _list_page(request, 400, form=form, errors={"list": _("Choose the list, as a CSV or Excel file.")})
     with TemporaryDirectory() as folder:

@@ -1,10 +1,8 @@
 """The page of one person: adding, editing, personal links, withdrawing and erasing."""
 
-from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlencode
 
-from babel import Locale
 from fastapi import Response
 from phonenumbers import SUPPORTED_REGIONS
 
@@ -18,19 +16,14 @@ from bot.operations.roster import renew_codes, set_active
 from bot.store.archive import archive_waiting
 from bot.store.records import in_thread
 from bot.web.dashboard.forms import Fields
-from bot.web.dashboard.rendering import (
-    language_of,
-    render,
-    translator,
-)
-from bot.web.dashboard.request import Form, PageRequest, Refusal, Typed
+from bot.web.dashboard.rendering import _, render
+from bot.web.dashboard.request import Form, PageRequest, Refusal, Typed, or_404
 from bot.web.dashboard.routing import for_administrators, for_supervisors, go_to
-from bot.web.requests import base_url_of
+from bot.web.requests import links_of
 from study.enumerators.call_case import read_call_cases
 from study.monitoring.listing import Search, list_interviews
 from study.privacy.erasing import count_rows
 from study.privacy.subject import find_subject
-from study.roster.codes import ways_to_join
 from study.roster.importing import Unconfirmed
 from study.roster.notes import is_of_other_age
 from study.roster.people import FIELDS, Respondent, find_respondent
@@ -46,8 +39,7 @@ async def person(request: PageRequest, id: Typed = "", saved: Typed = "", page: 
     worker, found = request.worker, await _found(request, id)
     (case,) = await request.read(read_call_cases, [id])
     interviews = await request.read(list_interviews, Search(respondent_id=id), page)
-    names = [await worker.providers.public_name(channel) for channel in ("telegram", "whatsapp")]
-    links = ways_to_join(found.join_code, base_url_of(request), *names)
+    links = await links_of(request, found)
     is_setting_up = saved == "added" and request.viewer.may(Need.ADMINISTER)
     checklist = await read_checklist(worker) if is_setting_up else None
     study = worker.config.study
@@ -82,7 +74,7 @@ async def edit_person(request: PageRequest, form: Form, id: Typed = "") -> Respo
     except Unconfirmed as error:
         return await _form(request, before, form, doubts=[fault.message for fault in error.faults])
     except NotSaved as error:
-        return await _form(request, before, form, errors=_errors(error.faults, translator(request)))
+        return await _form(request, before, form, errors=_errors(error.faults))
     request.note(saved.id, action="" if before else "add_person")
     return _show(saved.id, "edited" if before else "added")
 
@@ -107,8 +99,7 @@ async def renew_code(request: PageRequest, id: Typed = "") -> Response:
 @for_administrators.get("/person-erase")
 def erasure_preview(request: PageRequest, id: Typed = "") -> Response:
     with request.reading() as connection:
-        if (found := find_respondent(connection, id)) is None:
-            raise Refusal(404, "missing")
+        found = or_404(find_respondent(connection, id))
         return render(request, "erasure", person=found, rows=count_rows(connection, find_subject(connection, id)))
 
 
@@ -120,7 +111,7 @@ async def erase_person(request: PageRequest, form: Form, id: Typed = "") -> Resp
         raise Refusal(400, "unreadable")
     await archive_waiting(worker.store, worker.database)
     try:
-        await in_thread(begin_erasing, worker.settings, worker.database, Who(id, "id"), {id}, worker.clock)
+        await request.run(begin_erasing, Who(id, "id"), {id}, worker.clock)
     except UserError:
         raise Refusal(404, "missing") from None
     return go_to("person-erased")
@@ -132,9 +123,7 @@ def erased(request: PageRequest) -> Response:
 
 
 async def _found(request: PageRequest, id: str) -> Respondent:
-    if (found := await request.read(find_respondent, id)) is None:
-        raise Refusal(404, "missing")
-    return found
+    return or_404(await request.read(find_respondent, id))
 
 
 async def _edited(request: PageRequest, id: str) -> Respondent | None:
@@ -149,7 +138,6 @@ async def _form(request: PageRequest, person: Respondent | None, form: Fields | 
     study, context = worker.config.study, worker.context
     countries = {*(study.countries if study and study.countries else SUPPORTED_REGIONS), row.get("country")}
     languages = dict.fromkeys(filter(None, (*context.options.languages, row.get("language"))))
-    locale = Locale(language_of(request))
     return render(
         request,
         "person_form",
@@ -159,12 +147,12 @@ async def _form(request: PageRequest, person: Respondent | None, form: Fields | 
         seen=person and fingerprint(person),
         own_columns=await request.read(own_columns),
         countries=[code for code in countries if code],
-        languages=[(code, locale.languages.get(code, code)) for code in languages],
+        languages=languages,
         **{"form": form or {}, "doubts": (), **values},
     )
 
 
-def _errors(faults: dict[str, str], _: Callable[[str], str]) -> dict[str, str]:
+def _errors(faults: dict[str, str]) -> dict[str, str]:
     by_cause = {
         "taken": _("Someone on the roster has this id already."),
         "erased": _("Someone with this id or number was erased, and can come back only by sending START."),

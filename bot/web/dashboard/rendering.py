@@ -1,7 +1,7 @@
 """Fills the templates, in the browser's language."""
 
 import io
-from collections.abc import Callable
+from contextvars import ContextVar
 from datetime import date, datetime
 from functools import cache, partial
 from pathlib import Path
@@ -26,29 +26,25 @@ from bot.operations.person import visit_status
 from bot.operations.roles import Need
 from bot.web.dashboard.forms import UPLOAD_MEGABYTES
 from bot.web.dashboard.messages import for_page, translated
-from bot.web.dashboard.request import PageRequest
-from bot.web.requests import asked_language
+from bot.web.dashboard.request import LANGUAGES, PageRequest
 from dialogues.engine.context import Context
 from study.names import city_of, folded
 from study.rounds.pilot import PILOT
 
 FOLDER: Final = Path(__file__).parent
-LANGUAGES: Final = ("en", "fr")
+# The route class sets it for each request, and the threads that a route uses inherit it.
+PAGE_LANGUAGE: Final = ContextVar[str]("page_language")
 
 
-def language_of(request: PageRequest) -> str:
-    return asked_language(request, LANGUAGES) or LANGUAGES[0]
-
-
-def translator(request: PageRequest) -> Callable[[str], str]:
-    """For texts in Python. Name it `_`, so that they are found for translation."""
-    return translations(language_of(request)).gettext
+def _(text: str) -> str:
+    """The text in the language of the page that is being made."""
+    return translations(PAGE_LANGUAGE.get()).gettext(text)
 
 
 def render(request: PageRequest, template: str, status: int = 200, /, *, refresh: Any = 0, **values: Any) -> Response:
     """With `refresh`, the browser loads the page again after that many seconds."""
     config = request.worker.config
-    environment = _environment(language_of(request), config.place.timezone)
+    environment = _environment(request.language, config.place.timezone)
     page = environment.get_template(f"{template}.html").render(
         viewer=getattr(request, "viewer", None),
         form_token=request.form_token,
@@ -118,10 +114,11 @@ def _environment(language: str, zone: str) -> Environment:
         is_near_an_end = 0 < part < 0.1 * whole or 0.99 * whole < part < whole
         return format_percent(part / whole, "0.0%" if is_near_an_end else "0%", language) if whole else "–"
 
-    of_country = partial(country_name, language)
+    names = {"country_name": partial(country_name, language), "language_name": partial(language_name, language)}
     environment.globals |= {"language": language, "pilot": PILOT, "Need": Need, "upload_megabytes": UPLOAD_MEGABYTES}
-    environment.globals |= {"shortest_password": SHORTEST_PASSWORD, "country_name": of_country}
+    environment.globals |= {"shortest_password": SHORTEST_PASSWORD, **names}
     environment.filters |= {
+        **names,
         "number": partial(format_decimal, locale=language),
         "moment": moment,
         "clock": clock,
@@ -130,8 +127,6 @@ def _environment(language: str, zone: str) -> Environment:
         "pairs": lambda values, name=str: [(each, name(each)) for each in values],
         "for_page": for_page,
         "translated": partial(translated, gettext=translations(language).gettext, language=language),
-        "country_name": of_country,
-        "language_name": partial(language_name, language),
     }
     return environment
 

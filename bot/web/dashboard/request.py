@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Annotated, Concatenate, ParamSpec, TypeVar
+from typing import Annotated, Concatenate, Final, ParamSpec, TypeVar
 
 from fastapi import Depends, Request
 from fastapi.concurrency import run_in_threadpool
 from pydantic import AfterValidator
 from sqlalchemy import Connection, Engine, Table, select
 
+from bot.config.settings import Settings
 from bot.operations.logins import Login
+from bot.store.records import in_thread
 from bot.web.dashboard.forms import Fields
-from bot.web.requests import worker_of
+from bot.web.requests import asked_language, worker_of
 from dialogues.reading.phrases import tidied
 from study.database import reaching_database
 from study.scope import within
@@ -19,12 +21,20 @@ from study.scope import within
 P = ParamSpec("P")
 T = TypeVar("T")
 
+LANGUAGES: Final = ("en", "fr")
+
 
 class Refusal(Exception):
     """`problem.html` has a text for each reason."""
 
     def __init__(self, status: int, reason: str) -> None:
         self.status, self.reason = status, reason
+
+
+def or_404(found: T | None) -> T:
+    if found is None:
+        raise Refusal(404, "missing")
+    return found
 
 
 class PageRequest(Request):
@@ -38,9 +48,10 @@ class PageRequest(Request):
     def __init__(self, request: Request) -> None:
         super().__init__(request.scope, request.receive)
         self.worker = worker_of(request)
+        self.language = asked_language(request, LANGUAGES) or LANGUAGES[0]
 
     def note(self, subject: str = "", *, action: str = "") -> None:
-        """Gives the audit trail the id concerned, and has even a GET recorded. The action is otherwise the route's."""
+        """Records the request in the audit trail, even if it is a GET. `action` defaults to the route's name."""
         self.noted = action, subject
 
     def note_nothing(self) -> None:
@@ -67,14 +78,24 @@ class PageRequest(Request):
 
         return await run_in_threadpool(run)
 
+    async def run(
+        self, operation: Callable[Concatenate[Settings, Engine, P], T], *args: P.args, **named: P.kwargs
+    ) -> T:
+        """Calls a blocking operation off the event loop. It gets the whole database, whatever the viewer's scope."""
+        return await in_thread(operation, self.worker.settings, self.worker.database, *args, **named)
+
     async def require_visible(self, id: str, table: Table) -> None:
         """Comes before acting on a row. One outside the viewer's scope is answered as one that does not exist."""
-        if await self.read(lambda connection: connection.scalar(select(table.c.id).where(table.c.id == id))) is None:
-            raise Refusal(404, "missing")
+        or_404(await self.read(lambda connection: connection.scalar(select(table.c.id).where(table.c.id == id))))
 
 
 async def _posted(request: PageRequest) -> Fields:
     return request.posted
+
+
+async def reread_study(request: PageRequest) -> None:
+    """A dependency for a route that is a plain function, and so cannot await this itself."""
+    await request.worker.config.reread_study()
 
 
 # The route class has read it and checked its token.

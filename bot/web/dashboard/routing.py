@@ -22,7 +22,7 @@ from bot.operations.tasks import Busy
 from bot.store.base import StoreUnavailable
 from bot.web.dashboard.access import FORM_COOKIE, visit_of
 from bot.web.dashboard.forms import read_form
-from bot.web.dashboard.rendering import render
+from bot.web.dashboard.rendering import PAGE_LANGUAGE, render
 from bot.web.dashboard.request import PageRequest, Refusal
 from study.audit import record
 from study.database import DatabaseUnavailable
@@ -52,6 +52,7 @@ class GuardedRoute(APIRoute):
 
         async def with_headers(bare: Request) -> Response:
             request = PageRequest(bare)
+            PAGE_LANGUAGE.set(request.language)
             try:
                 await _admit(request, self.need)
                 response = await handle(request)

@@ -15,7 +15,7 @@ from bot.providers.messages import PAID_CHANNELS, Address
 from bot.providers.registry import PROVIDERS
 from bot.store.records import in_thread
 from bot.web.dashboard.messages import for_page, label_of
-from bot.web.dashboard.rendering import render, translator
+from bot.web.dashboard.rendering import _, render
 from bot.web.dashboard.request import Form, PageRequest, Refusal
 from bot.web.dashboard.routing import for_administrators, go_to
 from study.roster.numbers import normalise
@@ -26,7 +26,7 @@ MODELS: Final = {PUBLIC: Settings} | {kind.name: kind.settings_model for kind in
 @for_administrators.get("/channels")
 async def channels(request: PageRequest) -> Response:
     worker = request.worker
-    groups = await in_thread(read_settings, worker.settings, worker.database)
+    groups = await request.run(read_settings)
     on = {provider.name for provider in worker.providers.all}
     names = [name for name in MODELS if name != PUBLIC]
     return render(
@@ -49,7 +49,7 @@ async def change_channel(request: PageRequest, form: Form, name: str) -> Respons
             await in_thread(clear_settings, worker.database, name)
         else:
             values = {each.name: form[each.name] for each in own if each.name in form}
-            await in_thread(save_settings, worker.settings, worker.database, name, values)
+            await request.run(save_settings, name, values)
     except SettingsRefused as refused:
         errors = {key: for_page(text, name) for key, text in refused.faults.items()}
         return await _page(request, name, 400, form=form, errors=errors, is_refused=True)
@@ -66,7 +66,7 @@ async def check_channel(request: PageRequest, name: str) -> Response:
 
 @for_administrators.post("/channel-test")
 async def send_test_message(request: PageRequest, form: Form, name: str) -> Response:
-    _, worker = translator(request), request.worker
+    worker = request.worker
     by = next((each for each in PAID_CHANNELS if each == form.get("by")), PAID_CHANNELS[0])
     study = worker.config.study
     try:
@@ -99,14 +99,13 @@ async def submit_templates(request: PageRequest, name: str) -> Response:
 
 async def _settings(request: PageRequest, name: str) -> list[Setting]:
     """Empty for a provider that only the environment can set."""
-    worker = request.worker
     if name not in MODELS:
         raise Refusal(404, "missing")
-    return (await in_thread(read_settings, worker.settings, worker.database)).get(name, [])
+    return (await request.run(read_settings)).get(name, [])
 
 
 async def _page(request: PageRequest, name: str, status: int, **values: Any) -> Response:
-    _, worker, own = translator(request), request.worker, await _settings(request, name)
+    worker, own = request.worker, await _settings(request, name)
     about, model = await in_thread(field_docstrings, MODELS[name]), MODELS[name].model_fields
     provider = next((each for each in worker.providers.all if each.name == name), None)
     rows = [(each, label_of(each.name, name), _(about[each.name]).replace("`", ""), model[each.name]) for each in own]

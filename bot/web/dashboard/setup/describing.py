@@ -14,22 +14,20 @@ from bot.operations.study_editing import edited
 from bot.store.records import in_thread
 from bot.web.dashboard.forms import Fields
 from bot.web.dashboard.messages import for_page
-from bot.web.dashboard.rendering import language_of, render, translator
+from bot.web.dashboard.rendering import _, render
 from bot.web.dashboard.request import Form, PageRequest, Refusal
 from bot.web.dashboard.routing import for_administrators, go_to
 from bot.web.dashboard.setup import study_parts as parts
-from bot.web.dashboard.setup.question_form import one_question
 from bot.web.dashboard.setup.study_form import StudyForm
-from study.export.programme_columns import roster_columns
 from study.protocol import VERSION, Study
 
 _NEW_TEXT: Final = f"# A dietchat study. A line that starts with # is ignored.\nversion = {VERSION}\n"
-_PARTS: Final[dict[str, Callable[[StudyForm, parts.Surroundings, Study], None]]] = {
+_PARTS: Final[dict[str, Callable[[StudyForm, Study], None]]] = {
     "consent": parts.consent,
     "ages": parts.ages,
     "rounds": parts.one_round,
     "sending": parts.sending,
-    "questions": one_question,
+    "questions": parts.one_question,
     "countries": parts.one_country,
     "incentive": parts.incentive,
     "prices": parts.prices,
@@ -40,10 +38,10 @@ _PARTS: Final[dict[str, Callable[[StudyForm, parts.Surroundings, Study], None]]]
 @for_administrators.get("/study")
 async def study_summary(request: PageRequest, saved: bool = False) -> Response:
     worker = request.worker
-    stored = await in_thread(read_study, worker.settings, worker.database)
+    stored = await request.run(read_study)
     if not (stored.text or stored.trouble):
         return go_to("study-part")
-    preview = await in_thread(preview_study, worker.settings, worker.database, stored.text, worker.clock())
+    preview = await request.run(preview_study, stored.text, worker.clock())
     if preview.study is None:
         return go_to("study-text")
     # The pages of channels and links say what follows from having no public address.
@@ -54,7 +52,7 @@ async def study_summary(request: PageRequest, saved: bool = False) -> Response:
 
 @for_administrators.get("/study-part")
 async def study_part(request: PageRequest, part: str = "basics", at: str = "", kind: str = "yes_no") -> Response:
-    stored, editor = await _opened(request, None, part, at, kind)
+    stored, editor = await in_thread(_opened, request, None, part, at, kind)
     return _page(request, "setup/part", 200, stored, editor=editor, part=part, at=at)
 
 
@@ -62,7 +60,7 @@ async def study_part(request: PageRequest, part: str = "basics", at: str = "", k
 async def change_study(
     request: PageRequest, form: Form, part: str = "basics", at: str = "", kind: str = "yes_no"
 ) -> Response:
-    stored, editor = await _opened(request, form, part, at, kind)
+    stored, editor = await in_thread(_opened, request, form, part, at, kind)
     values: dict[str, Any] = {"editor": editor, "part": part, "at": at}
     if "remove" in form and part in ("rounds", "questions"):
         editor.changes, editor.errors = {(part, int(at)): None}, {}
@@ -81,46 +79,30 @@ async def change_study(
 
 @for_administrators.get("/study-text")
 async def study_text(request: PageRequest) -> Response:
-    worker = request.worker
-    stored = await in_thread(read_study, worker.settings, worker.database)
+    stored = await request.run(read_study)
     return _page(request, "setup/text", 200, stored, text=stored.text or _NEW_TEXT)
 
 
 @for_administrators.post("/study-text")
 async def change_study_text(request: PageRequest, form: Form) -> Response:
-    worker, text = request.worker, form.get("text", "")
-    stored = await in_thread(read_study, worker.settings, worker.database)
-    editor = StudyForm(None, form, translator(request))
+    text = form.get("text", "")
+    stored = await request.run(read_study)
+    editor = StudyForm(request, None, form)
     return await _save(request, form, text, "setup/text", stored, {"editor": editor, "text": text})
 
 
-async def _surroundings(request: PageRequest, part: str, at: str, kind: str) -> parts.Surroundings:
+def _opened(request: PageRequest, form: Fields | None, part: str, at: str, kind: str) -> tuple[StudyText, StudyForm]:
     worker = request.worker
-    columns = await request.read(roster_columns) if part in ("questions", "results") else []
-    # A condition can also name these columns, which have fields of their own.
-    own = ["age", "site", "country"] if part == "questions" else []
-    names = [*own, *(column.key for column in columns)]
-    return parts.Surroundings(worker.context, language_of(request), worker.clock(), at, kind, names)
-
-
-async def _opened(
-    request: PageRequest, form: Fields | None, part: str, at: str, kind: str
-) -> tuple[StudyText, StudyForm]:
-    worker, around = request.worker, await _surroundings(request, part, at, kind)
-
-    def run() -> tuple[StudyText, StudyForm]:
-        stored = read_study(worker.settings, worker.database)
-        study = examine_study(stored.text, around.context.wordings)[0] if stored.text else None
-        editor = StudyForm(study, form, translator(request))
-        if part == "basics" and (study or not stored.text):
-            parts.basics(editor, around)
-        elif study and part in _PARTS and at in _places(study, part):
-            _PARTS[part](editor, around, study)
-        else:
-            raise Refusal(404, "missing")
-        return stored, editor
-
-    return await in_thread(run)
+    stored = read_study(worker.settings, worker.database)
+    study = examine_study(stored.text, worker.context.wordings)[0] if stored.text else None
+    editor = StudyForm(request, study, form, at, kind)
+    if part == "basics" and (study or not stored.text):
+        parts.basics(editor)
+    elif study and part in _PARTS and at in _places(study, part):
+        _PARTS[part](editor, study)
+    else:
+        raise Refusal(404, "missing")
+    return stored, editor
 
 
 def _places(study: Study, part: str) -> list[str]:
@@ -134,12 +116,12 @@ async def _save(
     request: PageRequest, form: Fields, text: str, template: str, stored: StudyText, values: dict[str, Any]
 ) -> Response:
     """Saves, unless there are mistakes or the change has effects that have yet to be confirmed."""
-    _, worker = translator(request), request.worker
+    worker = request.worker
     editor: StudyForm = values["editor"]
     try:
         if form.get("version") != str(stored.version):
             raise Outdated
-        preview = await in_thread(preview_study, worker.settings, worker.database, text, worker.clock())
+        preview = await request.run(preview_study, text, worker.clock())
         editor.note(preview.mistakes)
         digest = hashlib.sha256(text.encode()).hexdigest()
         is_launched = await in_thread(standing, worker.database) != "not_launched"
@@ -150,8 +132,7 @@ async def _save(
             values |= {"preview": preview, "digest": digest, "is_removal": "remove" in form, "is_launched": is_launched}
             return _page(request, template, 200 if preview.may_save else 400, stored, **values)
         if preview.may_save:
-            author, now = request.viewer.name, worker.clock()
-            version = await in_thread(save_study, worker.settings, worker.database, text, stored.version, author, now)
+            version = await request.run(save_study, text, stored.version, request.viewer.name, worker.clock())
             request.note(str(version))
             await worker.reload()
             return go_to("study?saved=1")

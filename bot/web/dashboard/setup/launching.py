@@ -36,11 +36,11 @@ async def forecast(request: PageRequest, rate: Annotated[int, Query(ge=1, le=100
 
 @for_administrators.post("/launch")
 async def launch(request: PageRequest) -> Response:
-    worker = request.worker
     try:
-        await in_thread(configuration.launch, worker.settings, worker.database)
+        await request.run(configuration.launch)
     except UserError as error:
-        return _page(request, "setup/checklist", 400, await read_checklist(worker), errors={"": for_page(str(error))})
+        checklist = await read_checklist(request.worker)
+        return _page(request, "setup/checklist", 400, checklist, errors={"": for_page(str(error))})
     return await _changed(request)
 
 

@@ -9,11 +9,8 @@ from pydantic import BaseModel
 
 from bot.config.places import main_zone
 from bot.operations.checklist import PRACTISED, read_checklist
-from bot.web.dashboard.rendering import (
-    offered_languages,
-    render,
-)
-from bot.web.dashboard.request import Form, PageRequest, Refusal
+from bot.web.dashboard.rendering import offered_languages, render
+from bot.web.dashboard.request import Form, PageRequest, Refusal, or_404
 from bot.web.dashboard.routing import HEADERS, for_administrators, go_to
 from bot.web.demo.practice import Choices, Practice
 from bot.web.link import forms
@@ -67,26 +64,20 @@ async def begin_practice(request: PageRequest, form: Form) -> Response:
 
 @for_administrators.get("/practice-page")
 async def practice_page(request: PageRequest) -> Response:
-    chat = await _required(request)
+    chat = or_404(await _load(request))
     return _shown(request, chat, chat.screen)
 
 
 @for_administrators.post("/practice-page")
 async def answer_practice(request: PageRequest, form: Form) -> Response:
     request.note_nothing()
-    chat, answer = await _required(request), forms.Form.of(form)
+    chat, answer = or_404(await _load(request)), forms.Form.of(form)
     if answer.turn == _turn(chat):
         if isinstance(said := answer.input_for(chat.screen), Screen):
             return _shown(request, chat, said, answer)
         chat.reply(said)
         await _keep(request, chat)
     return _shown(request, chat, chat.screen)
-
-
-async def _required(request: PageRequest) -> Practice:
-    if (chat := await _load(request)) is None:
-        raise Refusal(404, "missing")
-    return chat
 
 
 def _instruments(request: PageRequest) -> list[str]:

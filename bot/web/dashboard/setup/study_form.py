@@ -5,7 +5,7 @@ the one that was posted, or else the study's.
 """
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, time
 from typing import Any, Literal
@@ -14,6 +14,8 @@ from bot.config.study_file import Mistake
 from bot.providers.messages import storable
 from bot.web.dashboard.forms import Fields
 from bot.web.dashboard.messages import for_page
+from bot.web.dashboard.rendering import _, country_name, language_name
+from bot.web.dashboard.request import PageRequest
 from study.protocol import Study
 from study.protocol_checks import Path as Keys
 
@@ -47,8 +49,13 @@ class Group:
 
 
 class StudyForm:
-    def __init__(self, study: Study | None, posted: Fields | None, gettext: Callable[[str], str]) -> None:
-        self.study, self.gettext = study, gettext
+    """`at` says which round, question or country the form is about, and `question_kind` is that of a new question."""
+
+    def __init__(
+        self, request: PageRequest, study: Study | None, posted: Fields | None, at: str = "", question_kind: str = ""
+    ) -> None:
+        self.request, self.study, self.at, self.question_kind = request, study, at, question_kind
+        self.context, self.now = request.worker.context, request.worker.clock()
         self.groups = [Group()]
         self.changes: dict[Keys, object] = {}
         self.errors: dict[str, str] = {}
@@ -65,6 +72,12 @@ class StudyForm:
     def has_grown(self) -> bool:
         """Whether the answers call for fields that were not on the page, as the texts in an added language."""
         return any(each.name not in self._shown for each in self.fields)
+
+    def language(self, code: str) -> str:
+        return language_name(self.request.language, code)
+
+    def country(self, code: str) -> str:
+        return country_name(self.request.language, code)
 
     def group(self, heading: str = "", hint: str = "", look: Literal["", "across", "folded"] = "") -> None:
         self.groups.append(Group(heading, hint, look))
@@ -105,7 +118,6 @@ class StudyForm:
         required: bool = False,
     ) -> Any:
         """Blank is None."""
-        _ = self.gettext
         if name in self._shown:
             texts = [storable(text).replace("\r\n", "\n").strip() for text in self._posted.getlist(name)]
             try:
@@ -132,7 +144,6 @@ class StudyForm:
 
     def require_order(self, low: float | None, high: float | None) -> None:
         """For the ends of a range, of which `high` is the field that was added last."""
-        _ = self.gettext
         if low is not None and high is not None and high < low:
             self.errors[self.fields[-1].name] = _("This must be at least %s.") % low
 

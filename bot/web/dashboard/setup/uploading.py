@@ -23,12 +23,7 @@ from bot.operations.tasks import Work, list_tasks, start_task
 from bot.store.records import in_thread
 from bot.store.tasks import Task, remove_task
 from bot.web.dashboard.forms import Fields
-from bot.web.dashboard.rendering import (
-    every_country,
-    language_of,
-    render,
-    translator,
-)
+from bot.web.dashboard.rendering import _, every_country, render
 from bot.web.dashboard.request import Form, PageRequest, Refusal, Typed
 from bot.web.dashboard.routing import for_administrators, go_to
 from spreadsheets.header import column_key
@@ -42,7 +37,7 @@ AS_READ: Final = "*"
 @for_administrators.get("/roster")
 async def roster(request: PageRequest, id: Typed = "") -> Response:
     """With an id, the progress or the result of a preview or an import."""
-    _, worker, tasks = translator(request), request.worker, await _own_tasks(request)
+    worker, tasks = request.worker, await _own_tasks(request)
     if not id:
         imports = (each for each in tasks.values() if each.about["kind"] == "import")
         return await _start(request, 200, last_import=next(imports, None))
@@ -68,7 +63,7 @@ async def roster(request: PageRequest, id: Typed = "") -> Response:
 @for_administrators.post("/roster")
 async def upload_roster(request: PageRequest, form: Form) -> Response:
     """Previews a new file, or acts on the one in the preview."""
-    _, worker = translator(request), request.worker
+    worker = request.worker
     request.note_nothing()
     if file := form.uploads.get("file"):
         upload = await UploadedRoster.keep(worker.store, *file)
@@ -105,22 +100,20 @@ async def _begin(
     request: PageRequest, kind: str, upload: UploadedRoster, choices: Choices, confirmed: bool = False
 ) -> Response:
     """`kind` is "import", or "first" or "again" for a preview."""
-    worker = request.worker
     work: Work = partial(preview_upload, upload=upload, choices=choices)
     if kind == "import":
         work = partial(import_upload, upload=upload, choices=choices, confirmed=confirmed)
     about = {"kind": kind, "upload": upload.key, "name": upload.name, "choices": json.dumps(choices)}
     owner = request.viewer.name
     start = partial(start_task, queue=QUEUE, owner=owner, about=about, is_brief=upload.is_small, may_wait=True)
-    task = await in_thread(start, worker.settings, worker.database, work)
+    task = await request.run(start, work)
     if kind == "import" and task.state != "refused":
         request.note(action="import_roster")
     return go_to(f"roster?id={task.id}")
 
 
 async def _own_tasks(request: PageRequest) -> dict[str, Task]:
-    worker = request.worker
-    tasks = await in_thread(list_tasks, worker.settings, worker.database)
+    tasks = await request.run(list_tasks)
     return {each.id: each for each in tasks if (each.queue, each.owner) == (QUEUE, request.viewer.name)}
 
 
@@ -165,7 +158,7 @@ def _preview(request: PageRequest, task: Task, **values: Any) -> Response:
         sheet=sheet,
         country=country or "",
         mapping=mapping,
-        countries=(study and study.countries) or every_country(language_of(request)),
+        countries=(study and study.countries) or every_country(request.language),
         as_read=AS_READ,
         own_name=_own_name,
         minutes=KEPT_MINUTES,
@@ -174,7 +167,6 @@ def _preview(request: PageRequest, task: Task, **values: Any) -> Response:
 
 
 async def _gone(request: PageRequest) -> Response:
-    _ = translator(request)
     return await _start(request, 400, errors={"file": _("That upload is no longer kept. Choose the file again.")})
 
 
