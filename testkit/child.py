@@ -68,7 +68,7 @@ class TypingChild(Child):
         return screen.choose("probe.sweetness.sweet") if screen.says("probe.sweetness.ask") else None
 
     def _additions(self, screen: Screen) -> Reply | None:
-        if screen.says("mesa_ask.additions") is not None:
+        if screen.says("mesa_ask.additions"):
             return screen.tick(label for label in screen.numbers if self._had(screen, label))
         if asked := screen.says("mesa_ask.one_addition"):
             return screen.choose("common.yes" if self._had(screen, asked["addition"]) else "common.no")

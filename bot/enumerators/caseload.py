@@ -25,7 +25,10 @@ class Caseload:
         self._now = now
 
     async def everyone(self) -> list[Due]:
-        """Between the appointments: parked interviews first, call-backs last, and the least often tried first."""
+        """Appointments that are due come first, and those still ahead last.
+
+        Between them: parked interviews first, call-backs last, and the least often tried first.
+        """
         await self._bot.config.reread_study()
         people = await self._bot.records.run(self._read_everyone)
         return sorted(people, key=lambda due: (due.urgency(self._now), *_in_order(due)))

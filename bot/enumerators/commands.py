@@ -6,7 +6,7 @@ from bot.enumerators.actions import Actions, respondent_in
 from bot.enumerators.interviews import EnumeratorTurn
 from bot.enumerators.keywords import WITH_TEXT, Keywords, Word, looks_like_an_id, meant_by
 from bot.enumerators.screens import BUTTONS, token_for
-from bot.runtime import Runtime
+from dialogues.engine.context import Context
 from dialogues.engine.messages import Message, Tap
 from dialogues.engine.state import State
 from dialogues.engine.turn import step
@@ -25,13 +25,13 @@ _ASKED_BY: dict[View, Word] = {
 
 
 class CommandReader:
-    def __init__(self, bot: Runtime, arrival: Arrival, turn: EnumeratorTurn) -> None:
-        self._context = bot.context
+    def __init__(self, context: Context, arrival: Arrival, turn: EnumeratorTurn, actions: Actions) -> None:
+        self._context = context
         self._arrival = arrival
         self._session = session = turn.session
         self._turn = turn
-        self._do = Actions(bot, arrival, turn)
-        self._words = Keywords(bot.context, session.language)
+        self._do = actions
+        self._words = Keywords(context, session.language)
         self._text = tidied(arrival.text)
         self._misses, session.misses = session.misses, 0
 

@@ -62,4 +62,6 @@ async def serve_enumerator(bot: Runtime, arrival: Arrival) -> Change | None:
     if arrival.mistiming and conversation.is_live:
         turn.take(bot.stepper.set_aside(conversation, arrival.said, arrival.mistiming, arrival.now))
         return turn.change()
-    return turn.change(None if arrival.mistiming == "late" else await CommandReader(bot, arrival, turn).serve())
+    return turn.change(
+        None if arrival.mistiming == "late" else await CommandReader(bot.context, arrival, turn, actions).serve()
+    )

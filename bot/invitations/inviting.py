@@ -84,13 +84,13 @@ class Inviter:
         if isinstance(draft, str):
             is_handed = is_handed_link(self._bot.providers, self._study, self._bot.settings, self._person)
             return Wait(self._now + LATER, is_unreachable=draft != "daily_cap" and not is_handed)
-        return await self._post(draft) or Wait(self._now + SOON)
+        return await self._queue(draft) or Wait(self._now + SOON)
 
     async def send_now(self) -> Obstacle | None:
         """Queues the invitation, at any hour. None if it did."""
         if isinstance(draft := await self._invitation(), str):
             return draft
-        return None if await self._post(replace(draft, is_requested=True)) else "busy"
+        return None if await self._queue(replace(draft, is_requested=True)) else "busy"
 
     async def obstacle(self) -> Obstacle | None:
         """What would keep the invitation or reminder from going now. Sends nothing."""
@@ -160,7 +160,7 @@ class Inviter:
         message = notices.link_invitation(speakers, self._study.name, kind, link, who, can_reply=can_reply)
         return _Draft(address, kind, message, provider=provider.name)
 
-    async def _post(self, draft: _Draft) -> Invitation | None:
+    async def _queue(self, draft: _Draft) -> Invitation | None:
         """Queues the draft, unless the address has written since it was planned or another worker has sent it."""
         address, contact_id, seen = draft.address, self._visit.contact.id, self._conversation_at(draft.address)
         number = max((attempt.number for attempt in self._visit.attempts), default=0) + 1
@@ -230,6 +230,7 @@ class Inviter:
 
 
 def _is_taken(conversation: Conversation, now: datetime) -> bool:
+    """Whether the address has opted out, is an enumerator's, or is in a chat with staff."""
     chat = conversation.open_staff_chat
     return bool(conversation.stopped or conversation.enumerator or (chat and now < chat.at + STAFF_TURN))
 

@@ -44,7 +44,7 @@ def channels_for(study: Study, chosen: str | None) -> list[Channel]:
 def first_address(providers: Providers, study: Study, person: Respondent) -> Address | None:
     """Where someone who has never written is invited, if a provider serves that number."""
     phone = person.phone
-    addresses = (Address(channel, phone) for channel in _cold_channels(study, person.channel) if phone)
+    addresses = (Address(channel, phone) for channel in _channels_by_number(study, person.channel) if phone)
     return next((address for address in addresses if providers.for_invitation(address, study)), None)
 
 
@@ -73,8 +73,8 @@ def _is_on_web(study: Study, chosen: str | None) -> bool:
     return (chosen or study.sending.channel) == "web"
 
 
-def _cold_channels(study: Study, chosen: str | None) -> list[Channel]:
-    """Those that need only a number. WhatsApp needs a template then, and no template carries a link."""
+def _channels_by_number(study: Study, chosen: str | None) -> list[Channel]:
+    """Those that reach someone who has never written. WhatsApp then needs a template, which carries no link."""
     usable = ("sms",) if _is_on_web(study, chosen) else PAID_CHANNELS
     return [channel for channel in channels_for(study, chosen) if channel in usable]
 
@@ -123,7 +123,7 @@ def _routes_in(
 ) -> Iterator[Route]:
     usual = study.in_country(country).sending.channel
     for own in sorted(chosen, key=lambda each: (each != usual, each)):
-        for channel in _cold_channels(study, own):
+        for channel in _channels_by_number(study, own):
             address = _address_in(country, channel)
             provider = providers.for_invitation(address, study)
             carries_replies = provider is None or provider.carries_replies(address)

@@ -1,6 +1,7 @@
 """Goes through the people whose time has come: updates their contacts, and sends what is due."""
 
 import asyncio
+import hashlib
 import logging
 import secrets
 from collections.abc import Mapping
@@ -8,31 +9,34 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
 
+from pydantic import BaseModel
 from sqlalchemy import Connection
 
 from bot.conversation.model import Change, Conversation
 from bot.invitations.inviting import LATER, Inviter, Wait
-from bot.invitations.replanning import Replanning
 from bot.runtime import Runtime
 from bot.store.base import StoreUnavailable
 from bot.store.leases import SCHEDULER_LEASE, leased, renewing
 from study.database import DatabaseUnavailable
 from study.notes import PAUSED, read_notes
 from study.roster.lookup import usable_addresses
+from study.roster.people import roster_mark
 from study.rounds.case import Case, Contact, Visit
 from study.rounds.plan import Plan
 from study.rounds.reading import read_cases
-from study.rounds.writing import people_due, write_contacts
+from study.rounds.writing import people_after, people_due, write_contacts
 
 log = logging.getLogger(__name__)
 
 BATCH = 200
+# The store's note of the study and roster for which everyone was last planned.
+PLANNED_NOTE = "rounds-planned"
 
 
 class Scheduler:
     def __init__(self, bot: Runtime) -> None:
         self._bot = bot
-        self._replanning = Replanning(bot)
+        self._replanning = _Replanning(bot)
         self._working = asyncio.Lock()
         self._owner = secrets.token_hex(8)
 
@@ -132,3 +136,51 @@ async def _expire(bot: Runtime, id: str, conversation: Conversation, now: dateti
     if state is None or state.id != id or not state.is_live or state.mode != "self":
         return None
     return bot.stepper.expire(conversation, state, now)
+
+
+class PlannedFor(BaseModel):
+    """A hash of the study's rules, with the roster's size and the time of its last change."""
+
+    version: int = 1
+    study: str = ""
+    size: int = 0
+    changed_at: datetime | None = None
+
+
+class _Replanning:
+    """After a change to the study or its roster, goes once through the people whom it concerns.
+
+    A pass that is cut off begins again, as the note is written only at its end.
+    """
+
+    def __init__(self, bot: Runtime) -> None:
+        self._bot = bot
+        self._goal: PlannedFor | None = None
+        self._since: datetime | None = None
+        self._after = ""
+
+    async def people(self, paused: str | None, most: int) -> list[str]:
+        """The next ids to replan, to be passed to `done` afterwards. Empty once all are planned."""
+        assert self._bot.config.study
+        keys = {"rounds", "sending", "countries", "by_country", "min_age", "max_age"}
+        rules = self._bot.config.study.model_dump_json(include=keys)
+        study = hashlib.sha256(f"{rules}{paused}".encode()).hexdigest()
+        if self._goal is None or self._goal.study != study:
+            size, changed_at = await self._bot.records.run(roster_mark)
+            goal = PlannedFor(study=study, size=size, changed_at=changed_at)
+            last = PlannedFor.model_validate_json(await self._bot.store.note(PLANNED_NOTE) or "{}")
+            if goal == last:
+                self._goal = None
+                return []
+            if last.study != study:
+                # Should the study be changed back halfway, the old note must not pass for current.
+                await self._bot.store.put_note(PLANNED_NOTE, PlannedFor().model_dump_json())
+            self._goal, self._since, self._after = goal, last.changed_at if last.study == study else None, ""
+        ids = await self._bot.records.run(people_after, self._after, self._since, most)
+        if not ids:
+            await self._bot.store.put_note(PLANNED_NOTE, self._goal.model_dump_json())
+            self._goal = None
+        return ids
+
+    def done(self, ids: list[str]) -> None:
+        self._after = ids[-1] if ids else self._after

@@ -22,12 +22,12 @@ from study.rounds.round_plan import RoundPlan
 from study.rounds.writing import write_contacts
 from study.tables import respondents
 
-# What holds for any message to the person.
-Bar = Literal["withdrawn", "opted_out", "refused", "ineligible", "phoned", "relayed", "paused"]
+# Why no message at all may go to the person.
+Exclusion = Literal["withdrawn", "opted_out", "refused", "ineligible", "phoned", "relayed", "paused"]
 NotDue = Literal["rounds_over", "done", "already", "blackout", "too_soon"]
-# Why there is no address to write to, where more is known.
-Unwritten = Literal["handed_link", "wrong_number"]
-Outcome = Literal["sent", "pilot_sent", "unknown", "no_rounds", "per_minute", Unwritten, Bar, NotDue, Obstacle]
+# The known reasons for having no address to write to.
+NoAddress = Literal["handed_link", "wrong_number"]
+Outcome = Literal["sent", "pilot_sent", "unknown", "no_rounds", "per_minute", NoAddress, Exclusion, NotDue, Obstacle]
 Waiting = Literal["opening", "planned_day", "reminder_gap", "silence", "turn", "no_reminders"]
 
 
@@ -54,7 +54,7 @@ async def send_now(bot: Runtime, respondent_id: str) -> Outcome:
         return "unknown"
     live = await bot.cases.find(cases[0])
     plan = bot.config.plan(live.case, bot.clock())
-    if isinstance(chosen := _bar(plan, notes) or _to_invite(plan), str):
+    if isinstance(chosen := _exclusion(plan, notes) or _to_invite(plan), str):
         return chosen
     if await count_this_minute(bot, "sent", 0, plan.now) >= plan.study.sending.per_minute:
         return "per_minute"
@@ -69,8 +69,8 @@ async def outlook_of(bot: Runtime, case: Case, notes: Mapping[str, str]) -> Outl
         return Outlook("no_rounds")
     live = await bot.cases.find(case)
     plan = bot.config.plan(live.case, bot.clock())
-    if bar := _bar(plan, notes):
-        return Outlook(bar)
+    if exclusion := _exclusion(plan, notes):
+        return Outlook(exclusion)
     chosen, steps = _to_invite(plan), [(each.step, each) for each in plan.round_plans if each.step]
     offer: Literal["invitation", "pilot"] | None = None
     if not isinstance(chosen, str):
@@ -100,14 +100,14 @@ def _prepare(connection: Connection, bot: Runtime, respondent_id: str) -> dict[s
     notes = read_notes(connection)
     for case in read_cases(connection, [respondent_id]):
         plan = bot.config.plan(case, bot.clock())
-        chosen = _bar(plan, notes) or _to_invite(plan)
+        chosen = _exclusion(plan, notes) or _to_invite(plan)
         ahead = [] if isinstance(chosen, str) else [chosen.ahead[0].contact]
         write_contacts(connection, [], [*plan.contacts(), *ahead])
         return notes
     return None
 
 
-def _bar(plan: Plan, notes: Mapping[str, str]) -> Bar | None:
+def _exclusion(plan: Plan, notes: Mapping[str, str]) -> Exclusion | None:
     person, objection = plan.case.person, plan.case.objection
     if not person.active:
         return "withdrawn"
@@ -120,7 +120,7 @@ def _bar(plan: Plan, notes: Mapping[str, str]) -> Bar | None:
     return "paused" if PAUSED in notes else None
 
 
-def _to_invite(plan: Plan) -> RoundPlan | NotDue | Bar:
+def _to_invite(plan: Plan) -> RoundPlan | NotDue | Exclusion:
     """The round whose next visit may be announced now: one that is open, or else a pilot."""
     today = plan.hours.today(plan.now)
     current = [each for each in plan.round_plans if each.round.opens <= today <= each.round.closes]
@@ -130,7 +130,7 @@ def _to_invite(plan: Plan) -> RoundPlan | NotDue | Bar:
     return next((each for each in found if not isinstance(each, str)), found[0] if found else "rounds_over")
 
 
-def _not_due(round_plan: RoundPlan) -> NotDue | Bar | None:
+def _not_due(round_plan: RoundPlan) -> NotDue | Exclusion | None:
     today = round_plan.hours.today(round_plan.now)
     if round_plan.is_ineligible:
         return "ineligible"
@@ -149,6 +149,7 @@ def _has_only_the_link(bot: Runtime, live: LiveCase, plan: Plan) -> bool:
 
 
 async def _explained(bot: Runtime, plan: Plan, obstacle: Obstacle) -> Outcome:
+    """The obstacle, or the reason behind it if there is no address."""
     if obstacle != "no_address":
         return obstacle
     query = select(respondents.c.id).where(respondents.c.id == plan.case.person.id, HAS_WRONG_NUMBER)

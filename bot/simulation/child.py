@@ -56,9 +56,9 @@ class Child(SimulatedPerson):
         if reply := answer_opening(screen, self.day.age):
             return reply
         for occasion in OCCASIONS:
-            if screen.says(f"occasion.ask.{occasion}") is not None:
+            if screen.says(f"occasion.ask.{occasion}"):
                 return Reply(self.tell(occasion) or "0")
-        if screen.says("mesa_ask.additions") is not None:
+        if screen.says("mesa_ask.additions"):
             return screen.choose("common.none")
         if screen.says("mesa_ask.one_addition") or screen.says("mesa_ask.number"):
             return screen.choose("common.no")

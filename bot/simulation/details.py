@@ -1,5 +1,7 @@
 """How a simulated respondent answers on frying, oil, sugar and probes."""
 
+import re
+
 from bot.simulation.memory import Known, Memory
 from bot.simulation.screen import Reply, Screen
 from catalog.food import Probe
@@ -25,7 +27,7 @@ class Details:
             if len(places) > 1 and screen.offers("common.differed"):
                 return screen.choose("common.differed")
             return screen.choose(f"frying.{min(filter(None, places), default='neither')}")
-        if screen.says("frying.which") is None:
+        if not screen.says("frying.which"):
             return None
         ticked = [label for label in screen.numbers if any(self._how_fried(screen, label))]
         for label in ticked:
@@ -39,23 +41,20 @@ class Details:
 
     def _extras(self, screen: Screen) -> Reply | None:
         forms = ("milk_in", "sugar_in", "sugar", "oil", "frying_in", "frying")
-        if screen.says("extras.ask_all") is not None:
+        if screen.says("extras.ask_all"):
             kinds = {label: self._kinds(screen, label) for label in screen.numbers}
             if any(len(kind) > 1 for kind in kinds.values()) and screen.offers("extras.differed"):
                 return screen.choose("extras.differed")
             options = ((label, f, screen.parse(f"extras.option.{f}", label)) for label in screen.numbers for f in forms)
-            had = [
-                label
-                for label, form, blanks in options
-                if blanks is not None and self._had(screen, form, blanks.get("foods", ""))
-            ]
+            had = [label for label, form, asked in options if asked and self._had(screen, form, asked)]
             return screen.tick(label for label, kind in kinds.items() if True in kind or label in had)
         for form in forms:
-            if (blanks := screen.says(f"extras.ask.{form}")) is not None:
-                return screen.choose("common.yes" if self._had(screen, form, blanks.get("foods", "")) else "common.no")
+            if asked := screen.says(f"extras.ask.{form}"):
+                return screen.choose("common.yes" if self._had(screen, form, asked) else "common.no")
         return None
 
-    def _had(self, screen: Screen, form: str, names: str) -> bool:
+    def _had(self, screen: Screen, form: str, asked: re.Match[str]) -> bool:
+        names = asked.groupdict().get("foods", "")
         named = [known for name in names.split(", ") if name for known in self.memory.meant_by(screen, name)]
         everything = self.memory.everything
         if form == "oil":

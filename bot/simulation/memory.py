@@ -76,7 +76,7 @@ class Memory:
 
     def meant_by(self, screen: Screen, name: str) -> list[Known]:
         """The foods that a name means. It reads "bread", "bread (lunch)" and "onion in stew (lunch)"."""
-        name = (screen.parse("amount.made_up", name) or {"food": name})["food"]
+        name = made_up["food"] if (made_up := screen.parse("amount.made_up", name)) else name
         placed = screen.parse("common.at_occasion", name)
         if not placed or not any(self.occasion_name(screen, k) == placed["occasion"] for k in self.everything):
             return self._named(screen, placed["food"] if placed else name)

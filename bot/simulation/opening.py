@@ -15,13 +15,13 @@ _AGREEMENTS = {
 
 
 def answer_opening(screen: Screen, age: int) -> Reply | None:
-    if screen.offers("own.skip") or any(screen.says(f"own.how_{kind}") is not None for kind in ("text", "number")):
+    if screen.offers("own.skip") or any(screen.says(f"own.how_{kind}") for kind in ("text", "number")):
         return screen.choose("own.skip")
     if screen.offers("language.name"):
         return screen.choose("language.name")
-    if any(screen.says(key) is not None for key in ("opening.ask_age", "study.ask_age")):
+    if any(screen.says(key) for key in ("opening.ask_age", "study.ask_age")):
         return Reply(str(age))
-    return next((screen.choose(yes) for asked, yes in _AGREEMENTS.items() if screen.says(asked) is not None), None)
+    return next((screen.choose(yes) for asked, yes in _AGREEMENTS.items() if screen.says(asked)), None)
 
 
 class SimulatedPerson:

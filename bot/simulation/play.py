@@ -1,6 +1,6 @@
 """Playing an interview through the real dialogue and a channel's real rendering."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 from bot.providers.render import Rendered, parse_payload, render
@@ -29,7 +29,7 @@ SECONDS_ON_A_PICTURE = 3
 @dataclass
 class SimulatedInterview:
     record: Record
-    exchanges: list[tuple[Reply, tuple[Rendered, ...]]] = field(default_factory=list)
+    exchanges: list[tuple[Reply, tuple[Rendered, ...]]]
 
     @property
     def said(self) -> list[str]:

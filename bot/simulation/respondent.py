@@ -90,7 +90,7 @@ class Respondent(SimulatedPerson):
     def _occasion(self, screen: Screen) -> Reply | None:
         is_joint = self.memory.meal_questions == len(MAIN_MEALS)
         for occasion in MAIN_MEALS if is_joint else OCCASIONS:
-            if screen.says(f"{'period' if is_joint else 'occasion'}.ask.{occasion}") is not None:
+            if screen.says(f"{'period' if is_joint else 'occasion'}.ask.{occasion}"):
                 eaten = (
                     f for f in self.memory.foods if occasion == (main_meal_of(f.occasion) if is_joint else f.occasion)
                 )
@@ -107,7 +107,7 @@ class Respondent(SimulatedPerson):
             return screen.tick(label for label in screen.numbers if self.memory.meant_by(screen, label))
         if screen.says("doubt.repeated"):
             return screen.choose("doubt.again")
-        if screen.says("correction.which") is not None:
+        if screen.says("correction.which"):
             return screen.choose("common.none")
         if screen.says("occasion.which"):
             return screen.choose_label(screen.labels[0])
@@ -170,7 +170,7 @@ class Respondent(SimulatedPerson):
         numbers: list[str] = []
         others: list[str] = []
         had: set[str | None] = set()
-        known = asked["known"].split(", ") if "known" in asked else []
+        known = asked["known"].split(", ") if "known" in asked.groupdict() else []
         for dish in dishes:
             dish.parts_told = True
             # Asked for the ingredients of what is one food to them, the respondent names that food.
@@ -197,9 +197,9 @@ class Respondent(SimulatedPerson):
         return next((name for name in alike if self.memory.could_be(name, part.group)), None)
 
     def _review(self, screen: Screen) -> Reply | None:
-        if screen.says("review.what") is not None:
+        if screen.says("review.what"):
             return screen.choose("review.nothing")
-        if all(screen.says(f"review.{prompt}") is None for prompt in ("forgotten", "thin", "again")):
+        if not any(screen.says(f"review.{prompt}") for prompt in ("forgotten", "thin", "again")):
             return None
         meals = [meal["foods"] for line in screen.text.split("\n") if (meal := screen.parse("review.meal", line))]
         names = {name.partition("=")[0].strip() for foods in meals for name in re.split(r"[,()]", foods)}
@@ -241,9 +241,9 @@ class CarelessRespondent(Respondent):
 
     def spell(self, food: Eaten) -> str:
         words = food.say
-        if len(words) > 4 and self.random.random() < _TYPOS:
+        if len(words) > 4 and self._happens(_TYPOS):
             words = with_typo(words, self.random)
-        if food.grams and food.grams >= 1 and self.random.random() < _STATED_AMOUNTS:
+        if food.grams and food.grams >= 1 and self._happens(_STATED_AMOUNTS):
             words = f"{food.grams:.0f} g {words}"
         return words
 
@@ -254,12 +254,12 @@ class CarelessRespondent(Respondent):
             self.must_go_back = False
             return back
         is_opening = screen.offers("language.name") or screen.offers("consent.under_age")
-        if intended is None or is_opening or self.random.random() >= _SLIPS:
+        if intended is None or is_opening or not self._happens(_SLIPS):
             return intended
         slip = self.random.choice(("no_such_number", "wrong_number", "chatter", "back"))
         if slip == "wrong_number" and screen.labels:
             self.must_go_back = True
             return screen.choose_label(self.random.choice(screen.labels))
-        if slip == "back" and screen.says("occasion.how") is None:
+        if slip == "back" and not screen.says("occasion.how"):
             return back
         return Reply(self.random.choice(_CHATTER) if slip == "chatter" else str(self.random.randint(55, 99)))

@@ -49,20 +49,19 @@ class Screen:
     def labels(self) -> list[str]:
         return list(dict.fromkeys((*self.numbers, *self.buttons)))
 
-    def says(self, key: str) -> dict[str, str] | None:
-        """What stands in the sentence's blanks, or None if it is not there."""
-        match = _pattern(self.voice.template(key)).search(self.text)
-        return match.groupdict() if match else None
+    def says(self, key: str) -> re.Match[str] | None:
+        """Finds the wording's sentence in the message. The match has a group for each of its blanks."""
+        return _pattern(self.voice.template(key)).search(self.text)
 
-    def parse(self, key: str, text: str) -> dict[str, str] | None:
-        match = _pattern(self.voice.template(key)).match(text)
-        return match.groupdict() if match else None
+    def parse(self, key: str, text: str) -> re.Match[str] | None:
+        """Like `says`, for a label or a name that is the whole sentence."""
+        return _pattern(self.voice.template(key)).match(text)
 
     def offers(self, key: str) -> bool:
-        return any(self.parse(key, label) is not None for label in self.labels)
+        return any(self.parse(key, label) for label in self.labels)
 
     def choose(self, key: str) -> Reply:
-        offered = (label for label in self.labels if self.parse(key, label) is not None)
+        offered = (label for label in self.labels if self.parse(key, label))
         return self.choose_label(next(offered, None) or self.voice.say(key))
 
     def choose_label(self, label: str) -> Reply:

@@ -49,13 +49,13 @@ class WeekRespondent(SimulatedPerson):
 
     def reply(self, parts: Sequence[Rendered]) -> Reply | None:
         screen = Screen(parts, self.voice)
-        if screen.says("week.ask_right") is not None:
+        if screen.says("week.ask_right"):
             return screen.choose("week.right")
         if any(screen.says(key) for key in ("week.ask_first_list", "week.ask_list")):
             return self._pick(screen)
-        if screen.says("week.ask_added_both") is not None:
+        if screen.says("week.ask_added_both"):
             return self._both_juices(screen)
-        if screen.says("week.ask_several") is not None:
+        if screen.says("week.ask_several"):
             return self._several(screen)
         for key in ("ask_added", "ask_portion", "ask_days", "ask_both", "ask_both_again"):
             if blanks := screen.says(f"week.{key}"):

@@ -29,7 +29,7 @@ def airtime_news(
     """`people` are those who may be asking, and `state` the last interview here, which SQL may not have yet."""
     has_incentives = bool(config.study and config.study.incentives)
     if len(people) > notices.MOST_LISTED:
-        # So many are no household, and one must not hear of the others.
+        # So many people on one number are not a household, so none may learn of the others' payments.
         return voice.say("answer.cost" if has_incentives else "airtime.none")
     parts: list[str] = []
     for person in people:

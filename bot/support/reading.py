@@ -48,7 +48,7 @@ def request_in(context: Context, state: State, text: str, *, may_be_answer: bool
     for is_strict, reading in product([True] if may_be_answer else [True, False], readings):
         if topic := reading.topic(is_strict):
             return topic, reading.wording.language
-    # She may ask in a language that the study does not offer. A word alone is too little to go by there.
+    # The request may be in a language that the study does not offer. A word alone is too little to go by there.
     others = (_Reading(context, state, text, each) for code, each in context.wordings.items() if code not in codes)
     topics = (each.topic(True) for each in others if each.wishes_for_person or each.claims_airtime)
     return next(((topic, readings[0].wording.language) for topic in topics if topic), None)
@@ -85,7 +85,7 @@ class _Reading:
 
     @cached_property
     def wishes_for_person(self) -> list[str]:
-        """The clauses that do."""
+        """The clauses that ask for a person."""
         return [
             clause
             for clause in self._clauses
@@ -106,7 +106,10 @@ class _Reading:
                 yield first[0], second[1]
 
     def _is_wish(self, clause: str, span: Span) -> bool:
-        """The verb's side tells "I want to talk to someone" from "I went to". The other may say what it is about."""
+        """Tells "I want to talk to someone" from "I went to talk to someone", by the words where the main verb stands.
+
+        Those on the other side of `span` are ignored, as they may say what the talk is to be about.
+        """
         is_final = self.wording.is_verb_final
         side = clause[span[1] :] if is_final else clause[: span[0]]
         near = side.split()[:_REACH_OF_DENIAL] if is_final else side.split()[-_REACH_OF_DENIAL:]
@@ -117,7 +120,7 @@ class _Reading:
         return self._wishes(side[: unknown[0].start()] if is_final else side[unknown[-1].end() :])
 
     def _claims(self, clause: str) -> bool:
-        """Whether airtime or a sum is spoken of as due. A sum alone may say how much of a food she bought."""
+        """Whether airtime or a sum is spoken of as due. A sum alone may say how much of a food was bought."""
         if not (claims := self._list("claim").find(clause)):
             return False
         is_plain = not words_of(_NUMBER.sub("", self._rest(clause)))
@@ -150,7 +153,7 @@ class _Reading:
 
     @property
     def _tells_of_the_day(self) -> bool:
-        """As "I did not get paid, so I did not eat" does."""
+        """Whether the message also answers the interview, as "I did not get paid, so I did not eat" does."""
         words, rest = self.wording.words, self._rest(self.text)
         of_meals = words("cue.eat", "cue.i_ate", "nothing", *MEAL_NAMES)
         is_told = of_meals.find(rest) or words("cue.excuse").find(self.text) or words("yes").starts(self.text)

@@ -69,7 +69,10 @@ async def answer_support_request(bot: Runtime, arrival: Arrival) -> Change | Non
 
 
 def _number_for_staff(arrival: Arrival) -> tuple[Topic, str] | None:
-    """After an interview, a phone number is for the team, who may have none to pay. A shared phone may mean an id."""
+    """A phone number sent after an interview goes to staff, who may need it to pay.
+
+    While a shared phone is asked who is writing, the digits may be an id instead.
+    """
     state, admission = arrival.conversation.state, arrival.conversation.admission
     if state and state.is_finished and not (admission and admission.asked_who):
         return ("person", state.language) if gives_phone_number(arrival.text, state.country) else None

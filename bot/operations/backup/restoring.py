@@ -20,7 +20,7 @@ from bot.erasure.eraser import Eraser
 from bot.erasure.lists import is_kept_up_to_date, list_beside, note_list, read_list
 from bot.erasure.scrubbing import belongs_to_erased, scrub, still_to_send
 from bot.errors import UserError
-from bot.invitations.replanning import NOTE as PLANNED
+from bot.invitations.scheduler import PLANNED_NOTE
 from bot.operations.backup.file import BackupFile, SavedConversation, SavedEvent, SavedNote, SavedRows
 from bot.operations.backup.later_turns import apply_later_turns, ask_again, commit_with_outbox
 from bot.operations.backup.tables import has_rows, load_rows, merge_rows
@@ -91,7 +91,7 @@ async def restore_backup(
             counts.update(await _fill_store(store, backup, is_empty, Erasures(listed), now))
             counts.update(await apply_later_turns(store, database, context, now))
             # The contacts may be older than the scheduler's note that all are planned.
-            await store.put_note(PLANNED, "")
+            await store.put_note(PLANNED_NOTE, "")
             eraser = Eraser(settings, store, database, lambda: now)
             await eraser.copy_list()
             await eraser.finish()

@@ -99,7 +99,7 @@ def ask_for_report(request: PageRequest, form: Form) -> Response:
         figures_only=not may_see_words,
         warn_in=request.language,
     )
-    # A food that the catalogue lacks is listed in the respondent's words.
+    # The full report needs PEOPLE, as it lists foods that the catalogue lacks in respondents' own words.
     return start(request, work, "report", Need.PEOPLE if may_see_words else Need.FIGURES)
 
 

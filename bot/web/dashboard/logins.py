@@ -11,7 +11,7 @@ from dialogues.reading.phrases import tidied
 from study.audit import read_trail
 from study.scope import EVERYONE, SITE, Scope, read_choices
 
-# Before a roster column's heading, in the name of the field that holds its ticked values.
+# The field that holds a roster column's ticked values is named with this prefix and the column's heading.
 IN_COLUMN = "in."
 
 

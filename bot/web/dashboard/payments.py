@@ -30,7 +30,7 @@ def payments(request: PageRequest, state: Typed = "", id: Typed = "", saved: Typ
     with request.reading() as connection:
         listed, counts = page_of_payments(connection, state, id, page), count_states(connection)
         people = find_respondents(connection, (row.respondent_id for row in listed.rows))
-        # A budget is a whole country's, so what is left of it cannot be told from a part.
+        # A budget covers a whole country, so a viewer who sees only some of its sites gets no total.
         totals = [each for each in read_totals(connection, incentives) if request.viewer.scope.covers(each.country)]
     choices: dict[str, Any] = {"states": STATES, "state": state, "id": id, "people": people}
     choices |= {"to_settle": TO_SETTLE, "to_mark_paid": TO_MARK_PAID, "has_study": bool(study)}

@@ -9,7 +9,6 @@ from typing import TypeVar
 
 import phonenumbers
 from anyascii import anyascii
-from babel import Locale
 from fastapi import APIRouter, FastAPI, HTTPException, Request
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
 from fastapi.responses import HTMLResponse
@@ -22,8 +21,7 @@ from bot.config.wordings import require_instrument
 from bot.errors import UserError
 from bot.providers.render import parse_payload
 from bot.providers.requests import read_body, read_form
-from bot.web.demo.findings import groups_of, meals_of, week_of
-from bot.web.demo.hints import hint_for
+from bot.web.demo.panel import panel_of
 from bot.web.demo.practice import Choices, Practice
 from bot.web.link.forms import LONGEST_TEXT, Form
 from bot.web.link.page import files_router, page
@@ -31,8 +29,8 @@ from bot.web.link.screens import Screen
 from bot.web.public import cubes_router
 from dialogues.engine.context import Context
 from dialogues.engine.messages import Text
-from dialogues.engine.recording import record_of
-from dialogues.instruments import INSTRUMENTS, instrument_of
+from dialogues.instruments import INSTRUMENTS
+from study.names import country_name
 from study.roster.codes import LINK_PATH
 
 MOST_CHATS = 50
@@ -95,11 +93,11 @@ def _chats_router(chats: OrderedDict[str, Practice], context: Context, timezone:
         said, practice = await _read(request, Reply), _find(chats, key)
         event = parse_payload(said.payload) or Text(said.text)
         segments = practice.segments(event.text) if isinstance(event, Text) else 0
-        return {"her_segments": segments, "bubbles": practice.reply(event), **_panel(practice)}
+        return {"her_segments": segments, "bubbles": practice.reply(event), **panel_of(practice)}
 
     @router.get("/{key}", response_model=None)
     async def panel(key: str) -> Mapping[str, object]:
-        return _panel(_find(chats, key))
+        return panel_of(_find(chats, key))
 
     return router
 
@@ -128,20 +126,6 @@ def _find(chats: OrderedDict[str, Practice], key: str) -> Practice:
     return chats[key]
 
 
-def _panel(practice: Practice) -> Mapping[str, object]:
-    record, instrument = record_of(practice.context, practice.state), instrument_of(practice.state)
-    return {
-        "language": record.language,
-        "usage": practice.usage,
-        "hint": hint_for(practice.state),
-        "meals": meals_of(record) or week_of(practice.state.week),
-        "title": instrument.title,
-        "result": instrument.card(record) if practice.state.is_finished else None,
-        "score": record.score,
-        "groups": groups_of(record.score),
-    }
-
-
 async def _read(request: Request, model: type[Body]) -> Body:
     try:
         return model.model_validate_json(await read_body(request))
@@ -151,8 +135,7 @@ async def _read(request: Request, model: type[Body]) -> Body:
 
 
 def _index(context: Context, country: str | None) -> str:
-    names = Locale("en").territories
-    countries = {code: names.get(code, code) for code in phonenumbers.SUPPORTED_REGIONS}
+    countries = {code: country_name(code) for code in phonenumbers.SUPPORTED_REGIONS}
     languages = dict.fromkeys((*context.options.languages, *context.wordings))
     template = Environment(loader=PackageLoader("bot.web.demo"), autoescape=True).get_template("index.html")
     return template.render(

@@ -17,10 +17,10 @@ from bot.jobs.worker import Worker
 from bot.providers.messages import Address, Incoming
 from bot.providers.requests import read_form
 from bot.store.base import StoreUnavailable
+from bot.web.link.current_screen import screen_of, turn_of, withdrawn_screen
 from bot.web.link.forms import Form
 from bot.web.link.page import HEADERS, files_router, page
 from bot.web.link.screens import Screen, notice_screen
-from bot.web.link.standing import screen_of, turn_of, withdrawn_screen
 from bot.web.requests import asked_language, worker_of
 from dialogues.engine.question import lines
 from study.database import DatabaseUnavailable
@@ -82,14 +82,14 @@ async def _take(bot: Worker, person: Respondent, form: Form, *, is_script: bool)
         if any(reply.interview_id == FAREWELL for reply in relay.replies):
             return page(Screen(screen.voices, {}).saying(relay.replies[-1].content.text), None)
         conversation, now = await bot.history_of(address), bot.clock()
-    standing = await screen_of(bot, person, conversation, now)
+    current = await screen_of(bot, person, conversation, now)
     screen = (
-        _with_reply(standing, relay, conversation)
+        _with_reply(current, relay, conversation)
         if conversation.has_seen(form.message_id)
-        else form.out_of_date(standing)
+        else form.out_of_date(current)
     )
     draft = form if form.button == "help" and relay.replies else None
-    if screen == standing and not (is_script or draft):
+    if screen == current and not (is_script or draft):
         # Reloading the page then sends nothing again.
         return RedirectResponse(person.join_code, 303, HEADERS)
     return page(screen, _title(bot), turn_of(conversation, now), draft=draft)

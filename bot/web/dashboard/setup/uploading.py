@@ -30,7 +30,7 @@ from spreadsheets.header import column_key
 from study.roster.cells import known_column
 
 QUEUE: Final = "roster"
-# The choice that leaves a heading to be read as it would be unasked.
+# The choice that leaves it to the importer to work out what a heading means.
 AS_READ: Final = "*"
 
 

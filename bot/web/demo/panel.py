@@ -1,10 +1,14 @@
-"""What the panel beside the chat shows of a record, in readable words."""
+"""What the panel beside the chat shows of the interview so far, in readable words."""
 
 from dataclasses import dataclass
 from typing import Final
 
+from bot.web.demo.hints import hint_for
+from bot.web.demo.practice import Practice
 from catalog.food import NOT_SCORED
 from dialogues.calcium.week import Week
+from dialogues.engine.recording import record_of
+from dialogues.instruments import instrument_of
 from dialogues.mesa.result import mesa_of
 from dialogues.recall.day import OCCASIONS
 from dialogues.record import Record, RecordedFood
@@ -51,7 +55,21 @@ class Meal:
     foods: list[FoundFood]
 
 
-def meals_of(record: Record) -> list[Meal]:
+def panel_of(practice: Practice) -> dict[str, object]:
+    record, instrument = record_of(practice.context, practice.state), instrument_of(practice.state)
+    return {
+        "language": record.language,
+        "usage": practice.usage,
+        "hint": hint_for(practice.state),
+        "meals": _meals_of(record) or _week_of(practice.state.week),
+        "title": instrument.title,
+        "result": instrument.card(record) if practice.state.is_finished else None,
+        "score": record.score,
+        "groups": _groups_of(record.score),
+    }
+
+
+def _meals_of(record: Record) -> list[Meal]:
     meals, tags = [], _mesa_tags(record) if record.instrument == "mesa" else {f.id: _gdqs_tags(f) for f in record.foods}
     for occasion in (*OCCASIONS, None):
         foods = [
@@ -62,7 +80,7 @@ def meals_of(record: Record) -> list[Meal]:
     return meals
 
 
-def week_of(week: Week) -> list[Meal]:
+def _week_of(week: Week) -> list[Meal]:
     def tag(frequency: Frequency | None) -> Tag:
         return Tag(f"{DAYS_A_WEEK[frequency]:g} of 7 days", "plus") if frequency else Tag("To be asked", "open")
 
@@ -70,7 +88,7 @@ def week_of(week: Week) -> list[Meal]:
     return [Meal("Past 7 days", foods)] if foods else []
 
 
-def groups_of(score: Score | None) -> list[dict[str, object]]:
+def _groups_of(score: Score | None) -> list[dict[str, object]]:
     return [
         {"name": _readable(id), "submetric": submetric, "category": _readable(category), "points": points, "most": most}
         for id, submetric, category, points, most in points_of(score)

@@ -45,18 +45,20 @@ async def screen_of(bot: Runtime, person: Respondent, conversation: Conversation
     if state := _under_way(conversation, now):
         replies = conversation.current_replies(now)
         return interview_screen(bot.context, state, replies.messages[-1] if replies else Message(""), EXITS)
-    return await _with_news(bot, person, conversation.state, await _between_interviews(bot, person, conversation, now))
+    return await _with_footer(
+        bot, person, conversation.state, await _between_interviews(bot, person, conversation, now)
+    )
 
 
 async def withdrawn_screen(bot: Runtime, person: Respondent, asked: str | None) -> Screen:
-    """In the language of her interviews or of the roster, or else in the one that her browser `asked` for."""
+    """In the language of the person's interviews or roster row, or else in the one that the browser `asked` for."""
     cases = await bot.records.run(read_cases, [person.id])
     screen = notice_screen(bot.context, (cases[0].language if cases else None) or asked, "page.withdrawn")
     return replace(screen, footer=_contact(bot, person, screen.voice))
 
 
-async def _with_news(bot: Runtime, person: Respondent, last: State | None, screen: Screen) -> Screen:
-    """Between interviews the page has no field to ask in, so it says where her airtime stands and whom to ask."""
+async def _with_footer(bot: Runtime, person: Respondent, last: State | None, screen: Screen) -> Screen:
+    """Between interviews the page has no text field for questions, so it gives the airtime due and a contact."""
     airtime = await bot.records.run(airtime_earned, bot.config, screen.voice, person, last)
     return replace(screen, footer=(*airtime, *_contact(bot, person, screen.voice)))
 
