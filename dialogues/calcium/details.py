@@ -116,8 +116,6 @@ def _ask_both(turn: Turn, item: str, done: int) -> Question:
         "week_item",
         about=items if len(items) > 1 else item,
         text=lines(ask, *(f"{each.upper()}) {_portion_label(turn, item, each)}" for each in PORTIONS), how),
-        choices=(),
-        pick=lambda _: None,
         write=lambda text: _write_several(turn, items, text) if len(items) > 1 else _write(turn, item, text),
         picture=_PICTURES.get(ITEMS[item]) if turn.has_pictures and not is_on_screen else None,
     )

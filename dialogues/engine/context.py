@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
-from functools import cached_property
 from typing import Literal, NamedTuple, Self
 
 from catalog.catalogue import Catalogue
@@ -67,10 +66,10 @@ class Context:
     wordings: Mapping[str, Wording]
     options: Options = Options()
     calcium_table: CalciumTable = USDA_TABLE
-
-    @cached_property
-    def _voices(self) -> dict[tuple[str, Channel, tuple[str, ...]], Voice]:
-        return {}
+    # What the methods below have made so far. A copy by `replace` starts empty.
+    _voices: dict[object, Voice] = field(default_factory=dict, init=False, compare=False)
+    _cues: dict[object, Cues] = field(default_factory=dict, init=False, compare=False)
+    _in_any_language: dict[object, Phrases] = field(default_factory=dict, init=False, compare=False)
 
     def voice(self, language: str, channel: Channel, variants: tuple[str, ...] = ()) -> Voice:
         if (key := (language, channel, variants)) not in self._voices:
@@ -78,20 +77,12 @@ class Context:
             self._voices[key] = Voice(self.wording(language), channel in ("sms", "api_sms"), sections)
         return self._voices[key]
 
-    @cached_property
-    def _cues(self) -> dict[tuple[str, str | None], Cues]:
-        return {}
-
     def cues(self, language: str, country: str | None) -> Cues:
         wording = self.wording(language)
         key = wording.language, country if wording.words("regional.countries").is_all_of(country or "") else None
         if key not in self._cues:
             self._cues[key] = Cues.of(wording, self.wordings["en"], country)
         return self._cues[key]
-
-    @cached_property
-    def _in_any_language(self) -> dict[tuple[str, ...], Phrases]:
-        return {}
 
     def in_any_language(self, *meanings: str) -> Phrases:
         """The phrases for these meanings in all languages, offered or not."""

@@ -16,7 +16,8 @@ from dialogues.reading.phrases import Phrases, Span, any_of
 from dialogues.recall.day import Item, Occasion
 from dialogues.wording.voice import Voice
 
-NONE = "none"
+# Values of choices that many questions offer. The dash keeps the last two apart from any id in the catalogue.
+NONE, DIFFERED, UNSURE = "none", "-differed", "-unsure"
 
 
 @dataclass(frozen=True)
@@ -36,14 +37,15 @@ class Question:
     """A question. `pick` takes the values chosen; `write` takes any other text, and says whether it understood.
 
     Both change the turn's state. `about` tells this question from others of the same name. `subject` holds words
-    that a reply may repeat without changing its meaning: "brown bread" for "brown".
+    that a reply may repeat without changing its meaning: "brown bread" for "brown". If `write` refuses a text and
+    leaves a note that says why, the text is read no further.
     """
 
     name: str
     about: object
     text: str
-    choices: Sequence[Choice]
-    pick: Callable[[list[str]], None]
+    choices: Sequence[Choice] = ()
+    pick: Callable[[list[str]], None] = lambda _: None
     write: Callable[[str], bool] | None = None
     listed: bool = True
     picture: str | None = None

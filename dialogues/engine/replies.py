@@ -7,8 +7,8 @@ from dataclasses import replace
 from catalog.mention import TooMuchTextError
 from catalog.scripts import with_plain_signs
 from dialogues.engine import undo
-from dialogues.engine.agenda import open_question, token_of
 from dialogues.engine.messages import Attachment, Edit, Input, Late, Tap, Text, Ticks
+from dialogues.engine.open_question import open_question, token_of
 from dialogues.engine.question import Question, Turn
 from dialogues.engine.state import ANSWERS
 from dialogues.instruments import instrument_of
@@ -54,10 +54,11 @@ def take_reply(turn: Turn, question: Question, event: Input) -> None:
 
 
 def take_late_correction(turn: Turn, text: str) -> bool:
+    """Takes a message that came just after the interview ended, if it changes an answer."""
+    if turn.state.consent != "given" or len(text) > LONGEST_MESSAGE:
+        return False
     instrument = instrument_of(turn.state)
     try:
-        if len(text) > LONGEST_MESSAGE:
-            return False
         if _add_to_list(turn, text) or _amend(turn, text):
             return True
         return not turn.state.screened_out and (
@@ -83,7 +84,7 @@ def _take_text(turn: Turn, question: Question, text: str) -> None:
         state.last_reply = None
     elif _add_to_list(turn, text) or _amend(turn, text):
         state.misses, state.last_reply = 0, None
-    elif _use(turn, question, text):
+    elif _answer_or_correct(turn, question, text):
         # Only a reply that changed something can be undone, and so be joined with the next.
         state.misses, state.last_reply = 0, text if undo.changed_fields(turn.before, state) else None
         state.may_go_on = (
@@ -93,13 +94,10 @@ def _take_text(turn: Turn, question: Question, text: str) -> None:
         _not_understood(turn, question, text)
 
 
-def _use(turn: Turn, question: Question, text: str) -> bool:
+def _answer_or_correct(turn: Turn, question: Question, text: str) -> bool:
     """Takes the text as a plain correction, or else as the answer, or else as any other change."""
     instrument = instrument_of(turn.state)
-    if _ONLY_KEYS.fullmatch(text) and not question.only_writes and (choices := menu.chosen(turn, question, text)):
-        question.pick([choice.value for choice in choices])
-        return True
-    if _answer_with_remark(turn, question, text):
+    if (_ONLY_KEYS.fullmatch(text) and _choose(turn, question, text)) or _answer_with_remark(turn, question, text):
         return True
     if _may_correct(turn, question, text) and instrument.correct_first(turn, question, text):
         return True
@@ -165,15 +163,18 @@ def _says_it_corrects(turn: Turn, text: str) -> bool:
     return turn.words("opening.correction").starts(turn.words("apology").without(text))
 
 
+def _choose(turn: Turn, question: Question, text: str) -> bool:
+    if values := [] if question.only_writes else menu.chosen(turn, question, text):
+        question.pick(values)
+    return bool(values)
+
+
 def _answer(turn: Turn, question: Question, text: str) -> bool:
-    if not question.only_writes and (choices := menu.chosen(turn, question, text)):
-        question.pick([choice.value for choice in choices])
-        return True
     notes = len(turn.notes)
-    if question.write and question.write(text):
+    if _choose(turn, question, text) or (question.write and question.write(text)):
         return True
-    if len(turn.notes) == notes and not question.only_writes and (choices := menu.meant(turn, question, text)):
-        question.pick([choices[0].value])
+    if len(turn.notes) == notes and not question.only_writes and (choice := menu.meant(turn, question, text)):
+        question.pick([choice.value])
         return True
     return False
 
@@ -186,8 +187,8 @@ def _answer_with_remark(turn: Turn, question: Question, text: str) -> bool:
         return False
     if not (split := menu.chosen_with_remark(turn, question, text)):
         return False
-    choices, remark = split
-    question.pick([choice.value for choice in choices])
+    values, remark = split
+    question.pick(values)
     reading = turn.read(remark)
     is_detail = bool(reading.foods) and all(told.clause.after(told.token).has("was") for told in reading.foods)
     if is_detail or reading.has("remove", "forgot", "also", "did_not_have"):
@@ -204,7 +205,7 @@ def _take_continuation(turn: Turn, question: Question, text: str) -> None:
     joined = _joined(turn, state.last_reply, text) if state.last_reply else ""
     if len(joined) > LONGEST_MESSAGE:
         raise TooMuchTextError
-    if joined and _answer_again(turn, lambda earlier, question: _use(earlier, question, joined)):
+    if joined and _answer_again(turn, lambda earlier, question: _answer_or_correct(earlier, question, joined)):
         state.last_reply = joined
     elif not (
         _is_aside(turn, question, text)
@@ -249,7 +250,7 @@ def _amend(turn: Turn, text: str) -> bool:
     keys = " ".join(menu.numbers_in(turn, rest) or menu.letters_in(turn, rest))
 
     def answer(earlier: Turn, question: Question) -> bool:
-        return question.name not in final and earlier.state.consent == "given" and _answer(earlier, question, keys)
+        return question.name not in final and _answer(earlier, question, keys)
 
     if not (keys and _answer_again(turn, answer)):
         return False
@@ -300,13 +301,9 @@ def _not_understood(turn: Turn, question: Question, text: str) -> None:
 def _hint(turn: Turn) -> str | None:
     """How to answer the question that she is about to see again, unless it says so itself."""
     question = open_question(turn)
-    if (
-        question is None
-        or question.name != turn.state.question
-        or question.name in instrument_of(turn.state).open_questions
-        or question.only_writes
-        or question.lettered
-    ):
+    if question is None or question.name != turn.state.question:
+        return None
+    if question.name in instrument_of(turn.state).open_questions or question.only_writes or question.lettered:
         return None
     if question.takes_several:
         return "problem.send_numbers"

@@ -114,7 +114,7 @@ def _ask_count(turn: Turn, group: str, items: list[Item]) -> Question:
         return _write_one(turn, group, items, text)
 
     text = lines(introduction(turn), turn.say("compare.count", foods=foods_of(turn, group, items)))
-    return Question("count", (group, ids(items)), text, (), lambda _: None, write)
+    return Question("count", (group, ids(items)), text, write=write)
 
 
 def _ask_smaller(turn: Turn, cube: int, groups: Groups) -> Question:

@@ -6,7 +6,7 @@ One list of statements covers them all, and she ticks those that are true.
 import re
 
 from catalog.food import NOT_SCORED
-from dialogues.engine.question import NONE, Choice, Question, Turn, lines
+from dialogues.engine.question import DIFFERED, NONE, Choice, Question, Turn, lines
 from dialogues.gdqs.frying import could_be_fried, is_often_fried, named_as_fried, take_as_fried
 from dialogues.gdqs.result import oil_is_high
 from dialogues.reading import menu
@@ -14,14 +14,7 @@ from dialogues.recall.acts import items_named
 from dialogues.recall.day import Day, Extra, Item, by_food, ids
 from dialogues.recall.entries import MILK_GROUPS, add_food, extra_named
 from dialogues.recall.naming import name_of, names_of, with_occasion
-from dialogues.recall.probes import (
-    DIFFERED,
-    answer_in_words,
-    apply_answer,
-    ask_probe_of,
-    awaiting_probe,
-    probe_of,
-)
+from dialogues.recall.probes import answer_in_words, apply_answer, ask_probe_of, awaiting_probe, probe_of
 
 MOST_STATEMENTS = 8
 _NUMBERS_THEN_WORDS = re.compile(r"(?P<numbers>(?:\d+[ ,]+)+)(?P<words>\D+)")
@@ -85,9 +78,9 @@ def _pick_with_fried_foods(turn: Turn, question: Question, text: str) -> bool:
     """Takes "3 the fish", where 3 is the statement about frying."""
     parts = _NUMBERS_THEN_WORDS.fullmatch(text)
     picked = menu.chosen(turn, question, parts["numbers"]) if parts else None
-    if not (parts and picked and picked[-1].value == "frying" and (fried := named_as_fried(turn, parts["words"]))):
+    if not (parts and picked and picked[-1] == "frying" and (fried := named_as_fried(turn, parts["words"]))):
         return False
-    question.pick([choice.value for choice in picked])
+    question.pick(picked)
     take_as_fried(turn.state.day, fried)
     return True
 

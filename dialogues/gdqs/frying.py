@@ -1,7 +1,7 @@
 """Which foods were deep fried, and whether they were bought or fried at home."""
 
 from catalog.food import NOT_SCORED
-from dialogues.engine.question import NONE, Choice, Question, Turn, lines
+from dialogues.engine.question import DIFFERED, NONE, Choice, Question, Turn, lines
 from dialogues.recall.acts import items_named
 from dialogues.recall.day import Day, Item, by_food, ids
 from dialogues.recall.entries import MILK_GROUPS
@@ -16,7 +16,7 @@ _NEVER_FRIED = (
     "sugar_sweetened_beverages",
     *MILK_GROUPS,
 )
-_DIFFERED, _OTHER = "-differed", "-other"
+_OTHER = "-other"
 
 
 def could_be_fried(day: Day) -> list[Item]:
@@ -88,7 +88,7 @@ def ask_where_fried(turn: Turn) -> Question | None:
     def pick(values: list[str]) -> None:
         is_one_food = len(by_food(items)) == 1
         for item in items:
-            if values == [_DIFFERED]:
+            if values == [DIFFERED]:
                 item.ask_alone, item.differed = True, item.differed or is_one_food
             else:
                 item.frying = "bought" if values == ["bought"] else "home" if values == ["home"] else "no"
@@ -108,7 +108,7 @@ def ask_where_fried(turn: Turn) -> Question | None:
         turn.choice("no", "frying.neither", "no", "nothing", "unsure", "not_fried"),
     ]
     if len(by_food(items)) > 1 or len({item.occasion for item in items}) > 1:
-        choices.append(turn.choice(_DIFFERED, "common.differed", "differed"))
+        choices.append(turn.choice(DIFFERED, "common.differed", "differed"))
     foods = names_of(turn, items)
     return Question(
         "where_fried",

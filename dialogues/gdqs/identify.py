@@ -129,11 +129,11 @@ def ask_group(turn: Turn, items: list[Item]) -> Question:
 
     def write(text: str) -> bool:
         """Takes a food's name before a part of a group's label: "cream" is not "Sweets and ice cream"."""
-        named = [choice for choice in choices if singular(text) == singular(choice.label)]
+        named = [choice.value for choice in choices if singular(text) == singular(choice.label)]
         if not named and not menu.numbers_in(turn, text) and retype(turn, items, text):
             return True
         if chosen := named or menu.chosen(turn, question, text):
-            pick([chosen[0].value])
+            pick(chosen[:1])
         return bool(chosen)
 
     # After a reply that was not understood, the long list is still on the screen and is not sent again.

@@ -39,11 +39,11 @@ def ask_cube(turn: Turn) -> Question | None:
 
     def write(text: str) -> bool:
         """Takes a cube or an amount in words. Numbers alone are cubes here, so "5 or 6" and "12" are no counts."""
-        if choices := menu.chosen(turn, question, text):
-            pick([choices[0].value])
+        if values := menu.chosen(turn, question, text):
+            pick(values)
             day.amounts[group].may_be_count &= not turn.words("amount.cube").find(text)
             return True
-        is_bare = menu.numbers_in(turn, turn.words("cue.or", "through").without(text)) not in (None, ["0"])
+        is_bare = menu.numbers_in(turn, turn.words("cue.or", "through").without(text)) not in ([], ["0"])
         return not (is_bare and "/" not in text) and write_amount(turn, group, items, text)
 
     in_words = not sees_cubes(turn) or (turn.state.misses > 0 and not holds_cubes(turn))

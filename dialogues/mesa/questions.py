@@ -44,7 +44,7 @@ def _with_list(turn: Turn, question: Question, *, even_by_sms: bool = False) -> 
     is_shown = even_by_sms or not turn.voice.sms
 
     def write(text: str) -> bool:
-        unknown = [number for number in menu.numbers_in(turn, text) or () if int(number) > len(FOODS)]
+        unknown = [number for number in menu.numbers_in(turn, text) if int(number) > len(FOODS)]
         if turn.words("mesa.list").is_all_of(text):
             turn.notes.append(listing(turn) if turn.voice.sms else turn.say("mesa_ask.here_is_list"))
         elif unknown:
@@ -92,7 +92,7 @@ def _ask_most_like(turn: Turn, items: list[Item]) -> Question:
             settle(turn, item, FoodFacts(name=item.words), basis)
 
     def write(text: str) -> bool:
-        numbers = [int(number) for number in menu.numbers_in(turn, text) or ()]
+        numbers = [int(number) for number in menu.numbers_in(turn, text)]
         if turn.words("unsure").is_all_of(text):
             keep("unplaced")
         elif len(numbers) == 1 and numbers[0] in FOODS:

@@ -51,10 +51,6 @@ def settle_from_what_is_known(turn: Turn) -> None:
         state.guardian, state.assent = earlier.guardian, earlier.assent
 
 
-def ending_without_consent(turn: Turn) -> str:
-    return turn.context.options.ages.ending if turn.state.consent == "under_age" else "ending.refused"
-
-
 def contact_line(turn: Turn, voice: Voice) -> list[str]:
     """Empty where the study gives no contact details."""
     contact = turn.context.options.in_country(turn.state.country).contact
@@ -110,7 +106,7 @@ def _shown(turn: Turn, voice: Voice, form: Form) -> str:
 
 def _ask(turn: Turn, form: Form) -> Question:
     shown = _shown(turn, turn.voice, form)
-    own_words = {"consent": _write, "assent": _relay}.get(form)
+    own_words = {"consent": _take_stated_age, "assent": _take_relayed_answer}.get(form)
 
     def write(text: str) -> bool:
         is_taken = bool(own_words and own_words(turn, shown, text))
@@ -148,23 +144,20 @@ def _answer(turn: Turn, form: Form, shown: str, answer: str) -> None:
         turn.note("opening.answer_together")
 
 
-def _write(turn: Turn, shown: str, text: str) -> bool:
+def _take_stated_age(turn: Turn, shown: str, text: str) -> bool:
     """Takes her age, or a yes with an adult's age. Anything else is asked again."""
     ages = [int(word) for word in words_of(text) if word.isdecimal() and len(word) == 2]
+    rest = turn.words("my_age").without(_AGE.sub(" ", text))
     if len(ages) == 1 and _YOUNGEST_WRITER <= ages[0] < ADULT_FROM and turn.words("my_age").find(text):
         _answer(turn, "consent", shown, "under_age")
-    elif (
-        ages
-        and min(ages) >= ADULT_FROM
-        and turn.read(turn.words("my_age").without(_AGE.sub(" ", text))).answer == "yes"
-    ):
+    elif ages and min(ages) >= ADULT_FROM and turn.read(rest).answer == "yes":
         _answer(turn, "consent", shown, "yes")
     else:
         return False
     return True
 
 
-def _relay(turn: Turn, shown: str, text: str) -> bool:
+def _take_relayed_answer(turn: Turn, shown: str, text: str) -> bool:
     """Takes a child's answer as a parent passes it on: "she says yes"."""
     said = turn.words("opening.says").without(text)
     answer = next((answer for answer in ("yes", "no") if turn.words(answer).is_all_of(said)), None)
@@ -189,4 +182,4 @@ def _ask_age(turn: Turn) -> Question:
         return True
 
     text = turn.say("opening.ask_age" if is_for_children else "study.ask_age")
-    return Question("age", about=None, text=text, choices=(), pick=lambda _: None, write=write)
+    return Question("age", about=None, text=text, write=write)

@@ -28,7 +28,12 @@ _WORDED_RANGE = re.compile(rf"\b(\d\d?) +({LETTER}+) +(\d\d?)\b")
 _OPEN_RANGE = re.compile(r"(?<![\d-])(\d+)\s*-\s*(\d+)(?![\d-])")
 
 
-def chosen(turn: Turn, question: Question, text: str) -> list[Choice] | None:
+def chosen(turn: Turn, question: Question, text: str) -> list[str]:
+    """The values of the choices that a reply names, by key or in words."""
+    return [choice.value for choice in _choices_in(turn, question, text) or ()]
+
+
+def _choices_in(turn: Turn, question: Question, text: str) -> list[Choice] | None:
     if len(text) > _LONGEST_REPLY:
         return None
     if question.lettered and (choices := _by_letters(turn, question, text)):
@@ -38,37 +43,32 @@ def chosen(turn: Turn, question: Question, text: str) -> list[Choice] | None:
     several = [choice for choice in question.choices if not choice.alone]
     if several and (turn.words("all").is_all_of(text) or (len(several) == 2 and turn.words("both").is_all_of(text))):
         return several
-    choices = by_numbers(turn, question, spell_out_ranges(turn, text) if several else text) or _by_several_labels(
-        turn, question, text
-    )
-    return _combinable(choices)
+    numbers = spell_out_ranges(turn, text) if several else text
+    return _combinable(by_numbers(turn, question, numbers) or _by_several_labels(turn, question, text))
 
 
-def chosen_with_remark(turn: Turn, question: Question, text: str) -> tuple[list[Choice], str] | None:
+def chosen_with_remark(turn: Turn, question: Question, text: str) -> tuple[list[str], str] | None:
     """Splits a reply into a choice and a remark that is no answer in itself: "2 haha not yam", "a small bit, A"."""
     splits = [parts for pattern in _WITH_REMARK if len(text) <= _LONGEST_REPLY and (parts := pattern.fullmatch(text))]
     if not splits or chosen(turn, question, text):
         return None
     for parts in splits:
-        if not (choices := chosen(turn, question, parts["choice"])):
+        if not (values := chosen(turn, question, parts["choice"])):
             continue
         remark, reading = parts["remark"], turn.read(parts["remark"])
-        is_set_apart = bool(parts["sign"].strip())
-        # In "2 eggs" and "A handful", the first word belongs to the rest.
-        changes_choice = not is_set_apart and any(
-            m.amount and m.amount.words for m in turn.read_foods(text)[:1] if m.span[0] <= parts.start("remark")
-        )
-        changes_choice = changes_choice or (not is_set_apart and _starts_with_measure(turn, remark))
-        if not is_set_apart and parts.start("remark") == 0:
-            is_lowest = not question.takes_several and choices[0] is question.choices[0]
+        if parts["sign"].strip():
+            changes_choice = False
+        elif parts.start("remark") == 0:
+            is_lowest = not question.takes_several and values[0] == question.choices[0].value
             changes_choice = _may_qualify(turn, remark, is_lowest=is_lowest)
-        other = chosen(turn, question, remark)
-        has_more_keys = bool(_BARE_NUMBER.search(remark)) or reading.opens_with("or")
-        has_more_keys = has_more_keys or (reading.opens_with("and") and not reading.has("was"))
-        if not (
-            changes_choice or has_more_keys or reading.has("sorry", "meant", "except") or other not in (None, choices)
-        ):
-            return choices, remark
+        else:
+            # In "2 eggs" and "A handful", the first word belongs to the rest.
+            foods = [food for food in turn.read_foods(text)[:1] if food.span[0] <= parts.start("remark")]
+            changes_choice = any(f.amount and f.amount.words for f in foods) or _starts_with_measure(turn, remark)
+        goes_on = reading.opens_with("or") or (reading.opens_with("and") and not reading.has("was"))
+        has_more_keys = goes_on or _BARE_NUMBER.search(remark) or chosen(turn, question, remark) not in ([], values)
+        if not (changes_choice or has_more_keys or reading.has("sorry", "meant", "except")):
+            return values, remark
     return None
 
 
@@ -89,7 +89,7 @@ def _combinable(choices: list[Choice] | None) -> list[Choice] | None:
     return None if not choices or (len(choices) > 1 and any(choice.alone for choice in choices)) else choices
 
 
-def meant(turn: Turn, question: Question, text: str) -> list[Choice] | None:
+def meant(turn: Turn, question: Question, text: str) -> Choice | None:
     """The choice that a longer reply amounts to: "yes dear, that's all" is a yes."""
     if not any(choice.meanings for choice in question.choices):
         return None
@@ -98,10 +98,7 @@ def meant(turn: Turn, question: Question, text: str) -> list[Choice] | None:
     if answer is None and question.name in _YES_OR_NO and not (reading.topic or reading.has("but", "hedge", "except")):
         # At these questions a leading yes is enough: "yes, with its vegetables".
         answer = "yes" if reading.opens_with("yes") and not reading.has("no") else None
-    if answer is None:
-        return None
-    choice = _only([choice for choice in question.choices if answer in choice.meanings])
-    return [choice] if choice else None
+    return _only([choice for choice in question.choices if answer in choice.meanings])
 
 
 def letters_in(turn: Turn, text: str) -> list[str]:
@@ -136,16 +133,14 @@ def spell_out_ranges(turn: Turn, text: str) -> str:
     return _WORDED_RANGE.sub(spell_out, text)
 
 
-def numbers_in(turn: Turn, text: str) -> list[str] | None:
+def numbers_in(turn: Turn, text: str) -> list[str]:
     """The numbers of a reply that holds nothing else, as digits."""
     if text.isdecimal() and len(text) < _LONGEST_NUMBER:
         return [text]
     spelt = in_order(turn.voice.template("words.numbers"))
     text = turn.words("filler", "joining", "sorry").without(unicodedata.normalize("NFKC", text))
     numbers = [str(spelt.get((word,), "0" if word == "o" else word)) for word in words_of(text)]
-    return (
-        numbers if numbers and all(number.isdecimal() and len(number) < _LONGEST_NUMBER for number in numbers) else None
-    )
+    return numbers if all(number.isdecimal() and len(number) < _LONGEST_NUMBER for number in numbers) else []
 
 
 def by_numbers(turn: Turn, question: Question, text: str) -> list[Choice] | None:

@@ -1,6 +1,7 @@
 """Reading a reply that is one number, such as an age. Whatever could mean two things means nothing."""
 
 import re
+from collections.abc import Mapping
 from decimal import Decimal
 
 from dialogues.engine.question import Turn
@@ -24,5 +25,5 @@ def number_in(turn: Turn, text: str, *meanings: str, subject: str = "") -> Decim
     return Decimal(figures[0].replace(",", "."))
 
 
-def spelt_numbers(turn: Turn) -> dict[tuple[str, ...], int]:
+def spelt_numbers(turn: Turn) -> Mapping[tuple[str, ...], int]:
     return in_order(",".join(map(turn.voice.template, ("words.numbers", "words.opening.eleven_to_twenty"))))

@@ -33,7 +33,8 @@ def words_of(text: str) -> tuple[str, ...]:
     return tuple(_fold(word) for word in WORD.findall(text))
 
 
-def in_order(text: str) -> dict[tuple[str, ...], int]:
+@lru_cache(maxsize=64)
+def in_order(text: str) -> Mapping[tuple[str, ...], int]:
     """The place of each phrase in a list such as "zero, one/won, two", where a slash separates spellings."""
     ways = ((way, place) for place, entry in enumerate(text.split(",")) for way in entry.split("/"))
     return {words: place for way, place in ways if (words := words_of(way))}

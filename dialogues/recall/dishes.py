@@ -7,7 +7,7 @@ from typing import Literal
 
 from catalog.food import Food
 from catalog.mention import Candidate, Mention
-from dialogues.engine.question import NONE, Choice, Question, Turn, lines
+from dialogues.engine.question import DIFFERED, NONE, UNSURE, Choice, Question, Turn, lines
 from dialogues.reading import menu
 from dialogues.reading.message import Told
 from dialogues.reading.phrases import blanked, holds_words, singular, words_of
@@ -26,7 +26,6 @@ from dialogues.recall.entries import (
 from dialogues.recall.naming import name_of, names_of
 
 MOST_OFFERED = 8
-_DIFFERED, _UNSURE = "-differed", "-unsure"
 _NUMBER = re.compile(r"(?<![\w/%])\d+(?![\w/%])")
 _ENDS_IN_NUMBER = re.compile(r"\d *$")
 _PART_OF_REPLY = re.compile(r"[^,;.\n]+")
@@ -56,13 +55,13 @@ def ask_ingredients_of(turn: Turn, items: list[Item], recipe: Callable[[Turn, It
     offered = named[:MOST_OFFERED] if turn.context.options.offer_ingredients else []
     choices = [Choice(food.id, turn.voice.echo(food.name(turn.state.language)), alone=False) for food in offered]
     if len({each.occasion for each in dishes}) > 1:
-        choices.append(turn.choice(_DIFFERED, "common.differed", "differed"))
+        choices.append(turn.choice(DIFFERED, "common.differed", "differed"))
     if not known and len(usual) < len(whole_recipe) - 1:
         known = beside
     if known:
         choices.append(turn.choice(NONE, "dish.nothing_else", "nothing", "no", "unsure", "done", "usual"))
     else:
-        choices.append(turn.choice(_UNSURE, "common.unsure", "unsure", "usual"))
+        choices.append(turn.choice(UNSURE, "common.unsure", "unsure", "usual"))
     ask = "dish.ask_else" if known else "dish.ask_which" if dish.has_tag("vague") else "dish.ask"
     how = "dish.simpler" if turn.state.misses else "dish.how_offered" if offered else "dish.how_open"
     question = Question(
@@ -83,10 +82,10 @@ def _alongside(turn: Turn, dish: Item) -> list[Item]:
 
 
 def _pick(turn: Turn, dishes: list[Item], offered: list[Food], values: list[str]) -> None:
-    if values == [_DIFFERED]:
+    if values == [DIFFERED]:
         for dish in dishes:
             dish.differed = True
-    elif values == [_UNSURE]:
+    elif values == [UNSURE]:
         _assume_usual(turn, dishes)
     else:
         _fill(turn, dishes, [food for food in offered if food.id in values], ())

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from catalog.food import Probe, ProbeAnswer
-from dialogues.engine.question import Choice, Question, Turn
+from dialogues.engine.question import DIFFERED, UNSURE, Choice, Question, Turn
 from dialogues.reading import menu
 from dialogues.reading.clauses import Clause
 from dialogues.reading.message import Reading
@@ -13,7 +13,6 @@ from dialogues.recall.day import Item, by_food, ids
 from dialogues.recall.naming import name_of
 from dialogues.recall.which_food import retype
 
-DIFFERED, UNSURE = "-differed", "-unsure"
 # Flours are often mixed, so this probe may have several answers for one food.
 _MAY_BE_MIXED = "staple_base"
 

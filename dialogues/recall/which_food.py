@@ -32,7 +32,7 @@ def ask_candidates(turn: Turn, items: list[Item]) -> Question:
     def write(text: str) -> bool:
         """Takes "both" or "1 2", since her words may have been two foods with no comma."""
         numbers = ["1", "2"] if len(candidates) == 2 and turn.words("both", "all").is_all_of(text) else None
-        places = [int(number) - 1 for number in dict.fromkeys(numbers or menu.numbers_in(turn, text) or ())]
+        places = [int(number) - 1 for number in dict.fromkeys(numbers or menu.numbers_in(turn, text))]
         if len(places) > 1 and all(0 <= place < len(candidates) for place in places):
             pick([str(place) for place in places])
             return True

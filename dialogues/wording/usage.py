@@ -36,7 +36,7 @@ _OPTIONAL: Final = tuple(
 
 def keys_used(source: Source, instrument: str, *, enumerators: bool = True) -> list[str]:
     """The keys that an instrument uses, the most used first. `enumerators` adds those that only enumerators meet."""
-    own = next(each for name, each in INSTRUMENTS.items() if name == instrument)
+    own = INSTRUMENTS[instrument]
     users = {"all", instrument, *(["recalls"] * isinstance(own, Recall)), *(["minors"] * own.takes_minors)}
     keys = (key for key in source.texts if enumerators or not key.startswith(_FOR_ENUMERATORS))
     return sorted((key for key in keys if _user_of(source, key) in users), key=_rank)

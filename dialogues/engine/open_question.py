@@ -1,4 +1,4 @@
-"""Which question is open."""
+"""Which question is open. It follows from the state alone, and is worked out afresh before and after each reply."""
 
 import hashlib
 
@@ -11,7 +11,7 @@ from dialogues.own_questions.conditions import screened_out_by
 
 
 def open_question(turn: Turn) -> Question | None:
-    question = first_question(turn, (ask_language, ask_consent, ask_who_is_writing))
+    question = first_question(turn, (ask_language, ask_consent, _ask_who_is_writing))
     state, instrument = turn.state, instrument_of(turn.state)
     if question or state.consent != "given" or screened_out_by(turn.context.options.questions, state):
         return question
@@ -25,7 +25,7 @@ def token_of(turn: Turn, question: Question) -> str:
     return hashlib.sha256(repr(identity).encode()).hexdigest()[:10]
 
 
-def ask_who_is_writing(turn: Turn) -> Question | None:
+def _ask_who_is_writing(turn: Turn) -> Question | None:
     """Asked after someone introduces herself, since two people's foods must not become one day."""
     state = turn.state
     if not state.may_be_someone_else:
