@@ -11,7 +11,7 @@ from dialogues.engine.question import NONE, Choice, Question, Turn, lines
 from scoring.calcium.intake import Answer
 from scoring.calcium.items import ITEMS, JUICES, MILLILITRES, PORTIONS, AddedCalcium, Portion, frequency_of
 
-_ENDS_AT = 0.95
+_PROGRESS_AFTER_DETAILS = 0.95
 _PICTURES = {"glass": "glasses", "bowl": "bowls"}
 # A reply in this form needs no echo. "3d" does, since she may have meant just "3 days".
 _AS_ASKED = re.compile(r"[1-7] ?[a-c]|[a-d] ?[1-7]", re.IGNORECASE)
@@ -32,10 +32,11 @@ def ask_details(turn: Turn) -> Question | None:
         item = next(untold, item)
     answer, done = week.answers[item], len(week.answers) - len(waiting)
     if answer.frequency:
-        question = ask_added_calcium(turn) if answer.portion else _ask_portion(turn, item)
+        question = _ask_added_calcium(turn) if answer.portion else _ask_portion(turn, item)
     else:
         question = _ask_days(turn, item) if answer.portion or turn.state.misses else _ask_both(turn, item, done)
-    return replace(question, progress=lambda: lists.ENDS_AT + (_ENDS_AT - lists.ENDS_AT) * done / len(week.answers))
+    start, end = lists.PROGRESS_AFTER_LISTS, _PROGRESS_AFTER_DETAILS
+    return replace(question, progress=lambda: start + (end - start) * done / len(week.answers))
 
 
 def take_habit(turn: Turn, item: str, habit: Habit) -> None:
@@ -157,7 +158,7 @@ def _ask_portion(turn: Turn, item: str) -> Question:
 _FOR_ALL: dict[str, AddedCalcium] = {"yes": "yes", "no": "no", "unsure": "unsure"}
 
 
-def ask_added_calcium(turn: Turn) -> Question:
+def _ask_added_calcium(turn: Turn) -> Question:
     state = turn.state
     juices = [item for item in state.week.unfinished if item in JUICES]
 

@@ -6,7 +6,7 @@ from dialogues.engine.question import NONE, Choice, Question, Turn, lines
 from dialogues.reading import menu
 from scoring.calcium.items import LISTS
 
-ENDS_AT = 0.25
+PROGRESS_AFTER_LISTS = 0.25
 
 
 def ask_list(turn: Turn) -> Question | None:
@@ -34,7 +34,7 @@ def ask_list(turn: Turn) -> Question | None:
         ],
         pick=pick,
         write=lambda text: _write(turn, question, text),
-        progress=(lambda: ENDS_AT * len(done) / len(LISTS)) if done else None,
+        progress=(lambda: PROGRESS_AFTER_LISTS * len(done) / len(LISTS)) if done else None,
     )
     return question
 

@@ -27,6 +27,7 @@ class Choice:
     value: str
     label: str
     words: Phrases = field(default_factory=Phrases)
+    # False if it can be chosen together with others.
     alone: bool = True
     # The short answers, such as "yes", that pick this choice even when a longer reply amounts to them.
     meanings: tuple[str, ...] = ()
@@ -129,7 +130,7 @@ class Turn:
 
     def read(self, text: str, meal: Occasion | None = None) -> Reading:
         """What a message says. `meal` is the one being asked."""
-        # The meal that is asked only tells what a meal's name means.
+        # `meal` matters only to a message that names a meal. A subclass may find other foods in the same text.
         key = type(self), text, self.state.language, meal if meal and self.read(text).meals else None
         if key not in self._readings:
             cues = self.context.cues(self.state.language, self.state.country)
@@ -155,7 +156,7 @@ class Turn:
         return self.context.catalogue.foods.get(item.food.id or "") if item.food else None
 
     def is_simplified(self, name: str) -> bool:
-        """Whether a reply to this kind of question was not understood before."""
+        """Whether to ask this kind of question in a simpler form, since a reply to it was not understood."""
         return name in self.state.simplified
 
 

@@ -115,7 +115,7 @@ def _is_reaction(turn: Turn, text: str) -> bool:
 
 
 def _is_aside(turn: Turn, question: Question, text: str) -> bool:
-    """Answers a question to us. True if the message holds nothing else."""
+    """Deals with a question to us, or with someone who introduces herself. True if no answer is left to take."""
     if question.takes_any_words:
         return False
     state, reading = turn.state, turn.read(text)
@@ -153,7 +153,7 @@ def _may_correct(turn: Turn, question: Question, text: str) -> bool:
 
 
 def _is_open_to_changes(turn: Turn, question: Question, text: str) -> bool:
-    """To "Which crops do you grow?", "also cassava" names no food that was eaten."""
+    """Whether the text may change her foods. To "Which crops do you grow?", "also cassava" may not."""
     if turn.state.consent != "given" or question.comes_first:
         return False
     return not (question.is_own and question.takes_several) or _says_it_corrects(turn, text)

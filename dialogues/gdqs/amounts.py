@@ -26,6 +26,7 @@ _EATEN_BY_THE_PIECE = (
     *("white_roots_tubers", "deep_orange_tubers", "other_vegetables", "deep_orange_vegetables", DEEP_FRIED),
 )
 _PIECE_GRAMS = 80
+# A spoon of powder counts as this many spoons of the drink.
 _MADE_UP_FROM_POWDER = 4
 _MOST_OTHER_WORDS = 6
 # Measures are round figures: the "2 tablespoons" that describe a cube of 32 ml are read as 30.
@@ -186,9 +187,8 @@ def amount_in(turn: Turn, group: str, items: list[Item], text: str) -> Amount | 
         return None
     food = named[0].mention.candidates[0].food if named else None
     grams = _grams(group, quantity, (food and food.unit_g) or unit_grams(turn, items))
-    if grams is None or (
-        any("milky" in told.mention.candidates[0].food.tags for told in named) and grams > ML["ladle"]
-    ):
+    is_milky = any("milky" in told.mention.candidates[0].food.tags for told in named)
+    if grams is None or (is_milky and grams > ML["ladle"]):
         # A cup of milky tea does not tell how much milk was in it.
         return None
     names_powder = any("powder" in told.mention.candidates[0].food.tags for told in sure)
@@ -197,13 +197,11 @@ def amount_in(turn: Turn, group: str, items: list[Item], text: str) -> Amount | 
         grams *= _MADE_UP_FROM_POWDER
     grams = _in_line_with_cubes(group, quantity, grams)
     cutoffs = GROUPS[group].cutoffs_g
-    level = level_of_grams(grams, cutoffs)
+    if quantity.bound == "less":
+        return Amount("brief", ids(items), level=0) if level_of_grams(grams * 0.99, cutoffs) == 0 else None
     is_one_meal = bool(reading.meals) and len({item.occasion for item in items}) > len({*reading.meals})
     is_part = is_one_meal or 0 < len(named) < len(by_food(items))
-    if quantity.bound == "less":
-        level = level_of_grams(grams * 0.99, cutoffs)
-        return Amount("brief", ids(items), level=0) if level == 0 else None
-    if (quantity.bound == "more" or is_part or isinf(grams)) and level < len(cutoffs):
+    if (quantity.bound == "more" or is_part or isinf(grams)) and level_of_grams(grams, cutoffs) < len(cutoffs):
         return None
     if isinf(grams):
         return Amount("brief", ids(items), level=len(cutoffs)) if len(cutoffs) == 2 else None
@@ -237,9 +235,8 @@ def _grams(group: str, quantity: Quantity, unit_g: float | None) -> float | None
         each: float = _MELON_SLICE_GRAMS
     elif unit == "slice":
         # A slice of bread is its unit, and a slice of apple far less than one.
-        each = (
-            min(unit_g or _SLICE_GRAMS, _SLICE_GRAMS * 1.5) if (unit_g or 0) <= _SLICE_GRAMS * 2 else _SLICE_GRAMS / 2
-        )
+        whole = unit_g or _SLICE_GRAMS
+        each = min(whole, _SLICE_GRAMS * 1.5) if whole <= _SLICE_GRAMS * 2 else _SLICE_GRAMS / 2
     elif unit is None or unit == "piece":
         each = unit_g or 0
     else:

@@ -21,7 +21,7 @@ from dialogues.gdqs.amounts import (
     write_amount,
 )
 from dialogues.gdqs.paper import ask_cube_or_count
-from dialogues.gdqs.result import GRAINS, eaten, measured, unmeasured
+from dialogues.gdqs.result import GRAINS, answer_for, eaten, measured, unmeasured
 from dialogues.reading.amounts import quantity_in
 from dialogues.recall.acts import items_named
 from dialogues.recall.day import Amount, Day, Item, ids
@@ -44,12 +44,13 @@ def ask_amounts(turn: Turn) -> Question | None:
     if not waiting:
         return None
     for group, items in waiting.items():
-        if (amount := day.amounts.get(group)) and amount.may_be_count and amount.covers == ids(items):
+        if (amount := answer_for(day, group, items)) and amount.may_be_count:
             return ask_cube_or_count(turn, group, items, amount)
         if _is_counted(turn, group, items):
             return (_ask_range if turn.is_simplified("count") else _ask_count)(turn, group, items)
-    cube = max(_next_cube(day, *entry) for entry in waiting.items())
-    groups = {group: items for group, items in waiting.items() if _next_cube(day, group, items) == cube}
+    cubes = {group: _next_cube(day, group, items) for group, items in waiting.items()}
+    cube = max(cubes.values())
+    groups = {group: items for group, items in waiting.items() if cubes[group] == cube}
     if len(groups) > 1 and not turn.is_simplified("smaller") and not day.checked:
         return _ask_smaller(turn, cube, dict(list(groups.items())[:MOST_IN_A_LIST]))
     group, items = next(iter(groups.items()))
@@ -64,9 +65,9 @@ def questions_left(turn: Turn) -> int:
 
 
 def _bounds(day: Day, group: str, items: list[Item]) -> tuple[int, int]:
-    amount = day.amounts.get(group)
-    is_under_way = amount is not None and amount.covers == ids(items)
-    return amount.bounds if amount and is_under_way and amount.bounds else (0, len(GROUPS[group].cutoff_cubes))
+    """The lowest and the highest level that the group's amount may still have."""
+    amount = answer_for(day, group, items)
+    return amount.bounds if amount and amount.bounds else (0, len(GROUPS[group].cutoff_cubes))
 
 
 def _next_level(day: Day, group: str, items: list[Item]) -> int:
@@ -124,7 +125,7 @@ def _ask_smaller(turn: Turn, cube: int, groups: Groups) -> Question:
         for group, items in groups.items():
             _compare(turn, group, items, is_smaller=group in values, from_list=True)
         day.list_answers += ("none" if values == [NONE] else "all" if len(values) == len(groups) else "some",)
-        _check_run(turn)
+        _check_list_answers(turn)
 
     def write(text: str) -> bool:
         if turn.read(text).answer == "no":
@@ -185,7 +186,7 @@ def _write_list(turn: Turn, groups: Groups, text: str, pick: Callable[[list[str]
     return True
 
 
-def _check_run(turn: Turn) -> None:
+def _check_list_answers(turn: Turn) -> None:
     """After a "no", or the same answer to every list, the likeliest group to be wrong is asked by itself."""
     day = turn.state.day
     listed = [group for group, amount in day.amounts.items() if amount.from_list and amount.level is not None]
@@ -199,13 +200,13 @@ def _check_run(turn: Turn) -> None:
     turn.note("compare.check")
 
 
-def _after_own_answer(turn: Turn, group: str) -> None:
+def _after_single_answer(turn: Turn, group: str) -> None:
     """If the check contradicts the lists, every group that rests on them is asked by itself."""
     day = turn.state.day
     known = measured(day, group, eaten(day).get(group, []), turn.state.amount_method)
     if day.checked and day.checked[0] == group and known and known.portion.level != day.checked[1]:
         day.amounts = {name: amount for name, amount in day.amounts.items() if not amount.from_list or name in GRAINS}
-    _check_run(turn)
+    _check_list_answers(turn)
 
 
 def _write_one(turn: Turn, group: str, items: list[Item], text: str) -> bool:
@@ -215,8 +216,9 @@ def _write_one(turn: Turn, group: str, items: list[Item], text: str) -> bool:
         known = measured(day, group, items, turn.state.amount_method)
         if known and not low <= (level := known.portion.level) <= high:
             # A measure rests on typical sizes, so it does not overturn a comparison that she has made.
-            _narrow(turn, group, items, *[min(max(level, low), high)] * 2)
-        _after_own_answer(turn, group)
+            nearest = low if level < low else high
+            _narrow(turn, group, items, nearest, nearest)
+        _after_single_answer(turn, group)
     return is_taken
 
 
@@ -232,7 +234,7 @@ def _ask_range(turn: Turn, group: str, items: list[Item]) -> Question:
 
     def pick(values: list[str]) -> None:
         _narrow(turn, group, items, int(values[0]), int(values[0]))
-        _after_own_answer(turn, group)
+        _after_single_answer(turn, group)
 
     def write(text: str) -> bool:
         if cube := _cube_or_count(turn, group, items, text):
@@ -290,7 +292,7 @@ def _ask_at_least(turn: Turn, group: str, items: list[Item]) -> Question:
 
     def pick(values: list[str]) -> None:
         _compare(turn, group, items, is_smaller=values == ["no"])
-        _after_own_answer(turn, group)
+        _after_single_answer(turn, group)
 
     return Question(
         "at_least",

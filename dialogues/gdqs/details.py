@@ -11,12 +11,13 @@ from dialogues.gdqs.frying import could_be_fried, is_often_fried, named_as_fried
 from dialogues.gdqs.result import oil_is_high
 from dialogues.reading import menu
 from dialogues.recall.acts import items_named
+from dialogues.recall.adding import MILK_GROUPS, add_food, extra_named
 from dialogues.recall.day import Day, Extra, Item, by_food, ids
-from dialogues.recall.entries import MILK_GROUPS, add_food, extra_named
 from dialogues.recall.naming import name_of, names_of, with_occasion
 from dialogues.recall.probes import answer_in_words, apply_answer, ask_probe_of, awaiting_probe, probe_of
 
 MOST_STATEMENTS = 8
+_DQQ_CHEESE_AND_YOGURT = (14, 15)
 _NUMBERS_THEN_WORDS = re.compile(r"(?P<numbers>(?:\d+[ ,]+)+)(?P<words>\D+)")
 _EATEN_WITHOUT_OIL = (
     *("citrus_fruits", "deep_orange_fruits", "other_fruits", "sweets", "nuts_seeds", "hard_cheese"),
@@ -60,9 +61,8 @@ def ask_details(turn: Turn) -> Question | None:
     for topic, items in topics.items():
         choices.append(Choice(topic, turn.say(_key("option", topic, items), foods=_named(turn, items)), alone=False))
     if twice := [items[0] for items in foods if len({item.occasion for item in items}) > 1]:
-        choices.append(
-            Choice(DIFFERED, turn.say("extras.differed", foods=names_of(turn, twice)), turn.words("differed"))
-        )
+        label = turn.say("extras.differed", foods=names_of(turn, twice))
+        choices.append(Choice(DIFFERED, label, turn.words("differed")))
     question = Question(
         "extras",
         about=([ids(items) for items in foods], [ids(items) for items in topics.values()]),
@@ -112,12 +112,8 @@ def _ask_one(turn: Turn, topic: Extra, items: list[Item]) -> Question:
 def _named(turn: Turn, items: list[Item]) -> str:
     """The foods' names, each with its meal if the question is not about every time that she had it."""
     others = [item for item in turn.state.day.foods if item not in items]
-    return turn.voice.listed(
-        dict.fromkeys(
-            with_occasion(turn, item) if any(map(item.same_food, others)) else turn.voice.echo(item.words)
-            for item in items
-        )
-    )
+    names = (with_occasion(turn, i) if any(map(i.same_food, others)) else turn.voice.echo(i.words) for i in items)
+    return turn.voice.listed(dict.fromkeys(names))
 
 
 def _key(form: str, topic: Extra, items: list[Item]) -> str:
@@ -154,9 +150,11 @@ def _open_topics(day: Day) -> dict[Extra, list[Item]]:
 
 
 def _is_milk(item: Item) -> bool:
-    food = item.food
-    is_dairy = food and (food.group in MILK_GROUPS or "milk_fat" in food.probes) and food.dqq not in (14, 15)
-    return bool(is_dairy or (food and food.id and food.id.endswith("_milk") and item.dish_id is None))
+    if not (food := item.food):
+        return False
+    is_dairy = food.group in MILK_GROUPS or "milk_fat" in food.probes
+    is_other_milk = (food.id or "").endswith("_milk") and item.dish_id is None
+    return (is_dairy and food.dqq not in _DQQ_CHEESE_AND_YOGURT) or is_other_milk
 
 
 def _write(turn: Turn, topics: dict[Extra, list[Item]], text: str) -> bool:
@@ -166,9 +164,8 @@ def _write(turn: Turn, topics: dict[Extra, list[Item]], text: str) -> bool:
         extra: told.may_be_eaten for told in reading.foods if (extra := extra_named(told.mention)) and extra in topics
     }
     if "frying" in topics and (cue := turn.words("deep_fried").find(text)):
-        said["frying"] = not (
-            turn.words("no", "cue.not", "nothing").find(text[: cue[0][0]]) or turn.is_denied(text, cue[0])
-        )
+        follows_denial = turn.words("no", "cue.not", "nothing").find(text[: cue[0][0]])
+        said["frying"] = not (follows_denial or turn.is_denied(text, cue[0]))
     if len(topics) == 1 and not said and reading.opens_with("yes", "no") and not reading.has("but"):
         # With one topic, a leading yes or no answers it: "Yes, 2 spoons".
         said = dict.fromkeys(topics, reading.opens_with("yes"))
@@ -183,12 +180,6 @@ def _write(turn: Turn, topics: dict[Extra, list[Item]], text: str) -> bool:
     return True
 
 
-def _take_as_her_usual_milk(turn: Turn, milk: Item, group: str | None) -> None:
-    for answer in (answer for answer in probe_of(turn, milk).answers if answer.group == group):
-        apply_answer(milk, answer)
-        milk.basis = "assumed"
-
-
 def _pick(turn: Turn, topics: dict[Extra, list[Item]], values: list[str]) -> None:
     day = turn.state.day
     for topic in ("milk", "sugar"):
@@ -199,7 +190,10 @@ def _pick(turn: Turn, topics: dict[Extra, list[Item]], values: list[str]) -> Non
             added = add_food(turn, turn.context.catalogue.foods[topic], occasion, None)
             added.extras_settled, added.time_forgotten = ("sugar",), occasion is None
             if topic == "milk" and len(kinds := {i.group for i in day.foods if _is_milk(i) and i.group}) == 1:
-                _take_as_her_usual_milk(turn, added, kinds.pop())
+                # All her other milk was of one kind, so this is taken to be the same.
+                for answer in (answer for answer in probe_of(turn, added).answers if answer.group in kinds):
+                    apply_answer(added, answer)
+                    added.basis = "assumed"
     day.oil_used = day.oil_used or "oil" in values
     if "frying" in values:
         day.finding_fried = "likely"

@@ -3,8 +3,8 @@
 from catalog.food import NOT_SCORED
 from dialogues.engine.question import DIFFERED, NONE, Choice, Question, Turn, lines
 from dialogues.recall.acts import items_named
+from dialogues.recall.adding import MILK_GROUPS
 from dialogues.recall.day import Day, Item, by_food, ids
-from dialogues.recall.entries import MILK_GROUPS
 from dialogues.recall.naming import name_of, names_of
 
 _NEVER_FRIED = (

@@ -7,8 +7,8 @@ from catalog.food import DISH, NOT_SCORED
 from dialogues.engine.question import NONE, Question, Turn
 from dialogues.reading import menu
 from dialogues.reading.phrases import singular
+from dialogues.recall.adding import settle
 from dialogues.recall.day import Basis, FoodFacts, Item, ids
-from dialogues.recall.entries import settle
 from dialogues.recall.which_food import NOT_FOOD, ask_candidates, drop, first_unsettled, retype
 from scoring.tables import DEEP_FRIED, GROUPS
 
@@ -57,13 +57,13 @@ MENUS: Final[Mapping[str, Mapping[str, str]]] = {
 }
 
 
-def is_nested_too_deep(turn: Turn, item: Item) -> bool:
+def _is_nested_too_deep(turn: Turn, item: Item) -> bool:
     """Whether the item may not be a dish. A dish may hold a sauce, but not itself, and the sauce no further dish."""
     dish = turn.state.day.dish_of(item)
     return dish is not None and (dish.dish_id is not None or dish.same_food(item))
 
 
-def place(turn: Turn, items: list[Item], outcome: str, basis: Basis, *, is_drink: bool) -> None:
+def _place(turn: Turn, items: list[Item], outcome: str, basis: Basis, *, is_drink: bool) -> None:
     for item in items:
         if outcome == NOT_FOOD:
             drop(turn, item)
@@ -80,7 +80,7 @@ def ask_which_food(turn: Turn) -> Question | None:
         return None
     if items[0].candidates:
         return ask_candidates(turn, items)
-    return ask_group(turn, items) if turn.state.mode == "enumerator" else _ask_kind(turn, items)
+    return _ask_group(turn, items) if turn.state.mode == "enumerator" else _ask_kind(turn, items)
 
 
 def _ask_kind(turn: Turn, items: list[Item]) -> Question:
@@ -88,7 +88,7 @@ def _ask_kind(turn: Turn, items: list[Item]) -> Question:
     choices = [
         turn.choice(key, f"kind.{menu}.{key}", *(["unsure"] if key in (NONE, DONT_KNOW) else [])) for key in MENUS[menu]
     ]
-    if is_nested_too_deep(turn, items[0]):
+    if _is_nested_too_deep(turn, items[0]):
         choices = [choice for choice in choices if choice.value != DISH]
     if menu != TOP:
         choices.append(turn.choice(NONE, "common.none", "nothing", "no"))
@@ -107,7 +107,7 @@ def _narrow(turn: Turn, items: list[Item], outcome: str) -> None:
         for item in items:
             item.kind = outcome
     else:
-        place(turn, items, outcome, "self_placed", is_drink=items[0].kind == "drink")
+        _place(turn, items, outcome, "self_placed", is_drink=items[0].kind == "drink")
 
 
 # The group's own id is "none", which would make this choice 0, the number typed for "nothing".
@@ -117,14 +117,14 @@ OUTCOMES: Final = (*(group for group in GROUPS if group != DEEP_FRIED), _UNSCORE
 _DRINKS = ("juice", "sugar_sweetened_beverages")
 
 
-def ask_group(turn: Turn, items: list[Item]) -> Question:
+def _ask_group(turn: Turn, items: list[Item]) -> Question:
     food = turn.voice.echo(items[0].words)
-    outcomes = OUTCOMES[:-1] if is_nested_too_deep(turn, items[0]) else OUTCOMES
+    outcomes = OUTCOMES[:-1] if _is_nested_too_deep(turn, items[0]) else OUTCOMES
     choices = [turn.choice(key, f"placing.group.{key}", *(["unsure"] if key == DONT_KNOW else [])) for key in outcomes]
 
     def pick(values: list[str]) -> None:
         outcome = NOT_SCORED if values == [_UNSCORED] else values[0]
-        place(turn, items, outcome, "enumerator_placed", is_drink=outcome in _DRINKS)
+        _place(turn, items, outcome, "enumerator_placed", is_drink=outcome in _DRINKS)
         turn.note("placing.noted", food=food, group=turn.say(f"placing.group.{values[0]}"))
 
     def write(text: str) -> bool:

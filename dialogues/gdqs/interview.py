@@ -9,7 +9,7 @@ from dialogues.engine.state import State
 from dialogues.gdqs import comparisons, details, frying, identify, paper
 from dialogues.gdqs.result import eaten, score_of, unmeasured
 from dialogues.recall import changes, dishes, doubts, occasions, review
-from dialogues.recall.day import MAIN_MEALS, by_food
+from dialogues.recall.day import MAIN_MEALS, Day, by_food
 from dialogues.recall.instrument import Recall
 from dialogues.recall.naming import names_of
 from dialogues.record import Record
@@ -63,17 +63,15 @@ class Gdqs(Recall):
             f"Risk of poor diet outcomes: {score.risk}."
         )
 
-    def can_be_scored(self, state: State) -> bool:
-        """False if she forgot all main meals, or all that she ate: a forgotten day is not a day without food."""
-        forgotten = {occasion for occasion, how in state.day.occasions.items() if how == "forgotten"}
-        return not forgotten or (bool(eaten(state.day)) and not forgotten.issuperset(MAIN_MEALS))
+    def has_foods(self, day: Day) -> bool:
+        return bool(eaten(day))
 
     def closing_words(self, turn: Turn) -> str | None:
         """Feedback on her day. Someone who ate nothing may be fasting or hungry, and gets no advice."""
         day = turn.state.day
         if not (turn.context.options.feedback and eaten(day)):
             return None
-        return feedback(turn, score_of(day, turn.state.amount_method))
+        return _feedback(turn, score_of(day, turn.state.amount_method))
 
 
 def _progress(turn: Turn) -> float:
@@ -90,7 +88,7 @@ def _progress(turn: Turn) -> float:
     return len(state.undo) / (len(state.undo) + max(left, 1))
 
 
-def feedback(turn: Turn, score: Score) -> str:
+def _feedback(turn: Turn, score: Score) -> str:
     """Her result in plain words, with ideas from her own day. It diagnoses nothing."""
     foods = eaten(turn.state.day)
 

@@ -14,7 +14,7 @@ from dialogues.gdqs.amounts import (
     write_amount,
 )
 from dialogues.gdqs.measures import BY_CUBE
-from dialogues.gdqs.result import awaits_follow_up, unmeasured
+from dialogues.gdqs.result import answer_for, awaits_follow_up, unmeasured
 from dialogues.reading import menu
 from dialogues.recall.day import Amount, Item, ids
 
@@ -27,10 +27,10 @@ def ask_cube(turn: Turn) -> Question | None:
     if not waiting:
         return None
     group, items = next(iter(waiting.items()))
-    amount = day.amounts.get(group)
-    if amount and amount.covers == ids(items) and amount.may_be_count:
+    amount = answer_for(day, group, items)
+    if amount and amount.may_be_count:
         return ask_cube_or_count(turn, group, items, amount)
-    if amount and amount.covers == ids(items) and awaits_follow_up(group, amount):
+    if amount and awaits_follow_up(group, amount):
         return _ask_follow_up(turn, group, items, amount)
 
     def pick(values: list[str]) -> None:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from dialogues.engine.context import AmountMethod
 from dialogues.reading.phrases import words_of
-from dialogues.recall.day import Amount, Day, Item
+from dialogues.recall.day import Amount, Day, Item, ids
 from scoring.grams import level_of_grams
 from scoring.portions import (
     Cube,
@@ -45,16 +45,15 @@ def eaten(day: Day) -> dict[str, list[Item]]:
 
 def mixed_dishes(day: Day) -> int:
     """The number of mixed dishes. A dish counts once an occasion, and a "salad" or "soup" of one food not at all."""
-    return len(
-        {
-            (words_of(item.words), item.occasion)
-            for item in day.foods
-            if item.is_dish
-            and (item.dish_id is None or day.items[item.dish_id].has_tag("vague"))
-            and not (item.has_tag("not_mixed") or item.has_tag("drink"))
-            and not (item.has_tag("head") and len(day.parts(item)) == 1)
-        }
-    )
+    dishes = {
+        (words_of(item.words), item.occasion)
+        for item in day.foods
+        if item.is_dish
+        and (item.dish_id is None or day.items[item.dish_id].has_tag("vague"))
+        and not (item.has_tag("not_mixed") or item.has_tag("drink"))
+        and not (item.has_tag("head") and len(day.parts(item)) == 1)
+    }
+    return len(dishes)
 
 
 def oil_used(day: Day) -> bool:
@@ -63,6 +62,12 @@ def oil_used(day: Day) -> bool:
 
 def oil_is_high(day: Day) -> bool:
     return oil_level(mixed_dishes=mixed_dishes(day), oil_used=oil_used(day)) == 2
+
+
+def answer_for(day: Day, group: str, items: list[Item]) -> Amount | None:
+    """What she has said so far of the group's amount, unless its foods have changed since."""
+    amount = day.amounts.get(group)
+    return amount if amount and amount.covers == ids(items) else None
 
 
 def awaits_follow_up(group: str, amount: Amount) -> bool:
@@ -109,18 +114,14 @@ def _still_holds(group: str, amount: Amount, portion: Portion, items: list[Item]
 
 
 def _stated(group: str, items: list[Item]) -> Portion | None:
+    """The amount that she stated with the group's foods, or with some, if it leaves no doubt of the category."""
     amounts = [_stated_grams(group, item) for item in items]
     if not any(amounts):
         return None
-    total = sum(grams or 0 for grams in amounts)
-    return portion_of_grams(group, total) if _settles(group, total, is_all=all(amounts)) else None
-
-
-def _settles(group: str, grams: float, *, is_all: bool) -> bool:
-    """Whether a stated amount, of all the group's foods or of some, leaves no doubt of its category."""
-    cutoffs = GROUPS[group].cutoffs_g
-    is_clear = all(abs(grams - cutoff) > CLEAR_OF_CUTOFF * cutoff for cutoff in cutoffs)
-    return level_of_grams(grams, cutoffs) == len(cutoffs) or (is_all and is_clear)
+    total, cutoffs = sum(grams or 0 for grams in amounts), GROUPS[group].cutoffs_g
+    is_top = level_of_grams(total, cutoffs) == len(cutoffs)
+    is_clear = all(amounts) and all(abs(total - cutoff) > CLEAR_OF_CUTOFF * cutoff for cutoff in cutoffs)
+    return portion_of_grams(group, total) if is_top or is_clear else None
 
 
 def is_diluted(item: Item) -> bool:
@@ -158,6 +159,5 @@ def settled_categories(day: Day, method: AmountMethod, *, is_finished: bool) -> 
     portions = {group: amount.portion for group, amount in known.items() if amount}
     settled = {DAIRY if group == HARD_CHEESE else group for group in portions}
     settled -= {DAIRY} if any(group in known and not known[group] for group in (DAIRY, HARD_CHEESE)) else set()
-    return {
-        group: category for group, category in score_portions(portions, oil=0).categories.items() if group in settled
-    }
+    categories = score_portions(portions, oil=0).categories
+    return {group: category for group, category in categories.items() if group in settled}

@@ -7,8 +7,8 @@ from dialogues.engine.question import Turn
 from dialogues.mesa.food_list import candidate_for
 from dialogues.mesa.links import POTATOES, group_leaves_doubt, is_learned, linked_food
 from dialogues.reading.phrases import words_of
+from dialogues.recall.adding import add_food, facts_of, main_ingredients, settle, usual_ingredients
 from dialogues.recall.day import Day, FoodFacts, Item, Occasion
-from dialogues.recall.entries import add_food, facts_of, main_ingredients, settle, usual_ingredients
 from scoring.mesa import MESA_FOODS, FoodClass
 
 _CLASSES = frozenset(MESA_FOODS.values())
@@ -16,7 +16,7 @@ _CLASSES = frozenset(MESA_FOODS.values())
 _PROBES = (("sweetness",), ("iced_tea",))
 
 
-def class_of(day: Day, item: Item) -> FoodClass | None:
+def _class_of(day: Day, item: Item) -> FoodClass | None:
     """The item's MESA class, or None if it is off the list, still in doubt, or part of a food such as pizza."""
     if item.food is None or item.food.probes in _PROBES or _is_absorbed(day, item):
         return None
@@ -25,23 +25,23 @@ def class_of(day: Day, item: Item) -> FoodClass | None:
 
 def _is_absorbed(day: Day, item: Item) -> bool:
     dish = day.dish_of(item)
-    return dish is not None and (class_of(day, dish) == "upf" or _is_absorbed(day, dish))
+    return dish is not None and (_class_of(day, dish) == "upf" or _is_absorbed(day, dish))
 
 
-def missing_classes(day: Day, occasion: Occasion | None) -> frozenset[FoodClass]:
-    return _CLASSES - {class_of(day, item) for item in day.foods if occasion and item.occasion == occasion}
+def _missing_classes(day: Day, occasion: Occasion | None) -> frozenset[FoodClass]:
+    return _CLASSES - {_class_of(day, item) for item in day.foods if occasion and item.occasion == occasion}
 
 
 def unknown_dishes(turn: Turn) -> list[Item]:
     """The dishes that count as nothing until she says what was in them, such as "sandwich"."""
     day = turn.state.day
     dishes = (dish for dish in _open_dishes(day) if not _is_counted(day, dish))
-    return [dish for dish in dishes if _recipe_classes(turn, dish) & missing_classes(day, dish.occasion)]
+    return [dish for dish in dishes if _recipe_classes(turn, dish) & _missing_classes(day, dish.occasion)]
 
 
 def doubtful_kinds(day: Day) -> list[Item]:
     probed = (item for item in day.foods if item.food and item.food.probes in _PROBES and not _is_absorbed(day, item))
-    return [item for item in probed if "upf" in missing_classes(day, item.occasion)]
+    return [item for item in probed if "upf" in _missing_classes(day, item.occasion)]
 
 
 def possible_additions(turn: Turn) -> list[tuple[Item, Food]]:
@@ -50,13 +50,13 @@ def possible_additions(turn: Turn) -> list[tuple[Item, Food]]:
     pairs = [(item, milk) for item in day.foods if item.has_tag("takes_milk") and "milk" not in item.extras_settled]
     pairs += [(dish, food) for dish in _open_dishes(day) for food in _recipe(turn, dish)]
     return [
-        (item, food) for item, food in pairs if MESA_FOODS.get(food.mesa or "") in missing_classes(day, item.occasion)
+        (item, food) for item, food in pairs if MESA_FOODS.get(food.mesa or "") in _missing_classes(day, item.occasion)
     ]
 
 
 def _open_dishes(day: Day) -> list[Item]:
     dishes = (item for item in day.foods if item.is_dish and not item.parts_known)
-    return [dish for dish in dishes if class_of(day, dish) != "upf" and not _is_absorbed(day, dish)]
+    return [dish for dish in dishes if _class_of(day, dish) != "upf" and not _is_absorbed(day, dish)]
 
 
 def worth_offering(turn: Turn, dish: Item) -> list[Food]:
@@ -78,7 +78,7 @@ def _recipe_classes(turn: Turn, dish: Item) -> frozenset[FoodClass]:
 
 
 def _is_counted(day: Day, dish: Item) -> bool:
-    return any(class_of(day, item) for item in (dish, *day.parts(dish)))
+    return any(_class_of(day, item) for item in (dish, *day.parts(dish)))
 
 
 def settle_the_rest(turn: Turn) -> None:
@@ -109,7 +109,7 @@ def _settle_name(turn: Turn, item: Item) -> None:
     if len(item.candidates) > 1 and len(classes) == 1 and None not in classes:
         item.exact = False
         settle(turn, item, item.candidates[0], "assumed")
-    elif not missing_classes(turn.state.day, item.occasion) and not item.words.isdecimal():
+    elif not _missing_classes(turn.state.day, item.occasion) and not item.words.isdecimal():
         settle(turn, item, FoodFacts(name=item.words), "unplaced")
 
 

@@ -11,7 +11,7 @@ from dialogues.mesa import doubts, questions
 from dialogues.mesa.food_list import ListTurn
 from dialogues.reading import menu
 from dialogues.recall import changes, dishes, occasions, probes
-from dialogues.recall.day import MAIN_MEALS, OCCASIONS
+from dialogues.recall.day import OCCASIONS
 from dialogues.recall.doubts import ask_if_eaten, ask_why_repeated
 from dialogues.recall.instrument import Recall
 from dialogues.record import Record
@@ -81,10 +81,6 @@ class Mesa(Recall):
             ["Occasion", *(name.capitalize() for name in CLASS_NAMES.values())],
             [[readable(o), *(answers[day.items[f"{o}_{kind}"]] for kind in CLASS_NAMES)] for o in OCCASIONS],
         )
-
-    def can_be_scored(self, state: State) -> bool:
-        forgotten = {occasion for occasion, how in state.day.occasions.items() if how == "forgotten"}
-        return not forgotten or (bool(state.day.items) and not forgotten.issuperset(MAIN_MEALS))
 
     def correct_first(self, turn: Turn, question: Question | None, text: str) -> bool:
         day, lead = turn.state.day, turn.words("sorry")

@@ -8,8 +8,8 @@ from dialogues.mesa.doubts import possible_additions
 from dialogues.mesa.food_list import FOODS, ListTurn, candidate_for, listing
 from dialogues.reading import menu
 from dialogues.recall import doubts, occasions, review
+from dialogues.recall.adding import add_food, facts_of, settle
 from dialogues.recall.day import Basis, FoodFacts, Item, ids
-from dialogues.recall.entries import add_food, facts_of, settle
 from dialogues.recall.naming import with_occasion
 from dialogues.recall.which_food import ask_candidates, drop, first_unsettled, retype
 

@@ -19,6 +19,7 @@ _AGE = re.compile(r"\b\d\d\b\+?")
 _AGES = range(3, 121)
 _AND_A_HALF = re.compile(r"(?<=\s)1/2|½")
 _AGE_HOLDS_FOR = timedelta(days=365)
+# One channel for each way in which the texts can be worded.
 _WORDED_APART: tuple[Channel, ...] = ("sms", "telegram", "web")
 
 Form = Literal["consent", "guardian", "assent"]

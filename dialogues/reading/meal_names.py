@@ -62,13 +62,14 @@ def _names_a_meal(clause: Clause, name: Token) -> bool:
     if clause.has("sorry") and any(token.is_other_word for token in clause.tokens):
         # An apology names no meal: "sorry for replying at night".
         return False
-    return not clause.has("unknown", "provide", "not_eaten", "other", "other_day", "today") or clause.has(
-        "nothing", "unsure"
-    )
+    is_other_talk = clause.has("unknown", "provide", "not_eaten", "other", "other_day", "today")
+    return not is_other_talk or clause.has("nothing", "unsure")
 
 
 def meal_of(token: Token, clauses: Sequence[Clause], meals: Mapping[Token, Occasion]) -> tuple[Occasion, ...]:
     """The occasions that the message gives a food: several in "rice for lunch and dinner", or none."""
+    if not meals:
+        return ()
     at = next(at for at, clause in enumerate(clauses) if token in clause.tokens)
     clause = clauses[at]
     runs = _runs(clause, meals)
@@ -109,6 +110,7 @@ def _runs(clause: Clause, meals: Mapping[Token, Occasion]) -> list[list[Token]]:
 
 
 def _names_follow(clause: Clause, meals: Mapping[Token, Occasion]) -> bool:
+    """Whether the clause names each meal after its foods, as "tea for breakfast" does."""
     empty = ("nothing", "unsure") if clause.foods else ("nothing", "unsure", "no")
     told = [token for token in clause.tokens if token in meals or token.foods or token.has(*empty)]
     return told[0] not in meals and told[-1] in meals and not clause.has("colon")

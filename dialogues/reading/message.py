@@ -9,8 +9,8 @@ from catalog.scripts import with_plain_signs
 from dialogues.reading.clauses import Clause, clauses_of
 from dialogues.reading.cues import MEAL_NAMES, Cues
 from dialogues.reading.meal_names import meal_of, meals_named
+from dialogues.reading.stances import Stance
 from dialogues.reading.stances.deciding import stances_of
-from dialogues.reading.stances.stance import Stance
 from dialogues.reading.tokens import FindFoods, Token, tokens_of
 from dialogues.reading.word_order import in_english_order
 from dialogues.recall.day import Occasion
@@ -72,11 +72,7 @@ class Reading:
     @property
     def topic(self) -> str | None:
         """What she asks us about: one of TOPICS, or "other"."""
-        asked = [
-            c
-            for c in self.clauses
-            if c.is_question or (c.has_question_mark and not c.has_sure_food and len(c.tokens) > 1)
-        ]
+        asked = [clause for clause in self.clauses if _asks(clause)]
         # A question that disputes a food is a correction.
         asked = [clause for clause in asked if not any(t.clause is clause and t.stance == "denied" for t in self.foods)]
         if not asked:
@@ -91,16 +87,7 @@ class Reading:
         """What a reply comes to, if it is only a yes, a no or the like among courtesies."""
         unknown = sum(token.has("unknown") or bool(token.foods) for token in self.tokens)
         names_food = any(t.mention.status == "sure" or t.clause.has("and", "also", "eat") for t in self.foods)
-        is_reserved = any(
-            # "Nothing to change" has no reservation.
-            not (
-                (token.has("remove", "wrong", "swap", "forgot") and clause.before(token).has("nothing", "done", "not"))
-                or _is_negated(clause, token)
-            )
-            for clause in self.clauses
-            for token in clause.tokens
-            if token.has(*_RESERVATIONS) and not token.has("unsure", "done", "yes")
-        )
+        is_reserved = any(_is_reservation(clause, token) for clause in self.clauses for token in clause.tokens)
         if names_food or is_reserved or self.topic or unknown > _MOST_UNKNOWN_IN_ANSWER:
             return None
         return _answer_in(self.clauses)
@@ -129,7 +116,7 @@ def read(
             mention,
             # "Black tea" implies a mention of milk that is denied, whatever is said of the tea.
             "without" if number and mention.negated else stances[token],
-            meal_of(token, clauses, meals) if meals else (),
+            meal_of(token, clauses, meals),
             token,
             clause,
         )
@@ -141,13 +128,23 @@ def read(
     empty = tuple(
         (occasion, how)
         for token, how in _empty_meals(clauses)
-        for occasion in (meal_of(token, clauses, meals) if meals else ()) or (None,)
+        for occasion in meal_of(token, clauses, meals) or (None,)
     )
     return Reading(text, tuple(clauses), foods, tuple(meals.values()), empty)
 
 
-def _is_negated(clause: Clause, token: Token) -> bool:
-    return clause.before(token).has("no") and clause.after(token).has("nothing")
+def _asks(clause: Clause) -> bool:
+    return clause.is_question or (clause.has_question_mark and not clause.has_sure_food and len(clause.tokens) > 1)
+
+
+def _is_reservation(clause: Clause, token: Token) -> bool:
+    if not token.has(*_RESERVATIONS) or token.has("unsure", "done", "yes"):
+        return False
+    before = clause.before(token)
+    if token.has("remove", "wrong", "swap", "forgot") and before.has("nothing", "done", "not"):
+        # "Nothing to change" has no reservation.
+        return False
+    return not (before.has("no") and clause.after(token).has("nothing"))
 
 
 def _empty_meals(clauses: Sequence[Clause]) -> Iterator[tuple[Token, Literal["told", "forgotten"]]]:

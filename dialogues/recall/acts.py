@@ -34,9 +34,7 @@ def acts_of(turn: Turn, reading: Reading, meal: Occasion | None = None) -> list[
     """The acts of a message. Where a food was eaten at several meals, the one at `meal` is meant."""
     removals = [_removal(turn, told, meal) for told in reading.foods if not told.may_be_eaten]
     # In "tea, no sugar" the "no" describes the tea.
-    describes = any(told.may_be_eaten for told in reading.foods) and not reading.opens_with(
-        "no", "sorry", "meant", "yes"
-    )
+    describes = bool(reading.eaten) and not reading.opens_with("no", "sorry", "meant", "yes")
     removals = [act for act in removals if not (describes and act.told.stance == "without" and _is_extra(act))]
     gone = [item for act in removals for item in act.items]
     acts = [_addition(turn, reading, told, gone, meal) for told in reading.eaten]
@@ -70,10 +68,11 @@ def _removal(turn: Turn, told: Told, meal: Occasion | None) -> Act:
         items = [
             item for item in items if not (item.food and item.food.probes) or holds_words(item.words, mention.words)
         ]
-    return Act("remove", told, _at(turn, items, told.occasions) if told.occasions else _prefer(turn, items, meal))
+    return Act("remove", told, _meant(turn, told, items, meal))
 
 
 def _addition(turn: Turn, reading: Reading, told: Told, gone: list[Item], meal: Occasion | None) -> Act:
+    """The act for a food that she may have eaten. `gone` are the items that the same message removes."""
     clause = told.clause
     lead = clause.before(told.token)
     items = [item for item in turn.state.day.foods if item not in gone and _is_same_food(turn, item, told.mention)]
@@ -81,23 +80,24 @@ def _addition(turn: Turn, reading: Reading, told: Told, gone: list[Item], meal: 
         # "The sandwich" is her chicken sandwich.
         items = [item for item in items_named(turn, told.mention) if item not in gone]
     is_new = clause.has("forgot") and not clause.has("was", "move", "only")
-    if not (items and _only_locates(told, items, reading)) and (is_new or _tells_of_eating(told, reading)):
+    if items and not _only_locates(told, items, reading) and (is_new or _tells_of_eating(told, reading)):
         # A food that she ate by itself is not the same food in a dish.
         items = [item for item in items if item.dish_id is None]
     if reading.has("twice") and len(items) > 1 and not reading.meals:
-        return Act("remove", replace(told, stance="removed"), (*items,))
+        return Act("remove", replace(told, stance="removed"), tuple(items))
     if items and _only_locates(told, items, reading):
-        return Act("locate", told, _prefer(turn, items, meal))
-    is_another = clause.has("also", "forgot") and told.occasions and not _at(turn, items, told.occasions)
+        return Act("locate", told, _preferring(turn, items, meal))
+    named = _meant(turn, told, items, meal) if items else ()
+    is_at_another_meal = bool(told.occasions) and not named
+    is_another = is_at_another_meal and clause.has("also", "forgot")
     if not items or (is_another and not clause.has("move", "only")) or _replaces(told, gone, reading):
         return Act("add", told)
-    if told.occasions and not _at(turn, items, told.occasions):
+    if is_at_another_meal:
         is_the_same_one = lead.has("move", "the") or not lead.has("eat") or reading.has("not")
         whole = [item for item in items if item.dish_id is None]
-        return (
-            Act("move", told, tuple(whole)) if is_the_same_one and len(whole) == 1 else Act("repeat", told, (*items,))
-        )
-    named = _at(turn, items, told.occasions) if told.occasions else _prefer(turn, items, meal)
+        if is_the_same_one and len(whole) == 1:
+            return Act("move", told, tuple(whole))
+        return Act("repeat", told, tuple(items))
     if is_new:
         return Act("repeat", told, named)
     refined = replace(told, mention=_described(turn, reading, told))
@@ -109,10 +109,9 @@ def _addition(turn: Turn, reading: Reading, told: Told, gone: list[Item], meal: 
 
 def _tells_of_eating(told: Told, reading: Reading) -> bool:
     """Whether the food is told as at a meal, and not spoken of as one on her list."""
-    is_told = told.clause.has("also") or bool(told.occasions or told.mention.cooking)
-    is_described = (told.clause.has("was") or told.clause.before(told.token).has("the")) and not told.clause.has(
-        "also", "eat"
-    )
+    clause = told.clause
+    is_told = clause.has("also") or bool(told.occasions or told.mention.cooking)
+    is_described = (clause.has("was") or clause.before(told.token).has("the")) and not clause.has("also", "eat")
     return is_told and not is_described and not reading.has("twice", "move", "only", "not")
 
 
@@ -143,9 +142,7 @@ def _described(turn: Turn, reading: Reading, told: Told) -> Mention:
 
 def _says_more(mention: Mention, item: Item) -> bool:
     group = mention.candidates[0].group if mention.status == "sure" else None
-    is_counted = mention.amount is not None and (
-        mention.amount.grams or mention.amount.ml or len(mention.amount.words) > 2
-    )
+    is_counted = mention.amount and (mention.amount.grams or mention.amount.ml or len(mention.amount.words) > 2)
     return bool(is_counted or mention.cooking or mention.source or (group and group != item.group))
 
 
@@ -187,11 +184,16 @@ def _is_spelt_like(item: Item, words: str) -> bool:
     return fuzz.ratio(words, singular(item.words)) >= _CLOSE_SPELLING
 
 
+def _meant(turn: Turn, told: Told, items: list[Item], meal: Occasion | None) -> tuple[Item, ...]:
+    """Those of the items that are at the meals that the message names, or else at `meal`."""
+    return _at(turn, items, told.occasions) if told.occasions else _preferring(turn, items, meal)
+
+
 def _at(turn: Turn, items: list[Item], occasions: tuple[Occasion, ...]) -> tuple[Item, ...]:
     """The items at those occasions, going by the names that she is shown, where a snack may stand with its meal."""
     names = {occasion_name(turn, occasion) for occasion in occasions}
     return tuple(item for item in items if occasion_name(turn, item.occasion) in names)
 
 
-def _prefer(turn: Turn, items: list[Item], meal: Occasion | None) -> tuple[Item, ...]:
+def _preferring(turn: Turn, items: list[Item], meal: Occasion | None) -> tuple[Item, ...]:
     return (_at(turn, items, (meal,)) if meal else ()) or tuple(items)

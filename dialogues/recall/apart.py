@@ -6,9 +6,9 @@ from dialogues.engine.question import Turn
 from dialogues.reading.message import Told
 from dialogues.reading.phrases import Phrases, holds_words
 from dialogues.recall.acts import items_named
+from dialogues.recall.adding import add_mentions, add_told, facts_of, is_told_at
 from dialogues.recall.day import Item
-from dialogues.recall.entries import add_mentions, add_told, facts_of, is_told_at
-from dialogues.recall.naming import names_of
+from dialogues.recall.naming import certain, names_of
 
 
 def dishes_holding(turn: Turn, foods: Sequence[Told]) -> list[Item]:
@@ -29,7 +29,7 @@ def set_apart(turn: Turn, dish: Item, foods: Sequence[Told]) -> bool:
     apart = [*parts, *add_told(turn, new, dish.occasion)]
     if parts:
         _keep_the_rest(turn, dish, parts)
-    if known := [item for item in apart if item.food and not item.stray and not item.doubt]:
+    if known := certain(apart):
         turn.note("occasion.noted_foods", foods=names_of(turn, known))
     return bool(apart or others)
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 from dialogues.engine.question import NONE, Choice, Question, Turn, lines
 from dialogues.reading.message import Reading
 from dialogues.recall.acts import Act, acts_of
+from dialogues.recall.adding import add_mentions, add_told, check_room, is_told_at, set_cooking
 from dialogues.recall.day import Item, Occasion, ids
-from dialogues.recall.entries import add_mentions, add_told, check_room, is_told_at, set_cooking
-from dialogues.recall.naming import names_of, plain_name, with_occasion
+from dialogues.recall.naming import certain, names_of, plain_name, with_occasion
 
 REVIEWS = ("review", "change")
 
@@ -33,9 +33,8 @@ def apply_acts(turn: Turn, reading: Reading, acts: list[Act], meal: Occasion | N
     is_called_correction = turn.state.question == "meal_or_correction"
     # She denies a food that we cannot find, so the new one stands in for something that she calls by another name.
     is_for_unfound = turn.state.question in REVIEWS and not removals and any(map(_is_unfound, acts))
-    if new and (
-        is_for_unfound or (len(new) == len(acts) and (is_called_correction or _stands_in_for_something(reading)))
-    ):
+    is_for_unnamed = len(new) == len(acts) and (is_called_correction or _stands_in_for_something(reading))
+    if new and (is_for_unfound or is_for_unnamed):
         _remove_replaced(turn, reading, meal)
     # A new food takes the meal of the one that it replaces, or that it was eaten with.
     beside = gone or [item for act in acts if act.kind == "locate" for item in act.items]
@@ -84,7 +83,7 @@ def _add(turn: Turn, acts: Sequence[Act], meal: Occasion | None) -> None:
     for occasion in dict.fromkeys(each for told in foods for each in told.occasions or (meal,)):
         added += add_told(turn, [told for told in foods if occasion in (told.occasions or (meal,))], occasion)
     day.occasions |= {item.occasion: "told" for item in added if item.occasion}
-    if known := [item for item in added if item.food and not item.doubt and not item.stray]:
+    if known := certain(added):
         named = (with_occasion(turn, item) if item.occasion else plain_name(turn, item) for item in known)
         turn.note("correction.added", foods=turn.voice.listed(named))
 
@@ -139,9 +138,9 @@ def move(turn: Turn, items: Sequence[Item], occasion: Occasion) -> None:
         for each in (item, *day.parts(item)):
             each.occasion = occasion
     day.occasions[occasion] = "told"
-    for emptied in (each for each in left if each and not day.at(each) and day.review == "first"):
-        # Her answer for that meal was about another, so it is still to be asked.
-        if turn.state.question == "occasion":
+    if turn.state.question == "occasion" and day.review == "first":
+        # Her answer for a meal that is now empty was about another, so it is still to be asked.
+        for emptied in (each for each in left if each and not day.at(each)):
             day.occasions.pop(emptied, None)
     turn.note("correction.moved", foods=turn.voice.listed(with_occasion(turn, item) for item in items))
 

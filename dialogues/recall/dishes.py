@@ -12,9 +12,7 @@ from dialogues.reading import menu
 from dialogues.reading.message import Told
 from dialogues.reading.phrases import blanked, holds_words, singular, words_of
 from dialogues.recall.acts import items_named
-from dialogues.recall.apart import set_apart
-from dialogues.recall.day import Item, by_food, ids
-from dialogues.recall.entries import (
+from dialogues.recall.adding import (
     add_food,
     add_told,
     check_room,
@@ -23,6 +21,8 @@ from dialogues.recall.entries import (
     stands_for,
     usual_ingredients,
 )
+from dialogues.recall.apart import set_apart
+from dialogues.recall.day import Item, by_food, ids
 from dialogues.recall.naming import name_of, names_of
 
 MOST_OFFERED = 8

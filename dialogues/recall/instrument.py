@@ -12,7 +12,7 @@ from dialogues.reading.message import Reading
 from dialogues.reading.phrases import words_of
 from dialogues.recall.acts import acts_of
 from dialogues.recall.changes import REVIEWS, change_day
-from dialogues.recall.day import Day
+from dialogues.recall.day import MAIN_MEALS, Day
 
 # A message that starts with "and" within this time goes on from the last one.
 _AFTERTHOUGHT_SECONDS = 90
@@ -30,6 +30,14 @@ class Recall(Instrument):
 
     def clear(self, state: State) -> None:
         state.day = Day()
+
+    def can_be_scored(self, state: State) -> bool:
+        """False if she forgot all main meals, or all that she ate: a forgotten day is not a day without food."""
+        forgotten = {occasion for occasion, how in state.day.occasions.items() if how == "forgotten"}
+        return not forgotten or (self.has_foods(state.day) and not forgotten.issuperset(MAIN_MEALS))
+
+    def has_foods(self, day: Day) -> bool:
+        return bool(day.items)
 
     def correct_first(self, turn: Turn, question: Question | None, text: str) -> bool:
         name, day = question.name if question else None, turn.state.day
@@ -111,11 +119,8 @@ def _goes_on(turn: Turn, reading: Reading) -> bool:
     day, first = turn.state.day, reading.clauses[0]
     if turn.seconds_since_last > _AFTERTHOUGHT_SECONDS or day.last_meal != day.last_occasion or reading.meals:
         return False
-    is_new = all(
-        act.kind == "add" for act in acts_of(turn, reading) if any(i.occasion == day.last_meal for i in act.items)
-    )
-    lead = first.before(first.foods[0]) if first.foods else None
     opens = next((token for token in first.tokens if not token.has("polite")), first.tokens[0])
-    return (
-        is_new and lead is not None and opens.has("and", "with", "also") and not lead.has("other", "eat", "for", "then")
-    )
+    if not (first.foods and opens.has("and", "with", "also")):
+        return False
+    is_new = not any(item.occasion == day.last_meal for act in acts_of(turn, reading) for item in act.items)
+    return is_new and not first.before(first.foods[0]).has("other", "eat", "for", "then")

@@ -8,17 +8,19 @@ from dialogues.reading.phrases import holds_words, singular
 from dialogues.recall.day import Item, Occasion, main_meal_of
 
 
+def certain(items: Iterable[Item]) -> list[Item]:
+    """The items that can be said back as noted, since we know the food and that she ate it."""
+    return [item for item in items if item.food and not item.doubt and not item.stray]
+
+
 def name_of(turn: Turn, item: Item) -> str:
     """What a question about the food calls it, with the occasion where the same food differed."""
     words = asked_name(turn, item)
     if not item.differed:
         return words
-    dish = turn.state.day.dish_of(item)
-    return (
-        at_occasion(turn, words, item.occasion)
-        if dish is None
-        else turn.say("common.in_dish", food=words, dish=with_occasion(turn, dish))
-    )
+    if dish := turn.state.day.dish_of(item):
+        return turn.say("common.in_dish", food=words, dish=with_occasion(turn, dish))
+    return at_occasion(turn, words, item.occasion)
 
 
 def asked_name(turn: Turn, item: Item) -> str:
@@ -55,7 +57,7 @@ def occasion_name(turn: Turn, occasion: Occasion | None) -> str:
     return turn.say(f"occasion.name.{occasion or 'other'}")
 
 
-def as_taken(turn: Turn, item: Item) -> str:
+def _as_taken(turn: Turn, item: Item) -> str:
     """Her words, with what we took them for if the match was not exact, so that she can catch a wrong one."""
     words = _her_words(turn, item)
     if item.food and not item.exact and not holds_words(item.words, item.food.name):
@@ -67,13 +69,9 @@ def described(turn: Turn, item: Item) -> str:
     """A food for the read-back. A dish is followed by its ingredients."""
     parts = turn.state.day.parts(item)
     # By SMS, ingredients that she has just ticked are left out, since every line costs.
-    is_familiar = (
-        turn.voice.sms
-        and all(p.exact and p.basis != "matched" for p in parts)
-        and any(p.basis != "assumed" for p in parts)
-    )
-    inside = "" if is_familiar else all_described(turn, parts)
-    return f"{as_taken(turn, item)} ({inside})" if inside else as_taken(turn, item)
+    are_ticked = any(p.basis != "assumed" for p in parts) and all(p.exact and p.basis != "matched" for p in parts)
+    inside = all_described(turn, parts) if parts and not (are_ticked and turn.voice.sms) else ""
+    return f"{_as_taken(turn, item)} ({inside})" if inside else _as_taken(turn, item)
 
 
 def all_described(turn: Turn, items: Iterable[Item]) -> str:

@@ -6,10 +6,10 @@ from dialogues.reading.meal_names import occasions_of
 from dialogues.reading.message import Reading
 from dialogues.reading.tokens import Token
 from dialogues.recall.acts import items_named
+from dialogues.recall.adding import add_told, check_room, is_told_at
 from dialogues.recall.changes import change_day
 from dialogues.recall.day import MAIN_MEALS, OCCASIONS, Day, Item, Occasion, main_meal_of
-from dialogues.recall.entries import add_told, check_room, is_told_at
-from dialogues.recall.naming import at_occasion, described, names_of, occasion_name, with_occasion
+from dialogues.recall.naming import at_occasion, certain, described, names_of, occasion_name, with_occasion
 
 
 def occasions_left(turn: Turn) -> list[Occasion]:
@@ -45,7 +45,7 @@ def _mark_told(day: Day, occasion: Occasion) -> None:
 
 def _write(turn: Turn, current: Occasion, text: str) -> bool:
     day, reading = turn.state.day, turn.read(text, current)
-    if repeat_earlier_meal(turn, current, reading):
+    if _repeat_earlier_meal(turn, current, reading):
         _mark_told(day, current)
         return True
     if _needs_more(turn, current, reading):
@@ -71,7 +71,7 @@ def _write(turn: Turn, current: Occasion, text: str) -> bool:
     if current in occasions_left(turn) and _asked_with(turn, current, added) and not reading.meals[1:]:
         _mark_told(day, current)
     if occasions_left(turn) or _has_unnamed_leftovers(reading):
-        _echo(turn, current, added, empty)
+        _echo(turn, current, certain(added), empty)
     if added and not reading.meals and _has_unnamed_leftovers(reading):
         day.occasions.pop(current, None)
         turn.note("occasion.what_leftovers")
@@ -103,8 +103,7 @@ def _mark_empty(turn: Turn, current: Occasion, reading: Reading, *, has_foods: b
 
 def _echo(turn: Turn, current: Occasion, added: list[Item], empty: list[Occasion]) -> None:
     """Says what was recorded before the next question, so that she can see an error without an extra message."""
-    taken = [item for item in added if item.food and not item.doubt and not item.stray]
-    names = [described(turn, item) if item.occasion == current else with_occasion(turn, item) for item in taken]
+    names = [described(turn, item) if item.occasion == current else with_occasion(turn, item) for item in added]
     names += [at_occasion(turn, turn.say("occasion.nothing").lower(), each) for each in empty]
     if names:
         turn.note("occasion.noted_foods", foods=turn.voice.listed(dict.fromkeys(names)))
@@ -152,7 +151,7 @@ def ask_meal_or_correction(turn: Turn) -> Question | None:
     )
 
 
-def repeat_earlier_meal(turn: Turn, current: Occasion, reading: Reading) -> bool:
+def _repeat_earlier_meal(turn: Turn, current: Occasion, reading: Reading) -> bool:
     """Copies an earlier meal for "same as lunch". Other forms, such as "same rice as at lunch", are read as foods."""
     day, tokens = turn.state.day, reading.tokens
     lead = next((at for at, token in enumerate(tokens) if token.has("same", "leftovers") or token.foods), None)

@@ -7,10 +7,10 @@ from dialogues.engine.question import NONE, Choice, Question, Turn, lines
 from dialogues.reading.message import Reading
 from dialogues.reading.phrases import blanked, singular
 from dialogues.recall.acts import Act, acts_of, acts_of_missing
+from dialogues.recall.adding import add_told, is_guess
 from dialogues.recall.apart import dishes_holding, set_apart
 from dialogues.recall.changes import apply_acts, change_day
 from dialogues.recall.day import OCCASIONS, Day, Item, ids
-from dialogues.recall.entries import add_told, is_guess
 from dialogues.recall.naming import all_described, occasion_name
 
 _FEWEST_USUAL_FOODS = 3
@@ -81,7 +81,8 @@ def _change(turn: Turn, text: str) -> bool:
     named = {singular(told.mention.words) for told in reading.eaten}
     if unknown := [item for item in day.foods if item.stray and singular(item.words) in named]:
         day.review = "again"
-        return _name_unknown_words(turn, unknown, reading)
+        _name_unknown_words(turn, unknown, reading)
+        return True
     if reading.answer in ("yes", "done") and acts and all(is_guess(turn, told.mention) for told in reading.foods):
         # A yes whose other words only look like foods, as in "iko sawa". She is told of them, in case one was a food.
         turn.note("review.strays", words=turn.voice.echo_all(told.mention.words for told in reading.foods))
@@ -111,9 +112,10 @@ def _change(turn: Turn, text: str) -> bool:
 
 def _add_missing(turn: Turn, text: str) -> bool:
     """Takes "the maize is not there", which speaks of our list and denies no food."""
-    spans = turn.words("missing").find(text)
+    if not (spans := turn.words("missing").find(text)):
+        return False
     reading = turn.read(blanked(text, spans))
-    is_about_food = bool(spans) and any(not is_guess(turn, told.mention) for told in reading.eaten)
+    is_about_food = any(not is_guess(turn, told.mention) for told in reading.eaten)
     if not is_about_food or reading.has("wrong", "yes", "done", "should_be", "it_was"):
         return False
     return apply_acts(turn, reading, acts_of_missing(turn, reading))
@@ -146,7 +148,7 @@ def _is_yes_with_remark(reading: Reading) -> bool:
     return is_plain and not (reading.foods or reading.topic or reading.has("but", "except", "unsure"))
 
 
-def _name_unknown_words(turn: Turn, unknown: list[Item], reading: Reading) -> bool:
+def _name_unknown_words(turn: Turn, unknown: list[Item], reading: Reading) -> None:
     """Takes a reply that repeats an unknown word, perhaps saying what it is: "mukimo is potatoes"."""
     day, known = turn.state.day, [told for told in reading.eaten if told.mention.status == "sure"]
     if len(unknown) == 1 and known and reading.has("was", "colon", "should_be"):
@@ -157,7 +159,6 @@ def _name_unknown_words(turn: Turn, unknown: list[Item], reading: Reading) -> bo
         _ask_about(unknown)
         if known:
             change_day(turn, replace(reading, foods=tuple(known)))
-    return True
 
 
 def _has_few_foods(day: Day) -> bool:
@@ -173,9 +174,8 @@ def _read_back(turn: Turn) -> str:
     for occasion in (*OCCASIONS, None):
         meals.setdefault(occasion_name(turn, occasion), []).extend(day.at(occasion))
     forgotten = {occasion_name(turn, occasion) for occasion, how in day.occasions.items() if how == "forgotten"}
-    told = {
-        n: all_described(turn, items) or (turn.say("review.forgot") if n in forgotten else "")
-        for n, items in meals.items()
-    }
-    rows = [turn.say("review.meal", occasion=name.capitalize(), foods=foods) for name, foods in told.items() if foods]
+    rows = []
+    for name, items in meals.items():
+        if foods := all_described(turn, items) or (turn.say("review.forgot") if name in forgotten else ""):
+            rows.append(turn.say("review.meal", occasion=name.capitalize(), foods=foods))
     return lines(turn.say("review.heading", day=turn.day_name), *rows)

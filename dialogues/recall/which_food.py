@@ -5,8 +5,8 @@ from typing import Final
 from dialogues.engine.question import NONE, Choice, Question, Turn
 from dialogues.reading import menu
 from dialogues.reading.phrases import holds_words, words_of
+from dialogues.recall.adding import add_mentions, is_guess, is_told_at, settle
 from dialogues.recall.day import Day, FoodFacts, Item, ids
-from dialogues.recall.entries import add_mentions, is_guess, is_told_at, settle
 
 NOT_FOOD: Final = "not_food"
 
@@ -39,15 +39,15 @@ def ask_candidates(turn: Turn, items: list[Item]) -> Question:
         return retype(turn, items, text)
 
     yes = ("yes",) if len(candidates) == 1 else ()
+    foods = [
+        Choice(str(n), turn.voice.echo(food.name), turn.words(*yes), meanings=yes) for n, food in enumerate(candidates)
+    ]
     return Question(
         "which_food",
         about=ids(items),
         text=turn.say("which_food.ask", food=turn.voice.echo(items[0].words)),
         choices=[
-            *(
-                Choice(str(n), turn.voice.echo(food.name), turn.words(*yes), meanings=yes)
-                for n, food in enumerate(candidates)
-            ),
+            *foods,
             turn.choice(NOT_FOOD, "which_food.not_food"),
             turn.choice(NONE, "common.none", "nothing", "no", "unsure"),
         ],

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dialogues.reading.clauses import Clause
 from dialogues.reading.cues import MEAL_NAMES
 from dialogues.reading.phrases import singular
-from dialogues.reading.stances.stance import Stance
+from dialogues.reading.stances import Stance
 from dialogues.reading.tokens import Token
 
 
-def correction(clause: Clause, food: Token, earlier: Sequence[Clause], later: Sequence[Clause]) -> Stance | None:
+def corrected_stance(clause: Clause, food: Token, earlier: Sequence[Clause], later: Sequence[Clause]) -> Stance | None:
     before, after = clause.before(food), clause.after(food)
     if before.has("not") and before.has("remove") and before.tokens[-1].has("forgot"):
         # A denied removal leaves the food as an addition: "don't remove anything just add kale".
@@ -23,17 +23,7 @@ def correction(clause: Clause, food: Token, earlier: Sequence[Clause], later: Se
         is_old = links[0] in after.tokens if links else food is clause.foods[0]
         return "removed" if is_old and (len(clause.foods) > 1 or links) else "eaten"
     is_dish = food.is_sure_food and food.foods[0].candidates[0].food.dish
-    link = next((token for token in after.tokens if token.foods or token.has("should_be", "was")), None)
-    is_other_food = bool(after.foods) and not _is_named_again(food, after.foods[0]) and food is clause.foods[0]
-    # "The milk was 2 spoons of powder" tells how much, and "the egg was with the rice" when.
-    is_other_food = is_other_food and not after.before(after.foods[0]).has("number", "with", "place", *MEAL_NAMES)
-    if (
-        link
-        and not link.foods
-        and not link.has("was_of")
-        and is_other_food
-        and (link.has("should_be") or not (is_dish or after.before(after.foods[0]).has("no")))
-    ):
+    if _is_linked_to_another(clause, food, is_dish=is_dish):
         return "removed"
     if (_is_said_to_be_another(clause, later) and not is_dish) or _is_put_right(clause, later):
         return "removed"
@@ -46,6 +36,19 @@ def correction(clause: Clause, food: Token, earlier: Sequence[Clause], later: Se
 
 def _is_named_again(food: Token, other: Token) -> bool:
     return singular(food.foods[0].words) == singular(other.foods[0].words)
+
+
+def _is_linked_to_another(clause: Clause, food: Token, *, is_dish: bool) -> bool:
+    """Whether the food's own clause replaces it: "the chicken was fish", "chicken should be fish"."""
+    after = clause.after(food)
+    if food is not clause.foods[0] or not after.foods or _is_named_again(food, after.foods[0]):
+        return False
+    between = after.before(after.foods[0])
+    link = next((token for token in between.tokens if token.has("should_be", "was")), None)
+    # "The milk was 2 spoons of powder" tells how much, and "the egg was with the rice" when.
+    if link is None or link.has("was_of") or between.has("number", "with", "place", *MEAL_NAMES):
+        return False
+    return link.has("should_be") or not (is_dish or between.has("no"))
 
 
 def _is_said_to_be_another(clause: Clause, later: Sequence[Clause]) -> bool:
@@ -90,10 +93,10 @@ def _denial(clause: Clause, food: Token) -> Stance | None:
 def _ends_in_denial(words: Clause) -> bool:
     """Whether the words after a food deny it: they do in "carrots no", but not in "eggs not fried"."""
     denials = [token for token in words.tokens if token.has("no")]
-    rest = words.after(denials[0]) if denials else None
-    if rest is None or rest.has(
-        "number", "count_word", "ingredient", "degree", "nothing", "done", "sorry", *MEAL_NAMES
-    ):
+    if not denials:
+        return False
+    rest = words.after(denials[0])
+    if rest.has("number", "count_word", "ingredient", "degree", "nothing", "done", "sorry", *MEAL_NAMES):
         return False
     return rest.starts_with("eat") or not any(token.is_other_word for token in rest.tokens)
 
@@ -102,8 +105,8 @@ def apply_self_corrections(clauses: Sequence[Clause], stances: dict[Token, Stanc
     """Applies corrections within one message: "mango, sorry I mean guava", "chicken and rice, no not chicken"."""
     tokens = [token for clause in clauses for token in clause.tokens]
     for at, food in enumerate(tokens):
-        eaten = [token for token in tokens[:at] if stances.get(token) in ("eaten", "doubtful")]
-        if not (food.foods and eaten):
+        eaten = [token for token in tokens[:at] if stances.get(token) in ("eaten", "doubtful")] if food.foods else []
+        if not eaten:
             continue
         same = [token for token in eaten if _is_named_again(token, food)]
         since = Clause(0, tokens[max(i for i, token in enumerate(tokens[:at]) if token.foods) + 1 : at])
@@ -135,9 +138,8 @@ def _is_other_kind(earlier: Token, food: Token, rest: Sequence[Token]) -> bool:
 
 
 def _last_denied(tokens: Sequence[Token], stances: dict[Token, Stance]) -> tuple[int, int]:
-    return max(
-        (token.span for token in tokens if stances.get(token) not in (None, "eaten", "doubtful")), default=(-1, -1)
-    )
+    denied = (token for token in tokens if stances.get(token) not in (None, "eaten", "doubtful"))
+    return max((token.span for token in denied), default=(-1, -1))
 
 
 def _takes_back(between: Clause) -> bool:

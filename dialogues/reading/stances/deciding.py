@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 from dialogues.reading.clauses import Clause
 from dialogues.reading.cues import MEAL_NAMES, WEEKDAYS
-from dialogues.reading.stances.corrections import apply_self_corrections, correction
+from dialogues.reading.stances import Stance
+from dialogues.reading.stances.corrections import apply_self_corrections, corrected_stance
 from dialogues.reading.stances.eaters import (
-    continued,
     goes_on_about_others,
+    is_eaten_by_others,
     is_for_others,
-    is_others,
     stance_by_eater,
-    without_verb,
+    stance_in_list,
+    stance_without_verb,
 )
 from dialogues.reading.stances.other_senses import has_unknown_subject, is_aside, is_proper_name, is_unexplained
-from dialogues.reading.stances.stance import Stance
 from dialogues.reading.tokens import Token
 
 
@@ -34,11 +34,11 @@ def stances_of(clauses: Sequence[Clause], text: str, weekday: str | None) -> dic
                 stances[food] = "aside"
             else:
                 stances[food] = (
-                    correction(clause, food, earlier, later)
+                    corrected_stance(clause, food, earlier, later)
                     or goes_on_about_others(clause, earlier)
                     or stance_by_eater(clause, food, other_days, later)
-                    or continued(clause, earlier, stances)
-                    or without_verb(clause, food, clauses)
+                    or stance_in_list(clause, earlier, stances)
+                    or stance_without_verb(clause, food, clauses)
                 )
                 if stances[food] == "eaten" and (
                     food.has("in_doubt")
@@ -48,7 +48,7 @@ def stances_of(clauses: Sequence[Clause], text: str, weekday: str | None) -> dic
                 ):
                     stances[food] = "doubtful"
         if not clause.foods and earlier:
-            refer_back(clause, earlier, other_days, stances)
+            _refer_back(clause, earlier, other_days, stances)
     apply_self_corrections(clauses, stances)
     # People who are asked about yesterday say "this morning" by a slip as often as they mean it.
     for clause in (clause for clause in clauses if weekday and clause.has("today")):
@@ -56,7 +56,7 @@ def stances_of(clauses: Sequence[Clause], text: str, weekday: str | None) -> dic
     return stances
 
 
-def refer_back(
+def _refer_back(
     clause: Clause, earlier: Sequence[Clause], other_days: Sequence[str], stances: dict[Token, Stance]
 ) -> None:
     """Applies a clause with no food to the last foods named: "but I didn't eat any", "and so did I"."""
@@ -64,7 +64,7 @@ def refer_back(
     is_about_more = clause.has("degree", "done", "nothing_more", *MEAL_NAMES)
     if subject is None or clause.is_question or is_about_more or (clause.has("number") and clause.has("no")):
         return
-    is_certain = subject.has("eat") and not is_others(subject)
+    is_certain = subject.has("eat") and not is_eaten_by_others(subject)
     if subject.has("no") and clause.has("but") and clause.has("me", "this_day") and not clause.has("no", "excuse"):
         # A "but I did" puts the denial in doubt: "I don't usually eat eggs, but yesterday I did".
         stances |= {food: "doubtful" for food in subject.foods if stances[food] == "denied"}
@@ -79,7 +79,7 @@ def refer_back(
 def _said_of_it(clause: Clause, other_days: Sequence[str], subject: Clause) -> Stance | None:
     if clause.has("remove") or (clause.has("wrong") and clause.has("it", "was")):
         return "removed"
-    if is_others(clause):
+    if is_eaten_by_others(clause):
         return None if clause.has("no", "also", "same") else "not_hers"
     if all(token.has("not_mine", "polite") for token in clause.tokens) and clause.has("not_mine"):
         return "not_hers"

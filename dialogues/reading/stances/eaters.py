@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from dialogues.reading.clauses import PEOPLE, VERBS, Clause
 from dialogues.reading.cues import MEAL_NAMES
-from dialogues.reading.stances.stance import Stance
+from dialogues.reading.stances import Stance
 from dialogues.reading.tokens import Token
 
 # A brand or a shop may stand before a food in a plain list.
@@ -13,9 +13,9 @@ _MOST_UNKNOWN_WORDS = 2
 
 
 def goes_on_about_others(clause: Clause, earlier: Sequence[Clause]) -> Stance | None:
-    """ "doubtful" for a clause that may share someone else's subject: "my son had eggs and drank milk"."""
+    """Doubts the foods of a clause that may share someone else's subject: "my son had eggs and drank milk"."""
     is_joined = bool(earlier) and clause.tokens[0].has("and", "then") and not clause.has(*PEOPLE)
-    return "doubtful" if is_joined and clause.has("eat") and is_others(earlier[-1]) else None
+    return "doubtful" if is_joined and clause.has("eat") and is_eaten_by_others(earlier[-1]) else None
 
 
 def stance_by_eater(clause: Clause, food: Token, other_days: Sequence[str], later: Sequence[Clause]) -> Stance | None:
@@ -24,10 +24,12 @@ def stance_by_eater(clause: Clause, food: Token, other_days: Sequence[str], late
     if any(token.has(*other_days) and not _is_source(clause, token) for token in clause.tokens):
         # Another day may be only when it was made: "chicken that I cooked the night before".
         return "not_hers" if clause.has("eat", "was", "not_eaten", "today") else "doubtful"
-    if before.has("not_eaten") or is_others(clause):
-        is_told_as_meal = clause.has("eat", "was") and clause.has(*MEAL_NAMES) and not (later or is_others(clause))
+    if is_eaten_by_others(clause):
+        return "not_hers"
+    if before.has("not_eaten"):
+        is_told_as_meal = clause.has("eat", "was") and clause.has(*MEAL_NAMES) and not later
         # A later verb of eating reopens it: "wanted pineapple all week and at last ate some".
-        is_eaten_after_all = clause.after(food).has("eat") and not is_others(clause)
+        is_eaten_after_all = clause.after(food).has("eat")
         return "doubtful" if is_told_as_meal or is_eaten_after_all else "not_hers"
     after = clause.after(food)
     if before.has("unsure") and before.has("forgot") and after.has("place") and not after.has(*MEAL_NAMES):
@@ -70,7 +72,7 @@ def _subjects(clause: Clause) -> list[Token]:
     return [each for each in people if not ((lead := clause.leading_to(each)) and lead.has("with", "place", "for"))]
 
 
-def is_others(clause: Clause) -> bool:
+def is_eaten_by_others(clause: Clause) -> bool:
     subjects = _subjects(clause)
     return bool(subjects) and clause.has("eat") and not _includes_her(clause) and not clause.has("to_me")
 
@@ -109,7 +111,7 @@ def _provided(clause: Clause, later: Sequence[Clause]) -> Stance:
         # Another food may have come instead: "ordered chicken but they brought pork".
         return "doubtful"
     meal = next((each for each in later if each.has("eat", "only") and (each.foods or each.has("nothing"))), None)
-    if meal is None or meal.has("it", "it_was", "also") or is_others(meal) or meal.has(*MEAL_NAMES):
+    if meal is None or meal.has("it", "it_was", "also") or is_eaten_by_others(meal) or meal.has(*MEAL_NAMES):
         return "eaten"
     if meal.has("but", "only", "nothing", "myself") or any(each.has("but") for each in later[: later.index(meal)]):
         return "not_hers"
@@ -118,7 +120,7 @@ def _provided(clause: Clause, later: Sequence[Clause]) -> Stance:
     return "eaten" if meal.tokens[0].has("and", "then") and not is_set_against else "doubtful"
 
 
-def continued(clause: Clause, earlier: Sequence[Clause], stances: dict[Token, Stance]) -> Stance | None:
+def stance_in_list(clause: Clause, earlier: Sequence[Clause], stances: dict[Token, Stance]) -> Stance | None:
     """The stance of a food that continues a list after a comma. After someone else's food, it is doubtful."""
     is_bare = not clause.has(
         *PEOPLE, *VERBS, "only", "but", "then", "sorry", "meant", "should_be", "this_day", *MEAL_NAMES
@@ -131,7 +133,7 @@ def continued(clause: Clause, earlier: Sequence[Clause], stances: dict[Token, St
     return "doubtful" if last in ("not_hers", "doubtful") and not earlier[-1].has("gone") else None
 
 
-def without_verb(clause: Clause, food: Token, clauses: Sequence[Clause]) -> Stance:
+def stance_without_verb(clause: Clause, food: Token, clauses: Sequence[Clause]) -> Stance:
     before = clause.before(food)
     if any(token.has("other") for token in _subjects(clause)) and not (_includes_her(clause) or clause.has("to_me")):
         is_set_against = any(each.foods and each.has("me", "only") for each in clauses)

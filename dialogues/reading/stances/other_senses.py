@@ -24,11 +24,8 @@ def is_aside(clause: Clause, food: Token, text: str) -> bool:
         return True
     if not food.is_sure_food and lead and lead.has("place") and not clause.has("eat"):
         return True
-    if (
-        _is_where(clause, food)
-        and not clause.has("eat")
-        and (clause.has("excuse") or clause.has_other_word_after(food))
-    ):
+    is_where = _is_where(clause, food) and not clause.has("eat")
+    if is_where and (clause.has("excuse") or clause.has_other_word_after(food)):
         # The food is part of a place's name: "driving to orange county", "at my aunt's chicken farm".
         return True
     before = clause.before(food)
@@ -36,12 +33,8 @@ def is_aside(clause: Clause, food: Token, text: str) -> bool:
         # A denied removal changes nothing: "don't remove the rice".
         return True
     # A capital marks a place or a person: "in Turkey", "my cousin Apple".
-    return (
-        _has_capital(food, text)
-        and lead is not None
-        and lead.has("place", "other")
-        and not lead.has("eat", *MEAL_NAMES)
-    )
+    may_lead_a_name = lead is not None and lead.has("place", "other") and not lead.has("eat", *MEAL_NAMES)
+    return may_lead_a_name and _has_capital(food, text)
 
 
 def _has_capital(food: Token, text: str) -> bool:
@@ -53,11 +46,9 @@ def _is_where(clause: Clause, food: Token) -> bool:
     """Whether the food stands where a place would: "back from turkey", but not "sugar in my tea"."""
     before = clause.before(food)
     lead = next((token for token in reversed(before.tokens) if not token.has("the", "other", "count_word")), None)
-    if (
-        lead is None
-        or not lead.has("place")
-        or clause.has("gave_me", "forgot", "remove", "swap", "move", "not", "ingredient")
-    ):
+    if lead is None or not lead.has("place"):
+        return False
+    if clause.has("gave_me", "forgot", "remove", "swap", "move", "not", "ingredient"):
         return False
     is_first = food is clause.foods[0] and not before.has(*MEAL_NAMES)
     return is_first or before.tokens[-1].has("other")

@@ -1,4 +1,4 @@
-"""Turning what the matcher found into the day's items."""
+"""Adding what the matcher found to the day, with the ingredients that a dish is taken to hold."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -18,10 +18,11 @@ from scoring.tables import OIL
 
 MOST_ITEMS = 200
 MOST_CANDIDATES = 5
-_BASES = {"onion", "tomato"}
+# These come first in many general dishes, such as curry, without being what the dish is made of.
+_SAUCE_BASES = {"onion", "tomato"}
 _DQQ_MILK = 25
-_CLOSE = 60
-_ALL_BUT_TYPED = 80
+# How alike, out of 100, her words and a food's name must be spelt.
+_CLOSE, _VERY_CLOSE = 60, 80
 MILK_GROUPS = ("high_fat_dairy", "low_fat_dairy")
 
 
@@ -43,7 +44,7 @@ def facts_of(turn: Turn, candidate: Candidate, words: str = "") -> FoodFacts:
 
 
 def _known_name(turn: Turn, food: Food, words: str) -> str | None:
-    """The food's name in her language, or a local name close to her words, or her words if they all but name it."""
+    """The food's name in her language, or a local name close to her words, or her words if very close to any name."""
 
     def closest(names: Iterable[Name], least: int) -> str | None:
         texts = [name.text for name in names]
@@ -53,11 +54,11 @@ def _known_name(turn: Turn, food: Food, words: str) -> str | None:
     return (
         food.own_name(turn.state.language)
         or closest((name for name in food.names if name.language not in WORLDWIDE), _CLOSE)
-        or (words if closest(food.names, _ALL_BUT_TYPED) else None)
+        or (words if closest(food.names, _VERY_CLOSE) else None)
     )
 
 
-def offers_for(turn: Turn, mention: Mention) -> tuple[FoodFacts, ...]:
+def _offers_for(turn: Turn, mention: Mention) -> tuple[FoodFacts, ...]:
     """The candidates for a menu, without those that have no name that she would know."""
     named = [each for each in mention.candidates if _known_name(turn, each.food, mention.words)]
     offers = [facts_of(turn, candidate, mention.words) for candidate in named]
@@ -97,12 +98,8 @@ def add_told(
     has_known = any(told.mention.status == "sure" and told.stance != "without" for told in foods)
     for told, item in zip(hers, items, strict=True):
         is_beside = has_known or (is_answered and not told.clause.has("eat", "only", "except", "but"))
-        if (
-            is_beside
-            and item.food is None
-            and (not item.candidates or _is_talk(turn, told))
-            and not item.words.isdecimal()
-        ):
+        is_unknown = item.food is None and not item.words.isdecimal()
+        if is_beside and is_unknown and (not item.candidates or _is_talk(turn, told)):
             item.food, item.basis, item.stray = FoodFacts(name=item.words), "unplaced", True
         elif told.stance == "doubtful" and told.mention.status == "sure":
             item.doubt = "eaten"
@@ -129,8 +126,11 @@ def _is_only_a_name(mention: Mention) -> bool:
 
 def is_guess(turn: Turn, mention: Mention) -> bool:
     """Whether the mention's words hold no name that we know, but at most look like one."""
-    names = (name.text for each in mention.candidates for name in each.food.every_name(turn.state.language))
-    return mention.status != "sure" and not any(holds_words(mention.words, name) for name in names)
+    return mention.status != "sure" and not any(_holds_name(turn, mention.words, c.food) for c in mention.candidates)
+
+
+def _holds_name(turn: Turn, words: str, food: Food) -> bool:
+    return any(holds_words(words, name.text) for name in food.every_name(turn.state.language))
 
 
 def _is_talk(turn: Turn, told: Told) -> bool:
@@ -240,9 +240,7 @@ def stands_for(turn: Turn, part: Item, core: Food) -> bool:
         return False
     if part.food.id == core.id:
         return True
-    names = core.every_name(turn.state.language)
-    is_alike = part.group in Candidate.of(core).groups
-    return is_alike and (bool(core.probes) or any(holds_words(part.words, name.text) for name in names))
+    return part.group in Candidate.of(core).groups and (bool(core.probes) or _holds_name(turn, part.words, core))
 
 
 def _foods_implied(turn: Turn, dish: Item) -> set[str]:
@@ -252,20 +250,13 @@ def _foods_implied(turn: Turn, dish: Item) -> set[str]:
     foods = [mention.candidates[0].food for mention in mentions if mention.status == "sure"]
     # The word for the dish itself tells only its core: a "potato korma" need not hold the usual chicken.
     foods = [food for food in foods if not (dish.food and food.id == dish.food.id)]
-    # Onion and tomato come first in many general dishes, such as curry, without being what its name says.
-    return {(food.ingredients or (food.id,))[0] for food in foods if "vague" not in food.tags} - _BASES
+    return {(food.ingredients or (food.id,))[0] for food in foods if "vague" not in food.tags} - _SAUCE_BASES
 
 
 def _add(turn: Turn, mention: Mention, occasion: Occasion | None, dish: Item | None) -> Item:
     day = turn.state.day
-    earlier = next(
-        (
-            item
-            for item in day.foods
-            if item.food and not item.stray and words_of(item.words) == words_of(mention.words)
-        ),
-        None,
-    )
+    known = (item for item in day.foods if item.food and not item.stray)
+    earlier = next((item for item in known if words_of(item.words) == words_of(mention.words)), None)
     item = day.add(mention.words, occasion, dish.id if dish else None)
     if mention.amount:
         item.amount_words, item.grams, item.ml = mention.amount.words, mention.amount.grams, mention.amount.ml
@@ -277,17 +268,15 @@ def _add(turn: Turn, mention: Mention, occasion: Occasion | None, dish: Item | N
         _settle_dish_within_dish(turn, item, mention)
     elif mention.status == "sure" and not (earlier and _means_another(earlier, mention, dish)):
         best = mention.candidates[0]
-        names = best.food.every_name(turn.state.language)
         # A word in another script is never taken for a name that it only looks like.
-        is_named = not is_latin(mention.words) or any(holds_words(mention.words, name.text) for name in names)
-        item.exact = mention.group_only or is_named
+        item.exact = mention.group_only or not is_latin(mention.words) or _holds_name(turn, mention.words, best.food)
         settle(turn, item, facts_of(turn, best, mention.words), "group_only" if mention.group_only else "matched")
     elif earlier and earlier.food and not (dish and earlier.is_dish):
         # She has already said what this word means.
         item.exact = earlier.exact
         settle(turn, item, earlier.food, earlier.basis)
     else:
-        item.candidates = offers_for(turn, mention)
+        item.candidates = _offers_for(turn, mention)
     return item
 
 
@@ -302,7 +291,7 @@ def _settle_dish_within_dish(turn: Turn, item: Item, mention: Mention) -> None:
     day, foods, best = turn.state.day, turn.context.catalogue.foods, mention.candidates[0]
     anywhere = turn.context.matcher.read(mention.words, turn.state.language)
     outer = day.items[item.dish_id or 0]
-    main = next((food for food in main_ingredients(turn, outer)[:1] if food.id not in _BASES), None)
+    main = next((food for food in main_ingredients(turn, outer)[:1] if food.id not in _SAUCE_BASES), None)
     if len(anywhere) == 1 and anywhere[0].status == "sure" and not anywhere[0].candidates[0].food.dish:
         settle(turn, item, facts_of(turn, anywhere[0].candidates[0], mention.words), "matched")
     elif main and outer.food and outer.food.id == best.food.id and not outer.has_tag("vague"):
@@ -310,7 +299,7 @@ def _settle_dish_within_dish(turn: Turn, item: Item, mention: Mention) -> None:
         settle(turn, item, facts_of(turn, Candidate.of(main)), "assumed")
     elif not mention.parts and (outer.dish_id or (outer.food and outer.food.id == best.food.id)):
         usual = (foods[key] for key in best.food.ingredients if key in foods)
-        item.candidates = offers_for(turn, replace(mention, candidates=tuple(Candidate.of(f) for f in usual)))
+        item.candidates = _offers_for(turn, replace(mention, candidates=tuple(Candidate.of(f) for f in usual)))
     else:
         item.parts_known = item.parts_known or bool(outer.dish_id or best.food.core)
         settle(turn, item, facts_of(turn, best, mention.words), "matched")
