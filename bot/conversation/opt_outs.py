@@ -6,10 +6,11 @@ nothing that the address writes is kept, until it sends START.
 """
 
 import uuid
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from bot.conversation.model import Change, Conversation
 from bot.conversation.stepper import Stepper
@@ -24,6 +25,21 @@ from study.rounds.case import ParticipationKind
 from study.rounds.events import ParticipationEvent
 from study.rounds.reading import read_cases
 from study.tables import addresses, interviews, transcripts
+
+# By address.
+LastLines = Mapping[str, Any]
+
+_line = transcripts.c
+_place = func.row_number().over(partition_by=addresses.c.address, order_by=(_line.at.desc(), _line.turn.desc()))
+_lines = (
+    select(addresses.c.address, _line.at, _line.kind, _line.said, interviews.c.language, _place.label("place"))
+    .join_from(addresses, transcripts, _line.interview_id == addresses.c.interview_id)
+    .join(interviews, interviews.c.id == _line.interview_id)
+    .where(addresses.c.address.in_(bindparam("wanted")), _line.kind != "timeout")
+    .subquery()
+)
+# Built once, as building it takes longer than running it.
+_LAST_LINES = select(_lines).where(_lines.c.place == 1)
 
 
 def blank_interview(conversation: Conversation, now: datetime) -> State:
@@ -90,28 +106,24 @@ def is_opt_out_line(context: Context, address: Address, line: Any) -> bool:
     return bool(line.kind == "optout" or (line.kind == "text" and command_in(context, state, line.said) == "stop"))
 
 
-def where_stopped(connection: Connection, context: Context, address: Address) -> str | None:
+def read_last_lines(connection: Connection, phones: Iterable[Address]) -> LastLines:
+    """The last line that the transcripts have from each of these addresses, and from their twins."""
+    wanted = [str(each) for address in phones for each in (address, *address.twins)]
+    return {line.address: line for line in connection.execute(_LAST_LINES, {"wanted": wanted})}
+
+
+def where_stopped(context: Context, address: Address, last_lines: LastLines) -> str | None:
     """The address at which this phone opted out, by the transcripts. The store may have lost it.
 
     Nothing is kept after an opt-out, so one that still holds is the last thing that the phone sent.
     """
-    lines = {each: line for each in (address, *address.twins) if (line := _last_sent(connection, each))}
+    lines = {each: line for each in (address, *address.twins) if (line := last_lines.get(str(each)))}
     latest = max(lines, key=lambda each: lines[each].at, default=None)
     stopped = (each for each in lines if each in (latest, address) and is_opt_out_line(context, each, lines[each]))
-    if (stopped_at := next(stopped, None)) is None:
-        return None
-    # A START from someone on the roster leaves no line if no interview is due.
+    return next(map(str, stopped), None)
+
+
+def has_opted_back_in(connection: Connection, address: Address) -> bool:
+    """A START from someone on the roster leaves no line in the transcripts if no interview is due."""
     cases = read_cases(connection, [person.id for person in people_at(connection, str(address))])
-    holds = all(case.objection == "opted_out" or "start" not in case.participation for case in cases)
-    return str(stopped_at) if holds else None
-
-
-def _last_sent(connection: Connection, address: Address) -> Any | None:
-    line = transcripts.c
-    query = (
-        select(line.at, line.kind, line.said, interviews.c.language)
-        .join_from(addresses, transcripts, line.interview_id == addresses.c.interview_id)
-        .join(interviews, interviews.c.id == line.interview_id)
-        .where(addresses.c.address == str(address), line.kind != "timeout")
-    )
-    return connection.execute(query.order_by(line.at.desc(), line.turn.desc()).limit(1)).first()
+    return any(case.objection != "opted_out" and "start" in case.participation for case in cases)

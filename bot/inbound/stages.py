@@ -25,7 +25,7 @@ from bot.inbound.admission import admit_member, is_admitted, may_reply_to_strang
 from bot.inbound.relay import Relay
 from bot.inbound.timing import missed_tap, mistiming_of
 from bot.inbound.whatsapp_users import identify
-from bot.providers.messages import Incoming
+from bot.providers.messages import Address, Incoming
 from bot.runtime import Runtime
 from bot.support.requests import answer_support_request
 from dialogues.engine.messages import OptOut, Text
@@ -46,18 +46,20 @@ async def recover_lost_state(bot: Runtime, arrival: Arrival) -> None:
     conversation, address = arrival.conversation, arrival.conversation.address
     if conversation.seen or conversation.stopped or conversation.state:
         return
-
-    def look(connection: Connection) -> tuple[list[Erasure], str | None]:
-        erasures = read_erasures(connection, [mark("address", str(address))])
-        return erasures, opt_outs.where_stopped(connection, bot.context, address)
-
-    erasures, stopped_at = await bot.records.run_if_reachable(look) or ([], None)
+    erasures, last_lines = await bot.records.run_together(_read_past, address) or ([], {})
     for erasure in erasures:
-        await note_addresses(bot.store, erasure)
-    if stopped_at:
+        if mark("address", str(address)) in erasure.marks:
+            await note_addresses(bot.store, erasure)
+    stopped_at = opt_outs.where_stopped(bot.context, address, last_lines)
+    if stopped_at and not await bot.records.run_if_reachable(opt_outs.has_opted_back_in, address):
         # A stored conversation overrules SQL, which learns of a START a moment late.
         there = await bot.conversations.load(stopped_at)
         conversation.stopped_elsewhere = there is None or there.stopped
+
+
+def _read_past(connection: Connection, *addresses: Address) -> tuple[list[Erasure], opt_outs.LastLines]:
+    erasures = read_erasures(connection, [mark("address", str(address)) for address in addresses])
+    return erasures, opt_outs.read_last_lines(connection, addresses)
 
 
 async def drop_duplicate(bot: Runtime, arrival: Arrival) -> None:

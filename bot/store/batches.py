@@ -1,4 +1,4 @@
-"""Groups calls that come while a batch is under way into the next, so that many turns share one write to disk."""
+"""Groups calls that come while a batch is under way into the next, so that many turns share one trip to a store."""
 
 import asyncio
 from collections.abc import Awaitable, Callable

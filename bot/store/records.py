@@ -5,10 +5,13 @@ import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Concatenate, ParamSpec, TypeVar
+from functools import partial
+from itertools import chain
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection, Engine
 
+from bot.store.batches import Batches
 from study.database import LOCK_SECONDS, DatabaseUnavailable, limit_lock_waits, reaching_database
 
 P = ParamSpec("P")
@@ -27,6 +30,7 @@ class Records:
         # Separate threads, so that a database that hangs holds up no other work.
         self._threads = ThreadPoolExecutor(CONNECTIONS)
         self._answered_at = self._timed_out_at = self._resting_until = float("-inf")
+        self._batches: dict[Callable[..., Any], Batches[tuple[object, ...]]] = {}
 
     async def run(self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Runs `work` in one transaction. When a call times out, all calls queued for a thread fail at once."""
@@ -66,6 +70,19 @@ class Records:
             except (DatabaseUnavailable, TimeoutError):
                 self._resting_until = time.monotonic() + REST_SECONDS
         return None
+
+    async def run_together(self, work: Callable[..., T], *keys: object) -> T | None:
+        """Like `run_if_reachable`, but those who call while `work` runs share its next run, with all their keys.
+
+        A transaction costs as much as a whole turn, and many people begin at once when invitations have gone out.
+        """
+        if work not in self._batches:
+            self._batches[work] = Batches(partial(self._run_once_for, work))
+        result: T | None = await self._batches[work].run(keys)
+        return result
+
+    async def _run_once_for(self, work: Callable[..., T], callers: list[tuple[object, ...]]) -> list[T | None]:
+        return [await self.run_if_reachable(work, *chain(*callers))] * len(callers)
 
     async def close(self) -> None:
         await asyncio.to_thread(self._threads.shutdown, cancel_futures=True)

@@ -15,7 +15,7 @@ class RosterCheck:
 
     async def has_roster(self) -> bool:
         """Stays True while SQL is down, so that the caller's next query fails and nothing is acknowledged."""
-        found = await self._records.run_if_reachable(has_roster)
+        found = await self._records.run_together(has_roster)
         if found is None:
             self._known = self._known or bool(await self._store.note(NOTE))
         elif found != self._known:

@@ -1,5 +1,7 @@
 """An opt-out holds under every name of her phone, and after the conversation store has lost it."""
 
+import asyncio
+
 import pytest
 
 from study.tables import interviews
@@ -44,6 +46,23 @@ async def test_a_stop_outlives_the_loss_of_redis(live, redis_server, redis_url, 
         assert not await is_answered(bot, bot.phone("sms"))
         assert await is_answered(bot, returned)
         assert await is_answered(bot, stopped, "START")
+
+
+async def test_each_keeps_her_own_answer_when_many_write_at_once_after_the_loss(
+    live, redis_server, redis_url, postgres_url
+):
+    field = Field(live)
+    async with live.running(redis_url=redis_url, database_url=postgres_url) as bot:
+        phones = [bot.phone("sms", f"+2547000000{number:02}") for number in range(12)]
+        for phone in phones:
+            await field.say(phone, "hi")
+        for phone in phones[::2]:
+            await field.say(phone, "STOP")
+        await erase(bot, "+254700000001")
+        await bot.worker.eraser.run()
+        redis_server.call("FLUSHALL")
+        answered = await asyncio.gather(*(is_answered(bot, phone) for phone in phones))
+    assert answered == [False, False, *[False, True] * 5]
 
 
 async def test_a_members_start_outlives_it_too_though_it_began_no_interview(live, redis_server, redis_url):
