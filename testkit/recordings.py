@@ -29,8 +29,6 @@ START = datetime(2026, 3, 4, 12, tzinfo=ZoneInfo("Africa/Nairobi"))
 SECONDS_A_STEP = 10
 
 _STEP = re.compile(r"(>>?|[a-z ]+:) ?(.*)")
-# By their options. Each keeps the texts that it has prepared, which is slow work.
-_contexts = {}
 
 
 class StoppedClock:
@@ -82,7 +80,7 @@ def _set_up(steps, monkeypatch):
     if study:
         Path("study.toml").write_text("\n".join(["version = 1", *study]), encoding="utf-8")
     options = load_context(load_settings()).options
-    return _contexts.setdefault(repr(options), replace(default, options=options))
+    return replace(default, options=options)
 
 
 class Player:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
+from functools import lru_cache
 from typing import Literal, NamedTuple, Self
 
 from catalog.catalogue import Catalogue
@@ -66,30 +67,29 @@ class Context:
     wordings: Mapping[str, Wording]
     options: Options = Options()
     calcium_table: CalciumTable = USDA_TABLE
-    # What the methods below have made so far. A copy by `replace` starts empty.
-    _voices: dict[object, Voice] = field(default_factory=dict, init=False, compare=False)
-    _cues: dict[object, Cues] = field(default_factory=dict, init=False, compare=False)
-    _in_any_language: dict[object, Phrases] = field(default_factory=dict, init=False, compare=False)
 
     def voice(self, language: str, channel: Channel, variants: tuple[str, ...] = ()) -> Voice:
-        if (key := (language, channel, variants)) not in self._voices:
-            sections = ("web", *variants) if channel == "web" else variants
-            self._voices[key] = Voice(self.wording(language), channel in ("sms", "api_sms"), sections)
-        return self._voices[key]
+        sections = ("web", *variants) if channel == "web" else variants
+        return _voice(self.wording(language), channel in ("sms", "api_sms"), sections)
 
     def cues(self, language: str, country: str | None) -> Cues:
         wording = self.wording(language)
-        key = wording.language, country if wording.words("regional.countries").is_all_of(country or "") else None
-        if key not in self._cues:
-            self._cues[key] = Cues.of(wording, self.wordings["en"], country)
-        return self._cues[key]
+        is_regional = wording.words("regional.countries").is_all_of(country or "")
+        return _cues(wording, self.wordings["en"], country if is_regional else None)
 
     def in_any_language(self, *meanings: str) -> Phrases:
         """The phrases for these meanings in all languages, offered or not."""
-        if meanings not in self._in_any_language:
-            self._in_any_language[meanings] = any_of(*(each.words(*meanings) for each in self.wordings.values()))
-        return self._in_any_language[meanings]
+        return _in_any_language(tuple(self.wordings.values()), meanings)
 
     def wording(self, language: str) -> Wording:
         """The language's wording, or that of the first language offered if it has been withdrawn."""
         return self.wordings.get(language) or self.wordings[self.options.languages[0]]
+
+
+# These are slow to make and depend on the wording alone, so contexts with other options or foods share them.
+_voice, _cues = lru_cache(maxsize=512)(Voice), lru_cache(maxsize=64)(Cues.of)
+
+
+@lru_cache(maxsize=64)
+def _in_any_language(wordings: tuple[Wording, ...], meanings: tuple[str, ...]) -> Phrases:
+    return any_of(*(each.words(*meanings) for each in wordings))

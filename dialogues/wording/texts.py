@@ -79,14 +79,14 @@ def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, 
             yield prefix + key, value
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Wording:
     """One language's texts by key. `own` holds the keys whose text the programme wrote."""
 
     language: str
     texts: Mapping[str, str]
     own: frozenset[str] = frozenset()
-    _words: dict[tuple[str, ...], Phrases] = field(default_factory=dict, init=False, compare=False)
+    _words: dict[tuple[str, ...], Phrases] = field(default_factory=dict, init=False)
 
     def reworded(self, texts: Mapping[str, str], *, own: bool) -> "Wording":
         """A copy with these texts. A new text also drops the old one's SMS form, which would otherwise hide it."""
