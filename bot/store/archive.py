@@ -3,11 +3,10 @@
 from pydantic import ConfigDict, TypeAdapter
 from sqlalchemy import Engine
 
-from bot.store.base import Store
+from bot.store.base import BATCH_PER_SHARD, Store
 from bot.store.leases import leased
 from bot.store.packing import pack, unpack
 from bot.store.records import in_thread
-from bot.store.redis_store import BATCH_PER_SHARD
 from study.events import StudyEvent
 from study.saving import save_events
 

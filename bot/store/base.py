@@ -7,6 +7,9 @@ from typing import Protocol
 
 Clock = Callable[[], datetime]
 
+# A call for the oldest events, timers or outboxes gives at least this many of each shard's, if it has them.
+BATCH_PER_SHARD = 32
+
 
 class StoreUnavailable(Exception):
     """The call may or may not have taken effect. Repeating it is safe."""

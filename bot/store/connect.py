@@ -7,7 +7,6 @@ from pathlib import Path
 from bot.config.settings import Settings
 from bot.store.base import Store, StoreUnavailable
 from bot.store.cluster_nodes import remember_nodes, urls_to_try
-from bot.store.redis_store import RedisStore
 from bot.store.sqlite_store import SqliteStore
 
 
@@ -24,7 +23,10 @@ async def open_store(settings: Settings) -> AsyncIterator[Store]:
         await store.close()
 
 
-async def _connect_redis(url: str, nodes_file: Path) -> RedisStore:
+async def _connect_redis(url: str, nodes_file: Path) -> Store:
+    # The Redis client is slow to import, and most commands never need it.
+    from bot.store.redis_store import RedisStore
+
     errors = []
     for each in urls_to_try(url, nodes_file):
         try:

@@ -11,14 +11,13 @@ from redis.asyncio import RedisCluster
 from redis.exceptions import RedisClusterException, RedisError
 
 from bot.store import redis_scripts as scripts
-from bot.store.base import Claim, Commit, Event, Stored, StoreUnavailable
+from bot.store.base import BATCH_PER_SHARD, Claim, Commit, Event, Stored, StoreUnavailable
 from bot.store.redis_client import ClusterCalls, ServerCalls, rewrite_logs
 
 # Both are part of the stored format: a change would hide every conversation and opt-out.
 PREFIX = "dietchat:1"
 SHARDS = 16
 
-BATCH_PER_SHARD = 32
 _Result = TypeVar("_Result")
 
 

@@ -30,7 +30,7 @@ def test_starting_loads_no_slow_library_and_no_metrics(pytestconfig):
     environment = os.environ | {"PYTHONPATH": str(pytestconfig.rootpath)}
     arguments = [sys.executable, "-c", "import sys, bot.cli.main; print(*sys.modules)"]
     loaded = subprocess.check_output(arguments, text=True, env=environment).split()
-    assert not {"fastapi", "openpyxl", "pandas", "prometheus_client", "reportlab"}.intersection(loaded)
+    assert not {"fastapi", "openpyxl", "pandas", "prometheus_client", "redis", "reportlab"}.intersection(loaded)
 
 
 def test_another_missing_module_is_not_blamed_on_the_extra():
