@@ -2,10 +2,11 @@
 
 from isal import isal_zlib
 from pydantic import BaseModel
+from pydantic_core import to_json
 
 
 def pack(model: BaseModel) -> bytes:
-    return isal_zlib.compress(model.model_dump_json().encode(), 1)
+    return isal_zlib.compress(to_json(model), 1)
 
 
 def unpack(stored: bytes) -> bytes:
