@@ -1,5 +1,7 @@
 """Amounts by the paper's protocol: the closest cube, and a follow-up at a cut-off."""
 
+from dataclasses import replace
+
 from dialogues.engine.question import Choice, Question, Turn, lines
 from dialogues.gdqs.amounts import (
     foods_of,
@@ -41,7 +43,8 @@ def ask_cube(turn: Turn) -> Question | None:
         """Takes a cube or an amount in words. Numbers alone are cubes here, so "5 or 6" and "12" are no counts."""
         if values := menu.chosen(turn, question, text):
             pick(values)
-            day.amounts[group].may_be_count &= not turn.words("amount.cube").find(text)
+            if turn.words("amount.cube").find(text):
+                day.amounts[group] = replace(day.amounts[group], may_be_count=False)
             return True
         is_bare = menu.numbers_in(turn, turn.words("cue.or", "through").without(text)) not in ([], ["0"])
         return not (is_bare and "/" not in text) and write_amount(turn, group, items, text)
@@ -76,10 +79,11 @@ def _may_be_count(turn: Turn, group: str, items: list[Item], number: int) -> boo
 
 def ask_cube_or_count(turn: Turn, group: str, items: list[Item], amount: Amount) -> Question:
     def pick(values: list[str]) -> None:
-        amount.may_be_count = False
         if values == ["count"]:
             grams = (amount.cube or 0) * (unit_grams(turn, items) or 0)
             turn.state.day.amounts[group] = Amount("stated", ids(items), grams=grams)
+        else:
+            turn.state.day.amounts[group] = replace(amount, may_be_count=False)
 
     count = turn.say("cube.as_count", number=amount.cube, foods=foods_of(turn, group, items))
     return Question(
@@ -97,13 +101,13 @@ def ask_cube_or_count(turn: Turn, group: str, items: list[Item], amount: Amount)
 
 def _ask_follow_up(turn: Turn, group: str, items: list[Item], amount: Amount) -> Question:
     def pick(values: list[str]) -> None:
-        amount.as_big = values == ["as_big"]
+        turn.state.day.amounts[group] = replace(amount, as_big=values == ["as_big"])
 
     def write(text: str) -> bool:
         said = [value for value, name in (("as_big", "more"), ("smaller", "less")) if turn.words(name).find(text)]
-        if len(said) == 1 and not turn.read(text).has("no"):
+        if is_clear := len(said) == 1 and not turn.read(text).has("no"):
             pick(said)
-        return amount.as_big is not None
+        return is_clear
 
     assert amount.cube
     return Question(

@@ -98,7 +98,7 @@ class Item:
 _values_of_item = attrgetter(*(each.name for each in fields(Item)))
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Amount:
     """Her answer for one group, and the items that it covered."""
 
@@ -151,8 +151,7 @@ class Day:
     def working_copy(self) -> "Day":
         """A copy for one turn to change, which shares only what is immutable."""
         items = {key: item.working_copy() for key, item in self.items.items()}
-        amounts = {group: replace(amount) for group, amount in self.amounts.items()}
-        return replace(self, items=items, occasions=self.occasions.copy(), amounts=amounts)
+        return replace(self, items=items, occasions=self.occasions.copy(), amounts=self.amounts.copy())
 
     def add(self, words: str, occasion: Occasion | None, dish_id: int | None = None) -> Item:
         item = Item(id=self.next_id, words=words, occasion=occasion, dish_id=dish_id)
