@@ -48,19 +48,41 @@ class Tally(BaseModel):
         return self.messages
 
 
-class Conversation(BaseModel):
-    """An address points to its current interview. An enumerator's address may also hold parked ones."""
+class AddressHistory(BaseModel):
+    """What has come from an address and gone to it. This part of a conversation is read in a quarter of the time."""
 
     model_config = STORED_BY_ALIAS
 
     version: Literal[1] = 1
     address: Address
+    seen: list[str] = []
+    heard_at: datetime | None = None
+    admission: AdmissionState | None = Field(default=None, alias="doorstep")
+
+    @classmethod
+    def decode(cls, stored: bytes) -> Self:
+        return cls.model_validate_json(unpack(stored))
+
+    @property
+    def invitations(self) -> list[Invitation]:
+        return self.admission.invitations if self.admission else []
+
+    @property
+    def used_at(self) -> datetime | None:
+        """When the address last wrote, or was last invited."""
+        return max(filter(None, (self.heard_at, *(each.at for each in self.invitations))), default=None)
+
+    def has_seen(self, message_id: str) -> bool:
+        return _digest(message_id) in self.seen
+
+
+class Conversation(AddressHistory):
+    """An address points to its current interview. An enumerator's address may also hold parked ones."""
+
     current: str | None = None
     interviews: dict[str, State] = {}
-    seen: list[str] = []
     minute: Tally = Tally()
     day: Tally = Tally()
-    heard_at: datetime | None = None
     heard: str = ""
     base_url: str | None = None
     # The provider of the last exchange, through which replies go.
@@ -74,17 +96,12 @@ class Conversation(BaseModel):
     stopped_elsewhere: bool = False
     # The phone number, once known, where the address is a WhatsApp user id.
     number: Address | None = None
-    admission: AdmissionState | None = Field(default=None, alias="doorstep")
     # The last answers given to a relaying system, by that system's message ids.
     relayed: dict[str, Answer] = {}
     enumerator: EnumeratorSession | None = Field(default=None, alias="desk")
     erasure: ErasureRequest | None = None
     staff_chat: StaffChat | None = None
     airtime_answers: Tally = Tally()
-
-    @classmethod
-    def decode(cls, stored: bytes) -> Self:
-        return cls.model_validate_json(unpack(stored))
 
     def encode(self) -> bytes:
         return pack(self)
@@ -108,19 +125,10 @@ class Conversation(BaseModel):
         return self.interviews[self.current] if self.current else None
 
     @property
-    def invitations(self) -> list[Invitation]:
-        return self.admission.invitations if self.admission else []
-
-    @property
     def open_staff_chat(self) -> StaffChat | None:
         """The chat to which the next message belongs. After an invitation or a nudge, it answers that instead."""
         chat = self.staff_chat
         return chat if chat and chat.is_open and all(each.at <= chat.at for each in self.invitations) else None
-
-    @property
-    def used_at(self) -> datetime | None:
-        """When the address last wrote, or was last invited."""
-        return max(filter(None, (self.heard_at, *(each.at for each in self.invitations))), default=None)
 
     @property
     def twins(self) -> list[Address]:
@@ -168,9 +176,6 @@ class Conversation(BaseModel):
         """Whether this is the latest invitation, and the address has not written since."""
         last = next(reversed(self.invitations), None)
         return last is not None and last.id == message_id and not (self.heard_at and self.heard_at > last.at)
-
-    def has_seen(self, message_id: str) -> bool:
-        return _digest(message_id) in self.seen
 
     def first_sight(self, message_id: str) -> bool:
         if self.has_seen(message_id):

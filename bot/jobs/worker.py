@@ -13,7 +13,7 @@ from sqlalchemy import Engine
 
 from bot import metrics
 from bot.config.settings import Settings
-from bot.conversation.model import Change, Conversation
+from bot.conversation.model import AddressHistory, Change, Conversation
 from bot.erasure.eraser import Eraser
 from bot.errors import UserError
 from bot.inbound.changed_numbers import change_address
@@ -139,7 +139,12 @@ class Worker(Runtime):
     async def change_address(self, change: AddressChange) -> None:
         await change_address(self, change)
 
-    async def history_of(self, address: Address) -> Conversation:
+    async def history_of(self, address: Address) -> AddressHistory:
+        address, _ = await resolve(self, address)
+        stored = await self.store.load(str(address))
+        return AddressHistory.decode(stored.conversation) if stored else AddressHistory(address=address)
+
+    async def conversation_at(self, address: Address) -> Conversation:
         address, _ = await resolve(self, address)
         return await self.conversations.load(str(address)) or Conversation(address=address)
 

@@ -61,7 +61,7 @@ async def open_link(request: Request) -> Response:
         if person and form:
             return await _take(bot, person, form, is_script="X-Script" in request.headers)
         if person:
-            conversation, now = await bot.history_of(Address("web", person.id)), bot.clock()
+            conversation, now = await bot.conversation_at(Address("web", person.id)), bot.clock()
             return page(await screen_of(bot, person, conversation, now), _title(bot), turn_of(conversation, now))
         return page(notice_screen(bot.context, asked, "page.wrong_link"), None, status=404)
     except (OverLimit, StoreUnavailable, DatabaseUnavailable) as error:
@@ -73,7 +73,7 @@ async def open_link(request: Request) -> Response:
 
 async def _take(bot: Worker, person: Respondent, form: Form, *, is_script: bool) -> Response:
     address, relay = Address("web", person.id), PageRelay(form)
-    conversation, now = await bot.history_of(address), bot.clock()
+    conversation, now = await bot.conversation_at(address), bot.clock()
     if relay.fits(conversation, now):
         screen = await screen_of(bot, person, conversation, now)
         if isinstance(said := form.input_for(screen), Screen):
@@ -81,7 +81,7 @@ async def _take(bot: Worker, person: Respondent, form: Form, *, is_script: bool)
         await receive(bot, Incoming(address, form.message_id, said), relay)
         if any(reply.interview_id == FAREWELL for reply in relay.replies):
             return page(Screen(screen.voices, {}).saying(relay.replies[-1].content.text), None)
-        conversation, now = await bot.history_of(address), bot.clock()
+        conversation, now = await bot.conversation_at(address), bot.clock()
     current = await screen_of(bot, person, conversation, now)
     screen = (
         _with_reply(current, relay, conversation)

@@ -65,7 +65,7 @@ async def test_its_opt_out_callback_holds_even_for_someone_who_never_wrote(bot_w
     for _ in range(2):
         assert await fake.post({"senderId": SHORT_CODE, "phoneNumber": phone.id}) == 200
     assert await fake.post(phone.text("hi")) == 200
-    assert (await bot.worker.history_of(Address("sms", phone.id))).stopped and await bot.unread(phone) == 0
+    assert (await bot.worker.conversation_at(Address("sms", phone.id))).stopped and await bot.unread(phone) == 0
 
 
 async def test_other_callbacks_change_nothing(bot_with):

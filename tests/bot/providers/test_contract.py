@@ -74,7 +74,7 @@ async def tell(bot, phone, text):
 
 async def is_opted_out(bot, phone):
     await bot.quiet()
-    return (await bot.worker.history_of(Address.parse(phone.address))).stopped
+    return (await bot.worker.conversation_at(Address.parse(phone.address))).stopped
 
 
 async def failures_noted(bot):

@@ -73,7 +73,7 @@ async def test_without_an_id_only_a_time_to_the_second_marks_a_redelivery(bot_wi
         await bot.wait(seconds=10)
     assert await bot.said() == [("text", "hi")] + [("text", "1")] * answers
     if answers == 2:
-        assert (await bot.worker.history_of(Address("sms", phone.id))).state.consent
+        assert (await bot.worker.conversation_at(Address("sms", phone.id))).state.consent
 
 
 @pytest.mark.parametrize(
@@ -133,7 +133,7 @@ async def test_a_long_text_goes_in_parts_once_each_and_is_delivered_with_the_las
     await bot.quiet()
     await bot.wait(minutes=1)
     parts = [(await reply_to(phone)).text for _ in range(await bot.unread(phone))]
-    (consent,) = (await bot.worker.history_of(Address("sms", phone.id))).replies.outgoing(
+    (consent,) = (await bot.worker.conversation_at(Address("sms", phone.id))).replies.outgoing(
         Address("sms", phone.id), None, bot.clock()
     )
     assert len(parts) > 1 and " ".join(parts).split() == consent.content.text.split()
@@ -146,9 +146,9 @@ async def test_the_gateway_can_report_an_opt_out_but_only_with_the_secret(bot_wi
     bot = await bot_with(fake := FakeKannel())
     address, query = Address("sms", "+254712345678"), "report?phone=254712345678&status=stopped"
     assert await fake.get(f"/webhooks/generic/guess/{query}") == 403
-    assert not (await bot.worker.history_of(address)).stopped
+    assert not (await bot.worker.conversation_at(address)).stopped
     assert await fake.get(f"/webhooks/generic/{SECRET}/{query}") == 200
-    assert (await bot.worker.history_of(address)).stopped
+    assert (await bot.worker.conversation_at(address)).stopped
 
 
 async def test_without_a_public_url_it_promises_no_reports():

@@ -80,7 +80,7 @@ async def chat(phone, *messages, **fields):
 
 
 async def conversation_at(bot, id):
-    return await bot.worker.history_of(Address("whatsapp", id))
+    return await bot.worker.conversation_at(Address("whatsapp", id))
 
 
 async def answer_until(bot, phone, is_reached):
@@ -224,7 +224,7 @@ async def test_someone_who_hides_their_number_is_answered_by_user_id(bot, meta):
     assert "yesterday" in (await reply_to(hidden)).text
     assert (await conversation_at(bot, USER_ID)).number == Address("whatsapp", NUMBER)
     assert await meta.report(hidden, "opted_out") == 200
-    assert (await bot.worker.history_of(Address("sms", NUMBER))).stopped
+    assert (await bot.worker.conversation_at(Address("sms", NUMBER))).stopped
 
 
 @pytest.mark.parametrize(
