@@ -49,7 +49,7 @@ class Tally(BaseModel):
 
 
 class AddressHistory(BaseModel):
-    """What has come from an address and gone to it. This part of a conversation is read in a quarter of the time."""
+    """What has come from an address and gone to it. It decodes four times as fast as the whole conversation."""
 
     model_config = STORED_BY_ALIAS
 

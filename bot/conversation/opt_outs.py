@@ -26,7 +26,7 @@ from study.rounds.events import ParticipationEvent
 from study.rounds.reading import read_cases
 from study.tables import addresses, interviews, transcripts
 
-# By address.
+# Each address's last line in the transcripts: its time, kind and text, and its interview's language.
 LastLines = Mapping[str, Any]
 
 _line = transcripts.c
@@ -124,6 +124,6 @@ def where_stopped(context: Context, address: Address, last_lines: LastLines) -> 
 
 
 def has_opted_back_in(connection: Connection, address: Address) -> bool:
-    """A START from someone on the roster leaves no line in the transcripts if no interview is due."""
+    """Whether someone on the roster has sent START since. If no interview was due, no transcript shows that."""
     cases = read_cases(connection, [person.id for person in people_at(connection, str(address))])
     return any(case.objection != "opted_out" and "start" in case.participation for case in cases)

@@ -51,6 +51,7 @@ async def recover_lost_state(bot: Runtime, arrival: Arrival) -> None:
         if mark("address", str(address)) in erasure.marks:
             await note_addresses(bot.store, erasure)
     stopped_at = opt_outs.where_stopped(bot.context, address, last_lines)
+    # If SQL fails now the opt-out holds, since writing to someone who has opted out is the worse mistake.
     if stopped_at and not await bot.records.run_if_reachable(opt_outs.has_opted_back_in, address):
         # A stored conversation overrules SQL, which learns of a START a moment late.
         there = await bot.conversations.load(stopped_at)

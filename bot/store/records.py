@@ -74,7 +74,8 @@ class Records:
     async def run_together(self, work: Callable[..., T], *keys: object) -> T | None:
         """Like `run_if_reachable`, but those who call while `work` runs share its next run, with all their keys.
 
-        A transaction costs as much as a whole turn, and many people begin at once when invitations have gone out.
+        Each gets the whole result, and picks out its own part. A transaction costs as much as a turn of the dialogue,
+        and many people begin at once when invitations have gone out.
         """
         if work not in self._batches:
             self._batches[work] = Batches(partial(self._run_once_for, work))
@@ -85,6 +86,8 @@ class Records:
         return [await self.run_if_reachable(work, *chain(*callers))] * len(callers)
 
     async def close(self) -> None:
+        for batches in list(self._batches.values()):
+            await batches.finish()
         await asyncio.to_thread(self._threads.shutdown, cancel_futures=True)
 
 

@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from bot.store.records import Records
+from bot.store.records import CONNECTIONS, Records
 from study.database import connect_database
 
 
@@ -37,3 +37,14 @@ async def test_all_who_share_a_run_go_on_if_the_database_fails(records):
         return connection.exec_driver_sql("SELECT 1 FROM no_such_table").all()
 
     assert await asyncio.gather(*(records.run_together(work, key) for key in "ab")) == [None, None]
+
+
+async def test_closing_leaves_no_caller_waiting_for_a_shared_run(records):
+    may_end = threading.Event()
+    busy = [asyncio.create_task(records.run(lambda connection: may_end.wait())) for _ in range(CONNECTIONS)]
+    queued = asyncio.create_task(records.run_together(lambda connection: "answered"))
+    await asyncio.sleep(0.05)
+    asyncio.get_running_loop().call_later(0.1, may_end.set)
+    await records.close()
+    await asyncio.gather(*busy)
+    assert await asyncio.wait_for(queued, 10) in ("answered", None)
