@@ -80,29 +80,6 @@ WHOSE = within(
 )
 RECALLED_DAY = column("recalled_day", "The day that she described", "date", "record.recalled_day")
 
-ABOUT = [
-    ID,
-    *WHOSE,
-    *within(
-        "record",
-        column("instrument", "Instrument", {id: each.name for id, each in INSTRUMENTS.items()}),
-        column("status", "Status of the interview", STATUSES),
-        column("channel", "Channel", CHANNELS),
-        column("mode", "Who typed the answers", labelled(get_args(Mode), self="The respondent")),
-        *within("enrolment", column("enumerator", "Enumerator who took the interview", get="enumerator_id")),
-        column("language", "Language of the interview"),
-        column("country", "Country"),
-        column("timezone", "Her time zone"),
-    ),
-    RECALLED_DAY,
-    *within(
-        "record",
-        _time("started_at", "Start"),
-        _time("finished_at", "End"),
-        column("turns", "Messages from her", "integer"),
-        column("question", "Question at which an unfinished interview stands"),
-    ),
-]
 GDQS = [
     *within(
         "record.score",
@@ -169,11 +146,38 @@ VERSIONS = within(
 ADDRESS = column("address", "Channel and number, or chat id, that she wrote from", get="result.address")
 
 
+def _about() -> list[Column]:
+    """A function, so that an instrument that is listed after this module is loaded has its label too."""
+    return [
+        ID,
+        *WHOSE,
+        *within(
+            "record",
+            column("instrument", "Instrument", {id: each.name for id, each in INSTRUMENTS.items()}),
+            column("status", "Status of the interview", STATUSES),
+            column("channel", "Channel", CHANNELS),
+            column("mode", "Who typed the answers", labelled(get_args(Mode), self="The respondent")),
+            *within("enrolment", column("enumerator", "Enumerator who took the interview", get="enumerator_id")),
+            column("language", "Language of the interview"),
+            column("country", "Country"),
+            column("timezone", "Her time zone"),
+        ),
+        RECALLED_DAY,
+        *within(
+            "record",
+            _time("started_at", "Start"),
+            _time("finished_at", "End"),
+            column("turns", "Messages from her", "integer"),
+            column("question", "Question at which an unfinished interview stands"),
+        ),
+    ]
+
+
 def builtin_columns(instruments: Collection[str], *, with_minors: bool = False) -> list[Column]:
     """The built-in columns that a study with these instruments can fill."""
     used = [each for id, each in INSTRUMENTS.items() if id in instruments]
     return [
-        *ABOUT,
+        *_about(),
         AGE,
         *(GDQS if "gdqs" in instruments else ()),
         *within("record", *(column for each in used for column in each.columns)),

@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 from bot.cli.main import app
 from bot.config.wordings import builtin_wordings, english_source
 from dialogues.instruments import INSTRUMENTS
+from study.export.interviews import builtin_columns
 from tests.extending.water.interview import Water
 
 STUDY = """version = 1
@@ -58,3 +59,8 @@ def test_the_study_file_the_script_and_the_forecast_know_it():
     Path("people.csv").write_text("id,phone\nA1,+254712345678\n")
     run("roster import people.csv")
     assert json.loads(run("rounds plan --response-rate 100 --json"))["total"]["received"] == 3
+
+
+def test_the_export_has_a_label_for_it():
+    (column,) = (each for each in builtin_columns(["water"]) if each.name == "instrument")
+    assert column.choices["water"] == Water.name
