@@ -57,6 +57,8 @@ class AddressHistory(BaseModel):
     address: Address
     seen: list[str] = []
     heard_at: datetime | None = None
+    # The provider of the last exchange, through which replies go.
+    provider: str | None = None
     admission: AdmissionState | None = Field(default=None, alias="doorstep")
 
     @classmethod
@@ -85,8 +87,6 @@ class Conversation(AddressHistory):
     day: Tally = Tally()
     heard: str = ""
     base_url: str | None = None
-    # The provider of the last exchange, through which replies go.
-    provider: str | None = None
     replies: Replies | None = None
     idle_turns: int = 0
     # Answers that came too fast, and wait for the next minute.

@@ -9,7 +9,7 @@ from datetime import datetime
 from typing import Any
 
 from bot import metrics
-from bot.conversation.model import Conversation
+from bot.conversation.model import AddressHistory
 from bot.outbound.limits import Limits
 from bot.providers.base import Provider
 from bot.providers.messages import STALE_AFTER, Outgoing, Refused, SendError, TryLater, Withdrawn
@@ -128,7 +128,7 @@ class Sender:
         # Unless the choice is plain, a message goes through the provider that the conversation uses.
         is_plain = [provider.serves(outgoing.address) for provider in self._providers.on(channel)] == [True]
         stored = None if is_plain else await self._store.load(str(outgoing.address))
-        in_use = Conversation.decode(stored.conversation).provider if stored else None
+        in_use = AddressHistory.decode(stored.conversation).provider if stored else None
         if (provider := self._providers.for_address(outgoing.address, in_use)) is None:
             raise TryLater(f"{channel} is not set up")
         await self._limits.pace(channel)
